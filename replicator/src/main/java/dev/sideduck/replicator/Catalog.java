@@ -1,0 +1,24 @@
+package dev.sideduck.replicator;
+
+import dev.sideduck.replicator.schema.Collation;
+import dev.sideduck.replicator.schema.SourceServer;
+import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.replicator.schema.View;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What can be queried. A new instance, with a new version, replaces it when any definition changes.
+ *
+ * @param source null until the source has been reached once
+ * @param databases with their default collations
+ * @param awaitingCopy tables that are selected but have not had their first copy
+ */
+public record Catalog(
+        long version,
+        @Nullable SourceServer source,
+        SortedMap<String, Collation> databases,
+        SortedMap<TableName, StoredTable> tables,
+        SortedSet<TableName> awaitingCopy,
+        SortedMap<TableName, View> views) {}

@@ -1,0 +1,27 @@
+package dev.sideduck.replicator;
+
+import java.sql.SQLException;
+import org.duckdb.DuckDBConnection;
+
+/**
+ * A connection to the copy. It streams results, has external access off and its configuration locked, and may set only
+ * {@code max_execution_time}, {@code TimeZone}, and its schema.
+ */
+public interface ReplicaReader extends AutoCloseable {
+    DuckDBConnection connection();
+
+    /**
+     * Starts a read-only transaction. Its tables have exactly the returned view's definitions, and rows that are at
+     * least as new as the view says.
+     */
+    ReplicaView begin() throws SQLException;
+
+    /** Ends the transaction, also after an error. */
+    void end() throws SQLException;
+
+    /** False once the database was reopened; such a reader must be closed. */
+    boolean usable();
+
+    @Override
+    void close() throws SQLException;
+}

@@ -1,0 +1,59 @@
+package dev.sideduck.replicator;
+
+import dev.sideduck.replicator.schema.TableName;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How replication is going.
+ *
+ * @param problem the cause and the remedy, while something is wrong
+ * @param ready whether every table has had its first copy
+ * @param lagSeconds the largest lag of the stream and the binlog-fed tables
+ * @param fileBytes the database file and its write-ahead log
+ */
+public record ReplicaStatus(
+        State state,
+        @Nullable String problem,
+        boolean ready,
+        boolean connected,
+        long reconnects,
+        double lagSeconds,
+        String position,
+        long fileBytes,
+        List<Table> tables) {
+
+    /** What the replicator is doing. */
+    public enum State {
+        CONNECTING,
+        COPYING,
+        STREAMING,
+        PAUSED,
+        /** Going on could damage the copy; the problem says what to do. */
+        STOPPED
+    }
+
+    /** Where a table stands. */
+    public enum TableState {
+        /** Its first copy is not finished. */
+        COPYING,
+        LIVE,
+        /** The old copy answers while a new one is made. */
+        STALE
+    }
+
+    /**
+     * One table. {@code copies} counts the full copies finished; {@code copiedRows} and {@code estimatedRows} describe
+     * the one under way.
+     */
+    public record Table(
+            TableName name,
+            TableRule.Mode mode,
+            TableState state,
+            long rows,
+            double lagSeconds,
+            int copies,
+            long copiedRows,
+            long estimatedRows,
+            @Nullable String problem) {}
+}

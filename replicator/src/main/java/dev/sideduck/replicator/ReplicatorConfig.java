@@ -1,0 +1,14 @@
+package dev.sideduck.replicator;
+
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * The replicator's settings.
+ *
+ * @param rules the first match decides; with no rules, every table is replicated
+ * @param duckDbMemoryBytes DuckDB's memory limit, shared by queries and the writer
+ * @param bufferBytes heap for events and batches on their way to DuckDB
+ */
+public record ReplicatorConfig(
+        SourceConfig source, Path dataDirectory, List<TableRule> rules, long duckDbMemoryBytes, long bufferBytes) {}

@@ -1,0 +1,36 @@
+package dev.sideduck.replicator;
+
+import java.nio.file.Path;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to reach a MySQL server.
+ *
+ * @param password asked at each connection, so that a rotated one is picked up
+ * @param database null for all but the system databases
+ * @param certificateAuthority a PEM file; null for the JVM's trust store
+ */
+public record SourceConfig(
+        String host,
+        int port,
+        String user,
+        Supplier<String> password,
+        @Nullable String database,
+        TlsMode tlsMode,
+        @Nullable Path certificateAuthority) {
+
+    /** MySQL's {@code --ssl-mode} values. */
+    public enum TlsMode {
+        DISABLED,
+        PREFERRED,
+        REQUIRED,
+        VERIFY_CA,
+        VERIFY_IDENTITY
+    }
+
+    @Override
+    public String toString() {
+        return user + "@" + host + ":" + port + (database == null ? "" : "/" + database);
+    }
+}

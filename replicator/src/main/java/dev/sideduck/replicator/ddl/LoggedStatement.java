@@ -1,0 +1,22 @@
+package dev.sideduck.replicator.ddl;
+
+import dev.sideduck.replicator.schema.Collation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A statement from the binlog, with the session settings logged beside it.
+ *
+ * @param sqlMode the server's own bit set
+ * @param timeZone null unless the statement used the session's zone
+ * @param usedTemporaryTable whether the server marked it as depending on the session's temporary tables
+ */
+public record LoggedStatement(
+        String sql,
+        @Nullable String defaultDatabase,
+        long sqlMode,
+        Collation connectionCollation,
+        Collation serverCollation,
+        @Nullable Collation defaultForUtf8mb4,
+        @Nullable String timeZone,
+        @Nullable Boolean explicitDefaultsForTimestamp,
+        boolean usedTemporaryTable) {}

@@ -1,0 +1,20 @@
+package dev.sideduck.replicator.ddl;
+
+import dev.sideduck.replicator.schema.Collation;
+import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.replicator.schema.TableSchema;
+import java.util.Optional;
+import java.util.Set;
+
+/** What is known of the source's schemas at one place in the binlog. */
+public interface TrackedSchemas {
+    /** Whether a table of this name matters, be it there now or not. */
+    boolean follows(TableName name);
+
+    /** The followed tables that exist, also those whose definition is not known just now. */
+    Set<TableName> tables();
+
+    Optional<TableSchema> schema(TableName name);
+
+    Optional<Collation> databaseCollation(String database);
+}

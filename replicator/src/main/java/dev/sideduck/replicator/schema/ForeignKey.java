@@ -1,0 +1,25 @@
+package dev.sideduck.replicator.schema;
+
+import java.util.List;
+
+/** A foreign key, held by the child table. */
+public record ForeignKey(
+        String name,
+        List<String> columns,
+        TableName parent,
+        List<String> parentColumns,
+        Action onDelete,
+        Action onUpdate) {
+    /** What happens to child rows. */
+    public enum Action {
+        NO_ACTION,
+        RESTRICT,
+        CASCADE,
+        SET_NULL,
+        SET_DEFAULT;
+
+        public boolean changesChild() {
+            return this != NO_ACTION && this != RESTRICT;
+        }
+    }
+}

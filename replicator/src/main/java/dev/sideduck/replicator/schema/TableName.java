@@ -1,0 +1,29 @@
+package dev.sideduck.replicator.schema;
+
+import java.util.Comparator;
+
+/** A table's name as the source stores it, so in lower case where {@code lower_case_table_names} is 1. */
+public record TableName(String database, String table) implements Comparable<TableName> {
+    private static final Comparator<TableName> ORDER =
+            Comparator.comparing(TableName::database).thenComparing(TableName::table);
+
+    /** The name quoted for MySQL. */
+    public String quoted() {
+        return quote(database) + "." + quote(table);
+    }
+
+    /** Quotes one identifier for MySQL. */
+    public static String quote(String identifier) {
+        return "`" + identifier.replace("`", "``") + "`";
+    }
+
+    @Override
+    public int compareTo(TableName other) {
+        return ORDER.compare(this, other);
+    }
+
+    @Override
+    public String toString() {
+        return database + "." + table;
+    }
+}
