@@ -1,17 +1,17 @@
 package dev.sideduck.testkit;
 
-import java.util.HashMap;
+import com.github.dockerjava.api.DockerClient;
+import com.github.dockerjava.api.model.Bind;
+import com.github.dockerjava.api.model.PortBinding;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.containers.GenericContainer;
-import com.github.dockerjava.api.DockerClient;
-import com.github.dockerjava.api.model.Bind;
-import com.github.dockerjava.api.model.PortBinding;
-import java.util.Objects;
 
 /** A server in Docker. Each launch is a new container on the same volume, so that its options can change. */
 final class ContainerHost implements ServerHost {
@@ -63,7 +63,9 @@ final class ContainerHost implements ServerHost {
     @Override
     public void stop() {
         if (container != null && container.isRunning()) {
-            docker().stopContainerCmd(container.getContainerId()).withTimeout(120).exec();
+            docker().stopContainerCmd(container.getContainerId())
+                    .withTimeout(120)
+                    .exec();
         }
     }
 

@@ -26,7 +26,9 @@ record Installation(Flavor flavor, String name, Path base, List<String> loader) 
 
     /** The flavor of the {@code mysqld} on PATH, if there is one that is supported. */
     static Optional<Flavor> flavorOnPath() {
-        return Stream.of(Flavor.values()).filter(flavor -> onPath(flavor).isPresent()).findFirst();
+        return Stream.of(Flavor.values())
+                .filter(flavor -> onPath(flavor).isPresent())
+                .findFirst();
     }
 
     private static Optional<Installation> onPath(Flavor flavor) {
@@ -61,7 +63,8 @@ record Installation(Flavor flavor, String name, Path base, List<String> loader) 
     private static void unpack(Flavor flavor, Path root) {
         System.err.println("Downloading " + flavor + " into " + root + " (first use only)");
         String script = Resources.text(Installation.class, "unpack-server.sh");
-        List<String> command = new ArrayList<>(List.of("bash", "-c", script, "unpack", root.toString(), flavor.origin()));
+        List<String> command =
+                new ArrayList<>(List.of("bash", "-c", script, "unpack", root.toString(), flavor.origin()));
         command.addAll(flavor.packages());
         Programs.output(command, "");
     }

@@ -17,10 +17,17 @@ final class LocalHost implements ServerHost {
     LocalHost(Installation installation, int port, List<String> options) {
         this.installation = installation;
         this.port = port;
-        List<String> fixed = options.stream().filter(LocalHost::isFixedAtInitialisation).toList();
+        List<String> fixed =
+                options.stream().filter(LocalHost::isFixedAtInitialisation).toList();
         String name = installation.name() + ".data" + String.join("", fixed);
         Path template = ServerCache.entry(name, entry -> initialise(entry, fixed));
-        Programs.output(List.of("cp", "-Rp", template.resolve("data").toString(), directory.path().toString()), "");
+        Programs.output(
+                List.of(
+                        "cp",
+                        "-Rp",
+                        template.resolve("data").toString(),
+                        directory.path().toString()),
+                "");
     }
 
     private static boolean isFixedAtInitialisation(String option) {

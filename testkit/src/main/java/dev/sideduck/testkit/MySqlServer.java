@@ -80,7 +80,8 @@ public final class MySqlServer implements AutoCloseable {
 
     /** The same through another loopback port. */
     public static String sourceUrl(int port, String database) {
-        return "mysql://" + USER + ":" + PASSWORD + "@" + HOST + ":" + port + (database.isEmpty() ? "" : "/" + database);
+        return "mysql://" + USER + ":" + PASSWORD + "@" + HOST + ":" + port
+                + (database.isEmpty() ? "" : "/" + database);
     }
 
     public String jdbcUrl(String database) {

@@ -1,9 +1,9 @@
 package dev.sideduck.testkit;
 
-import java.util.List;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -19,7 +19,9 @@ final class Reaper {
         ProcessBuilder builder = new ProcessBuilder("sh", "-c", SCRIPT, "reaper");
         builder.command().addAll(List.of(command));
         try {
-            shell = builder.redirectOutput(Redirect.DISCARD).redirectError(Redirect.DISCARD).start();
+            shell = builder.redirectOutput(Redirect.DISCARD)
+                    .redirectError(Redirect.DISCARD)
+                    .start();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -1,12 +1,12 @@
 package dev.sideduck.testkit;
 
-import java.util.Objects;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Short ways to run SQL on any JDBC connection. A failure names the statement. */
@@ -47,7 +47,9 @@ public final class Sql {
 
     /** The first column of every row, with NULL as the word. */
     public static List<String> column(Connection connection, String sql) {
-        return rows(connection, sql).stream().map(row -> Objects.toString(row.get(0), "NULL")).toList();
+        return rows(connection, sql).stream()
+                .map(row -> Objects.toString(row.get(0), "NULL"))
+                .toList();
     }
 
     /** The first value of the first row. */

@@ -20,7 +20,8 @@ class MySqlServerTest {
                 assertThat(Sql.value(connection, "SELECT v FROM t")).isEqualTo("é;");
                 assertThat(Sql.value(connection, "SELECT @@max_connections")).isEqualTo("77");
                 assertThat(Sql.value(connection, "SELECT @@log_bin")).isEqualTo("1");
-                assertThatThrownBy(() -> Sql.execute(connection, "DELETE FROM t")).hasMessageContaining("denied");
+                assertThatThrownBy(() -> Sql.execute(connection, "DELETE FROM t"))
+                        .hasMessageContaining("denied");
             }
         }
     }
