@@ -1,0 +1,13 @@
+package dev.sideduck.proxy.sql;
+
+import dev.sideduck.replicator.schema.TableName;
+
+/** The tables that one user may read. */
+@FunctionalInterface
+public interface Relations {
+    /**
+     * Looks up a name as the query spells it, with the default database filled in. The tables that a view reads are
+     * looked up here too. Throws a {@code QueryException} if the table is unknown, denied or not yet copied.
+     */
+    Relation resolve(TableName name);
+}

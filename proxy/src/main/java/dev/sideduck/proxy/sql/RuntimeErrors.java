@@ -1,0 +1,50 @@
+package dev.sideduck.proxy.sql;
+
+import dev.sideduck.proxy.error.ErrorCode;
+import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.replicator.DuckSql;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Errors that only the rows can show. A translation raises them inside DuckDB, and this class reads them back. */
+public final class RuntimeErrors {
+    private static final Pattern RAISED = Pattern.compile("sideduck:([A-Z_]+):(.*)");
+    private static final Pattern OVERFLOW = Pattern.compile("Out of Range Error|Overflow|Conversion Error");
+
+    private RuntimeErrors() {}
+
+    /** A DuckDB expression, of any type, that fails the query when it is evaluated. */
+    public static String raise(ErrorCode code, String message) {
+        return "error(" + DuckSql.string("sideduck:" + code.name() + ":" + message) + ")";
+    }
+
+    /** A DuckDB expression that refuses the query when it is evaluated. */
+    public static String refuse(String construct) {
+        return raise(
+                ErrorCode.NOT_SUPPORTED,
+                String.valueOf(QueryException.notSupported(construct).getMessage()));
+    }
+
+    /** What to tell the client when DuckDB fails to run a translation; empty if the translation is not the cause. */
+    public static Optional<QueryException> explain(SQLException failure) {
+        String firstLine =
+                String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
+        Matcher raised = RAISED.matcher(firstLine);
+        if (firstLine.contains("Invalid Input Error: sideduck:") && raised.find()) {
+            return Optional.of(new QueryException(ErrorCode.valueOf(raised.group(1)), raised.group(2), failure));
+        }
+        if (firstLine.contains("More than one row returned by a subquery")) {
+            return Optional.of(
+                    new QueryException(ErrorCode.SUBQUERY_ROWS, "Subquery returns more than 1 row", failure));
+        }
+        if (OVERFLOW.matcher(firstLine).find()) {
+            return Optional.of(QueryException.notSupported("a value that is out of range (" + firstLine + ")"));
+        }
+        if (firstLine.contains("Binder Error") || firstLine.contains("Not implemented Error")) {
+            return Optional.of(QueryException.notSupported("this form of query (" + firstLine + ")"));
+        }
+        return Optional.empty();
+    }
+}
