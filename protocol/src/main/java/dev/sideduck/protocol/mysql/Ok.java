@@ -1,0 +1,90 @@
+package dev.sideduck.protocol.mysql;
+
+import io.netty.buffer.ByteBuf;
+import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ends a statement that has no result, or the rows of one that has.
+ *
+ * @param info such as "Rows matched: 1"; empty if there is none
+ * @param variables the system variables that the statement changed, if the session is tracked; read but never written
+ * @param database likewise, the new default database
+ */
+public record Ok(
+        long affectedRows,
+        long lastInsertId,
+        int status,
+        int warnings,
+        String info,
+        Map<String, String> variables,
+        @Nullable String database)
+        implements Message {
+    public static final int HEADER = 0;
+
+    /** Starts an EOF packet, or the OK packet that took its place. */
+    public static final int END_HEADER = 0xFE;
+
+    private static final int TRACKED_VARIABLE = 0;
+    private static final int TRACKED_SCHEMA = 1;
+
+    public static Ok of(int status) {
+        return new Ok(0, 0, status, 0, "", Map.of(), null);
+    }
+
+    public Ok withStatus(int newStatus) {
+        return new Ok(affectedRows, lastInsertId, newStatus, warnings, info, variables, database);
+    }
+
+    /** Reads an OK packet, or an EOF packet where the capabilities say that those are in use. */
+    public static Ok read(ByteBuf in, int capabilities) {
+        if (in.readUnsignedByte() == END_HEADER && !Capability.has(capabilities, Capability.DEPRECATE_EOF)) {
+            int warnings = in.readUnsignedShortLE();
+            return new Ok(0, 0, in.readUnsignedShortLE(), warnings, "", Map.of(), null);
+        }
+        long affectedRows = Wire.readLength(in);
+        long lastInsertId = Wire.readLength(in);
+        int status = in.readUnsignedShortLE();
+        int warnings = in.readUnsignedShortLE();
+        String info = in.isReadable() ? Wire.utf8(Wire.readSized(in)) : "";
+        Map<String, String> variables = new LinkedHashMap<>();
+        String database = null;
+        if ((status & ServerStatus.SESSION_STATE_CHANGED) != 0 && in.isReadable()) {
+            ByteBuf changes = in.readSlice((int) Wire.readLength(in));
+            while (changes.isReadable()) {
+                int kind = changes.readUnsignedByte();
+                ByteBuf change = changes.readSlice((int) Wire.readLength(changes));
+                if (kind == TRACKED_VARIABLE) {
+                    variables.put(Wire.utf8(Wire.readSized(change)), Wire.utf8(Wire.readSized(change)));
+                } else if (kind == TRACKED_SCHEMA) {
+                    database = Wire.utf8(Wire.readSized(change));
+                }
+            }
+        }
+        int untracked = status & ~ServerStatus.SESSION_STATE_CHANGED;
+        return new Ok(affectedRows, lastInsertId, untracked, warnings, info, variables, database);
+    }
+
+    @Override
+    public void writeTo(ByteBuf out) {
+        writeBody(out.writeByte(HEADER));
+    }
+
+    /** The form that follows rows, for a client with these capabilities. */
+    public Message asEnd(int capabilities) {
+        return Capability.has(capabilities, Capability.DEPRECATE_EOF)
+                ? out -> writeBody(out.writeByte(END_HEADER))
+                : out -> out.writeByte(END_HEADER).writeShortLE(warnings).writeShortLE(status);
+    }
+
+    private void writeBody(ByteBuf out) {
+        Wire.writeLength(out, affectedRows);
+        Wire.writeLength(out, lastInsertId);
+        out.writeShortLE(status).writeShortLE(warnings);
+        if (!info.isEmpty()) {
+            Wire.writeSized(out, info.getBytes(StandardCharsets.UTF_8));
+        }
+    }
+}
