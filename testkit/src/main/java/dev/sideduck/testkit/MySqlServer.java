@@ -85,7 +85,7 @@ public final class MySqlServer implements AutoCloseable {
     }
 
     public String jdbcUrl(String database) {
-        return "jdbc:mysql://" + HOST + ":" + port + "/" + database + "?sslMode=DISABLED&allowPublicKeyRetrieval=true";
+        return Sql.jdbcUrl(port, database);
     }
 
     /** A new connection as root. */
@@ -95,8 +95,7 @@ public final class MySqlServer implements AutoCloseable {
 
     /** A new connection as root. Each setting is a Connector/J {@code name=value}. */
     public Connection connect(String database, String... settings) throws SQLException {
-        String url = jdbcUrl(database) + (settings.length == 0 ? "" : "&" + String.join("&", settings));
-        return DriverManager.getConnection(url, "root", "");
+        return DriverManager.getConnection(Sql.jdbcUrl(port, database, settings), "root", "");
     }
 
     /** Creates a database whose name starts with the prefix and is new on this server, and returns the name. */

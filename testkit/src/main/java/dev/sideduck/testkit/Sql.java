@@ -57,6 +57,13 @@ public final class Sql {
         return column(connection, sql).get(0);
     }
 
+    /** The Connector/J address of a loopback port, without TLS. Each setting is a {@code name=value}. */
+    public static String jdbcUrl(int port, String database, String... settings) {
+        return "jdbc:mysql://" + Ports.LOOPBACK + ":" + port + "/" + database
+                + "?sslMode=DISABLED&allowPublicKeyRetrieval=true" + (settings.length == 0 ? "" : "&")
+                + String.join("&", settings);
+    }
+
     /** A name in MySQL's quotes. */
     public static String quote(String name) {
         return "`" + name.replace("`", "``") + "`";
