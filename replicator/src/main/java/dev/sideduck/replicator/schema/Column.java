@@ -11,4 +11,17 @@ public record Column(
         boolean invisible,
         boolean autoIncrement,
         @Nullable String onUpdate,
-        String comment) {}
+        String comment) {
+
+    public Column withName(String newName) {
+        return new Column(newName, type, nullable, defaultValue, invisible, autoIncrement, onUpdate, comment);
+    }
+
+    public Column withType(ColumnType newType) {
+        return new Column(name, newType, nullable, defaultValue, invisible, autoIncrement, onUpdate, comment);
+    }
+
+    public Column withDefault(ColumnDefault newDefault) {
+        return new Column(name, type, nullable, newDefault, invisible, autoIncrement, onUpdate, comment);
+    }
+}

@@ -9,6 +9,11 @@ public sealed interface ColumnType {
     /** Stands for a width, precision or scale that the definition leaves open. */
     int UNSPECIFIED = -1;
 
+    /** The text type of this size, or its binary twin for the binary collation. */
+    static ColumnType string(Size size, long length, Collation collation) {
+        return collation.equals(Collation.BINARY) ? new Binary(size, length) : new Text(size, length, collation);
+    }
+
     /**
      * TINYINT to BIGINT by {@code bytes} (1, 2, 3, 4 or 8), stored as the DuckDB integer of that size and sign; three
      * bytes take four.
@@ -99,6 +104,17 @@ public sealed interface ColumnType {
         TINY,
         REGULAR,
         MEDIUM,
-        LONG
+        LONG;
+
+        /** The most bytes that a value of this size can have. */
+        public long maxBytes() {
+            return switch (this) {
+                case TINY -> 0xFFL;
+                case FIXED -> 4 * 0xFFL;
+                case VARYING, REGULAR -> 0xFFFFL;
+                case MEDIUM -> 0xFF_FFFFL;
+                case LONG -> 0xFFFF_FFFFL;
+            };
+        }
     }
 }

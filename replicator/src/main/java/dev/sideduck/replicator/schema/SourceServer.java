@@ -3,6 +3,7 @@ package dev.sideduck.replicator.schema;
 import java.time.ZoneId;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * The facts about the source that decide what its statements and values mean.
@@ -20,6 +21,17 @@ public record SourceServer(
         Map<String, String> variables,
         Map<Integer, Collation> collations,
         Map<String, Collation> defaultCollations) {
+
+    private static final Set<String> SYSTEM_DATABASES =
+            Set.of("mysql", "sys", "information_schema", "performance_schema");
+
+    public static boolean isSystemDatabase(String name) {
+        return SYSTEM_DATABASES.contains(name);
+    }
+
+    public boolean isMySqlAtLeast(int minimum) {
+        return !mariaDb && version >= minimum;
+    }
 
     public ZoneId zone() {
         return ZoneId.of(timeZone);

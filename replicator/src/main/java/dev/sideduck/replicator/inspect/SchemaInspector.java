@@ -1,0 +1,163 @@
+package dev.sideduck.replicator.inspect;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toSet;
+
+import dev.sideduck.replicator.schema.Collation;
+import dev.sideduck.replicator.schema.Column;
+import dev.sideduck.replicator.schema.ForeignKey;
+import dev.sideduck.replicator.schema.Index;
+import dev.sideduck.replicator.schema.SourceServer;
+import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.replicator.schema.TableSchema;
+import dev.sideduck.replicator.schema.View;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * Reads today's databases, tables and views, over a connection with time zone '+00:00', an empty SQL mode and utf8mb4.
+ * MariaDB's sequences and system-versioned tables do not count as tables: their rows events mean something else.
+ */
+public final class SchemaInspector {
+    private static final String SHOW_GENERATED_KEYS = "show_gipk_in_create_table_and_information_schema";
+
+    private final Connection connection;
+    private final SourceServer server;
+
+    public SchemaInspector(Connection connection, SourceServer server) {
+        this.connection = connection;
+        this.server = server;
+    }
+
+    /** All but the system databases, with their default collations. */
+    public Map<String, Collation> databases() throws SQLException {
+        Map<String, Collation> databases = new TreeMap<>();
+        Query.forEachRow(
+                connection, "SELECT schema_name, default_collation_name FROM information_schema.schemata", row -> {
+                    String name = server.trackedName(row.getString(1));
+                    if (!SourceServer.isSystemDatabase(name)) {
+                        databases.put(name, new Collation(row.getString(2)));
+                    }
+                });
+        return databases;
+    }
+
+    /** A database's base tables, with the server's estimate of their rows. */
+    public Map<TableName, Long> tables(String database) throws SQLException {
+        Map<TableName, Long> tables = new TreeMap<>();
+        Query.forEachRow(
+                connection,
+                "SELECT table_name, table_rows FROM information_schema.tables"
+                        + " WHERE table_schema = ? AND table_type = 'BASE TABLE'",
+                List.of(database),
+                row -> tables.put(name(database, row.getString(1)), row.getLong(2)));
+        return tables;
+    }
+
+    /** The definitions of those of the tables that exist. DDL that runs meanwhile may be seen in part. */
+    public Map<TableName, TableSchema> read(Collection<TableName> tables) throws SQLException {
+        if (server.variables().containsKey(SHOW_GENERATED_KEYS)) {
+            try (Statement statement = connection.createStatement()) {
+                statement.execute("SET SESSION " + SHOW_GENERATED_KEYS + " = ON");
+            }
+        }
+        Map<String, Set<String>> byDatabase =
+                tables.stream().collect(groupingBy(TableName::database, mapping(TableName::table, toSet())));
+        Map<TableName, TableSchema> schemas = new TreeMap<>();
+        for (Map.Entry<String, Set<String>> database : byDatabase.entrySet()) {
+            schemas.putAll(read(new Dictionary(connection, server, database.getKey(), database.getValue())));
+        }
+        return schemas;
+    }
+
+    /** The views whose definition the account may read, which takes the SHOW VIEW privilege. */
+    public List<View> views(String database) throws SQLException {
+        List<View> views = new ArrayList<>();
+        Query.forEachRow(
+                connection,
+                "SELECT table_name, view_definition, collation_connection FROM information_schema.views"
+                        + " WHERE table_schema = ? AND view_definition <> '' ORDER BY table_name",
+                List.of(database),
+                row -> views.add(new View(
+                        name(database, row.getString(1)),
+                        List.of(),
+                        row.getString(2),
+                        server.trackedName(database),
+                        new Collation(row.getString(3)))));
+        List<View> named = new ArrayList<>();
+        for (View view : views) {
+            named.add(new View(
+                    view.name(), columnNames(view), view.select(), view.defaultDatabase(), view.connectionCollation()));
+        }
+        return named;
+    }
+
+    /** MySQL 8 keeps a view's column list apart from its SELECT. */
+    private List<String> columnNames(View view) throws SQLException {
+        List<String> names = new ArrayList<>();
+        new Dictionary(
+                        connection,
+                        server,
+                        view.name().database(),
+                        Set.of(view.name().table()))
+                .forEachRow(
+                        "columns",
+                        "column_name",
+                        "ORDER BY ordinal_position",
+                        (table, row) -> names.add(row.getString("column_name")));
+        return List.copyOf(names);
+    }
+
+    private Map<TableName, TableSchema> read(Dictionary dictionary) throws SQLException {
+        Map<TableName, List<DictionaryColumn>> columns = DictionaryColumn.read(dictionary);
+        Map<TableName, List<Index>> indexes = IndexReader.read(dictionary, columns);
+        Map<TableName, List<ForeignKey>> foreignKeys = ForeignKeyReader.read(dictionary);
+        Map<TableName, TableOptions> options = new TreeMap<>();
+        dictionary.forEachRow(
+                "tables",
+                "engine, table_collation, table_comment",
+                "AND table_type = 'BASE TABLE' AND engine IS NOT NULL",
+                (table, row) -> options.put(
+                        table,
+                        new TableOptions(
+                                row.getString("engine"),
+                                new Collation(Objects.requireNonNullElse(row.getString("table_collation"), "binary")),
+                                row.getString("table_comment"))));
+        Map<TableName, TableSchema> schemas = new TreeMap<>();
+        for (Map.Entry<TableName, TableOptions> entry : options.entrySet()) {
+            TableName table = entry.getKey();
+            List<Column> exact = new ArrayList<>();
+            for (DictionaryColumn column : columns.getOrDefault(table, List.of())) {
+                exact.add(new ColumnProbe(connection, table, column.name()).sharpen(column.toColumn(server)));
+            }
+            if (!exact.isEmpty()) {
+                schemas.put(
+                        table,
+                        new TableSchema(
+                                table,
+                                List.copyOf(exact),
+                                indexes.getOrDefault(table, List.of()),
+                                foreignKeys.getOrDefault(table, List.of()),
+                                entry.getValue().engine(),
+                                entry.getValue().collation(),
+                                entry.getValue().comment()));
+            }
+        }
+        return schemas;
+    }
+
+    private TableName name(String database, String table) {
+        return new TableName(server.trackedName(database), server.trackedName(table));
+    }
+
+    private record TableOptions(String engine, Collation collation, String comment) {}
+}

@@ -1,0 +1,149 @@
+package dev.sideduck.replicator.inspect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sideduck.replicator.schema.Collation;
+import dev.sideduck.replicator.schema.Column;
+import dev.sideduck.replicator.schema.ColumnDefault;
+import dev.sideduck.replicator.schema.ColumnDefault.Constant;
+import dev.sideduck.replicator.schema.ColumnType;
+import dev.sideduck.replicator.schema.ForeignKey;
+import dev.sideduck.replicator.schema.SourceServer;
+import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.replicator.schema.TableSchema;
+import dev.sideduck.testkit.MySqlServer;
+import dev.sideduck.testkit.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class SchemaInspectorTest {
+    private final MySqlServer mysql = MySqlServer.shared();
+    private final String database = mysql.createDatabase("inspect");
+    private Connection connection;
+    private SourceServer server;
+    private SchemaInspector inspector;
+
+    @BeforeEach
+    void connect() throws SQLException {
+        connection = InspectorSessions.open(mysql);
+        server = ServerInspector.read(connection);
+        inspector = new SchemaInspector(connection, server);
+    }
+
+    @AfterEach
+    void disconnect() throws SQLException {
+        connection.close();
+        mysql.execute("DROP DATABASE " + database);
+    }
+
+    @Test
+    void readsTheServer() {
+        assertThat(server.mariaDb()).isEqualTo(mysql.flavor().isMariaDb());
+        assertThat(server.version()).isGreaterThan(50700);
+        assertThat(server.collations()).containsEntry(33, new Collation("utf8mb3_general_ci"));
+        assertThat(server.collations()).containsValue(server.defaultCollations().get("utf8mb4"));
+        assertThat(server.variables()).containsKey("sql_mode").doesNotContainKeys("report_password", "gtid_executed");
+        assertThat(server.zone()
+                        .getRules()
+                        .getOffset(Instant.parse("2024-07-01T00:00:00Z"))
+                        .getTotalSeconds())
+                .isEqualTo(Integer.parseInt(Sql.value(
+                        connection,
+                        "SELECT TIMESTAMPDIFF(SECOND, '2024-07-01', CONVERT_TZ('2024-07-01', '+00:00', 'SYSTEM'))")));
+    }
+
+    @Test
+    void readsDefaultsThatTheDictionaryShowsInexactly() throws SQLException {
+        mysql.runScript(database, """
+                SET time_zone = '+02:00';
+                CREATE TABLE t (a INT(6) ZEROFILL DEFAULT 4, b FLOAT NOT NULL DEFAULT 16777215, c BIT(10) DEFAULT b'101',
+                  d BINARY(3) DEFAULT 0x7F, e VARBINARY(5) NOT NULL DEFAULT 0xFF0041, f VARCHAR(9) DEFAULT 'it''s \\\\ 🦆',
+                  g VARCHAR(9) DEFAULT 'NULL', h TIMESTAMP(3) NULL DEFAULT '2020-01-01 02:00:00', i INT, j INT NOT NULL,
+                  k DATETIME(3) DEFAULT NOW(3) ON UPDATE NOW(3)) CHARSET utf8mb4;
+                """);
+        assertThat(read("t").columns())
+                .extracting(Column::defaultValue)
+                .containsExactly(
+                        new Constant("4"),
+                        new Constant("16777215"),
+                        new Constant("5"),
+                        new Constant("7F0000"),
+                        new Constant("FF0041"),
+                        new Constant("it's \\ 🦆"),
+                        new Constant("NULL"),
+                        new Constant("2020-01-01 00:00:00.000"),
+                        new Constant(null),
+                        new ColumnDefault.None(),
+                        new ColumnDefault.Computed("CURRENT_TIMESTAMP(3)"));
+    }
+
+    @Test
+    void findsGarbledLabelsInTheData() throws SQLException {
+        mysql.runScript(database, """
+                CREATE TABLE t (e ENUM('a,''b', 'x\\\\y', '🦆', '🐟 b', 'why?'), s SET('a', '🦆', 'c', '🐟 d'))
+                  CHARSET utf8mb4 COLLATE utf8mb4_bin;
+                INSERT INTO t VALUES (3, 'a,c,🐟 d'), (5, '🦆');
+                """);
+        Collation bin = new Collation("utf8mb4_bin");
+        assertThat(read("t").columns())
+                .extracting(Column::type)
+                .containsExactly(
+                        new ColumnType.Enumeration(List.of("a,'b", "x\\y", "🦆", "? b", "why?"), Set.of(3), bin),
+                        new ColumnType.LabelSet(List.of("a", "🦆", "c", "🐟 d"), Set.of(), bin));
+    }
+
+    @Test
+    void readsForeignKeysWithTheirActions() throws SQLException {
+        mysql.executeIn(
+                database,
+                "CREATE TABLE p (a INT, b INT, PRIMARY KEY (b, a))",
+                "CREATE TABLE c (x INT, y INT, CONSTRAINT `f``k` FOREIGN KEY (y, x) REFERENCES p (b, a)"
+                        + " ON DELETE CASCADE ON UPDATE SET NULL)");
+        assertThat(read("c").foreignKeys())
+                .containsExactly(new ForeignKey(
+                        "f`k",
+                        List.of("y", "x"),
+                        new TableName(database, "p"),
+                        List.of("b", "a"),
+                        ForeignKey.Action.CASCADE,
+                        ForeignKey.Action.SET_NULL));
+    }
+
+    @Test
+    void tellsApartNamesThatDifferInCaseAndLeavesOutViews() throws SQLException {
+        mysql.executeIn(
+                database, "CREATE TABLE t (a INT)", "CREATE TABLE T (b INT, c INT)", "CREATE VIEW v AS SELECT 1 AS a");
+        assertThat(inspector.databases()).containsKey(database).doesNotContainKey("mysql");
+        assertThat(inspector.tables(database).keySet())
+                .extracting(TableName::table)
+                .containsExactly("T", "t");
+        assertThat(read("t").columns()).extracting(Column::name).containsExactly("a");
+        List<TableName> many = IntStream.range(0, 300)
+                .mapToObj(i -> new TableName(database, i == 0 ? "T" : i == 1 ? "v" : "absent" + i))
+                .toList();
+        assertThat(inspector.read(many)).containsOnlyKeys(many.get(0));
+    }
+
+    @Test
+    void readsViewsOnlyWithThePrivilege() throws SQLException {
+        mysql.executeIn(database, "CREATE VIEW v (n) AS SELECT 1");
+        assertThat(inspector.views(database)).isEmpty();
+        try (Connection root = mysql.connect()) {
+            assertThat(new SchemaInspector(root, server).views(database))
+                    .singleElement()
+                    .satisfies(view -> assertThat(view.columnNames()).containsExactly("n"));
+        }
+    }
+
+    private TableSchema read(String table) throws SQLException {
+        TableName name = new TableName(database, table);
+        return inspector.read(List.of(name)).get(name);
+    }
+}
