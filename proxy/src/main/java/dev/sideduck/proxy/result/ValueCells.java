@@ -1,0 +1,48 @@
+package dev.sideduck.proxy.result;
+
+import dev.sideduck.proxy.sql.Value;
+import java.util.function.IntFunction;
+
+/** A column of values made in Java. Its type is BIGINT, DOUBLE, or one that travels as text in both protocols. */
+final class ValueCells extends CellWriter {
+    private final IntFunction<Value> values;
+    private final ClientCharset charset;
+
+    ValueCells(IntFunction<Value> values, ClientCharset charset) {
+        super(row -> values.apply(row) instanceof Value.Null);
+        this.values = values;
+        this.charset = charset;
+    }
+
+    static CellWriter nulls() {
+        return new ValueCells(row -> Value.NULL, ClientCharset.UTF8MB4);
+    }
+
+    @Override
+    void text(int row, Bytes out) {
+        Value value = values.apply(row);
+        if (value instanceof Value.Int integer) {
+            out.ascii(integer.value().toString());
+        } else if (value instanceof Value.Real real) {
+            FloatingText.shortest(real.value(), out);
+        } else if (value instanceof Value.Decimal decimal) {
+            out.ascii(decimal.value().toPlainString());
+        } else if (value instanceof Value.Bytes bytes) {
+            out.add(bytes.bytes());
+        } else {
+            out.add(charset.encode(((Value.Text) value).value()));
+        }
+    }
+
+    @Override
+    void binary(int row, Bytes out) {
+        Value value = values.apply(row);
+        if (value instanceof Value.Int integer) {
+            out.littleEndian(integer.value().longValue(), Long.BYTES);
+        } else if (value instanceof Value.Real real) {
+            out.littleEndian(Double.doubleToRawLongBits(real.value()), Double.BYTES);
+        } else {
+            sizedText(row, out);
+        }
+    }
+}
