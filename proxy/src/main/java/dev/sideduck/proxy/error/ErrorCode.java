@@ -27,6 +27,14 @@ public enum ErrorCode {
     READ_ONLY(1290, "HY000", Category.DENIED),
     INTERRUPTED(1317, "70100", Category.USER),
     TIMED_OUT(3024, "HY000", Category.TIMEOUT),
+    QUERY_FAILED(1105, "HY000", Category.USER),
+    SNAPSHOT_LOST(1412, "HY000", Category.USER),
+    OUT_OF_MEMORY(1037, "HY001", Category.UNAVAILABLE),
+    BUSY(1041, "HY000", Category.UNAVAILABLE),
+    SHUTTING_DOWN(1053, "08S01", Category.UNAVAILABLE),
+    /** This and the next are Sideduck's own, in the range that MySQL leaves to others. */
+    TOO_STALE(50001, "HY000", Category.UNAVAILABLE),
+    NOT_READY(50002, "HY000", Category.UNAVAILABLE),
     INTERNAL(1815, "HY000", Category.INTERNAL);
 
     /** Whose fault it is, which decides the HTTP status. */

@@ -1,0 +1,19 @@
+package dev.sideduck.proxy.query;
+
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Where a result's rows come from: DuckDB or the cache. */
+interface Batches extends AutoCloseable {
+    Schema schema();
+
+    /** The next rows, which the caller closes; null at the end. */
+    @Nullable
+    ArrowRecordBatch next();
+
+    default void keepAlive() {}
+
+    @Override
+    default void close() {}
+}

@@ -1,0 +1,97 @@
+package dev.sideduck.proxy.query;
+
+import dev.sideduck.proxy.auth.User;
+import dev.sideduck.proxy.error.ErrorCode;
+import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.replicator.Catalog;
+import dev.sideduck.replicator.DuckSql;
+import dev.sideduck.replicator.StoredTable;
+import dev.sideduck.replicator.schema.TableName;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the replicated table that DuckDB would read for a name. Any other name is refused. */
+final class DuckDbTables {
+    private static final Pattern SYSTEM_OR_FILE = Pattern.compile("^(duckdb|pg|pragma|sqlite)_|[./]");
+
+    private final Catalog catalog;
+    private final User user;
+    private final @Nullable String database;
+
+    DuckDbTables(Catalog catalog, User user, @Nullable String database) {
+        this.catalog = catalog;
+        this.user = user;
+        this.database = database;
+    }
+
+    /** The DuckDB schema in which unqualified names are looked up. */
+    String schema() {
+        String tracked = database == null || catalog.source() == null
+                ? null
+                : catalog.source().trackedName(database);
+        return catalog.tables().entrySet().stream()
+                .filter(table -> table.getKey().database().equals(tracked))
+                .map(table -> table.getValue().storedName().database())
+                .findFirst()
+                .orElse("main");
+    }
+
+    TableName resolve(List<String> path) {
+        if (path.size() > 3 || (path.size() == 3 && !fold(path.get(0)).equals(DuckSql.DATABASE))) {
+            throw new QueryException(ErrorCode.UNKNOWN_TABLE, "Table '" + String.join(".", path) + "' doesn't exist");
+        }
+        String table = path.get(path.size() - 1);
+        String owner = path.size() > 1 ? path.get(path.size() - 2) : database;
+        if (owner == null) {
+            throw new QueryException(ErrorCode.NO_DATABASE_SELECTED, "No database selected");
+        }
+        TableName found = find(path.size() > 1 ? owner : schema(), table);
+        if (found != null && user.mayRead(found)) {
+            return found;
+        }
+        TableName spelt = new TableName(owner, table);
+        if (user.mayRead(spelt) && catalog.views().containsKey(spelt)) {
+            throw new QueryException(
+                    ErrorCode.NOT_SUPPORTED, "'" + spelt + "' is a view, which only the mysql dialect can read");
+        }
+        throw UserRelations.missing(spelt, catalog, user);
+    }
+
+    /**
+     * The name of a common table, folded. One that hides something unreadable is refused, so that nothing rests on the
+     * gate's scopes being exactly DuckDB's.
+     */
+    String cteName(String name) {
+        TableName hidden = find(schema(), name);
+        if (SYSTEM_OR_FILE.matcher(fold(name)).find() || (hidden != null && !user.mayRead(hidden))) {
+            throw new QueryException(ErrorCode.NOT_SUPPORTED, "Give the common table '" + name + "' another name");
+        }
+        return fold(name);
+    }
+
+    private @Nullable TableName find(String schema, String table) {
+        for (StoredTable stored : catalog.tables().values()) {
+            TableName name = stored.storedName();
+            if (same(name.table(), table) && same(name.database(), schema)) {
+                return stored.schema().name();
+            }
+        }
+        return null;
+    }
+
+    private static boolean same(String left, String right) {
+        return left.length() == right.length() && fold(left).equals(fold(right));
+    }
+
+    /** DuckDB ignores the case of ASCII letters only. */
+    static String fold(String name) {
+        char[] letters = name.toCharArray();
+        for (int i = 0; i < letters.length; i++) {
+            if (letters[i] >= 'A' && letters[i] <= 'Z') {
+                letters[i] = Character.toLowerCase(letters[i]);
+            }
+        }
+        return new String(letters);
+    }
+}

@@ -1,0 +1,271 @@
+package dev.sideduck.proxy.query;
+
+import dev.sideduck.proxy.error.ErrorCode;
+import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.replicator.ReplicaView;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.Objects;
+import java.util.concurrent.locks.ReentrantLock;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One query's hold on DuckDB, from its arrival to its last row. It reads ahead, so that a small result gives back its
+ * snapshot before the client sees a row.
+ */
+final class Execution implements Watchdog.Watched, Batches {
+    static final long READ_AHEAD_BYTES = 1 << 20;
+    private static final long DETACHED_BYTES = 32 << 20;
+
+    private final Engine engine;
+    private final Cancellation cancellation;
+    private final Dialect dialect;
+    private final Duration timeout;
+    private final long arrival = System.nanoTime();
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Deque<ArrowRecordBatch> ready = new ArrayDeque<>();
+    private Readers.@Nullable Lease lease;
+    private @Nullable Transaction transaction;
+    private @Nullable DuckDbCursor cursor;
+    private @Nullable Schema schema;
+    private @Nullable QueryException failure;
+    private volatile boolean streaming;
+    private volatile long usedAt;
+
+    Execution(Engine engine, QueryOptions options, Cancellation cancellation) {
+        this.engine = engine;
+        this.cancellation = cancellation;
+        this.dialect = options.dialect();
+        Duration longest = engine.limits().timeout();
+        Duration asked = options.timeout();
+        this.timeout = asked == null || asked.compareTo(longest) > 0 ? longest : asked;
+        engine.watchdog().watch(this);
+    }
+
+    long arrival() {
+        return arrival;
+    }
+
+    Duration timeLeft() {
+        return timeout.minusNanos(System.nanoTime() - arrival);
+    }
+
+    Cancellation cancellation() {
+        return cancellation;
+    }
+
+    /** Takes a snapshot of its own. */
+    ReplicaView begin() {
+        lease = engine.readers().lease();
+        return lease.view();
+    }
+
+    /** Uses the transaction's snapshot. */
+    ReplicaView join(Transaction owner, Plan plan, boolean fresh) {
+        lease = owner.lend(this, plan.tables(), fresh);
+        transaction = owner;
+        return Objects.requireNonNull(owner.view());
+    }
+
+    /** Runs the query up to its first rows. The caller holds a turn. */
+    void start(Plan plan) {
+        DuckDBConnection connection = Objects.requireNonNull(lease).connection();
+        cancellation.arm(() -> DuckDbCursor.interrupt(connection));
+        lock.lock();
+        try {
+            cursor = DuckDbCursor.open(connection, plan, engine.allocator());
+            schema = cursor.schema();
+            fetch(READ_AHEAD_BYTES);
+        } catch (SQLException e) {
+            release(true);
+            cancellation.check();
+            throw Failures.fromDuckDb(DuckDbCursor.hidesCause(e) ? causeOf(plan) : e, dialect);
+        } finally {
+            cancellation.disarm();
+            lock.unlock();
+        }
+    }
+
+    private SQLException causeOf(Plan plan) {
+        try (Readers.Lease again = engine.readers().lease()) {
+            cancellation.arm(() -> DuckDbCursor.interrupt(again.connection()));
+            try {
+                DuckDbCursor.failAgain(again.connection(), plan);
+            } finally {
+                cancellation.disarm();
+            }
+        } catch (SQLException e) {
+            cancellation.check();
+            return e;
+        }
+        throw new QueryException(ErrorCode.BUSY, "The query failed for a passing reason, such as memory; try again");
+    }
+
+    /** Reads at least one batch, and until it has this many bytes or the last row. */
+    private void fetch(long bytes) throws SQLException {
+        DuckDbCursor rows = Objects.requireNonNull(cursor);
+        for (long read = 0; read <= bytes; ) {
+            cancellation.check();
+            ArrowRecordBatch batch = rows.next();
+            if (batch == null) {
+                release(false);
+                // DuckDB can report an interrupted stream as a finished one.
+                cancellation.check();
+                return;
+            }
+            ready.add(batch);
+            read += batch.computeBodyLength() + batch.getLength();
+        }
+        usedAt = System.nanoTime();
+        streaming = true;
+    }
+
+    private void fetchMore(long bytes) {
+        try {
+            engine.turns().resume(cancellation);
+            try {
+                DuckDBConnection connection = Objects.requireNonNull(lease).connection();
+                cancellation.arm(() -> DuckDbCursor.interrupt(connection));
+                fetch(bytes);
+            } finally {
+                cancellation.disarm();
+                engine.turns().release();
+            }
+        } catch (SQLException e) {
+            abort(Objects.requireNonNullElseGet(cancellation.reason(), () -> Failures.fromDuckDb(e, dialect)));
+        } catch (RuntimeException e) {
+            abort(Failures.of(e));
+        }
+    }
+
+    /** All the rows, if the first read reached the end. */
+    @Nullable
+    Collection<ArrowRecordBatch> wholeResult() {
+        lock.lock();
+        try {
+            return cursor == null && failure == null ? ready : null;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    @Override
+    public Schema schema() {
+        return Objects.requireNonNull(schema);
+    }
+
+    @Override
+    public @Nullable ArrowRecordBatch next() {
+        lock.lock();
+        try {
+            if (ready.isEmpty() && cursor != null) {
+                fetchMore(0);
+            }
+            if (failure != null) {
+                throw failure;
+            }
+            cancellation.check();
+            usedAt = System.nanoTime();
+            return ready.poll();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    @Override
+    public void keepAlive() {
+        usedAt = System.nanoTime();
+    }
+
+    /** Gives back the connection, keeping the remaining rows in memory if they fit. */
+    void detach() {
+        lock.lock();
+        try {
+            if (cursor != null) {
+                fetchMore(DETACHED_BYTES);
+            }
+            if (cursor != null) {
+                failure = new QueryException(
+                        ErrorCode.INTERRUPTED,
+                        "Another query in the transaction ended this cursor, which had over 32 MiB left to read");
+                release(false);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    @Override
+    public void inspect(long now) {
+        QueryException reason = cancellation.reason();
+        if (reason == null && now - arrival > timeout.toNanos()) {
+            reason = new QueryException(
+                    ErrorCode.TIMED_OUT, "Query execution was interrupted, maximum statement execution time exceeded");
+        }
+        if (reason != null) {
+            cancellation.cancel(reason);
+        }
+        if (streaming && lock.tryLock()) {
+            try {
+                Duration patience = engine.limits().idleTimeout();
+                if (reason == null && now - usedAt > patience.toNanos()) {
+                    reason = new QueryException(
+                            ErrorCode.TIMED_OUT,
+                            "The result was dropped: the client read none of it for " + patience.toSeconds() + " s");
+                }
+                if (reason != null && cursor != null) {
+                    abort(reason);
+                }
+            } finally {
+                lock.unlock();
+            }
+        }
+    }
+
+    private void abort(QueryException reason) {
+        failure = reason;
+        release(true);
+        dropRows();
+    }
+
+    private void dropRows() {
+        ready.forEach(ArrowRecordBatch::close);
+        ready.clear();
+    }
+
+    /** The timeout goes on only while a failed start is looked into. */
+    private void release(boolean aborted) {
+        cancellation.disarm();
+        if (cursor != null) {
+            cursor.close();
+            cursor = null;
+            engine.watchdog().forget(this);
+        }
+        if (transaction != null) {
+            transaction.giveBack(aborted || cancellation.reason() != null);
+        } else if (lease != null) {
+            lease.close();
+        }
+        transaction = null;
+        lease = null;
+        streaming = false;
+    }
+
+    @Override
+    public void close() {
+        lock.lock();
+        try {
+            release(false);
+            dropRows();
+            engine.watchdog().forget(this);
+        } finally {
+            lock.unlock();
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package dev.sideduck.proxy.query;
+
+import dev.sideduck.proxy.error.ErrorCode;
+import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.sql.RuntimeErrors;
+import java.sql.SQLException;
+import org.apache.arrow.memory.OutOfMemoryException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns what goes wrong on the query path into errors for clients. */
+public final class Failures {
+    private static final Logger LOG = LoggerFactory.getLogger(Failures.class);
+
+    private Failures() {}
+
+    /** Any failure as a client's error. One that shows a bug is logged. */
+    public static QueryException of(Throwable failure) {
+        if (failure instanceof QueryException known) {
+            return known;
+        }
+        if (failure instanceof OutOfMemoryException || failure instanceof OutOfMemoryError) {
+            return outOfMemory(failure);
+        }
+        if (failure instanceof StackOverflowError) {
+            return QueryException.notSupported("a query that is nested this deeply");
+        }
+        LOG.error("A query failed unexpectedly", failure);
+        return new QueryException(ErrorCode.INTERNAL, "Internal error; Sideduck's log has the details", failure);
+    }
+
+    static QueryException fromDuckDb(SQLException failure, Dialect dialect) {
+        String message = String.valueOf(failure.getMessage());
+        if (message.startsWith("Out of Memory Error")) {
+            return outOfMemory(failure);
+        }
+        if (message.startsWith("FATAL") || message.startsWith("Connection Error")) {
+            return unavailable(failure);
+        }
+        if (dialect == Dialect.MYSQL) {
+            // The rest of DuckDB's message quotes the translation, which the client did not write.
+            return RuntimeErrors.explain(failure)
+                    .orElseGet(() -> new QueryException(
+                            ErrorCode.QUERY_FAILED, message.lines().findFirst().orElse(""), failure));
+        }
+        return new QueryException(ErrorCode.QUERY_FAILED, message, failure);
+    }
+
+    static QueryException unavailable(SQLException failure) {
+        LOG.warn("The copy cannot be read: {}", failure.getMessage());
+        return new QueryException(ErrorCode.NOT_READY, "The copy cannot be read just now; try again", failure);
+    }
+
+    static QueryException busy(String what) {
+        return new QueryException(ErrorCode.BUSY, "Too many " + what + "; try again shortly");
+    }
+
+    static QueryException shuttingDown() {
+        return new QueryException(ErrorCode.SHUTTING_DOWN, "Server shutdown in progress");
+    }
+
+    private static QueryException outOfMemory(Throwable cause) {
+        return new QueryException(
+                ErrorCode.OUT_OF_MEMORY,
+                "The query needs more memory than is free; select less, or raise Sideduck's memory setting",
+                cause);
+    }
+}

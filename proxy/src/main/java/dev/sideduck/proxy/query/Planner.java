@@ -1,0 +1,85 @@
+package dev.sideduck.proxy.query;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.sideduck.proxy.sql.OutputColumn;
+import dev.sideduck.proxy.sql.Statement;
+import dev.sideduck.proxy.sql.Translation;
+import dev.sideduck.proxy.sql.Translator;
+import dev.sideduck.replicator.Catalog;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Makes plans in either dialect, and remembers them. */
+final class Planner {
+    private final DuckDbPlanner duckDb;
+    private final SystemTables systemTables;
+    private final @Nullable Cache<PlanKey, Plan> plans;
+
+    Planner(Readers readers, SystemTables systemTables, long cacheBytes) {
+        this.duckDb = new DuckDbPlanner(readers);
+        this.systemTables = systemTables;
+        this.plans = cacheBytes == 0
+                ? null
+                : Caffeine.newBuilder()
+                        .executor(Runnable::run)
+                        .maximumWeight(cacheBytes)
+                        .weigher(Planner::weigh)
+                        .build();
+    }
+
+    private static int weigh(PlanKey key, Plan plan) {
+        return (int) Math.min(
+                Integer.MAX_VALUE,
+                key.weight() + 2L * plan.sql().length() + 256L * plan.columns().size());
+    }
+
+    @Nullable
+    Plan known(PlanKey key) {
+        return plans == null ? null : plans.getIfPresent(key);
+    }
+
+    Plan plan(QueryRequest request, Catalog catalog, Cancellation cancellation) {
+        PlanKey key = PlanKey.of(request, catalog);
+        Plan plan = known(key);
+        if (plan == null) {
+            plan = switch (key.dialect()) {
+                case MYSQL -> translate(request, catalog);
+                case DUCKDB -> duckDb.plan(request, catalog, cancellation);
+            };
+            if (plans != null && plan.reusable()) {
+                plans.put(key, plan);
+            }
+        }
+        return plan;
+    }
+
+    Description describe(QueryRequest request, Catalog catalog, Cancellation cancellation) {
+        if (request.options().dialect() == Dialect.DUCKDB) {
+            return duckDb.describe(request, catalog, cancellation);
+        }
+        Statement statement = Statement.of(request.sql(), request.settings());
+        List<OutputColumn> columns = translator(request, catalog).describe(statement);
+        return new Description(columns, statement.parameterCount());
+    }
+
+    private Plan translate(QueryRequest request, Catalog catalog) {
+        Translation translation = translator(request, catalog)
+                .translate(Statement.of(request.sql(), request.settings()), request.parameters());
+        return new Plan(
+                Dialect.MYSQL,
+                translation.sql(),
+                List.of(),
+                null,
+                translation.columns(),
+                List.of(),
+                translation.tables(),
+                translation.reusable(),
+                translation.deterministic());
+    }
+
+    private Translator translator(QueryRequest request, Catalog catalog) {
+        return new Translator(
+                request.settings(), request.session(), new UserRelations(catalog, request.user(), systemTables));
+    }
+}

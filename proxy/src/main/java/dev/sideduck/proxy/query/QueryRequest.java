@@ -1,0 +1,29 @@
+package dev.sideduck.proxy.query;
+
+import dev.sideduck.proxy.auth.User;
+import dev.sideduck.proxy.sql.SessionValues;
+import dev.sideduck.proxy.sql.Settings;
+import dev.sideduck.proxy.sql.Statement;
+import dev.sideduck.proxy.sql.Value;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/**
+ * One query.
+ *
+ * @param settings these hold the default database; DuckDB's dialect uses nothing else of them
+ */
+public record QueryRequest(
+        String sql, List<Value> parameters, User user, Settings settings, SessionValues session, QueryOptions options) {
+    private static final Pattern FRESH_HINT = Pattern.compile("/\\*\\+\\s*+FRESH\\b", Pattern.CASE_INSENSITIVE);
+
+    boolean wantsFresh() {
+        if (options.fresh() || !sql.contains("/*+")) {
+            return options.fresh();
+        }
+        return switch (options.dialect()) {
+            case MYSQL -> Statement.of(sql, settings).hints().contains("FRESH");
+            case DUCKDB -> FRESH_HINT.matcher(sql).find();
+        };
+    }
+}

@@ -1,0 +1,91 @@
+package dev.sideduck.proxy.query;
+
+import dev.sideduck.proxy.error.ErrorCode;
+import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.sql.OutputColumn;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorLoader;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.jspecify.annotations.Nullable;
+
+/** An answer, pulled batch by batch by one thread at a time. It must be closed. */
+public final class QueryResult implements AutoCloseable {
+    private final Head head;
+    private final Batches batches;
+    private final VectorSchemaRoot batch;
+    private final Consumer<@Nullable ErrorCode> onClose;
+    private @Nullable ErrorCode outcome = ErrorCode.INTERRUPTED;
+    private boolean closed;
+
+    record Head(Plan plan, double lagSeconds, String position, boolean cached) {}
+
+    QueryResult(Head head, Batches batches, BufferAllocator allocator, Consumer<@Nullable ErrorCode> onClose) {
+        this.head = head;
+        this.batches = batches;
+        this.batch = VectorSchemaRoot.create(batches.schema(), allocator);
+        this.onClose = onClose;
+    }
+
+    public List<OutputColumn> columns() {
+        return head.plan().columns();
+    }
+
+    /** What DuckDB ran, with the tables that it read. */
+    public Plan plan() {
+        return head.plan();
+    }
+
+    public double lagSeconds() {
+        return head.lagSeconds();
+    }
+
+    public String position() {
+        return head.position();
+    }
+
+    public boolean cached() {
+        return head.cached();
+    }
+
+    /** The current rows. The root and its vectors stay the same objects; {@link #next} refills them. */
+    public VectorSchemaRoot batch() {
+        return batch;
+    }
+
+    /**
+     * Loads the next rows, and is false at the end. It may block, unless the result is {@link #cached}. It throws a
+     * {@link QueryException} if the query fails or was cancelled, so a result that ends without one is whole.
+     */
+    public boolean next() {
+        try (ArrowRecordBatch rows = batches.next()) {
+            if (rows == null) {
+                outcome = null;
+                return false;
+            }
+            new VectorLoader(batch).load(rows);
+            return true;
+        } catch (RuntimeException e) {
+            QueryException failure = Failures.of(e);
+            outcome = failure.code();
+            throw failure;
+        }
+    }
+
+    /** Says that the client is still reading, though it has not finished the current batch. */
+    public void keepAlive() {
+        batches.keepAlive();
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            batch.close();
+            batches.close();
+            onClose.accept(outcome);
+        }
+    }
+}

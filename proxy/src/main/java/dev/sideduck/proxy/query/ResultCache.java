@@ -1,0 +1,96 @@
+package dev.sideduck.proxy.query;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.sideduck.replicator.ReplicaView;
+import dev.sideduck.replicator.schema.TableName;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+
+/** Results that are what running their query would give, because none of the tables that it read has changed. */
+final class ResultCache {
+    private final Cache<PlanKey, Entry> entries;
+    private final Map<FlightKey, Flight> flights = new ConcurrentHashMap<>();
+
+    /** A result, and the version of each table that it was made from. */
+    record Entry(Plan plan, StoredRows rows, Map<TableName, Long> versions) {}
+
+    private record FlightKey(PlanKey key, Map<TableName, Long> versions) {}
+
+    /** One run of a query, whose result those who ask the same meanwhile can share. */
+    final class Flight implements AutoCloseable {
+        private final FlightKey key;
+        private final Thread leader = Thread.currentThread();
+        private final CountDownLatch landed = new CountDownLatch(1);
+        private volatile @Nullable Landing landing;
+
+        private Flight(FlightKey key) {
+            this.key = key;
+        }
+
+        boolean isMine() {
+            return leader.equals(Thread.currentThread());
+        }
+
+        /** Null if the run failed, or its result was too large to keep. */
+        @Nullable
+        Landing await(Cancellation cancellation) {
+            cancellation.await(() -> {
+                landed.await();
+                return true;
+            });
+            return landing;
+        }
+
+        void land(PlanKey planned, Plan plan, StoredRows rows, ReplicaView view) {
+            Entry entry = new Entry(plan, rows, versions(plan, view));
+            entries.put(planned, entry);
+            landing = new Landing(entry, view);
+        }
+
+        @Override
+        public void close() {
+            if (isMine()) {
+                flights.remove(key);
+                landed.countDown();
+            }
+        }
+    }
+
+    /** What a flight read, and as of when. */
+    record Landing(Entry entry, ReplicaView view) {}
+
+    ResultCache(long bytes) {
+        entries = Caffeine.newBuilder()
+                .executor(Runnable::run)
+                .maximumWeight(bytes)
+                .weigher(ResultCache::weigh)
+                .build();
+    }
+
+    private static int weigh(PlanKey key, Entry entry) {
+        return (int) Math.min(
+                Integer.MAX_VALUE,
+                key.weight() + 2L * entry.plan().sql().length() + entry.rows().weight());
+    }
+
+    @Nullable
+    Entry find(PlanKey key, ReplicaView view) {
+        Entry entry = entries.getIfPresent(key);
+        return entry != null && entry.versions().equals(versions(entry.plan(), view)) ? entry : null;
+    }
+
+    /** The run of this query that began on these very table versions, or else a new one that the caller must make. */
+    Flight join(PlanKey key, Plan plan, ReplicaView view) {
+        return flights.computeIfAbsent(new FlightKey(key, versions(plan, view)), Flight::new);
+    }
+
+    private static Map<TableName, Long> versions(Plan plan, ReplicaView view) {
+        Map<TableName, Long> versions = new HashMap<>();
+        plan.tables().forEach(table -> versions.put(table, view.version(table)));
+        return versions;
+    }
+}
