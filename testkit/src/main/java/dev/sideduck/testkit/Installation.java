@@ -62,7 +62,7 @@ record Installation(Flavor flavor, String name, Path base, List<String> loader) 
 
     private static void unpack(Flavor flavor, Path root) {
         System.err.println("Downloading " + flavor + " into " + root + " (first use only)");
-        String script = Resources.text(Installation.class, "unpack-server.sh");
+        String script = Resources.text(Installation.class, "unpack.sh");
         List<String> command =
                 new ArrayList<>(List.of("bash", "-c", script, "unpack", root.toString(), flavor.origin()));
         command.addAll(flavor.packages());

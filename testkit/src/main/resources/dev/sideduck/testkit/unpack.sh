@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# unpack-server.sh ROOT debian|conda PACKAGE...
-# Unpacks a database server and its libraries under ROOT, without installing it system-wide.
+# unpack.sh ROOT debian|conda PACKAGE...
+# Unpacks packages and their libraries under ROOT, without installing them system-wide.
 set -euo pipefail
 root=$1 origin=$2
 shift 2

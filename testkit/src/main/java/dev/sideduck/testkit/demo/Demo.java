@@ -1,0 +1,101 @@
+package dev.sideduck.testkit.demo;
+
+import dev.sideduck.testkit.Flavor;
+import dev.sideduck.testkit.MySqlClient;
+import dev.sideduck.testkit.MySqlServer;
+import dev.sideduck.testkit.Ports;
+import dev.sideduck.testkit.Resources;
+import dev.sideduck.testkit.ScratchDirectory;
+import dev.sideduck.testkit.SideduckProcess;
+import dev.sideduck.testkit.Sql;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** {@code ./sideduck demo}: runs until it is interrupted, and leaves nothing behind. */
+public final class Demo {
+    private static final String DATABASE = "shop";
+    private static final long PAUSE_MILLIS = 50;
+    private static final Map<String, Integer> USUAL_PORTS =
+            Map.of("--mysql-port", 3307, "--http-port", 7380, "--metrics-port", 9380);
+
+    private Demo() {}
+
+    public static void main(String[] arguments) throws IOException, SQLException, InterruptedException {
+        if (arguments.length > 0) {
+            System.err.println("The demo takes no arguments. It starts a throwaway MySQL, a sample shop and Sideduck.");
+            System.exit(2);
+        }
+        System.out.println("Starting a throwaway " + Flavor.selected() + "...");
+        try (MySqlServer server = MySqlServer.start();
+                SideduckProcess sideduck = new SideduckProcess(server.sourceUrl(DATABASE));
+                ScratchDirectory scratch = new ScratchDirectory("sideduck-demo")) {
+            System.out.println("Loading the sample shop...");
+            server.execute("CREATE DATABASE " + DATABASE + " CHARACTER SET utf8mb4");
+            SampleShop.load(server, DATABASE);
+
+            System.out.println("Starting Sideduck...");
+            USUAL_PORTS.forEach((flag, port) -> {
+                if (Ports.isFree(port)) {
+                    sideduck.flag(flag, port.toString());
+                }
+            });
+            sideduck.start();
+            System.out.print(guide(server, sideduck, client(scratch)));
+            keepBusy(server, sideduck);
+        }
+        System.exit(1);
+    }
+
+    private static void keepBusy(MySqlServer server, SideduckProcess sideduck)
+            throws SQLException, InterruptedException {
+        try (Connection connection = server.connect(DATABASE)) {
+            SampleShop shop = new SampleShop(connection);
+            while (sideduck.process().isAlive()) {
+                trade(shop, connection);
+                Thread.sleep(PAUSE_MILLIS);
+            }
+        }
+        // Ctrl-C reaches the sidecar too; in that case this JVM ends during the pause.
+        Thread.sleep(1000);
+        System.err.println("Sideduck has stopped:\n" + sideduck.log());
+    }
+
+    /** A visitor may change or drop the shop's tables, which must not end the demo. */
+    private static void trade(SampleShop shop, Connection connection) throws InterruptedException {
+        try {
+            shop.trade();
+        } catch (IllegalStateException e) {
+            Sql.execute(connection, "ROLLBACK");
+            Thread.sleep(5000);
+            System.err.println("The shop could not take an order: " + e.getMessage());
+        }
+    }
+
+    /** A short name for the client, whose own command line can be long. */
+    private static Path client(ScratchDirectory scratch) throws IOException {
+        List<String> words = MySqlClient.program();
+        String command = words.stream()
+                .map(word -> "'" + word.replace("'", "'\\''") + "'")
+                .collect(Collectors.joining(" "));
+        Path script = Files.writeString(scratch.resolve("mysql"), "#!/bin/sh\nexec " + command + " \"$@\"\n");
+        return Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
+    }
+
+    private static String guide(MySqlServer server, SideduckProcess sideduck, Path client) {
+        return Resources.text(Demo.class, "guide.txt")
+                .replace("{mysql}", client.toString())
+                .replace("{user}", MySqlServer.USER)
+                .replace("{password}", MySqlServer.PASSWORD)
+                .replace("{source-port}", Integer.toString(server.port()))
+                .replace("{mysql-port}", Integer.toString(sideduck.mysqlPort()))
+                .replace("{http-port}", Integer.toString(sideduck.httpPort()))
+                .replace("{metrics-port}", Integer.toString(sideduck.metricsPort()));
+    }
+}
