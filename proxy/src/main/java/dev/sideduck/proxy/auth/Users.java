@@ -4,18 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.MessageDigest;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** All accounts. Names are case-sensitive, as in MySQL. */
 public final class Users {
     private final Map<String, User> byName;
 
     public Users(List<User> users) {
-        byName = users.stream().collect(Collectors.toUnmodifiableMap(User::name, Function.identity()));
+        byName = new LinkedHashMap<>();
+        users.forEach(user -> byName.put(user.name(), user));
     }
 
     public Optional<User> find(String name) {
@@ -30,6 +30,6 @@ public final class Users {
     }
 
     public Collection<User> all() {
-        return byName.values();
+        return List.copyOf(byName.values());
     }
 }

@@ -109,8 +109,9 @@ final class DuckDbPlanner {
             while (rows.next()) {
                 String type = rows.getString("column_type");
                 String position = "#" + (columns.size() + 1);
-                DuckDbTypes.Output output = DuckDbTypes.output(type, position);
-                boolean keep = request.options().nativeTypes() && !type.contains("ENUM(");
+                DuckDbTypes.Output output =
+                        DuckDbTypes.output(type, position, request.options().form());
+                boolean keep = request.options().form() == ResultForm.ARROW && !type.contains("ENUM(");
                 converts |= !keep && !output.expression().equals(position);
                 expressions.add(keep ? position : output.expression());
                 columns.add(new OutputColumn(rows.getString("column_name"), output.type(), true, null));

@@ -21,7 +21,7 @@ final class DuckDbTypes {
 
     private DuckDbTypes() {}
 
-    static Output output(String type, String column) {
+    static Output output(String type, String column, ResultForm form) {
         Matcher decimal = DECIMAL.matcher(type);
         if (decimal.matches()) {
             return decimal(column, Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2)));
@@ -30,6 +30,7 @@ final class DuckDbTypes {
             return new Output("to_json(" + column + ")", new ColumnType.Json());
         }
         String text = column + "::VARCHAR";
+        boolean typed = form == ResultForm.MYSQL;
         boolean unsigned = type.startsWith("U");
         return switch (type) {
             case "BOOLEAN" -> new Output(column + "::TINYINT", new ColumnType.Int(1, false, false, 1));
@@ -44,8 +45,8 @@ final class DuckDbTypes {
             case "VARCHAR" -> new Output(column, TEXT);
             case "BLOB" -> new Output(column, new ColumnType.Binary(ColumnType.Size.LONG, 0xFFFFFFFFL));
             case "JSON" -> new Output(column, new ColumnType.Json());
-            case "DATE" -> new Output(text, new ColumnType.Date());
-            case "TIMESTAMP" -> new Output(text, new ColumnType.DateTime(6));
+            case "DATE" -> typed ? new Output(column, new ColumnType.Date()) : new Output(text, TEXT);
+            case "TIMESTAMP" -> typed ? new Output(column, new ColumnType.DateTime(6)) : new Output(text, TEXT);
             default -> new Output(text, TEXT);
         };
     }

@@ -13,7 +13,7 @@ record PlanKey(
         User user,
         Settings settings,
         Dialect dialect,
-        boolean nativeTypes,
+        ResultForm form,
         long catalogVersion) {
 
     static PlanKey of(QueryRequest request, Catalog catalog) {
@@ -23,7 +23,7 @@ record PlanKey(
                 request.user(),
                 request.settings(),
                 request.options().dialect(),
-                request.options().nativeTypes(),
+                request.options().form(),
                 catalog.version());
     }
 

@@ -1,0 +1,76 @@
+package dev.sideduck.proxy.config;
+
+import dev.sideduck.proxy.auth.Users;
+import dev.sideduck.proxy.query.QueryLimits;
+import dev.sideduck.replicator.ReplicatorConfig;
+import dev.sideduck.replicator.SetupException;
+import dev.sideduck.replicator.SourceConfig;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** All settings, checked. Reading them throws a {@link SetupException} for the first mistake. */
+public record Config(
+        ReplicatorConfig replicator, Users users, Listeners listeners, MemoryBudget memory, QueryLimits queries) {
+
+    public static Config of(Layers layers) {
+        SourceConfig source = source(layers);
+        MemoryBudget memory = layers.find(Key.MEMORY).map(Config::memory).orElseGet(MemoryBudget::detect);
+        Users users = Accounts.read(layers, () -> source);
+        Listeners listeners = Listeners.of(layers);
+        listeners.requirePasswords(users);
+        ReplicatorConfig replicator = new ReplicatorConfig(
+                source,
+                layers.get(Key.DATA).path(),
+                layers.find(Key.TABLES).map(TableRules::read).orElse(List.of()),
+                memory.duckDb(),
+                memory.replicationBuffers());
+        return new Config(replicator, users, listeners, memory, queries(layers, memory));
+    }
+
+    /** The accounts alone, for commands that talk to a running sidecar. */
+    public static Users users(Layers layers) {
+        return Accounts.read(layers, () -> source(layers));
+    }
+
+    private static SourceConfig source(Layers layers) {
+        Supplier<String> url = layers.secret(Key.SOURCE, Key.SOURCE_FILE)
+                .orElseThrow(() -> new SetupException("No source is set. Pass --source"
+                        + " mysql://user:password@host:3306/database, set SIDEDUCK_SOURCE, or use --config."));
+        Item given =
+                layers.find(Key.SOURCE).or(() -> layers.find(Key.SOURCE_FILE)).orElseThrow();
+        return new SourceUrl(new Item(given.place(), given.base(), new Item.Text(url.get())))
+                .config(
+                        layers.secret(Key.SOURCE_PASSWORD, Key.SOURCE_PASSWORD_FILE),
+                        layers.find(Key.SOURCE_SSL_MODE),
+                        layers.find(Key.SOURCE_SSL_CA));
+    }
+
+    private static MemoryBudget memory(Item setting) {
+        if (setting.bytes() < MemoryBudget.LEAST) {
+            throw setting.expected("at least " + (MemoryBudget.LEAST >> 20) + "MiB");
+        }
+        return new MemoryBudget(setting.bytes());
+    }
+
+    private static QueryLimits queries(Layers layers, MemoryBudget memory) {
+        return new QueryLimits(
+                layers.find(Key.QUERY_CONCURRENCY)
+                        .map(item -> item.integer(1, 256))
+                        .orElse(QueryLimits.DEFAULT.concurrency()),
+                layers.get(Key.QUERY_QUEUE).integer(0, 4096),
+                layers.get(Key.QUERY_TIMEOUT).duration(),
+                layers.get(Key.IDLE_TIMEOUT).duration(),
+                memory.results(),
+                layers.find(Key.CACHE).map(item -> cache(item, memory)).orElse(memory.caches()));
+    }
+
+    private static long cache(Item setting, MemoryBudget memory) {
+        if (setting.lowerCase().matches("off|false|no|on|true|yes")) {
+            return setting.flag() ? memory.caches() : 0;
+        }
+        if (setting.bytes() > memory.heap() / 2) {
+            throw setting.expected("at most " + (memory.heap() >> 21) + "MiB, which is half of the heap");
+        }
+        return setting.bytes();
+    }
+}
