@@ -12,10 +12,36 @@
   <artifactId>sideduck-benchmarks</artifactId>
   <description>Workloads, baselines and one report.</description>
 
+  <properties>
+    <debezium.version>3.7.1.Final</debezium.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.sideduck</groupId>
       <artifactId>sideduck-testkit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>debezium-embedded</artifactId>
+      <version>${debezium.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>debezium-connector-mysql</artifactId>
+      <version>${debezium.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
     </dependency>
   </dependencies>
 

@@ -35,7 +35,9 @@ final class ContainerHost implements ServerHost {
         boolean plausible = System.getenv("DOCKER_HOST") != null
                 || Files.exists(Path.of("/var/run/docker.sock"))
                 || Files.exists(Path.of(home, ".docker/run/docker.sock"));
-        return plausible && DockerClientFactory.instance().isDockerAvailable();
+        return plausible
+                && !"false".equals(System.getProperty("sideduck.docker"))
+                && DockerClientFactory.instance().isDockerAvailable();
     }
 
     private static DockerClient docker() {

@@ -1,0 +1,99 @@
+package dev.sideduck.benchmarks.debezium;
+
+import dev.sideduck.benchmarks.data.Source;
+import dev.sideduck.benchmarks.debezium.DebeziumMain.Job;
+import dev.sideduck.testkit.Await;
+import dev.sideduck.testkit.ChildProcess;
+import dev.sideduck.testkit.Programs;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/** Debezium on the same JDK as Sideduck and, like it, with the JVM's default settings. */
+public final class DebeziumProcess implements AutoCloseable {
+    private final ChildProcess process;
+    private final long expected;
+
+    private DebeziumProcess(Job job, Source source, Path state, long expected) {
+        this.expected = expected;
+        List<String> command = new ArrayList<>(List.of(Programs.java(), "-cp", System.getProperty("java.class.path")));
+        System.getProperties().stringPropertyNames().stream()
+                .filter(name -> name.startsWith("debezium."))
+                .forEach(name -> command.add("-D" + name + "=" + System.getProperty(name)));
+        command.addAll(List.of(
+                DebeziumMain.class.getName(),
+                job.name(),
+                Integer.toString(source.server().port()),
+                state.toString(),
+                Long.toString(expected)));
+        process = ChildProcess.start(new ProcessBuilder(command), state.resolve(System.nanoTime() + ".log"));
+    }
+
+    public static DebeziumProcess snapshot(Source source, Path state, long rows) {
+        return new DebeziumProcess(Job.SNAPSHOT, source, state, rows);
+    }
+
+    /** Follows the binlog from now, and stores the position of the first change in the state directory. */
+    public static DebeziumProcess position(Source source, Path state) {
+        return new DebeziumProcess(Job.POSITION, source, state, 1);
+    }
+
+    /** Follows the binlog from the position in the state directory. */
+    public static DebeziumProcess stream(Source source, Path state, long changes) {
+        return new DebeziumProcess(Job.STREAM, source, state, changes);
+    }
+
+    /** Follows the binlog from now, and updates the narrow table in {@link #duckDbFile}. */
+    public static DebeziumProcess apply(Source source, Path state) {
+        return new DebeziumProcess(Job.APPLY, source, state, Long.MAX_VALUE);
+    }
+
+    public static Path duckDbFile(Path state) {
+        return state.resolve(DuckDbSink.FILE);
+    }
+
+    public ChildProcess process() {
+        return process;
+    }
+
+    /** Waits for the last expected record, and returns when it arrived. */
+    public Instant awaitRecords(Duration timeout) {
+        Await.until(
+                "Debezium's last record",
+                timeout,
+                () -> !printed(DebeziumMain.DONE).isEmpty());
+        var done = printed(DebeziumMain.DONE).lastEntry();
+        if (done.getKey() != expected) {
+            throw new AssertionError("Debezium gave " + done.getKey() + " records, not " + expected);
+        }
+        return done.getValue();
+    }
+
+    /** When each quantity of the first row was committed to DuckDB. */
+    public NavigableMap<Long, Instant> sightings() {
+        return printed(DuckDbSink.VISIBLE);
+    }
+
+    private NavigableMap<Long, Instant> printed(String prefix) {
+        String log = process.log();
+        if (!process.isAlive()) {
+            throw new IllegalStateException("Debezium has ended:\n" + log);
+        }
+        NavigableMap<Long, Instant> moments = new TreeMap<>();
+        log.substring(0, log.lastIndexOf('\n') + 1)
+                .lines()
+                .filter(line -> line.startsWith(prefix))
+                .map(line -> line.split(" ", 3))
+                .forEach(words -> moments.put(Long.valueOf(words[2]), Instant.parse(words[1])));
+        return moments;
+    }
+
+    @Override
+    public void close() {
+        process.kill();
+    }
+}

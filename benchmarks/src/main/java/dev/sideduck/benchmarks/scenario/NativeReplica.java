@@ -1,0 +1,65 @@
+package dev.sideduck.benchmarks.scenario;
+
+import dev.sideduck.benchmarks.data.Source;
+import dev.sideduck.benchmarks.report.Section;
+import dev.sideduck.benchmarks.report.Unit;
+import dev.sideduck.benchmarks.report.Usage;
+import dev.sideduck.testkit.Comparison;
+import dev.sideduck.testkit.MySqlServer;
+import dev.sideduck.testkit.Sql;
+import java.util.function.Consumer;
+
+/**
+ * A MySQL replica with parallel workers, no binlog of its own and no flush at commit.
+ *
+ * @param loader brings a new server to the source's state at {@code start}
+ */
+record NativeReplica(Source source, Position start, Consumer<Source> loader) {
+    static final String NAME = "MySQL replica";
+
+    record Position(String file, String offset) {
+        static Position of(Source source) {
+            var status = Sql.rows(source.connection(), "SHOW BINARY LOG STATUS").get(0);
+            return new Position(String.valueOf(status.get(0)), String.valueOf(status.get(1)));
+        }
+    }
+
+    static NativeReplica fromNow(Source source, Consumer<Source> loader) {
+        return new NativeReplica(source, Position.of(source), loader);
+    }
+
+    void measure(long changes, Section section) throws Exception {
+        Position end = Position.of(source);
+        try (Source replica = new Source(
+                "--server-id=2",
+                "--skip-log-bin",
+                "--innodb-flush-log-at-trx-commit=0",
+                "--replica-parallel-workers=4",
+                "--replica-preserve-commit-order=OFF",
+                "--replica-checkpoint-period=20")) {
+            loader.accept(replica);
+            replica.settle();
+            replica.execute("""
+                    CHANGE REPLICATION SOURCE TO SOURCE_HOST = '%s', SOURCE_PORT = %s, SOURCE_USER = '%s',
+                      SOURCE_PASSWORD = '%s', GET_SOURCE_PUBLIC_KEY = 1, SOURCE_SSL = 0, SOURCE_AUTO_POSITION = 0,
+                      SOURCE_LOG_FILE = '%s', SOURCE_LOG_POS = %s""".formatted(
+                            MySqlServer.HOST,
+                            source.server().port(),
+                            MySqlServer.USER,
+                            MySqlServer.PASSWORD,
+                            start.file(),
+                            start.offset()));
+            Usage before = Usage.of(replica.pid());
+            String wait =
+                    "DO SOURCE_POS_WAIT('%s', %s, %s)".formatted(end.file(), end.offset(), Sidecar.TIMEOUT.toSeconds());
+            double seconds = Stopwatch.seconds(() -> replica.execute("START REPLICA", wait));
+            section.add(
+                    NAME,
+                    Unit.ROWS_PER_SECOND,
+                    changes / seconds,
+                    Usage.of(replica.pid()).since(before));
+            Comparison comparison = new Comparison(source.connection(), replica.connection());
+            replica.tables().forEach(table -> comparison.assertSameTable(Source.DATABASE, table));
+        }
+    }
+}

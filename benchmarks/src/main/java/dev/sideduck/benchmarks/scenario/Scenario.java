@@ -1,0 +1,9 @@
+package dev.sideduck.benchmarks.scenario;
+
+import dev.sideduck.benchmarks.report.Report;
+
+/** One measurement, on a server and data of its own. */
+@FunctionalInterface
+public interface Scenario {
+    void run(Plan plan, Report report) throws Exception;
+}

@@ -1,0 +1,47 @@
+package dev.sideduck.benchmarks.scenario;
+
+import dev.sideduck.benchmarks.data.Backlog;
+import dev.sideduck.benchmarks.data.Shape;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Every scenario by name, with its size and its target. */
+public final class Scenarios {
+    private Scenarios() {}
+
+    public static Map<String, Scenario> at(Size size) {
+        long rows = size.of(5_000_000);
+        long fewer = size.of(1_000_000);
+        Map<String, Scenario> all = new LinkedHashMap<>();
+        all.put("copy", FirstCopy.of("a narrow table", Shape.NARROW, rows));
+        all.put("copy-wide", FirstCopy.of("a wide table with text and JSON", Shape.WIDE, fewer));
+        all.put("copy-tpch", new FirstCopy("TPC-H", 6, source -> Analytics.load(source, size)));
+        all.put(
+                "copy-tables",
+                new FirstCopy(
+                        size.of(2000) + " tables", 2, source -> FirstCopy.loadSmallTables(source, size.of(2000))));
+        all.put("copy-keyless", FirstCopy.of("a table without a key", Shape.KEYLESS, rows));
+        all.put("copy-string-key", FirstCopy.of("a table with a string key", Shape.STRING_KEYED, 2 * fewer));
+        all.put("inserts", new CatchUp("bulk inserts", 10, Backlog.inserts(rows)));
+        all.put("updates", new CatchUp("bulk updates", 10, Backlog.updates(Shape.NARROW, rows)));
+        all.put("deletes", new CatchUp("bulk deletes", 10, Backlog.deletes(rows)));
+        all.put(
+                "oltp",
+                new CatchUp("small transactions", 5, new Backlog.Oltp((int) size.of(250_000), size.of(250_000))));
+        all.put("updates-keyless", new CatchUp("bulk updates, no key", 1, Backlog.updates(Shape.KEYLESS, fewer)));
+        all.put(
+                "updates-string-key",
+                new CatchUp("bulk updates, string key", 1, Backlog.updates(Shape.STRING_KEYED, fewer)));
+        all.put(
+                "updates-minimal",
+                new CatchUp("bulk updates, MINIMAL images", 1, Backlog.updates(Shape.NARROW, fewer), "MINIMAL"));
+        all.put("freshness", (plan, report) -> new Freshness(plan, report).againstDebezium());
+        all.put("results", Results::run);
+        all.put("cached", CachedQuery::run);
+        all.put("metadata", Metadata::run);
+        all.put("tpch", Analytics::run);
+        all.put("memory", Footprint::run);
+        all.put("freshness-large", (plan, report) -> new Freshness(plan, report).againstSmallerTable());
+        return all;
+    }
+}

@@ -1,0 +1,5 @@
+/** The measurements. Each checks its results against MySQL. */
+@NullMarked
+package dev.sideduck.benchmarks.scenario;
+
+import org.jspecify.annotations.NullMarked;
