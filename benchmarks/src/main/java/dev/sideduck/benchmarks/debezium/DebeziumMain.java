@@ -38,14 +38,14 @@ final class DebeziumMain {
         this.sink = sink;
     }
 
-    /** The arguments are the job, the source's port, the state directory and the number of records to expect. */
+    /** The arguments are the job, the source's port, the state directory, the records to expect, and the threads. */
     public static void main(String[] arguments) throws SQLException {
         Job job = Job.valueOf(arguments[0]);
         Path state = Path.of(arguments[2]);
         DebeziumMain main = new DebeziumMain(
                 Long.parseLong(arguments[3]), job == Job.APPLY ? new DuckDbSink(state)::apply : batch -> {});
         DebeziumEngine<ChangeEvent<SourceRecord, SourceRecord>> engine = DebeziumEngine.create(Connect.class)
-                .using(settings(job, arguments[1], state))
+                .using(settings(job, arguments[1], state, arguments[4]))
                 .notifying(main::handle)
                 .build();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> close(engine)));
@@ -69,7 +69,7 @@ final class DebeziumMain {
         }
     }
 
-    private static Properties settings(Job job, String port, Path state) {
+    private static Properties settings(Job job, String port, Path state, String threads) {
         Properties settings = new Properties();
         settings.setProperty("name", "benchmark");
         settings.setProperty("topic.prefix", "benchmark");
@@ -95,13 +95,10 @@ final class DebeziumMain {
         settings.setProperty("tombstones.on.delete", "false");
         settings.setProperty("snapshot.mode", job == Job.SNAPSHOT ? "initial" : "no_data");
         settings.setProperty("snapshot.locking.mode", "none");
+        settings.setProperty("snapshot.max.threads", threads);
         settings.setProperty("max.batch.size", "16384");
         settings.setProperty("max.queue.size", "65536");
         settings.setProperty("poll.interval.ms", job == Job.APPLY ? "1" : "5");
-        String prefix = "debezium.";
-        System.getProperties().stringPropertyNames().stream()
-                .filter(name -> name.startsWith(prefix))
-                .forEach(name -> settings.setProperty(name.substring(prefix.length()), System.getProperty(name)));
         return settings;
     }
 

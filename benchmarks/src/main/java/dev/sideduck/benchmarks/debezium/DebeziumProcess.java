@@ -8,28 +8,32 @@ import dev.sideduck.testkit.Programs;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /** Debezium on the same JDK as Sideduck and, like it, with the JVM's default settings. */
 public final class DebeziumProcess implements AutoCloseable {
+    private static final int MANY_TABLES = 100;
+
     private final ChildProcess process;
     private final long expected;
 
     private DebeziumProcess(Job job, Source source, Path state, long expected) {
         this.expected = expected;
-        List<String> command = new ArrayList<>(List.of(Programs.java(), "-cp", System.getProperty("java.class.path")));
-        System.getProperties().stringPropertyNames().stream()
-                .filter(name -> name.startsWith("debezium."))
-                .forEach(name -> command.add("-D" + name + "=" + System.getProperty(name)));
-        command.addAll(List.of(
+        // A parallel snapshot is faster for large tables, and slower for many small ones.
+        int threads =
+                source.tables().size() > MANY_TABLES ? 1 : Runtime.getRuntime().availableProcessors();
+        List<String> command = List.of(
+                Programs.java(),
+                "-cp",
+                System.getProperty("java.class.path"),
                 DebeziumMain.class.getName(),
                 job.name(),
                 Integer.toString(source.server().port()),
                 state.toString(),
-                Long.toString(expected)));
+                Long.toString(expected),
+                Integer.toString(threads));
         process = ChildProcess.start(new ProcessBuilder(command), state.resolve(System.nanoTime() + ".log"));
     }
 

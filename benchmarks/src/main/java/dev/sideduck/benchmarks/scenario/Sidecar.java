@@ -17,7 +17,7 @@ record Sidecar(SideduckProcess process, Source source) implements AutoCloseable 
     static final Duration TIMEOUT = Duration.ofHours(1);
 
     Sidecar withoutCache() {
-        process.flag("--cache-size", "0");
+        process.flag("--cache", "off");
         return this;
     }
 
@@ -34,7 +34,7 @@ record Sidecar(SideduckProcess process, Source source) implements AutoCloseable 
         String sql = tables.stream()
                 .map(table -> "(SELECT 1 FROM " + Source.DATABASE + "." + table + " LIMIT 1)")
                 .collect(Collectors.joining(", ", "SELECT ", ""));
-        Map<String, ?> query = Map.of("sql", sql, "dialect", "duckdb", "fresh", true);
+        Map<String, ?> query = Map.of("sql", sql, "dialect", "duckdb", "fresh", true, "timeout", 60);
         Await.until("a fresh answer", TIMEOUT, () -> {
             var response = process.http().post("/v1/query", query);
             // A wait that times out is the server's error; a client's error would never pass.
