@@ -54,9 +54,10 @@
       </exclusions>
     </dependency>
     <dependency>
+      <!-- Any version but the one that generated the grammar prints warnings. -->
       <groupId>org.antlr</groupId>
       <artifactId>antlr4-runtime</artifactId>
-      <version>4.13.2</version>
+      <version>4.10.1</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -49,6 +49,12 @@ public sealed interface SchemaChange {
     /** From an old column. Where the type differs, a DuckDB cast between the stored types gives MySQL's new value. */
     record Kept(String oldName) implements Origin {}
 
+    /** From an old BINARY column, with zero bytes appended up to the new length. */
+    record Padded(String oldName) implements Origin {}
+
+    /** From an old DATETIME to a TIMESTAMP or back: the value, read as UTC, plus the seconds. A zero date stays. */
+    record Shifted(String oldName, int seconds) implements Origin {}
+
     /** The same value in every row, written like a constant default. */
     record Filled(@Nullable String text) implements Origin {}
 }

@@ -10,6 +10,15 @@ public record ForeignKey(
         List<String> parentColumns,
         Action onDelete,
         Action onUpdate) {
+
+    public ForeignKey withName(String newName) {
+        return new ForeignKey(newName, columns, parent, parentColumns, onDelete, onUpdate);
+    }
+
+    public ForeignKey withParent(TableName newParent, List<String> newParentColumns) {
+        return new ForeignKey(name, columns, newParent, newParentColumns, onDelete, onUpdate);
+    }
+
     /** What happens to child rows. */
     public enum Action {
         NO_ACTION,

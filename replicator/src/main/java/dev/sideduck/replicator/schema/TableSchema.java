@@ -13,6 +13,18 @@ public record TableSchema(
         Collation defaultCollation,
         String comment) {
 
+    public TableSchema withName(TableName newName) {
+        return new TableSchema(newName, columns, indexes, foreignKeys, engine, defaultCollation, comment);
+    }
+
+    public TableSchema withIndexes(List<Index> newIndexes) {
+        return new TableSchema(name, columns, newIndexes, foreignKeys, engine, defaultCollation, comment);
+    }
+
+    public TableSchema withForeignKeys(List<ForeignKey> newKeys) {
+        return new TableSchema(name, columns, indexes, newKeys, engine, defaultCollation, comment);
+    }
+
     /** The position of a column, whose name ignores case as in MySQL, or -1. */
     public int indexOf(String column) {
         for (int i = 0; i < columns.size(); i++) {

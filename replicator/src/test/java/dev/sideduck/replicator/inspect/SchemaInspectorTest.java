@@ -62,6 +62,7 @@ class SchemaInspectorTest {
     @Test
     void readsDefaultsThatTheDictionaryShowsInexactly() throws SQLException {
         mysql.runScript(database, """
+                SET NAMES utf8mb4;
                 SET time_zone = '+02:00';
                 CREATE TABLE t (a INT(6) ZEROFILL DEFAULT 4, b FLOAT NOT NULL DEFAULT 16777215, c BIT(10) DEFAULT b'101',
                   d BINARY(3) DEFAULT 0x7F, e VARBINARY(5) NOT NULL DEFAULT 0xFF0041, f VARCHAR(9) DEFAULT 'it''s \\\\ 🦆',
@@ -87,6 +88,7 @@ class SchemaInspectorTest {
     @Test
     void findsGarbledLabelsInTheData() throws SQLException {
         mysql.runScript(database, """
+                SET NAMES utf8mb4;
                 CREATE TABLE t (e ENUM('a,''b', 'x\\\\y', '🦆', '🐟 b', 'why?'), s SET('a', '🦆', 'c', '🐟 d'))
                   CHARSET utf8mb4 COLLATE utf8mb4_bin;
                 INSERT INTO t VALUES (3, 'a,c,🐟 d'), (5, '🦆');

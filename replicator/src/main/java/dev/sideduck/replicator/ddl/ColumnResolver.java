@@ -1,0 +1,100 @@
+package dev.sideduck.replicator.ddl;
+
+import dev.sideduck.replicator.ddl.ColumnSpec.Attribute;
+import dev.sideduck.replicator.schema.Collation;
+import dev.sideduck.replicator.schema.Column;
+import dev.sideduck.replicator.schema.ColumnDefault;
+import dev.sideduck.replicator.schema.ColumnType;
+import dev.sideduck.replicator.schema.ColumnType.Size;
+import dev.sideduck.replicator.schema.SqlText;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/** Completes a written column with what the server assumes. */
+record ColumnResolver(Dialect dialect, Collation tableCollation) {
+    /** Without explicit defaults for timestamps, a table's first TIMESTAMP keeps the time of a row's last change. */
+    Column resolve(ColumnSpec spec, boolean followsTimestamp) {
+        ColumnType type = new TypeResolver(dialect, tableCollation).resolve(spec.type());
+        boolean implicitTimestamp = type instanceof ColumnType.Timestamp
+                && spec.generated() == null
+                && !spec.has(Attribute.NULL)
+                && !dialect.hasExplicitTimestampDefaults();
+        boolean nullable = !spec.has(Attribute.NOT_NULL) && !implicitTimestamp;
+        boolean onUpdate = spec.has(Attribute.ON_UPDATE_NOW);
+        Literal written = spec.defaultValue();
+        if (implicitTimestamp && written == null) {
+            boolean automatic = !followsTimestamp && !onUpdate;
+            written = automatic ? new Literal.Now() : new Literal.Numeral(BigDecimal.ZERO, false);
+            onUpdate |= automatic;
+        }
+        return new Column(
+                spec.name(),
+                type,
+                nullable,
+                spec.generated() != null ? spec.generated() : defaultValue(written, type, nullable),
+                spec.has(Attribute.INVISIBLE),
+                spec.has(Attribute.AUTO_INCREMENT),
+                onUpdate ? now(type) : null,
+                spec.comment());
+    }
+
+    /** Each ALTER in MariaDB passes the defaults through their text, which for a FLOAT has six digits. */
+    Column carriedOver(Column column) {
+        return dialect.server().mariaDb()
+                        && column.type() instanceof ColumnType.Floating floating
+                        && floating.bytes() == 4
+                        && column.defaultValue() instanceof ColumnDefault.Constant constant
+                        && constant.text() != null
+                        && new BigDecimal(constant.text()).stripTrailingZeros().precision() > 6
+                ? column.withDefault(new ColumnDefault.Computed(constant.text()))
+                : column;
+    }
+
+    ColumnDefault defaultValue(@Nullable Literal written, ColumnType type, boolean nullable) {
+        if (written == null || written instanceof Literal.Null) {
+            return nullable ? new ColumnDefault.Constant(null) : new ColumnDefault.None();
+        }
+        if (written instanceof Literal.Now) {
+            return new ColumnDefault.Computed(now(type));
+        }
+        if (written instanceof Literal.Expression expression) {
+            return new ColumnDefault.Computed(expression.sql());
+        }
+        ColumnDefault unsure = new ColumnDefault.Computed(shown(written));
+        return mayBeIgnored(written, type)
+                ? unsure
+                : new Constants(dialect)
+                        .convert(written, type)
+                        .<ColumnDefault>map(ColumnDefault.Constant::new)
+                        .orElse(unsure);
+    }
+
+    /** Outside strict mode, MySQL drops an empty default from a TEXT or BLOB, unless it is in parentheses. */
+    private boolean mayBeIgnored(Literal written, ColumnType type) {
+        Size size = type instanceof ColumnType.Text text
+                ? text.size()
+                : type instanceof ColumnType.Binary binary ? binary.size() : Size.FIXED;
+        boolean empty = written.equals(new Literal.Bytes(""))
+                || (written instanceof Literal.Chars chars && chars.text().isEmpty());
+        return empty
+                && size.compareTo(Size.VARYING) > 0
+                && !dialect.server().mariaDb()
+                && !dialect.isStrictFor("InnoDB");
+    }
+
+    private static String shown(Literal literal) {
+        if (literal instanceof Literal.Chars chars) {
+            return "'" + chars.text().replace("\\", "\\\\").replace("'", "''") + "'";
+        }
+        return literal instanceof Literal.Numeral number
+                ? number.value().toString()
+                : "x'" + ((Literal.Bytes) literal).hex() + "'";
+    }
+
+    private static String now(ColumnType type) {
+        return SqlText.currentTimestamp(
+                type instanceof ColumnType.Timestamp timestamp
+                        ? timestamp.fractionDigits()
+                        : type instanceof ColumnType.DateTime dateTime ? dateTime.fractionDigits() : 0);
+    }
+}

@@ -1,0 +1,124 @@
+package dev.sideduck.replicator.ddl;
+
+import dev.sideduck.replicator.schema.Collation;
+import dev.sideduck.replicator.schema.SourceServer;
+import java.nio.charset.Charset;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** What the server and the session's settings make of a statement's words. */
+record Dialect(SourceServer server, LoggedStatement statement) {
+    private static final Set<String> FULL_UNICODE = Set.of("utf8mb4", "utf16", "utf16le", "utf32");
+    private static final Charset LATIN1 = Charset.forName("windows-1252");
+
+    boolean has(SqlMode mode) {
+        return mode.isOn(statement);
+    }
+
+    /** Whether a value that does not fit would have failed the statement, where it is otherwise changed. */
+    boolean isStrictFor(String engine) {
+        return has(SqlMode.STRICT_ALL_TABLES) || (has(SqlMode.STRICT_TRANS_TABLES) && engine.equals("InnoDB"));
+    }
+
+    void requireMySqlTypes() {
+        if (has(SqlMode.MAXDB) || (server.mariaDb() && (has(SqlMode.ORACLE) || has(SqlMode.EMPTY_STRING_IS_NULL)))) {
+            throw new NotInPlaceException("it was defined in an SQL mode that imitates another database");
+        }
+    }
+
+    boolean hasExplicitTimestampDefaults() {
+        Boolean logged = statement.explicitDefaultsForTimestamp();
+        return logged != null
+                ? logged
+                : server.variable("explicit_defaults_for_timestamp", "ON").equals("ON");
+    }
+
+    /** The server writes CREATE TABLE ... SELECT anew, in this layout and with the dictionary's inexact values. */
+    boolean mayBeWrittenByServer() {
+        return statement.sql().startsWith("CREATE ") && statement.sql().contains(" (\n  `");
+    }
+
+    /** The session's zone, if it was logged and Java knows it. */
+    Optional<ZoneId> zone() {
+        String name = statement.timeZone();
+        if (name == null || name.equals("SYSTEM")) {
+            return server.variable("time_zone", "").equals(name) ? Optional.of(server.zone()) : Optional.empty();
+        }
+        try {
+            return Optional.of(ZoneId.of(name));
+        } catch (DateTimeException e) {
+            return Optional.empty();
+        }
+    }
+
+    Collation collation(CharsetSpec spec, Supplier<Collation> inherited) {
+        String charset = spec.charset().equals("utf8") ? "utf8mb3" : spec.charset();
+        boolean inherits = charset.isEmpty() || charset.equals("default");
+        if (!spec.collation().isEmpty() && !spec.collation().equals("default")) {
+            // MariaDB's newer collations take their character set from the context.
+            String prefix = inherits && spec.collation().startsWith("uca")
+                    ? inherited.get().charset()
+                    : charset;
+            return known(spec.collation().startsWith("uca") ? prefix + "_" + spec.collation() : spec.collation());
+        }
+        if (inherits && !spec.binary() && spec.collation().isEmpty()) {
+            return inherited.get();
+        }
+        charset = inherits ? inherited.get().charset() : charset;
+        if (spec.binary() && !charset.equals("binary")) {
+            return known(charset + "_bin");
+        }
+        Collation logged = charset.equals("utf8mb4") ? statement.defaultForUtf8mb4() : null;
+        return logged != null
+                ? logged
+                : known(server.defaultCollations()
+                        .getOrDefault(charset, new Collation(""))
+                        .name());
+    }
+
+    private Collation known(String name) {
+        Collation collation = new Collation(name);
+        if (!server.collations().containsValue(collation)) {
+            throw new NotInPlaceException("it uses a collation that the source does not list");
+        }
+        return collation;
+    }
+
+    /** Whether a string is sure to reach a column of this collation as the very characters that we read. */
+    boolean arrivesIntact(Literal.Chars chars, Collation collation) {
+        String connection = statement.connectionCollation().charset();
+        String written = chars.charset().isEmpty() ? connection : chars.charset();
+        if (written.matches("ucs2|utf16.*|utf32|swe7") || collation.charset().equals("swe7")) {
+            return false;
+        }
+        if (chars.text().chars().allMatch(c -> c < 0x80)) {
+            return !written.equals("binary")
+                    || bytesPerCharacter(collation) == 1
+                    || collation.charset().startsWith("utf8");
+        }
+        return !chars.text().contains("\uFFFD")
+                && (written.equals(connection) || (written.startsWith("utf8") && connection.startsWith("utf8")))
+                && holds(written.equals("utf8") ? "utf8mb3" : written, chars.text())
+                && holds(collation.charset(), chars.text());
+    }
+
+    private static boolean holds(String charset, String text) {
+        return switch (charset) {
+            case "utf8mb3", "ucs2" -> text.codePoints().allMatch(Character::isBmpCodePoint);
+            case "latin1" -> LATIN1.newEncoder().canEncode(text);
+            default -> FULL_UNICODE.contains(charset);
+        };
+    }
+
+    static int bytesPerCharacter(Collation collation) {
+        return switch (collation.charset()) {
+            case "utf8mb4", "utf16", "utf16le", "utf32", "gb18030" -> 4;
+            case "utf8mb3", "ujis", "eucjpms" -> 3;
+            case "ucs2", "big5", "cp932", "euckr", "gb2312", "gbk", "sjis" -> 2;
+            default -> 1;
+        };
+    }
+}

@@ -1,0 +1,159 @@
+package dev.sideduck.replicator.ddl;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sideduck.replicator.inspect.InspectorSessions;
+import dev.sideduck.replicator.inspect.SchemaInspector;
+import dev.sideduck.replicator.inspect.ServerInspector;
+import dev.sideduck.replicator.schema.Collation;
+import dev.sideduck.replicator.schema.SourceServer;
+import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.replicator.schema.TableSchema;
+import dev.sideduck.testkit.MySqlServer;
+import dev.sideduck.testkit.Resources;
+import dev.sideduck.testkit.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Runs DDL on a real server, and after each statement compares the tracked schemas with a fresh reading. */
+class SchemaFollowingTest {
+    private static final Pattern LINE = Pattern.compile("(?:(mysql|mariadb)(\\d*): )?(.*?)(?: -- copies (.*))?");
+
+    private final MySqlServer mysql = MySqlServer.shared();
+    private final String database = mysql.createDatabase("following");
+    private final Tracker tracker = new Tracker();
+    private Connection writer;
+    private Connection reader;
+    private SourceServer server;
+    private SchemaInspector inspector;
+
+    @BeforeEach
+    void connect() throws SQLException {
+        writer = mysql.connect(database, "characterEncoding=UTF-8");
+        reader = InspectorSessions.open(mysql);
+        server = ServerInspector.read(reader);
+        inspector = new SchemaInspector(reader, server);
+        tracker.databases.put(database, inspector.databases().get(database));
+        follow("ALTER DATABASE CHARACTER SET utf8mb4");
+    }
+
+    @AfterEach
+    void disconnect() throws SQLException {
+        writer.close();
+        reader.close();
+        mysql.execute("DROP DATABASE " + database);
+    }
+
+    static Stream<Named<List<String>>> scripts() {
+        return Arrays.stream(Resources.text(SchemaFollowingTest.class, "following.sql")
+                        .split("\n\n"))
+                .skip(1)
+                .map(script -> script.lines().toList())
+                .map(lines -> Named.of(lines.get(0).substring("-- ".length()), lines.subList(1, lines.size())));
+    }
+
+    @ParameterizedTest
+    @MethodSource("scripts")
+    void tracksWhatTheServerHolds(List<String> script) throws SQLException {
+        for (String line : script) {
+            Matcher parts = LINE.matcher(line);
+            assertThat(parts.matches()).isTrue();
+            if (parts.group(1) == null
+                    || (parts.group(1).equals("mariadb") == server.mariaDb()
+                            && server.version() >= Integer.parseInt("0" + parts.group(2)))) {
+                assertThat(follow(parts.group(3)))
+                        .as(line)
+                        .map(copy -> copy.name().table())
+                        .containsExactlyInAnyOrder(
+                                parts.group(4) == null
+                                        ? new String[0]
+                                        : parts.group(4).split(" "));
+            }
+        }
+    }
+
+    @Test
+    @Tag("soak")
+    void takesUnreservedKeywordsAsColumnNames() throws SQLException {
+        List<String> words = new ArrayList<>(List.of("url", "vector", "uuid", "rank", "rows", "groups", "system"));
+        if (server.version() >= 80011) {
+            words.addAll(Sql.column(reader, "SELECT word FROM information_schema.keywords WHERE word RLIKE '^[A-Z]'"));
+        }
+        List<String> columns = new ArrayList<>();
+        for (String word : words) {
+            try {
+                Sql.execute(writer, "PREPARE s FROM 'ALTER TABLE t ADD " + word + " INT, DROP " + word + "'");
+                columns.add(word);
+            } catch (IllegalStateException reserved) {
+                assertThat(reserved).hasCauseInstanceOf(SQLException.class);
+            }
+        }
+        assertThat(columns).contains("url");
+        columns.remove("ENGINE_ATTRIBUTE");
+        assertThat(columns)
+                .filteredOn(word -> !(interpret("CREATE TABLE t (%1$s INT, KEY (%1$s))".formatted(word))
+                                .get(0)
+                        instanceof SchemaChange.CreateTable))
+                .isEmpty();
+    }
+
+    private List<SchemaChange.CopyAgain> follow(String sql) throws SQLException {
+        Sql.execute(writer, sql);
+        List<SchemaChange> changes = interpret(sql);
+        changes.forEach(tracker::apply);
+        List<TableName> present = inspector.tables(database).keySet().stream()
+                .filter(tracker::follows)
+                .toList();
+        Map<TableName, TableSchema> fresh = inspector.read(present);
+        tracker.tables.replaceAll((name, schema) -> schema.or(() -> Optional.ofNullable(fresh.get(name))));
+        tracker.tables.values().removeIf(Optional::isEmpty);
+        List<String> tracked = SchemaLines.of(
+                tracker.tables.values().stream().map(Optional::orElseThrow).toList());
+        List<String> actual = SchemaLines.of(fresh.values());
+        assertThat(tracked.stream().filter(line -> !actual.contains(line)))
+                .as(sql)
+                .isEqualTo(
+                        actual.stream().filter(line -> !tracked.contains(line)).toList());
+        return changes.stream()
+                .filter(SchemaChange.CopyAgain.class::isInstance)
+                .map(SchemaChange.CopyAgain.class::cast)
+                .toList();
+    }
+
+    private List<SchemaChange> interpret(String sql) {
+        List<String> session = Sql.rows(
+                        writer,
+                        "SELECT @@sql_mode, @@collation_connection, @@collation_server, @@time_zone,"
+                                + " @@explicit_defaults_for_timestamp + 0")
+                .get(0);
+        LoggedStatement statement = new LoggedStatement(
+                sql,
+                database,
+                Arrays.stream(SqlMode.values())
+                        .filter(mode -> session.get(0).contains(mode.name()))
+                        .mapToLong(SqlMode::mask)
+                        .sum(),
+                new Collation(session.get(1)),
+                new Collation(session.get(2)),
+                null,
+                session.get(3),
+                session.get(4).equals("1"),
+                false);
+        return new StatementInterpreter(server).interpret(statement, tracker);
+    }
+}

@@ -1,0 +1,187 @@
+package dev.sideduck.replicator.ddl;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sideduck.replicator.ddl.SchemaChange.AlterTable;
+import dev.sideduck.replicator.ddl.SchemaChange.CopyAgain;
+import dev.sideduck.replicator.ddl.SchemaChange.DefineView;
+import dev.sideduck.replicator.ddl.SchemaChange.DropView;
+import dev.sideduck.replicator.schema.Collation;
+import dev.sideduck.replicator.schema.SourceServer;
+import dev.sideduck.replicator.schema.TableName;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class StatementInterpreterTest {
+    private static final Collation UTF8 = new Collation("utf8mb4_0900_ai_ci");
+    private static final SourceServer SERVER =
+            new SourceServer(false, 80400, "UTC", Map.of(), Map.of(255, UTF8), Map.of("utf8mb4", UTF8));
+
+    private final Tracker tracker = new Tracker();
+
+    StatementInterpreterTest() {
+        for (String sql : List.of(
+                "CREATE DATABASE shop",
+                "CREATE DATABASE crm",
+                "CREATE DATABASE logs",
+                "CREATE TABLE orders (id INT PRIMARY KEY, `a b` INT, hidden INT INVISIBLE)",
+                "CREATE TABLE cache (id INT) ENGINE = MEMORY",
+                "CREATE TABLE crm.notes (o INT, FOREIGN KEY (o) REFERENCES shop.orders (id) ON DELETE CASCADE)",
+                "CREATE TABLE crm.people (id INT)",
+                "CREATE TABLE logs.lines (id INT)")) {
+            interpret(sql).forEach(tracker::apply);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "CREATE USER u IDENTIFIED BY 'orders'",
+                "GRANT SELECT ON shop.orders TO u",
+                "RENAME USER orders TO u",
+                "CREATE DEFINER=`root`@`%` PROCEDURE `wipe`() TRUNCATE TABLE orders",
+                "CREATE DEFINER=`root`@`%` TRIGGER t AFTER INSERT ON orders FOR EACH ROW DELETE FROM cache",
+                "CREATE TEMPORARY TABLE orders (x INT)",
+                "DROP /*!40005 TEMPORARY */ TABLE IF EXISTS `orders`",
+                "ANALYZE TABLE orders",
+                "OPTIMIZE TABLE orders",
+                "FLUSH TABLES orders",
+                "# a note from the server",
+                "ALTER TABLE off_orders ADD what ever, DROP orders",
+                "ALTER TABLE other.orders ADD x INT",
+                "TRUNCATE other.orders",
+                "CREATE DATABASE IF NOT EXISTS shop CHARACTER SET latin1",
+                "CREATE TABLE IF NOT EXISTS orders (other TEXT)",
+                "UPDATE other.t SET orders = NOW()",
+                "REPLACE INTO percona.checksums (db, n) SELECT 'shop', BIT_XOR(CRC32(id)) FROM shop.orders"
+            })
+    void hasNoEffect(String sql) {
+        assertThat(interpret(sql)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "/* batch */ UPDATE orders SET id = 2|crm.notes shop.cache shop.orders",
+                "INSERT IGNORE INTO logs.lines SELECT id FROM orders|logs.lines",
+                "DELETE FROM `shop`.`cache`|shop.cache",
+                "DELETE FROM logs.lines WHERE id IN (SELECT id FROM orders)|logs.lines",
+                "DELETE LOW_PRIORITY crm.people FROM crm.people JOIN logs.lines USING (id)|crm.notes crm.people logs.lines shop.cache shop.orders",
+                "UPDATE other.t JOIN logs.some_view v SET v.id = 1|logs.lines",
+                "LOAD DATA LOCAL INFILE 'f' IGNORE INTO TABLE logs.`lines` (id)|logs.lines",
+                "SELECT `logs`.`write_line`(1)|logs.lines",
+                "INSERT INTO other.t VALUES (logs.next_id())|logs.lines",
+                "INSERT INTO other.t VALUES (next_id())|crm.notes shop.cache shop.orders",
+                "ALTER TABLE orders ADD something new|shop.orders",
+                "ALTER TABLE off_parts EXCHANGE PARTITION p WITH TABLE crm.people|crm.people",
+                "CREATE TABLE totals AS SELECT * FROM orders|shop.totals",
+                "CREATE TABLE twin LIKE off_model|shop.twin",
+                "REPAIR TABLE orders, off_t|shop.orders",
+                "SHUFFLE crm.people|crm.people"
+            })
+    void copiesOnlyWhatMayHaveChanged(String sql, String tables) {
+        assertThat(interpret(sql))
+                .map(change -> ((CopyAgain) change).name().toString())
+                .containsExactly(tables.split(" "));
+    }
+
+    @Test
+    void doesNotTrustANameThatATemporaryTableMayShadow() {
+        for (String sql : List.of("TRUNCATE orders", "ALTER TABLE orders DROP hidden")) {
+            assertThat(interpret(sql, true)).singleElement().isInstanceOf(CopyAgain.class);
+        }
+    }
+
+    @Test
+    void tellsWhereEachColumnComesFrom() {
+        AlterTable alter = (AlterTable)
+                interpret("ALTER TABLE orders RENAME COLUMN id TO hidden, CHANGE hidden id BIGINT FIRST, DROP `a b`,"
+                                + " ADD `a b` BINARY(2) NOT NULL AFTER id")
+                        .get(1);
+        assertThat(alter.origins())
+                .containsExactly(
+                        new SchemaChange.Kept("hidden"), new SchemaChange.Filled("0000"), new SchemaChange.Kept("id"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '^',
+            value = {
+                "SELECT id * 2, COUNT(*) /* c */ FROM orders WITH CASCADED CHECK OPTION|SELECT id * 2, COUNT(*) FROM orders",
+                "SELECT* FROM orders WHERE id > 1|SELECT `id`, `a b` FROM orders WHERE id > 1",
+                "SELECT o.* FROM cache JOIN shop.orders o|SELECT o.`id`, `o`.`a b` FROM cache JOIN shop.orders o",
+                "SELECT * FROM orders JOIN cache|"
+            })
+    void fixesAViewsColumnsOrDropsIt(String select, String expected) {
+        SchemaChange change = interpret(
+                        "CREATE ALGORITHM=UNDEFINED DEFINER=`root`@`%` SQL SECURITY DEFINER VIEW `v` AS " + select)
+                .get(0);
+        if (expected == null) {
+            assertThat(change).isEqualTo(new DropView(new TableName("shop", "v")));
+        } else {
+            assertThat(((DefineView) change).view().select()).isEqualTo(expected);
+        }
+    }
+
+    @Test
+    void copesWithHugeAndDeepStatements() {
+        assertThat(interpret("INSERT INTO logs.lines VALUES " + "(1, 'secret'), ".repeat(300_000) + "(1, '')"))
+                .hasSize(1);
+        assertThat(interpret("CREATE TABLE deep (a INT CHECK " + "(".repeat(50_000) + "1" + ")".repeat(50_000) + ")"))
+                .singleElement()
+                .isInstanceOf(SchemaChange.CreateTable.class);
+    }
+
+    @Test
+    void parsesTheWidestTable() {
+        String columns = IntStream.range(0, 4096)
+                .mapToObj(i -> "c" + i + " VARCHAR(9) NOT NULL DEFAULT 'x'")
+                .collect(Collectors.joining(", "));
+        assertThat(((SchemaChange.CreateTable)
+                                interpret("CREATE TABLE wide (" + columns + ")").get(0))
+                        .schema()
+                        .columns())
+                .hasSize(4096);
+    }
+
+    @Property(seed = "4", tries = 1500)
+    void neverThrowsNorRepeatsAValue(@ForAll("jumbles") String sql) {
+        assertThat(interpret(sql))
+                .filteredOn(CopyAgain.class::isInstance)
+                .noneMatch(change -> ((CopyAgain) change).reason().contains("secret"));
+    }
+
+    @Provide
+    Arbitrary<String> jumbles() {
+        Arbitrary<String> starts = Arbitraries.of(
+                "ALTER TABLE orders ADD x", "CREATE TABLE t (a", "CREATE VIEW v AS", "RENAME TABLE", "DELETE", "DROP");
+        String pieces = "INT ENUM TIMESTAMP DEFAULT 'secret' ( ) , . * ' ` \\ /* /*! */ -- 0x 1e 9 TO orders KEY IF";
+        return starts.flatMap(start -> Arbitraries.of(pieces.split(" "))
+                .list()
+                .ofMaxSize(7)
+                .map(words -> start + " " + String.join(" ", words)));
+    }
+
+    private List<SchemaChange> interpret(String sql) {
+        return interpret(sql, false);
+    }
+
+    private List<SchemaChange> interpret(String sql, boolean usedTemporaryTable) {
+        return new StatementInterpreter(SERVER)
+                .interpret(
+                        new LoggedStatement(sql, "shop", 0, UTF8, UTF8, null, null, true, usedTemporaryTable), tracker);
+    }
+}
