@@ -20,8 +20,8 @@ public final class Bindings {
         this.count = count;
     }
 
-    public int count() {
-        return count;
+    public boolean hasLongData() {
+        return !longData.isEmpty();
     }
 
     public long longDataBytes() {

@@ -2,6 +2,22 @@ package dev.sideduck.proxy.error;
 
 /** Why a statement failed, with MySQL's number and SQLSTATE for it. */
 public enum ErrorCode {
+    TOO_MANY_CONNECTIONS(1040, "08004", Category.UNAVAILABLE),
+    DATABASE_DENIED(1044, "42000", Category.DENIED),
+    UNKNOWN_COMMAND(1047, "08S01", Category.USER),
+    EMPTY_QUERY(1065, "42000", Category.USER),
+    UNKNOWN_CONNECTION(1094, "HY000", Category.USER),
+    KILL_DENIED(1095, "HY000", Category.DENIED),
+    PACKET_TOO_LARGE(1153, "08S01", Category.USER),
+    WRONG_VALUE(1231, "42000", Category.USER),
+    UNKNOWN_STATEMENT(1243, "HY000", Category.USER),
+    UNKNOWN_TIME_ZONE(1298, "HY000", Category.USER),
+    INVALID_CHARACTERS(1300, "HY000", Category.USER),
+    UNKNOWN_SAVEPOINT(1305, "42000", Category.USER),
+    NO_CURSOR(1421, "HY000", Category.USER),
+    TOO_MANY_STATEMENTS(1461, "42000", Category.USER),
+    TRANSACTION_IN_PROGRESS(1568, "25001", Category.USER),
+    MALFORMED_PACKET(1835, "HY000", Category.USER),
     ACCESS_DENIED(1045, "28000", Category.DENIED),
     NO_DATABASE_SELECTED(1046, "3D000", Category.USER),
     UNKNOWN_DATABASE(1049, "42000", Category.USER),

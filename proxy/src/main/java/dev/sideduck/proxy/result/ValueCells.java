@@ -3,8 +3,11 @@ package dev.sideduck.proxy.result;
 import dev.sideduck.proxy.sql.Value;
 import java.util.function.IntFunction;
 
-/** A column of values made in Java. Its type is BIGINT, DOUBLE, or one that travels as text in both protocols. */
+/** A column of values made in Java. Its type is BIGINT, DOUBLE or text. */
 final class ValueCells extends CellWriter {
+    /** The only doubles here are system variables, which MySQL shows like this. */
+    private static final int VARIABLE_DECIMALS = 6;
+
     private final IntFunction<Value> values;
     private final ClientCharset charset;
 
@@ -24,11 +27,8 @@ final class ValueCells extends CellWriter {
         if (value instanceof Value.Int integer) {
             out.ascii(integer.value().toString());
         } else if (value instanceof Value.Real real) {
-            FloatingText.shortest(real.value(), out);
-        } else if (value instanceof Value.Decimal decimal) {
-            out.ascii(decimal.value().toPlainString());
-        } else if (value instanceof Value.Bytes bytes) {
-            out.add(bytes.bytes());
+            FloatingText.fixed(real.value(), VARIABLE_DECIMALS, out);
+
         } else {
             out.add(charset.encode(((Value.Text) value).value()));
         }

@@ -3,6 +3,7 @@ package dev.sideduck.proxy.sql;
 import dev.sideduck.proxy.sql.parse.Outline;
 import dev.sideduck.proxy.sql.parse.Tokens;
 import dev.sideduck.replicator.schema.TableName;
+import java.util.List;
 import java.util.Set;
 
 /** One statement, split into tokens but not yet parsed. It is immutable and cheap to make. */
@@ -30,6 +31,11 @@ public final class Statement {
     /** Throws a {@code QueryException} if a quote or a comment is left open. */
     public static Statement of(String sql, Settings settings) {
         return new Statement(Tokens.of(sql, settings));
+    }
+
+    /** Text in another dialect, which MySQL's lexer cannot split. */
+    public static Statement opaque(String sql) {
+        return new Statement(new Tokens(sql, List.of(), Set.of(), 0));
     }
 
     public Kind kind() {

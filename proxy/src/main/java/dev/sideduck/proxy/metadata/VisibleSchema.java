@@ -1,0 +1,101 @@
+package dev.sideduck.proxy.metadata;
+
+import dev.sideduck.proxy.auth.User;
+import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.query.SystemTables;
+import dev.sideduck.proxy.query.UserRelations;
+import dev.sideduck.proxy.result.Listing;
+import dev.sideduck.proxy.session.Globals;
+import dev.sideduck.proxy.session.Session;
+import dev.sideduck.proxy.sql.OutputColumn;
+import dev.sideduck.proxy.sql.Relation;
+import dev.sideduck.proxy.sql.Statement;
+import dev.sideduck.proxy.sql.Translator;
+import dev.sideduck.replicator.Catalog;
+import dev.sideduck.replicator.Replica;
+import dev.sideduck.replicator.StoredTable;
+import dev.sideduck.replicator.schema.Collation;
+import dev.sideduck.replicator.schema.Column;
+import dev.sideduck.replicator.schema.ColumnType;
+import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.replicator.schema.TableSchema;
+import dev.sideduck.replicator.schema.View;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The part of one catalog that one user may know of. */
+record VisibleSchema(Replica replica, Catalog catalog, User user, SystemTables systemTables) {
+    SortedMap<String, Collation> databases() {
+        SortedMap<String, Collation> databases = new TreeMap<>(catalog.databases());
+        databases.keySet().removeIf(name -> !user.mayUse(name));
+        databases.put(Session.INFORMATION_SCHEMA, Listing.SYSTEM_COLLATION);
+        return databases;
+    }
+
+    /** Tables, views and system tables, in order. */
+    Stream<TableName> names(Predicate<TableName> wanted) {
+        Stream<TableName> replicated =
+                Stream.concat(catalog.tables().keySet().stream(), catalog.views().keySet().stream());
+        return Stream.concat(
+                        replicated.filter(user::mayRead),
+                        Definitions.all(catalog).stream().map(TableSchema::name))
+                .filter(wanted)
+                .sorted();
+    }
+
+    Stream<TableSchema> baseTables(Predicate<TableName> wanted) {
+        return catalog.tables().values().stream()
+                .map(StoredTable::schema)
+                .filter(table -> wanted.test(table.name()) && user.mayRead(table.name()));
+    }
+
+    Stream<View> views(Predicate<TableName> wanted) {
+        return catalog.views().values().stream().filter(view -> wanted.test(view.name()) && user.mayRead(view.name()));
+    }
+
+    /** Throws what a query of that name would. */
+    Relation resolve(TableName name) {
+        return relations().resolve(name);
+    }
+
+    TableSchema schemaOf(TableName name) {
+        Relation relation = resolve(name);
+        if (relation instanceof Relation.Stored stored) {
+            return stored.table().schema();
+        }
+        return relation instanceof Relation.Virtual virtual
+                ? virtual.schema()
+                : schemaOf(((Relation.Defined) relation).view());
+    }
+
+    /** A view that cannot be answered from the copy has no columns to list. */
+    List<TableSchema> schemaIfKnown(TableName name) {
+        try {
+            return List.of(schemaOf(name));
+        } catch (QueryException refused) {
+            return List.of();
+        }
+    }
+
+    private TableSchema schemaOf(View view) {
+        Session session = new Session(replica, new Session.Client(0, user, ""), new Globals(replica, Map.of()));
+        Statement all = Statement.of("SELECT * FROM " + view.name().quoted(), session.settings());
+        List<OutputColumn> columns = new Translator(session.settings(), session, relations()).describe(all);
+        return Definitions.table(
+                view.name(), columns.stream().map(VisibleSchema::columnOf).toList());
+    }
+
+    private static Column columnOf(OutputColumn column) {
+        ColumnType ofNull = new ColumnType.Binary(ColumnType.Size.VARYING, 0);
+        return Definitions.column(column.label(), Objects.requireNonNullElse(column.type(), ofNull), column.nullable());
+    }
+
+    private UserRelations relations() {
+        return new UserRelations(catalog, user, systemTables);
+    }
+}

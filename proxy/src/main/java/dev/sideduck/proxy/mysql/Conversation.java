@@ -1,0 +1,170 @@
+package dev.sideduck.proxy.mysql;
+
+import dev.sideduck.protocol.mysql.Capability;
+import dev.sideduck.protocol.mysql.Command;
+import dev.sideduck.protocol.mysql.Login;
+import dev.sideduck.protocol.mysql.MalformedPacketException;
+import dev.sideduck.proxy.error.ErrorCode;
+import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.query.Cancellation;
+import dev.sideduck.proxy.query.Failures;
+import dev.sideduck.proxy.session.Session;
+import dev.sideduck.proxy.statement.Processes;
+import dev.sideduck.replicator.schema.TableName;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Answers the commands of a client that has logged in. For one thread at a time, except as a process. */
+final class Conversation implements Processes.Process {
+    private final Link link;
+    private final Login login;
+    private final Conversations port;
+    private volatile Statements statements;
+    private volatile @Nullable Cancellation running;
+    private volatile long stateSince = System.nanoTime();
+    private boolean multiStatements;
+
+    Conversation(Link link, Login login, Session session, Conversations port) {
+        this.link = link;
+        this.login = login;
+        this.port = port;
+        this.statements = new Statements(link, login, session, port);
+        this.multiStatements = Capability.has(login.capabilities(), Capability.MULTI_STATEMENTS);
+    }
+
+    Login login() {
+        return login;
+    }
+
+    Duration idleLimit() {
+        return Duration.ofSeconds(Long.parseLong(session().variables().text("wait_timeout")));
+    }
+
+    void welcome() {
+        statements.responder().ok();
+    }
+
+    /** Writes the answer if that takes no waiting, and says whether it did. */
+    boolean answerAtOnce(Command command) {
+        port.server().processes().countQuestion();
+        stateSince = System.nanoTime();
+        if (command == Command.Simple.PING) {
+            statements.responder().ok();
+            return true;
+        }
+        return statements.answerAtOnce(command);
+    }
+
+    /** Lets KILL reach a command that a worker has yet to pick up. */
+    void expectCommand() {
+        running = new Cancellation();
+    }
+
+    /** Writes and flushes the answer. Throws only if the connection cannot go on. */
+    void answer(Command command) {
+        try {
+            session().beginStatement(Objects.requireNonNull(running));
+            dispatch(command);
+        } catch (MalformedPacketException e) {
+            throw e;
+        } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+            statements.fail(Failures.of(e));
+        } finally {
+            running = null;
+            stateSince = System.nanoTime();
+            statements.finished();
+        }
+        link.writer().flush();
+    }
+
+    private void dispatch(Command command) {
+        Responder responder = statements.responder();
+        if (command instanceof Command.Query query) {
+            statements.query(query.sql(), multiStatements);
+        } else if (command instanceof Command.UseDatabase use) {
+            statements.use(decode(use.name()));
+        } else if (command instanceof Command.ListFields list) {
+            listFields(decode(list.table()));
+        } else if (command instanceof Command.Kill kill) {
+            port.server().processes().kill(session().client().user(), kill.connectionId(), false);
+            responder.ok();
+        } else if (command instanceof Command.AllowMultiStatements option) {
+            multiStatements = option.allowed();
+            responder.end(0);
+        } else if (command == Command.Simple.STATISTICS) {
+            String text = port.server().processes().statistics();
+            link.writer().write(out -> out.writeCharSequence(text, StandardCharsets.US_ASCII));
+        } else if (command == Command.Simple.RESET_CONNECTION) {
+            reset();
+        } else if (command instanceof Command.Simple) {
+            throw new QueryException(ErrorCode.UNKNOWN_COMMAND, "Unknown command");
+        } else {
+            statements.prepared(command);
+        }
+    }
+
+    private void listFields(String table) {
+        String database = session().database();
+        if (database == null) {
+            throw new QueryException(ErrorCode.NO_DATABASE_SELECTED, "No database selected");
+        }
+        statements
+                .responder()
+                .fields(port.server()
+                        .schema()
+                        .listings(session().catalog(), session().client().user())
+                        .fields(new TableName(database, table)));
+    }
+
+    private void reset() {
+        Session fresh = port.newSession(session().client(), login);
+        fresh.database(session().database());
+        statements.close();
+        statements = new Statements(link, login, fresh, port);
+        statements.responder().ok();
+    }
+
+    private String decode(byte[] text) {
+        return session().preferences().clientCharset().decode(text);
+    }
+
+    /** Stops what runs in DuckDB. Does not block. */
+    void cancel() {
+        Cancellation current = running;
+        if (current != null) {
+            current.cancel();
+            statements.cancelFetch();
+        }
+    }
+
+    void close() {
+        statements.close();
+    }
+
+    @Override
+    public Session session() {
+        return statements.session();
+    }
+
+    @Override
+    public @Nullable String statement() {
+        return statements.running();
+    }
+
+    @Override
+    public Duration timeInState() {
+        return Duration.ofNanos(System.nanoTime() - stateSince);
+    }
+
+    @Override
+    public void interrupt() {
+        cancel();
+    }
+
+    @Override
+    public void disconnect() {
+        link.abort();
+    }
+}

@@ -1,0 +1,58 @@
+package dev.sideduck.proxy.mysql;
+
+import dev.sideduck.protocol.mysql.Capability;
+import dev.sideduck.protocol.mysql.Login;
+import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.session.Globals;
+import dev.sideduck.proxy.session.Session;
+import dev.sideduck.proxy.session.SystemVariables;
+import dev.sideduck.proxy.statement.Server;
+import dev.sideduck.replicator.Replica;
+import dev.sideduck.replicator.schema.Collation;
+import dev.sideduck.replicator.schema.SourceServer;
+import java.util.concurrent.Executor;
+
+/** Begins and ends the conversations of one port. */
+record Conversations(Replica replica, Globals globals, Server server, MySqlLimits limits) {
+    Executor workers() {
+        return server.queries().workers();
+    }
+
+    /** Writes the OK that ends the log-in. Does not block. */
+    Conversation begin(Link link, Handshake.Accepted accepted) {
+        Session session = newSession(accepted.client(), accepted.login());
+        byte[] database = accepted.login().database();
+        if (database.length > 0) {
+            session.database(
+                    session.checkDatabase(session.preferences().clientCharset().decode(database)));
+        }
+        link.maxPacket(Integer.parseInt(session.variables().text("max_allowed_packet")));
+        Conversation conversation = new Conversation(link, accepted.login(), session, this);
+        conversation.welcome();
+        server.processes().add(conversation);
+        return conversation;
+    }
+
+    Session newSession(Session.Client client, Login login) {
+        Session session = new Session(replica, client, globals);
+        SystemVariables variables = session.variables();
+        SourceServer source = globals.source();
+        Collation asked = source == null ? null : source.collations().get(login.collation());
+        variables.setNames(asked != null ? asked : variables.defaultCollation("utf8mb4"));
+        if (Capability.has(login.capabilities(), Capability.INTERACTIVE)) {
+            session.systemVariable("interactive_timeout", true)
+                    .ifPresent(value -> variables.set("wait_timeout", value));
+        }
+        return session;
+    }
+
+    /** Does not block, unless there is no worker to be had. */
+    void end(Conversation conversation) {
+        server.processes().remove(conversation);
+        try {
+            workers().execute(conversation::close);
+        } catch (QueryException noWorker) {
+            conversation.close();
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package dev.sideduck.proxy.mysql;
+
+import dev.sideduck.protocol.mysql.PacketWriter;
+import dev.sideduck.proxy.query.Cancellation;
+import dev.sideduck.proxy.result.ResultFormat;
+import dev.sideduck.proxy.result.RowBatch;
+import dev.sideduck.proxy.result.Rows;
+import io.netty.buffer.ByteBuf;
+import org.jspecify.annotations.Nullable;
+
+/** A place in a result. */
+final class Cursor implements AutoCloseable {
+    private final Rows rows;
+    private final ResultFormat format;
+    private final Cancellation cancellation;
+    private @Nullable RowBatch batch;
+    private int position;
+    private long sent;
+
+    Cursor(Rows rows, ResultFormat format, Cancellation cancellation) {
+        this.rows = rows;
+        this.format = format;
+        this.cancellation = cancellation;
+    }
+
+    long sent() {
+        return sent;
+    }
+
+    void keepAlive() {
+        rows.keepAlive();
+    }
+
+    /** May be called from any thread. */
+    void cancel() {
+        cancellation.cancel();
+    }
+
+    /** Writes up to this many rows. False once the result has run out. */
+    boolean write(PacketWriter writer, long limit, boolean binary) {
+        for (long left = limit; left > 0; ) {
+            RowBatch current = batch;
+            if (current == null || position == current.size()) {
+                current = batch = rows.next(format);
+                position = 0;
+            }
+            if (current == null) {
+                return false;
+            }
+            int count = (int) Math.min(left, current.size() - position);
+            write(writer, current, position, position + count, binary);
+            position += count;
+            sent += count;
+            left -= count;
+        }
+        return true;
+    }
+
+    private static void write(PacketWriter writer, RowBatch batch, int from, int to, boolean binary) {
+        for (int row = from; row < to; row++) {
+            ByteBuf out = writer.begin();
+            if (binary) {
+                batch.writeBinary(row, out);
+            } else {
+                batch.writeText(row, out);
+            }
+            writer.end(out);
+        }
+    }
+
+    @Override
+    public void close() {
+        rows.close();
+    }
+}

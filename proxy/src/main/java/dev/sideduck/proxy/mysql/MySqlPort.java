@@ -1,0 +1,81 @@
+package dev.sideduck.proxy.mysql;
+
+import dev.sideduck.protocol.mysql.Failure;
+import dev.sideduck.protocol.mysql.PacketWriter;
+import dev.sideduck.proxy.auth.Users;
+import dev.sideduck.proxy.error.ErrorCode;
+import dev.sideduck.proxy.metadata.InformationSchema;
+import dev.sideduck.proxy.query.QueryService;
+import dev.sideduck.proxy.session.Globals;
+import dev.sideduck.proxy.statement.Processes;
+import dev.sideduck.proxy.statement.Server;
+import dev.sideduck.replicator.Replica;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.WriteBufferWaterMark;
+import io.netty.handler.ssl.SslContext;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** Serves the MySQL protocol on each channel that a server accepts. */
+public final class MySqlPort extends ChannelInitializer<Channel> {
+    private static final WriteBufferWaterMark WRITE_BUFFER = new WriteBufferWaterMark(128 << 10, 512 << 10);
+
+    private final Users users;
+    private final @Nullable SslContext tls;
+    private final MySqlLimits limits;
+    private final Conversations conversations;
+    private final AtomicInteger open = new AtomicInteger();
+    private final AtomicInteger lastId = new AtomicInteger();
+
+    /** {@code schema} must be the one that {@code queries} reads. */
+    public MySqlPort(
+            Replica replica,
+            QueryService queries,
+            InformationSchema schema,
+            Users users,
+            @Nullable SslContext tls,
+            MySqlLimits limits) {
+        this.users = users;
+        this.tls = tls;
+        this.limits = limits;
+        Globals globals = new Globals(
+                replica,
+                Map.of(
+                        "max_connections", String.valueOf(limits.connections()),
+                        "max_prepared_stmt_count", String.valueOf(limits.statements()),
+                        "connect_timeout", String.valueOf(limits.loginTime().toSeconds()),
+                        "read_only", "ON"));
+        this.conversations = new Conversations(replica, globals, new Server(queries, schema, new Processes()), limits);
+    }
+
+    public int connections() {
+        return open.get();
+    }
+
+    @Override
+    protected void initChannel(Channel channel) {
+        channel.closeFuture().addListener(closed -> open.decrementAndGet());
+        if (open.incrementAndGet() > limits.connections()) {
+            refuse(channel);
+            return;
+        }
+        channel.config().setWriteBufferWaterMark(WRITE_BUFFER);
+        int id = lastId.updateAndGet(last -> last == Integer.MAX_VALUE ? 1 : last + 1);
+        Link link = new Link(channel);
+        channel.pipeline().addLast(new ClientHandler(link, new Handshake(link, id, users, tls), conversations));
+    }
+
+    private void refuse(Channel channel) {
+        ErrorCode code = ErrorCode.TOO_MANY_CONNECTIONS;
+        String message = "Too many connections: Sideduck takes " + limits.connections();
+        PacketWriter writer = new PacketWriter(
+                channel.alloc(), bytes -> channel.writeAndFlush(bytes).addListener(ChannelFutureListener.CLOSE));
+        writer.write(
+                new Failure(code.number(), code.sqlState(), message.getBytes(StandardCharsets.UTF_8)).beforeGreeting());
+        writer.flush();
+    }
+}

@@ -1,0 +1,95 @@
+package dev.sideduck.proxy.mysql;
+
+import dev.sideduck.protocol.mysql.Bindings;
+import dev.sideduck.protocol.mysql.Command;
+import dev.sideduck.protocol.mysql.Parameter;
+import dev.sideduck.proxy.error.ErrorCode;
+import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.sql.Statement;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A statement that a client has prepared. */
+final class PreparedStatement {
+    private final byte[] sql;
+    private final Statement parsed;
+    private final @Nullable String database;
+    private final Bindings bindings;
+    private @Nullable Cursor cursor;
+
+    /** Long data has no answer, so its failure waits for the execution. */
+    private @Nullable QueryException longDataFailure;
+
+    PreparedStatement(byte[] sql, Statement parsed, @Nullable String database, int parameters) {
+        this.sql = sql;
+        this.parsed = parsed;
+        this.database = database;
+        this.bindings = new Bindings(parameters);
+    }
+
+    Statement parsed() {
+        return parsed;
+    }
+
+    @Nullable
+    String database() {
+        return database;
+    }
+
+    long textBytes() {
+        return sql.length;
+    }
+
+    long longDataBytes() {
+        return bindings.longDataBytes();
+    }
+
+    /** Whether binding it has nothing to use up or close, and so may be done twice. */
+    boolean isIdle() {
+        return cursor == null && longDataFailure == null && !bindings.hasLongData();
+    }
+
+    void append(Command.LongData data) {
+        if (longDataFailure == null) {
+            bindings.append(data);
+        }
+    }
+
+    void refuseLongData(QueryException reason) {
+        bindings.dropLongData();
+        longDataFailure = reason;
+    }
+
+    List<Parameter> bind(Command.Execute execute) {
+        QueryException failure = longDataFailure;
+        if (failure != null) {
+            longDataFailure = null;
+            throw failure;
+        }
+        return bindings.read(execute);
+    }
+
+    void open(Cursor opened) {
+        cursor = opened;
+    }
+
+    Cursor cursor() {
+        if (cursor == null) {
+            throw new QueryException(ErrorCode.NO_CURSOR, "The statement has no open cursor");
+        }
+        return cursor;
+    }
+
+    void closeCursor() {
+        if (cursor != null) {
+            cursor.close();
+            cursor = null;
+        }
+    }
+
+    void reset() {
+        closeCursor();
+        bindings.dropLongData();
+        longDataFailure = null;
+    }
+}

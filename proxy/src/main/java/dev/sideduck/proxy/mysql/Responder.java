@@ -1,0 +1,173 @@
+package dev.sideduck.proxy.mysql;
+
+import dev.sideduck.protocol.mysql.Capability;
+import dev.sideduck.protocol.mysql.ColumnDefinition;
+import dev.sideduck.protocol.mysql.Failure;
+import dev.sideduck.protocol.mysql.FieldType;
+import dev.sideduck.protocol.mysql.Ok;
+import dev.sideduck.protocol.mysql.PacketWriter;
+import dev.sideduck.protocol.mysql.Prepared;
+import dev.sideduck.protocol.mysql.ServerStatus;
+import dev.sideduck.protocol.mysql.Wire;
+import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.query.Description;
+import dev.sideduck.proxy.result.ColumnDefinitions;
+import dev.sideduck.proxy.result.ResultFormat;
+import dev.sideduck.proxy.result.Rows;
+import dev.sideduck.proxy.session.Preferences;
+import dev.sideduck.proxy.session.Session;
+import dev.sideduck.proxy.session.Transactions;
+import dev.sideduck.proxy.sql.OutputColumn;
+import dev.sideduck.replicator.Catalog;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the answers of one session. */
+final class Responder {
+    private static final int MAX_MESSAGE = 2000;
+    private static final int MAX_PARAMETERS = 0xFFFF;
+    private static final ColumnDefinition PARAMETER = new ColumnDefinition(
+            "",
+            "",
+            "",
+            "?",
+            "",
+            ColumnDefinition.BINARY_COLLATION,
+            0,
+            FieldType.VAR_STRING,
+            ColumnDefinition.BINARY,
+            0);
+
+    private final Link link;
+    private final PacketWriter writer;
+    private final int capabilities;
+    private final Session session;
+    private final Transactions transactions;
+
+    Responder(Link link, int capabilities, Session session, Transactions transactions) {
+        this.link = link;
+        this.writer = link.writer();
+        this.capabilities = capabilities;
+        this.session = session;
+        this.transactions = transactions;
+    }
+
+    void ok() {
+        writer.write(Ok.of(status()));
+    }
+
+    /** Ends rows or columns. */
+    void end(int extraStatus) {
+        writer.write(Ok.of(status() | extraStatus).asEnd(capabilities));
+    }
+
+    void error(QueryException failure) {
+        String message = String.valueOf(failure.getMessage());
+        byte[] text = session.format()
+                .metadataCharset()
+                .encode(message.substring(0, Math.min(message.length(), MAX_MESSAGE)));
+        writer.write(new Failure(failure.code().number(), failure.code().sqlState(), text));
+    }
+
+    /** Writes a statement's rows, or an OK for null. */
+    void answer(@Nullable Rows rows, boolean binary, int extraStatus) {
+        if (rows == null) {
+            session.endedWithoutRows();
+            writer.write(Ok.of(status() | extraStatus));
+        } else {
+            rows(rows, binary, extraStatus);
+        }
+    }
+
+    /** Writes all the rows, and closes them. */
+    void rows(Rows rows, boolean binary, int extraStatus) {
+        try (Cursor cursor = new Cursor(rows, session.format(), session.cancellation())) {
+            header(rows.columns());
+            endOfDefinitions();
+            stream(cursor, Long.MAX_VALUE, binary);
+            session.endedWithRows(cursor.sent());
+        }
+        end(extraStatus);
+    }
+
+    void cursorOpened(List<OutputColumn> columns) {
+        header(columns);
+        end(ServerStatus.CURSOR_EXISTS);
+    }
+
+    /** Says whether the cursor may have more. */
+    boolean fetch(Cursor cursor, long limit) {
+        cursor.keepAlive();
+        boolean more = stream(cursor, limit, true);
+        end(more ? ServerStatus.CURSOR_EXISTS : ServerStatus.LAST_ROW_SENT);
+        return more;
+    }
+
+    static void checkParameterCount(int count) {
+        if (count > MAX_PARAMETERS) {
+            throw QueryException.notSupported("more than " + MAX_PARAMETERS + " parameters");
+        }
+    }
+
+    void prepared(int id, Description description) {
+        writer.write(new Prepared(id, description.columns().size(), description.parameterCount(), 0));
+        for (int i = 0; i < description.parameterCount(); i++) {
+            writer.write(out -> PARAMETER.writeTo(out, session.format().metadataCharset()::encode));
+        }
+        if (description.parameterCount() > 0) {
+            endOfDefinitions();
+        }
+        if (!description.columns().isEmpty()) {
+            definitions(description.columns(), false);
+            endOfDefinitions();
+        }
+    }
+
+    /** Answers COM_FIELD_LIST. */
+    void fields(List<OutputColumn> columns) {
+        definitions(columns, true);
+        end(0);
+    }
+
+    private boolean stream(Cursor cursor, long limit, boolean binary) {
+        link.onWrites(
+                Duration.ofSeconds(Long.parseLong(session.variables().text("net_write_timeout"))), cursor::keepAlive);
+        return cursor.write(writer, limit, binary);
+    }
+
+    private void header(List<OutputColumn> columns) {
+        writer.write(out -> Wire.writeLength(out, columns.size()));
+        definitions(columns, false);
+    }
+
+    private void definitions(List<OutputColumn> columns, boolean withDefault) {
+        Catalog catalog = session.catalog();
+        ResultFormat format = session.format();
+        for (OutputColumn column : columns) {
+            writer.write(out -> {
+                ColumnDefinitions.of(column, catalog, format).writeTo(out, format.metadataCharset()::encode);
+                if (withDefault) {
+                    out.writeByte(Wire.NULL_VALUE);
+                }
+            });
+        }
+    }
+
+    private void endOfDefinitions() {
+        if (!Capability.has(capabilities, Capability.DEPRECATE_EOF)) {
+            end(0);
+        }
+    }
+
+    private int status() {
+        Preferences preferences = session.preferences();
+        int status = (preferences.autocommit() ? ServerStatus.AUTOCOMMIT : 0)
+                | (preferences.backslashEscapes() ? 0 : ServerStatus.NO_BACKSLASH_ESCAPES);
+        if (transactions.isOpen()) {
+            status |= ServerStatus.IN_TRANSACTION
+                    | (transactions.isReadOnly() ? ServerStatus.IN_READ_ONLY_TRANSACTION : 0);
+        }
+        return status;
+    }
+}

@@ -1,0 +1,179 @@
+package dev.sideduck.proxy.session;
+
+import dev.sideduck.proxy.auth.User;
+import dev.sideduck.proxy.error.ErrorCode;
+import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.query.Cancellation;
+import dev.sideduck.proxy.query.QueryRequest;
+import dev.sideduck.proxy.result.ResultFormat;
+import dev.sideduck.proxy.sql.SessionValues;
+import dev.sideduck.proxy.sql.Settings;
+import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.replicator.Catalog;
+import dev.sideduck.replicator.Replica;
+import dev.sideduck.replicator.schema.SourceServer;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a client has set up since it logged in. For one thread at a time, except where noted. */
+public final class Session implements SessionValues {
+    public static final String INFORMATION_SCHEMA = "information_schema";
+
+    private final Replica replica;
+    private final Client client;
+    private final SystemVariables variables;
+    private final UserVariables userVariables = new UserVariables();
+    private volatile @Nullable String database;
+    private @Nullable Preferences preferences;
+    private Cancellation cancellation = new Cancellation();
+    private Instant statementStart = Instant.now();
+    private long rowCount = -1;
+    private long foundRows;
+
+    /** Who is connected, and from where. */
+    public record Client(long id, User user, String host) {}
+
+    public Session(Replica replica, Client client, Globals globals) {
+        this.replica = replica;
+        this.client = client;
+        this.variables = new SystemVariables(globals);
+    }
+
+    public Client client() {
+        return client;
+    }
+
+    public Replica replica() {
+        return replica;
+    }
+
+    public Catalog catalog() {
+        return replica.latest().catalog();
+    }
+
+    public SystemVariables variables() {
+        return variables;
+    }
+
+    public UserVariables userVariables() {
+        return userVariables;
+    }
+
+    /** May be called from any thread. */
+    public @Nullable String database() {
+        return database;
+    }
+
+    /** The name of a database as the catalog has it, if the user may use it and it exists. */
+    public String checkDatabase(String name) {
+        if (name.equalsIgnoreCase(INFORMATION_SCHEMA)) {
+            return INFORMATION_SCHEMA;
+        }
+        Catalog catalog = catalog();
+        SourceServer source = catalog.source();
+        String tracked = source == null ? name : source.trackedName(name);
+        if (!client.user().mayUse(tracked)) {
+            throw new QueryException(
+                    ErrorCode.DATABASE_DENIED,
+                    "Access denied for user '" + client.user() + "' to database '" + name + "'");
+        }
+        if (source != null && !catalog.databases().containsKey(tracked)) {
+            throw new QueryException(ErrorCode.UNKNOWN_DATABASE, "Unknown database '" + name + "'");
+        }
+        return tracked;
+    }
+
+    /** Sets the default database without a check. */
+    public void database(@Nullable String name) {
+        database = name;
+        preferences = null;
+    }
+
+    public Preferences preferences() {
+        Preferences known = preferences;
+        if (known == null || !known.isCurrent(variables)) {
+            known = preferences = new Preferences(variables, database);
+        }
+        return known;
+    }
+
+    public Settings settings() {
+        return preferences().settings();
+    }
+
+    public ResultFormat format() {
+        return preferences().format();
+    }
+
+    public QueryRequest request(String sql, List<Value> parameters) {
+        Preferences current = preferences();
+        return new QueryRequest(sql, parameters, client.user(), current.settings(), this, current.options());
+    }
+
+    public void beginStatement(Cancellation stop) {
+        cancellation = stop;
+        statementStart = Instant.now();
+    }
+
+    /** Stops the current statement. */
+    public Cancellation cancellation() {
+        return cancellation;
+    }
+
+    public void endedWithRows(long rows) {
+        rowCount = -1;
+        foundRows = rows;
+    }
+
+    public void endedWithoutRows() {
+        rowCount = 0;
+    }
+
+    @Override
+    public Optional<Value> systemVariable(String name, boolean global) {
+        if (name.equals("timestamp") && !global) {
+            Instant now = now();
+            return Optional.of(new Value.Real(now.getEpochSecond() + now.getNano() / 1000 / 1e6));
+        }
+        if (name.equals("character_set_database") || name.equals("collation_database")) {
+            var collation =
+                    database == null || global ? null : catalog().databases().get(database);
+            if (collation != null) {
+                return Optional.of(Value.of(name.startsWith("collation") ? collation.name() : collation.charset()));
+            }
+        }
+        return variables.value(name, global);
+    }
+
+    @Override
+    public Value userVariable(String name) {
+        return userVariables.get(name);
+    }
+
+    @Override
+    public Optional<Value> function(String name) {
+        return Optional.ofNullable(
+                switch (name) {
+                    case "USER" -> Value.of(client.user().name() + "@" + client.host());
+                    case "CURRENT_USER" -> Value.of(client.user().name() + "@%");
+                    case "VERSION" -> Value.of(variables.text("version"));
+                    case "CONNECTION_ID" -> new Value.Int(BigInteger.valueOf(client.id()), true);
+                    case "LAST_INSERT_ID" -> new Value.Int(BigInteger.ZERO, true);
+                    case "ROW_COUNT" -> Value.of(rowCount);
+                    case "FOUND_ROWS" -> Value.of(foundRows);
+                    default -> null;
+                });
+    }
+
+    @Override
+    public Instant now() {
+        BigDecimal fixed = new BigDecimal(variables.text("timestamp"));
+        return fixed.signum() == 0
+                ? statementStart
+                : Instant.ofEpochSecond(0, fixed.movePointRight(9).longValue());
+    }
+}

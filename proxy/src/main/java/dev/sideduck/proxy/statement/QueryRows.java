@@ -1,0 +1,32 @@
+package dev.sideduck.proxy.statement;
+
+import dev.sideduck.proxy.query.QueryResult;
+import dev.sideduck.proxy.result.ResultFormat;
+import dev.sideduck.proxy.result.RowBatch;
+import dev.sideduck.proxy.result.Rows;
+import dev.sideduck.proxy.sql.OutputColumn;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An answer from DuckDB. */
+public record QueryRows(QueryResult result) implements Rows {
+    @Override
+    public List<OutputColumn> columns() {
+        return result.columns();
+    }
+
+    @Override
+    public @Nullable RowBatch next(ResultFormat format) {
+        return result.next() ? RowBatch.of(result.columns(), result.batch(), format) : null;
+    }
+
+    @Override
+    public void keepAlive() {
+        result.keepAlive();
+    }
+
+    @Override
+    public void close() {
+        result.close();
+    }
+}

@@ -1,0 +1,77 @@
+package dev.sideduck.proxy.statement;
+
+import dev.sideduck.proxy.error.ErrorCode;
+import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.query.Dialect;
+import dev.sideduck.proxy.result.ClientCharset;
+import dev.sideduck.proxy.session.Preferences;
+import dev.sideduck.proxy.sql.Settings;
+import dev.sideduck.proxy.sql.Statement;
+import dev.sideduck.proxy.sql.parse.Token;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+
+/** Makes statements of the bytes that a client sent. */
+public final class SqlBytes {
+    private SqlBytes() {}
+
+    /** Some drivers put binary values between quotes as they are. Those become hex literals, so that no byte is lost. */
+    public static Statement parse(byte[] bytes, Preferences preferences) {
+        ClientCharset charset = preferences.clientCharset();
+        Settings settings = preferences.settings();
+        String sql = charset.decode(bytes);
+        if (!charset.isExact(sql, bytes)) {
+            byte[] rewritten = withHexLiterals(bytes, charset, settings);
+            sql = charset.decode(rewritten);
+            if (!charset.isExact(sql, rewritten)) {
+                throw new QueryException(
+                        ErrorCode.INVALID_CHARACTERS,
+                        "The statement is not valid " + charset.sqlName() + "; set the client's character set");
+            }
+        }
+        try {
+            return Statement.of(sql, settings);
+        } catch (QueryException e) {
+            if (preferences.options().dialect() != Dialect.DUCKDB) {
+                throw e;
+            }
+            return Statement.opaque(sql);
+        }
+    }
+
+    /** Splits at semicolons. */
+    public static List<String> split(Statement statement) {
+        String sql = statement.tokens().sql();
+        List<String> parts = new ArrayList<>();
+        int start = 0;
+        for (Token token : statement.tokens().list()) {
+            if (token.is(";")) {
+                parts.add(sql.substring(start, token.start()));
+                start = token.end();
+            }
+        }
+        parts.add(sql.substring(start));
+        return parts;
+    }
+
+    private static byte[] withHexLiterals(byte[] bytes, ClientCharset charset, Settings settings) {
+        String raw = new String(bytes, StandardCharsets.ISO_8859_1);
+        StringBuilder rewritten = new StringBuilder();
+        int copied = 0;
+        boolean binary = false;
+        for (Token token : Statement.of(raw, settings).tokens().list()) {
+            if (token.type() == Token.Type.STRING) {
+                byte[] value = token.text().getBytes(StandardCharsets.ISO_8859_1);
+                if (binary || !charset.isExact(charset.decode(value), value)) {
+                    rewritten.append(raw, copied, token.start()).append(binary ? " x'" : " _binary x'");
+                    HexFormat.of().formatHex(rewritten, value).append('\'');
+                    copied = token.end();
+                }
+            }
+            binary = token.is("_binary");
+        }
+        return rewritten.append(raw, copied, raw.length()).toString().getBytes(StandardCharsets.ISO_8859_1);
+    }
+}
