@@ -1,0 +1,1 @@
+source: mysql://replicator@mysql:3306/shop
