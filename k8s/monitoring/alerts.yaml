@@ -1,0 +1,38 @@
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  name: sideduck
+spec:
+  groups:
+    - name: sideduck
+      rules:
+        - alert: SideduckDown
+          expr: up{job="sideduck"} == 0
+          for: 5m
+          labels: {severity: critical}
+          annotations:
+            summary: Sideduck in {{ $labels.pod }} does not answer. Read its log.
+        - alert: SideduckLagging
+          expr: sideduck_replication_lag_seconds > 60 and sideduck_ready == 1
+          for: 5m
+          labels: {severity: warning}
+          annotations:
+            summary: The copy in {{ $labels.pod }} is over a minute behind MySQL.
+        - alert: SideduckReplicationStopped
+          expr: sum without (state) (sideduck_replication_state{state=~"copying|streaming"}) == 0
+          for: 5m
+          labels: {severity: critical}
+          annotations:
+            summary: Sideduck in {{ $labels.pod }} is not replicating. /v1/status gives the reason.
+        - alert: SideduckTableStale
+          expr: sideduck_table_state{state="stale"} == 1
+          for: 30m
+          labels: {severity: warning}
+          annotations:
+            summary: "{{ $labels.table }} in {{ $labels.pod }} is stale and answers from an old copy."
+        - alert: SideduckDiskNearlyFull
+          expr: sideduck_disk_free_bytes / sideduck_disk_size_bytes < 0.1
+          for: 10m
+          labels: {severity: warning}
+          annotations:
+            summary: Less than a tenth of Sideduck's volume in {{ $labels.pod }} is free.
