@@ -41,6 +41,7 @@ public final class Scenarios {
         all.put("metadata", Metadata::run);
         all.put("tpch", Analytics::run);
         all.put("memory", Footprint::run);
+        all.put("soak", Soak::run);
         all.put("freshness-large", (plan, report) -> new Freshness(plan, report).againstSmallerTable());
         return all;
     }

@@ -35,27 +35,29 @@ class ContainerIT {
     @Test
     void runsWithoutRootOnAReadOnlyFileSystem() throws IOException {
         assumeTrue(
-                Programs.run(new ProcessBuilder(Deployables.command("unshare", "--mount", "true")), "").exitCode() == 0,
+                Programs.run(new ProcessBuilder(Deployables.command("unshare", "--mount", "true")), "")
+                                .exitCode()
+                        == 0,
                 "needs the right to make a mount namespace");
         MySqlServer server = MySqlServer.shared();
         String database = server.createDatabase("container");
         server.executeIn(database, "CREATE TABLE t (id INT PRIMARY KEY)", "INSERT INTO t VALUES (1)");
         Files.copy(SideduckJar.path(), place("/opt/sideduck.jar"));
         Files.writeString(place("/etc/sideduck/secret/password"), MySqlServer.PASSWORD);
-        Files.writeString(
-                place("/etc/sideduck/config/sideduck.yaml"),
-                """
+        Files.writeString(place("/etc/sideduck/config/sideduck.yaml"), """
                 source: mysql://%s@%s:%s/%s
                 mysql_port: %s
                 http_port: %s
                 metrics_port: %s
-                """
-                        .formatted(MySqlServer.USER, MySqlServer.HOST, server.port(), database, Ports.free(), httpPort, metricsPort));
+                """.formatted(
+                MySqlServer.USER, MySqlServer.HOST, server.port(), database, Ports.free(), httpPort, metricsPort));
 
         try (ChildProcess container = ChildProcess.start(command(Deployables.sidecar()), scratch.resolve("log"))) {
             Await.until("readiness", () -> !container.isAlive() || new Http(metricsPort).isOk("/readyz"));
             assertThat(container.isAlive()).as(container::log).isTrue();
-            assertThat(Path.of("/proc/" + container.pid() + "/status")).content().contains("Uid:\t65532\t65532");
+            assertThat(Path.of("/proc/" + container.pid() + "/status"))
+                    .content()
+                    .contains("Uid:\t65532\t65532");
 
             server.executeIn(database, "INSERT INTO t VALUES (2)");
             JsonNode answer = Http.okJson(new Http(httpPort)
@@ -66,7 +68,8 @@ class ContainerIT {
             assertThat(container.terminate()).as(container::log).isZero();
             assertThat(container.log().lines())
                     .isNotEmpty()
-                    .allSatisfy(line -> assertThat(Http.json(line).path("level").asText()).isEqualToIgnoringCase("info"));
+                    .allSatisfy(line ->
+                            assertThat(Http.json(line).path("level").asText()).isEqualToIgnoringCase("info"));
         }
     }
 
@@ -85,9 +88,15 @@ class ContainerIT {
         }
         List<String> command = new ArrayList<>(List.of("unshare", "--mount", "sh", "-c"));
         command.addAll(List.of(Resources.text(ContainerIT.class, "container.sh"), "container.sh", root.toString()));
-        command.addAll(List.of(System.getProperty("java.home"), writable.toString(), instructions("USER").get(0)));
+        command.addAll(List.of(
+                System.getProperty("java.home"),
+                writable.toString(),
+                instructions("USER").get(0)));
         command.addAll(instructions("ENV"));
-        container.path("env").forEach(env -> command.add(env.path("name").asText() + "=" + env.path("value").asText()));
+        container
+                .path("env")
+                .forEach(env -> command.add(
+                        env.path("name").asText() + "=" + env.path("value").asText()));
         for (String part : List.of("ENTRYPOINT", "CMD")) {
             Http.json(instructions(part).get(0)).forEach(word -> command.add(word.asText()));
         }

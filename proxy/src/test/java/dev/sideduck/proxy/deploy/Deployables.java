@@ -49,7 +49,8 @@ final class Deployables {
 
     /** Writes the alerts as the operator would hand them to Prometheus. */
     static Path writeRules(Path directory) throws IOException {
-        JsonNode rules = YAML.readTree(FOLDER.resolve("monitoring/alerts.yaml").toFile()).path("spec");
+        JsonNode rules =
+                YAML.readTree(FOLDER.resolve("monitoring/alerts.yaml").toFile()).path("spec");
         return Files.writeString(directory.resolve("rules.yaml"), YAML.writeValueAsString(rules));
     }
 }

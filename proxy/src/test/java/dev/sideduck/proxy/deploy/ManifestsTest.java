@@ -59,12 +59,14 @@ class ManifestsTest {
 
     private static void validate(JsonNode object) throws IOException {
         Class<? extends HasMetadata> type = TYPES.stream()
-                .filter(candidate -> candidate.getSimpleName().equals(object.path("kind").asText()))
+                .filter(candidate ->
+                        candidate.getSimpleName().equals(object.path("kind").asText()))
                 .findFirst()
                 .orElseThrow();
         assertThat(object.path("apiVersion").asText()).isEqualTo(HasMetadata.getApiVersion(type));
         // Reading back also catches a number where Kubernetes wants a string.
-        assertThat(Http.json(STRICT.writeValueAsString(STRICT.treeToValue(object, type)))).isEqualTo(object);
+        assertThat(Http.json(STRICT.writeValueAsString(STRICT.treeToValue(object, type))))
+                .isEqualTo(object);
     }
 
     @ParameterizedTest
@@ -92,7 +94,9 @@ class ManifestsTest {
 
         assertThat(sidecar.path("restartPolicy").asText()).isEqualTo("Always");
         assertThat(sidecar.has("readinessProbe")).isFalse();
-        assertThat(sidecar.findValues("httpGet")).extracting(get -> get.path("path").asText()).containsOnly("/healthz");
+        assertThat(sidecar.findValues("httpGet"))
+                .extracting(get -> get.path("path").asText())
+                .containsOnly("/healthz");
     }
 
     @Test
@@ -112,14 +116,17 @@ class ManifestsTest {
         String file = Deployables.FOLDER.resolve("compose.yaml").toString();
         JsonNode compose = Deployables.YAML.readTree(Deployables.run("docker-compose", "-f", file, "config"));
 
-        assertThat(Path.of(compose.at("/services/mysql/volumes/1/source").asText())).exists();
+        assertThat(Path.of(compose.at("/services/mysql/volumes/1/source").asText()))
+                .exists();
     }
 
     @Test
     void theAlertsFireWhenTheyShould(@TempDir Path directory) throws IOException {
         Deployables.writeRules(directory);
-        Path cases = Files.copy(Deployables.FOLDER.resolve("monitoring/alerts-test.yaml"), directory.resolve("test.yaml"));
+        Path cases =
+                Files.copy(Deployables.FOLDER.resolve("monitoring/alerts-test.yaml"), directory.resolve("test.yaml"));
 
-        assertThat(Deployables.run("promtool", "test", "rules", cases.toString())).contains("SUCCESS");
+        assertThat(Deployables.run("promtool", "test", "rules", cases.toString()))
+                .contains("SUCCESS");
     }
 }

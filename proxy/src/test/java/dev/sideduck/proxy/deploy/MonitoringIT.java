@@ -51,9 +51,7 @@ class MonitoringIT {
 
     /** The labels are those that the PodMonitor gives. */
     private static void configure(Path directory, int metricsPort) throws IOException {
-        Files.writeString(
-                directory.resolve("prometheus.yaml"),
-                """
+        Files.writeString(directory.resolve("prometheus.yaml"), """
                 rule_files: [%s]
                 scrape_configs:
                   - job_name: sideduck
@@ -61,8 +59,8 @@ class MonitoringIT {
                     static_configs:
                       - targets: ["%s:%s"]
                         labels: {namespace: shop, pod: reports-0}
-                """
-                        .formatted(Deployables.writeRules(directory), Ports.LOOPBACK, metricsPort));
+                """.formatted(
+                        Deployables.writeRules(directory), Ports.LOOPBACK, metricsPort));
     }
 
     private static List<String> queries() throws IOException {
@@ -75,7 +73,8 @@ class MonitoringIT {
                 .forEach(alert -> queries.add(alert.replaceAll(" (>|<|==) ", " $1 bool ")));
         Http.json(Files.readString(folder.resolve("dashboard.json")))
                 .findValuesAsText("expr")
-                .forEach(panel -> queries.add(panel.replace("$__rate_interval", "1m").replaceAll("\\$(namespace|pod)", ".*")));
+                .forEach(panel ->
+                        queries.add(panel.replace("$__rate_interval", "1m").replaceAll("\\$(namespace|pod)", ".*")));
         assertThat(queries).hasSizeGreaterThan(10);
         return queries;
     }

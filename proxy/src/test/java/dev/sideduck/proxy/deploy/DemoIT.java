@@ -1,0 +1,53 @@
+package dev.sideduck.proxy.deploy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sideduck.testkit.Await;
+import dev.sideduck.testkit.ChildProcess;
+import dev.sideduck.testkit.Programs;
+import dev.sideduck.testkit.demo.Demo;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DemoIT {
+    @Test
+    void printsCommandsThatWorkAndLeavesNothingBehind(@TempDir Path directory) throws IOException {
+        Path temporary = Files.createDirectory(directory.resolve("tmp"));
+        ProcessBuilder builder = new ProcessBuilder(
+                Programs.java(),
+                "-Djava.io.tmpdir=" + temporary,
+                "-cp",
+                System.getProperty("java.class.path"),
+                Demo.class.getName());
+
+        try (ChildProcess demo = ChildProcess.start(builder, directory.resolve("log"))) {
+            Await.until("the guide", () -> !demo.isAlive() || demo.log().contains("Ctrl-C"));
+            assertThat(demo.isAlive()).as(demo::log).isTrue();
+            String output = demo.log()
+                    .lines()
+                    .filter(line -> line.startsWith("  "))
+                    .map(command -> Programs.output(List.of("sh", "-c", command), ""))
+                    .collect(Collectors.joining("\n"));
+            assertThat(output)
+                    .contains(
+                            "shipped",
+                            "Kitchen",
+                            "Rubber duck",
+                            "shop.order_items",
+                            "sideduck_replication_lag_seconds");
+
+            List<ProcessHandle> children =
+                    ProcessHandle.of(demo.pid()).orElseThrow().descendants().toList();
+            demo.terminate();
+            Await.untilPasses(() -> {
+                assertThat(children).noneMatch(child -> child.info().command().isPresent());
+                assertThat(temporary).isEmptyDirectory();
+            });
+        }
+    }
+}
