@@ -62,7 +62,9 @@ spec:
         - {name: config, configMap: {name: sideduck}}
         - {name: secret, secret: {secretName: sideduck}}
   volumeClaimTemplates:
-    - metadata:
+    - apiVersion: v1
+      kind: PersistentVolumeClaim
+      metadata:
         name: data
       spec:
         accessModes: [ReadWriteOnce]

@@ -47,13 +47,13 @@ final class LocalHost implements ServerHost {
     private String mariaDbSystemTables() throws IOException {
         StringBuilder sql = new StringBuilder("CREATE DATABASE mysql;\nUSE mysql;\nSET @auth_root_socket=NULL;\n");
         for (String part : List.of("system_tables", "performance_tables", "system_tables_data")) {
-            sql.append(Files.readString(mariaDbShare().resolve("mariadb_" + part + ".sql")));
+            sql.append(Files.readString(share().resolve("mariadb_" + part + ".sql")));
         }
         return sql.toString();
     }
 
-    private Path mariaDbShare() {
-        return installation.base().resolve("share/mariadb");
+    private Path share() {
+        return installation.base().resolve(installation.flavor().isMariaDb() ? "share/mariadb" : "share/mysql");
     }
 
     private List<String> serverCommand(Path home) {
@@ -65,8 +65,8 @@ final class LocalHost implements ServerHost {
                 "--datadir=" + home.resolve("data"),
                 "--secure-file-priv=" + home,
                 "--innodb-use-native-aio=0"));
-        if (installation.flavor().isMariaDb()) {
-            command.add("--lc-messages-dir=" + mariaDbShare());
+        if (Files.isDirectory(share().resolve("english"))) {
+            command.add("--lc-messages-dir=" + share());
         }
         return command;
     }
