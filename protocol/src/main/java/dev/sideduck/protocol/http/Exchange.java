@@ -81,7 +81,8 @@ public final class Exchange {
     /** If part of another response has gone out, breaks the connection instead, so that it cannot look whole. */
     public void send(Problem problem) {
         if (streaming) {
-            abort();
+            answered = true;
+            channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(flushed -> drop());
         } else {
             problem.headers().forEach(headers::set);
             send(problem.status(), Problem.MEDIA_TYPE, Json.object(problem.fields()));
@@ -139,12 +140,13 @@ public final class Exchange {
     }
 
     /** Ends the connection without the last chunk. HTTP/1.0 has no chunks, so there only a reset tells the client. */
-    public void abort() {
-        answered = true;
-        if (!chunked() && channel.isOpen()) {
-            channel.config().setOption(ChannelOption.SO_LINGER, 0);
-        }
-        channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(flushed -> channel.close());
+    public void drop() {
+        channel.eventLoop().execute(() -> {
+            if (!chunked() && channel.isOpen()) {
+                channel.config().setOption(ChannelOption.SO_LINGER, 0);
+            }
+            channel.close();
+        });
     }
 
     /** Blocks while the client is behind. Throws if it has left, or reads nothing for too long. */

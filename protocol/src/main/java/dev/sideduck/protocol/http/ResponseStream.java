@@ -73,7 +73,7 @@ public final class ResponseStream extends OutputStream {
         }
     }
 
-    /** Without {@link #finish}, the caller must still send a problem or abort. */
+    /** Without {@link #finish}, the caller must still send a problem or drop the connection. */
     @Override
     public void close() {
         if (chunk != null && exchange.streaming()) {

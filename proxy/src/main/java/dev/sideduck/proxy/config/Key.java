@@ -21,7 +21,7 @@ public enum Key {
     METRICS_PORT("PORT", "9380", "/metrics, /healthz and /readyz."),
     TLS_CERT("FILE", null, "A PEM certificate chain for the MySQL and HTTP ports."),
     TLS_KEY("FILE", null, "That certificate's private key, as unencrypted PKCS#8 PEM."),
-    MEMORY("SIZE", null, "For the whole process; if unset, 90% of the container's limit or half the machine."),
+    MEMORY("SIZE", null, "For the whole process; if unset, 0.9 of the container's limit or half the machine."),
     CACHE("SIZE", null, "For cached translations and results, or off; if unset, a share of memory."),
     QUERY_CONCURRENCY("COUNT", null, "Queries that run at one time; if unset, two for each core and at least 4."),
     QUERY_QUEUE("COUNT", "256", "Queries that may wait for their turn."),

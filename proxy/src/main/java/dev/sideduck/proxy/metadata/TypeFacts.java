@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param name such as {@code int}
  * @param full such as {@code int(5) unsigned zerofill}
  */
-record TypeFacts(
+public record TypeFacts(
         String name,
         String full,
         @Nullable Long characters,
@@ -25,7 +25,7 @@ record TypeFacts(
         @Nullable Collation collation) {
     private static final int WIDTHS_HIDDEN_SINCE = 80019;
 
-    static TypeFacts of(ColumnType type, @Nullable SourceServer source) {
+    public static TypeFacts of(ColumnType type, @Nullable SourceServer source) {
         boolean widths = source != null && !source.isMySqlAtLeast(WIDTHS_HIDDEN_SINCE);
         if (type instanceof ColumnType.Int t) {
             return integer(t, widths);

@@ -6,8 +6,6 @@ import org.jspecify.annotations.Nullable;
 /** Hears how each query ended. Implementations must not block. */
 @FunctionalInterface
 public interface QueryListener {
-    QueryListener NONE = (dialect, failure, cached, nanos) -> {};
-
     /** {@code failure} is null for a query that was answered. */
     void finished(Dialect dialect, @Nullable ErrorCode failure, boolean cached, long nanos);
 }

@@ -9,8 +9,6 @@ import java.util.Optional;
 /** The tables that describe the copy, such as those of information_schema. */
 @FunctionalInterface
 public interface SystemTables {
-    SystemTables NONE = (name, catalog, user) -> Optional.empty();
-
     /** The table of that name, as the query spells it, with only the rows that the user may see. */
     Optional<Relation> find(TableName name, Catalog catalog, User user);
 }

@@ -1,0 +1,96 @@
+package dev.sideduck.proxy.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sideduck.proxy.config.Layers;
+import dev.sideduck.proxy.log.Logging;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParseResult;
+
+/** Shows a running sidecar's state. */
+final class StatusCommand implements Command {
+    private static final String AS_JSON = "--json";
+
+    @Override
+    public void define(CommandSpec spec) {
+        spec.name("status")
+                .addOption(OptionSpec.builder(AS_JSON)
+                        .description("Print what GET /v1/status answers.")
+                        .build())
+                .usageMessage()
+                .description("Show the state and lag of a running sidecar, and of each table.");
+    }
+
+    @Override
+    public Exit run(Layers settings, ParseResult arguments) {
+        try {
+            String answer = new SidecarClient(settings).get("/v1/status");
+            JsonNode status = SidecarClient.JSON.readTree(answer);
+            String text = arguments.hasMatchedOption(AS_JSON) ? answer : Logging.printable(summary(status));
+            System.out.writeBytes(text.getBytes(StandardCharsets.UTF_8));
+            System.out.flush();
+            return status.path("state").asText().matches("stopped|connecting") ? Exit.FAILED : Exit.OK;
+        } catch (IOException e) {
+            System.err.println("sideduck: " + e.getMessage());
+            return Exit.UNREACHABLE;
+        }
+    }
+
+    private static String summary(JsonNode status) {
+        StringBuilder text = new StringBuilder()
+                .append("State     " + status.path("state").asText() + "\n")
+                .append("Lag       " + lag(status) + "\n")
+                .append("Position  " + status.path("position").asText() + "\n");
+        if (status.hasNonNull("problem")) {
+            text.append("Problem   " + status.path("problem").asText() + "\n");
+        }
+        List<List<String>> rows = new ArrayList<>();
+        rows.add(List.of("TABLE", "MODE", "STATE", "ROWS", "LAG", "COPIES", ""));
+        for (JsonNode table : status.path("tables")) {
+            rows.add(List.of(
+                    table.path("name").asText().replace('\n', ' '),
+                    table.path("mode").asText(),
+                    table.path("state").asText() + progress(table),
+                    String.format(Locale.ROOT, "%,d", table.path("rows").asLong()),
+                    lag(table),
+                    table.path("copies").asText(),
+                    table.path("problem").asText("")));
+        }
+        return text + "\n" + columns(rows);
+    }
+
+    private static String lag(JsonNode owner) {
+        JsonNode seconds = owner.path("lag_seconds");
+        return seconds.isNumber() ? String.format(Locale.ROOT, "%.3f s", seconds.asDouble()) : "unknown";
+    }
+
+    private static String progress(JsonNode table) {
+        long expected = table.path("estimated_rows").asLong();
+        return expected <= 0 || table.path("state").asText().equals("live")
+                ? ""
+                : " " + Math.min(99, 100 * table.path("copied_rows").asLong() / expected) + "%";
+    }
+
+    private static String columns(List<List<String>> rows) {
+        int[] widths = new int[rows.get(0).size()];
+        for (List<String> row : rows) {
+            for (int i = 0; i < widths.length; i++) {
+                widths[i] = Math.max(widths[i], row.get(i).length());
+            }
+        }
+        StringBuilder text = new StringBuilder();
+        for (List<String> row : rows) {
+            StringBuilder line = new StringBuilder();
+            for (int i = 0; i < widths.length; i++) {
+                line.append(row.get(i)).append(" ".repeat(widths[i] - row.get(i).length() + 2));
+            }
+            text.append(line.toString().stripTrailing()).append('\n');
+        }
+        return text.toString();
+    }
+}

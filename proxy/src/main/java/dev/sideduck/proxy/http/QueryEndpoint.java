@@ -1,0 +1,84 @@
+package dev.sideduck.proxy.http;
+
+import dev.sideduck.protocol.http.Exchange;
+import dev.sideduck.protocol.http.Json;
+import dev.sideduck.protocol.http.QueryBody;
+import dev.sideduck.protocol.http.ResponseStream;
+import dev.sideduck.protocol.http.ResultFormat;
+import dev.sideduck.proxy.auth.User;
+import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.query.Cancellation;
+import dev.sideduck.proxy.query.Failures;
+import dev.sideduck.proxy.query.QueryRequest;
+import dev.sideduck.proxy.query.QueryResult;
+import dev.sideduck.proxy.query.QueryService;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import java.io.IOException;
+import java.time.ZoneId;
+import java.util.function.Supplier;
+
+/** {@code POST /v1/query}. */
+final class QueryEndpoint implements Endpoint {
+    /** Proxies refuse long headers, and a GTID set can grow without bound. */
+    private static final int LONGEST_POSITION_HEADER = 2048;
+
+    private final QueryRequests requests;
+    private final QueryService queries;
+
+    QueryEndpoint(QueryRequests requests, QueryService queries) {
+        this.requests = requests;
+        this.queries = queries;
+    }
+
+    @Override
+    public void answer(Exchange exchange, User user) {
+        ResultFormat format = ResultFormat.accepted(exchange.request().headers().get(HttpHeaderNames.ACCEPT));
+        QueryBody body = QueryBody.parse(exchange.body());
+        try {
+            QueryRequest request = requests.of(body, format, user, exchange.channel());
+            ZoneId zone = request.settings().timeZone();
+            QueryResult hit = queries.cached(request);
+            if (hit != null) {
+                send(exchange, format, zone, () -> hit);
+                return;
+            }
+            Cancellation cancellation = new Cancellation();
+            exchange.onLeave(cancellation::cancel);
+            queries.workers()
+                    .execute(() -> send(exchange, format, zone, () -> queries.open(request, null, cancellation)));
+        } catch (QueryException e) {
+            throw Problems.of(e);
+        }
+    }
+
+    private static void send(Exchange exchange, ResultFormat format, ZoneId zone, Supplier<QueryResult> query) {
+        try (QueryResult result = query.get();
+                ResponseStream body = new ResponseStream(exchange, format.mediaType(), result::keepAlive)) {
+            describe(exchange, result);
+            RowsWriter writer = switch (format) {
+                case JSON -> new JsonRows(result, zone, false);
+                case NDJSON -> new JsonRows(result, zone, true);
+                case CSV -> new CsvRows(result, zone, true);
+                case RAW_CSV -> new CsvRows(result, zone, false);
+                case ARROW -> new ArrowRows(result, zone);
+            };
+            writer.writeTo(body);
+            body.finish();
+        } catch (IOException clientIsGone) {
+            exchange.drop();
+        } catch (RuntimeException | OutOfMemoryError e) {
+            exchange.send(Problems.of(Failures.of(e)));
+        }
+    }
+
+    private static void describe(Exchange exchange, QueryResult result) {
+        if (Double.isFinite(result.lagSeconds())) {
+            exchange.headers().set("sideduck-lag-seconds", Json.seconds(result.lagSeconds()));
+        }
+        String position = result.position();
+        if (position.length() <= LONGEST_POSITION_HEADER && position.chars().allMatch(c -> c > ' ' && c <= '~')) {
+            exchange.headers().set("sideduck-position", position);
+        }
+        exchange.headers().set("sideduck-cache", result.cached() ? "hit" : "miss");
+    }
+}

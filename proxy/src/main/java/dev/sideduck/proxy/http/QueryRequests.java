@@ -1,0 +1,82 @@
+package dev.sideduck.proxy.http;
+
+import dev.sideduck.protocol.http.Problem;
+import dev.sideduck.protocol.http.QueryBody;
+import dev.sideduck.protocol.http.ResultFormat;
+import dev.sideduck.proxy.auth.User;
+import dev.sideduck.proxy.query.Dialect;
+import dev.sideduck.proxy.query.QueryOptions;
+import dev.sideduck.proxy.query.QueryRequest;
+import dev.sideduck.proxy.query.ResultForm;
+import dev.sideduck.proxy.session.Globals;
+import dev.sideduck.proxy.session.Session;
+import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.replicator.Replica;
+import io.netty.channel.Channel;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.net.InetSocketAddress;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the body of a request into a query in a session of its own, with the source's global settings. */
+final class QueryRequests {
+    private final Replica replica;
+    private final Globals globals;
+    private final @Nullable String defaultDatabase;
+
+    QueryRequests(Replica replica, @Nullable String defaultDatabase) {
+        this.replica = replica;
+        this.globals = new Globals(replica, Map.of("read_only", "ON"));
+        this.defaultDatabase = defaultDatabase;
+    }
+
+    QueryRequest of(QueryBody body, ResultFormat format, User user, Channel channel) {
+        String host = channel.remoteAddress() instanceof InetSocketAddress address ? address.getHostString() : "";
+        Session session = new Session(replica, new Session.Client(0, user, host), globals);
+        QueryOptions options = new QueryOptions(
+                dialect(body.dialect()),
+                body.fresh(),
+                body.maxLag(),
+                body.timeout(),
+                null,
+                format == ResultFormat.ARROW ? ResultForm.ARROW : ResultForm.TEXT);
+        // The name is checked with each table's, after any wait for fresh data that may create it.
+        session.database(body.database() == null || body.database().isEmpty() ? defaultDatabase : body.database());
+        return new QueryRequest(
+                body.sql(),
+                body.params().stream().map(QueryRequests::value).toList(),
+                user,
+                session.settings(),
+                session,
+                options);
+    }
+
+    private static Dialect dialect(@Nullable String name) {
+        return switch (name == null ? "mysql" : name.toLowerCase(Locale.ROOT)) {
+            case "mysql" -> Dialect.MYSQL;
+            case "duckdb" -> Dialect.DUCKDB;
+            default -> throw Problem.badRequest("\"dialect\" must be \"mysql\" or \"duckdb\"");
+        };
+    }
+
+    private static Value value(@Nullable Object param) {
+        if (param instanceof BigInteger number) {
+            if (number.bitLength() < Long.SIZE) {
+                return Value.of(number.longValue());
+            }
+            boolean unsigned = number.signum() > 0 && number.bitLength() == Long.SIZE;
+            return unsigned ? new Value.Int(number, true) : new Value.Decimal(new BigDecimal(number));
+        } else if (param instanceof BigDecimal number) {
+            return new Value.Decimal(number);
+        } else if (param instanceof Double number) {
+            return new Value.Real(number);
+        } else if (param instanceof Boolean truth) {
+            return Value.of(truth ? 1 : 0);
+        } else if (param instanceof String text) {
+            return Value.of(text);
+        }
+        return param instanceof byte[] bytes ? Value.of(bytes) : Value.NULL;
+    }
+}

@@ -1,0 +1,53 @@
+package dev.sideduck.proxy.http;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.sideduck.protocol.http.Json;
+import dev.sideduck.proxy.auth.User;
+import dev.sideduck.replicator.ReplicaStatus;
+import java.io.IOException;
+import java.util.Locale;
+
+/** The status as one user may see it. */
+final class StatusJson {
+    private StatusJson() {}
+
+    static Json.Fields of(ReplicaStatus status, User user) {
+        return json -> {
+            json.writeStringField("state", word(status.state()));
+            // The text may name any table.
+            boolean hidden = status.problem() != null && !user.readsEverything();
+            json.writeStringField("problem", hidden ? "An administrator can see what is wrong" : status.problem());
+            json.writeBooleanField("ready", status.ready());
+            json.writeBooleanField("connected", status.connected());
+            json.writeNumberField("reconnects", status.reconnects());
+            Json.writeSeconds(json, "lag_seconds", status.lagSeconds());
+            json.writeStringField("position", status.position());
+            json.writeNumberField("file_bytes", status.fileBytes());
+            json.writeArrayFieldStart("tables");
+            for (ReplicaStatus.Table table : status.tables()) {
+                if (user.mayRead(table.name())) {
+                    write(table, json);
+                }
+            }
+            json.writeEndArray();
+        };
+    }
+
+    private static void write(ReplicaStatus.Table table, JsonGenerator json) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("name", table.name().toString());
+        json.writeStringField("mode", word(table.mode()));
+        json.writeStringField("state", word(table.state()));
+        json.writeNumberField("rows", table.rows());
+        Json.writeSeconds(json, "lag_seconds", table.lagSeconds());
+        json.writeNumberField("copies", table.copies());
+        json.writeNumberField("copied_rows", table.copiedRows());
+        json.writeNumberField("estimated_rows", table.estimatedRows());
+        json.writeStringField("problem", table.problem());
+        json.writeEndObject();
+    }
+
+    static String word(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+}

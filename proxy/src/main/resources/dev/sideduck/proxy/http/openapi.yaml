@@ -1,0 +1,179 @@
+openapi: 3.0.3
+info:
+  title: Sideduck
+  description: Queries over an exact DuckDB copy of MySQL, and the state of its replication.
+  version: "1"
+  license:
+    name: Apache-2.0
+servers:
+  - url: http://127.0.0.1:7380
+security:
+  - basic: []
+paths:
+  /v1/query:
+    post:
+      operationId: query
+      summary: Run one read-only query
+      description: Rows stream in the format that Accept asks for. A failure in mid-stream breaks the connection.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Query"
+      responses:
+        "200":
+          description: The rows.
+          headers:
+            Sideduck-Lag-Seconds:
+              schema: {type: number}
+            Sideduck-Position:
+              description: Left out when it is over 2,048 characters.
+              schema: {type: string}
+            Sideduck-Cache:
+              schema: {type: string, enum: [hit, miss]}
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Answer"
+            application/x-ndjson:
+              schema: {type: string}
+            text/csv:
+              schema: {type: string}
+            application/vnd.apache.arrow.stream:
+              schema: {type: string, format: binary}
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/status:
+    get:
+      operationId: status
+      summary: The state of replication, and of each table that the user may read
+      responses:
+        "200":
+          description: The status.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Status"
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/events:
+    get:
+      operationId: events
+      summary: Server-sent events
+      description: One history event, then a status event every second and, for administrators, log events.
+      responses:
+        "200":
+          description: A stream that does not end.
+          content:
+            text/event-stream:
+              schema: {type: string}
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/openapi.yaml:
+    get:
+      operationId: openapi
+      summary: This document
+      responses:
+        "200":
+          description: This document.
+          content:
+            application/yaml:
+              schema: {type: string}
+        default:
+          $ref: "#/components/responses/Problem"
+components:
+  securitySchemes:
+    basic:
+      type: http
+      scheme: basic
+  responses:
+    Problem:
+      description: What went wrong.
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+  schemas:
+    Duration:
+      description: Seconds, or text such as 500ms or 5m.
+      oneOf:
+        - {type: number, minimum: 0}
+        - {type: string}
+    Query:
+      type: object
+      additionalProperties: false
+      required: [sql]
+      properties:
+        sql: {type: string}
+        params:
+          type: array
+          description: 'One for each ?: null, a boolean, a number, a string, or {"base64": "..."} for bytes.'
+          items: {nullable: true}
+        database: {type: string, description: Defaults to the database in the source's URL.}
+        dialect: {type: string, enum: [mysql, duckdb], default: mysql}
+        fresh: {type: boolean, default: false, description: Wait for all that the source has committed.}
+        max_lag:
+          $ref: "#/components/schemas/Duration"
+        timeout:
+          $ref: "#/components/schemas/Duration"
+    Answer:
+      type: object
+      required: [columns, rows, lag_seconds, position]
+      properties:
+        columns:
+          type: array
+          items:
+            type: object
+            required: [name, type]
+            properties:
+              name: {type: string}
+              type: {type: string}
+        rows:
+          type: array
+          description: An integer or a decimal of over 15 digits is a string. Bytes are Base64.
+          items:
+            type: array
+            items: {nullable: true}
+        lag_seconds: {type: number, nullable: true}
+        position: {type: string}
+    Status:
+      type: object
+      required: [state, lag_seconds, position, tables]
+      properties:
+        state: {type: string, enum: [connecting, copying, streaming, paused, stopped]}
+        problem: {type: string, nullable: true}
+        ready: {type: boolean, description: Whether every table has had its first copy.}
+        connected: {type: boolean}
+        reconnects: {type: integer, format: int64}
+        lag_seconds: {type: number, nullable: true}
+        position: {type: string}
+        file_bytes: {type: integer, format: int64}
+        tables:
+          type: array
+          items:
+            $ref: "#/components/schemas/Table"
+    Table:
+      type: object
+      required: [name, mode, state, rows, lag_seconds, copies]
+      properties:
+        name: {type: string}
+        mode: {type: string}
+        state: {type: string, enum: [copying, live, stale]}
+        rows: {type: integer, format: int64}
+        lag_seconds: {type: number, nullable: true}
+        copies: {type: integer, description: The full copies made of the table.}
+        copied_rows: {type: integer, format: int64}
+        estimated_rows: {type: integer, format: int64}
+        problem: {type: string, nullable: true}
+    Problem:
+      type: object
+      required: [type, title, status, detail]
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string}
+        code: {type: string, description: "Why a query failed, such as too_stale or unknown_table."}
+        errno: {type: integer, description: MySQL's error number.}
+        sqlstate: {type: string}
