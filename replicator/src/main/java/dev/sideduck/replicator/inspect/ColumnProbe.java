@@ -46,15 +46,15 @@ final class ColumnProbe {
     private ColumnDefault exactDefault(ColumnType type, String shown) throws SQLException {
         Optional<String> exact = Optional.of(shown);
         if (type instanceof ColumnType.Floating floating && Double.parseDouble(shown) != 0) {
-            exact = askDefault("v + 0e0").map(text -> SqlText.floating(Double.parseDouble(text), floating));
+            exact = askDefault("%s + 0e0").map(text -> SqlText.floating(Double.parseDouble(text), floating));
         } else if (type instanceof ColumnType.Timestamp && !shown.startsWith("0000")) {
-            exact = askDefault("CONCAT(v)");
+            exact = askDefault("CONCAT(%s)");
         } else if (type instanceof ColumnType.Binary) {
-            exact = askDefault("HEX(v)");
+            exact = askDefault("HEX(%s)");
         } else if ((type instanceof ColumnType.Text text && TypeText.mayBeGarbled(shown, text.collation()))
                 || (type instanceof ColumnType.Labelled labelled
                         && TypeText.mayBeGarbled(shown, labelled.collation()))) {
-            exact = askDefault("CONVERT(v USING utf8mb4)");
+            exact = askDefault("CONVERT(%s USING utf8mb4)");
         }
         return exact.<ColumnDefault>map(ColumnDefault.Constant::new).orElse(new ColumnDefault.Computed(shown));
     }
@@ -62,11 +62,12 @@ final class ColumnProbe {
     /** An empty table has no row to ask. MySQL then answers beside an aggregate, and MariaDB through an outer join. */
     private Optional<String> askDefault(String expression) throws SQLException {
         List<String> answers = new ArrayList<>();
-        for (String form : List.of(
-                "SELECT DEFAULT(%s) AS v FROM %s LIMIT 1",
-                "SELECT DEFAULT(%s) AS v, COUNT(*) FROM %s",
-                "SELECT DEFAULT(t.%1$s) AS v FROM (SELECT 1) AS o LEFT JOIN (SELECT %1$s FROM %2$s LIMIT 1) AS t ON TRUE")) {
-            String sql = "SELECT " + expression + " FROM (" + form.formatted(column, table) + ") AS asked";
+        String select = "SELECT " + expression.formatted("DEFAULT(" + column + ")");
+        for (String sql : List.of(
+                select + " FROM " + table + " LIMIT 1",
+                select + ", COUNT(*) FROM " + table,
+                select + " FROM (SELECT 1 AS `sideduck row`) AS o LEFT JOIN (SELECT " + column + " FROM " + table
+                        + " LIMIT 1) AS t ON TRUE")) {
             Query.probe(connection, sql, row -> {
                 if (row.getString(1) != null) {
                     answers.add(row.getString(1));

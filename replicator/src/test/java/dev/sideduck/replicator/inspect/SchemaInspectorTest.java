@@ -11,6 +11,7 @@ import dev.sideduck.replicator.schema.ForeignKey;
 import dev.sideduck.replicator.schema.SourceServer;
 import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.schema.TableSchema;
+import dev.sideduck.testkit.Flavor;
 import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.Sql;
 import java.sql.Connection;
@@ -69,6 +70,10 @@ class SchemaInspectorTest {
                   g VARCHAR(9) DEFAULT 'NULL', h TIMESTAMP(3) NULL DEFAULT '2020-01-01 02:00:00', i INT, j INT NOT NULL,
                   k DATETIME(3) DEFAULT NOW(3) ON UPDATE NOW(3)) CHARSET utf8mb4;
                 """);
+        if (mysql.flavor() == Flavor.MYSQL_5_7) {
+            // It tells a NOT NULL column's default only beside a row.
+            mysql.executeIn(database, "INSERT INTO t (j) VALUES (1)");
+        }
         assertThat(read("t").columns())
                 .extracting(Column::defaultValue)
                 .containsExactly(

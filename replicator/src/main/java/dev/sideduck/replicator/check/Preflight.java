@@ -1,0 +1,43 @@
+package dev.sideduck.replicator.check;
+
+import dev.sideduck.replicator.ReplicatorConfig;
+import dev.sideduck.replicator.SetupException;
+import dev.sideduck.replicator.inspect.ServerInspector;
+import dev.sideduck.replicator.schema.SourceServer;
+import dev.sideduck.replicator.source.SourceConnector;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Runs all checks. It changes nothing, on the source or on disk. */
+public final class Preflight {
+    private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(30);
+
+    private Preflight() {}
+
+    /** The findings in the order in which to show them. Checks that need a connection are left out if there is none. */
+    public static List<Finding> run(ReplicatorConfig config) {
+        List<Finding> findings = new ArrayList<>();
+        SourceConnector connector = new SourceConnector(config.source());
+        ConnectionCheck connectionCheck = new ConnectionCheck(config.source());
+        try (Connection connection = connector.connect()) {
+            SourceConnector.setReadTimeout(connection, ANSWER_TIMEOUT);
+            SourceServer server = ServerInspector.read(connection);
+            findings.addAll(connectionCheck.succeeded(connection, server));
+            Account account = Account.of(connection, server);
+            findings.add(new ReplicationGrantCheck(connector, connection, account).run());
+            TableCheck tables = new TableCheck(connection, server, account, config);
+            findings.addAll(tables.run());
+            findings.addAll(new BinlogCheck(connection, server).run(tables.databases()));
+        } catch (SQLException | IOException e) {
+            findings.add(connectionCheck.failed(e));
+        } catch (SetupException e) {
+            findings.add(Finding.failure("settings", "a setting cannot be used", String.valueOf(e.getMessage())));
+        }
+        findings.add(DirectoryCheck.run(config.dataDirectory()));
+        return List.copyOf(findings);
+    }
+}

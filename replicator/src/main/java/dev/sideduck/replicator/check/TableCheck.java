@@ -1,0 +1,117 @@
+package dev.sideduck.replicator.check;
+
+import dev.sideduck.replicator.ReplicatorConfig;
+import dev.sideduck.replicator.TableRule;
+import dev.sideduck.replicator.inspect.SchemaInspector;
+import dev.sideduck.replicator.schema.SourceServer;
+import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.replicator.schema.TablePattern;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Whether the databases exist, and the account may read what is in them. */
+record TableCheck(Connection connection, SourceServer server, Account account, ReplicatorConfig config) {
+    private static final String NAME = "tables";
+    private static final String ABSENT = "sideduck check";
+    private static final int SHOWN_NAMES = 5;
+
+    /** The databases to be replicated, as far as the account sees them. */
+    List<String> databases() throws SQLException {
+        String only = config.source().database();
+        return new SchemaInspector(connection, server)
+                .databases().keySet().stream()
+                        .filter(name -> (only == null || name.equals(server.trackedName(only))) && mayBeSelected(name))
+                        .toList();
+    }
+
+    private boolean mayBeSelected(String database) {
+        for (TableRule rule : config.rules()) {
+            TablePattern pattern = TablePattern.parse(server.trackedName(rule.pattern()));
+            if (pattern.matchesDatabase(database)
+                    && (rule.mode() != TableRule.Mode.OFF || pattern.table().equals("*"))) {
+                return rule.mode() != TableRule.Mode.OFF;
+            }
+        }
+        return config.rules().isEmpty();
+    }
+
+    List<Finding> run() throws SQLException {
+        String only = config.source().database();
+        String scope = (only == null ? "*" : TableName.quote(only)) + ".*";
+        // For a table that does not exist, the server says so only to those who could read it.
+        boolean readsAll = mayRead(new TableName(only == null ? ABSENT : only, ABSENT));
+        List<String> databases = databases();
+        if (only != null && readsAll && databases.isEmpty()) {
+            return List.of(missingDatabase(only));
+        }
+        List<TableName> tables = new ArrayList<>();
+        List<TableName> versioned = new ArrayList<>();
+        for (List<String> row : Queries.rows(
+                connection, "SELECT table_schema, table_name, table_type FROM information_schema.tables")) {
+            TableName name = new TableName(server.trackedName(row.get(0)), server.trackedName(row.get(1)));
+            if (databases.contains(name.database()) && row.get(2).matches("BASE TABLE|SYSTEM VERSIONED")) {
+                (row.get(2).equals("BASE TABLE") ? tables : versioned).add(name);
+            }
+        }
+        List<Finding> findings = new ArrayList<>();
+        findings.add(
+                readsAll
+                        ? Finding.ok(NAME, "SELECT on " + scope + "; " + tables.size() + " found")
+                        : partial(tables, scope));
+        if (!versioned.isEmpty()) {
+            findings.add(Finding.warning(
+                    NAME,
+                    "system-versioned tables are not replicated: " + some(versioned),
+                    "Query them on the source."));
+        }
+        return findings;
+    }
+
+    /** With a copy at hand, the database may just have been dropped, which replication has to follow. */
+    private Finding missingDatabase(String name) {
+        return new Finding(
+                NAME,
+                DirectoryCheck.holdsCopy(config.dataDirectory()) ? Finding.Status.WARNING : Finding.Status.FAILURE,
+                "the source has no database " + name + " that can be replicated",
+                "Check the name in --source, or run on the source: CREATE DATABASE " + TableName.quote(name) + ";");
+    }
+
+    private Finding partial(List<TableName> visible, String scope) throws SQLException {
+        List<TableName> denied = new ArrayList<>();
+        for (TableName table : visible) {
+            if (!mayRead(table)) {
+                denied.add(table);
+            }
+        }
+        String remedy = account.grant("SELECT", scope);
+        if (visible.isEmpty() || !denied.isEmpty()) {
+            return Finding.failure(
+                    NAME, account.name() + " lacks SELECT on " + (denied.isEmpty() ? scope : some(denied)), remedy);
+        }
+        return Finding.warning(
+                NAME,
+                "only the " + visible.size() + " tables that " + account.name() + " may read are replicated",
+                remedy);
+    }
+
+    private boolean mayRead(TableName table) throws SQLException {
+        try {
+            Queries.rows(connection, "SELECT * FROM " + table.quoted() + " LIMIT 0");
+            return true;
+        } catch (SQLException e) {
+            if (e.getSQLState() != null && e.getSQLState().startsWith("08")) {
+                throw e;
+            }
+            return !Account.isDenial(e);
+        }
+    }
+
+    private static String some(List<TableName> tables) {
+        List<String> names =
+                tables.stream().limit(SHOWN_NAMES).map(TableName::toString).toList();
+        return String.join(", ", names)
+                + (tables.size() > names.size() ? " and " + (tables.size() - names.size()) + " more" : "");
+    }
+}

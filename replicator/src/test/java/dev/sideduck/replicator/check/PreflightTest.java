@@ -1,0 +1,161 @@
+package dev.sideduck.replicator.check;
+
+import static dev.sideduck.replicator.check.Checks.source;
+import static dev.sideduck.replicator.check.Finding.Status.FAILURE;
+import static dev.sideduck.replicator.check.Finding.Status.UNREACHABLE;
+import static dev.sideduck.replicator.check.Finding.Status.WARNING;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.sideduck.replicator.SourceConfig;
+import dev.sideduck.testkit.FaultProxy;
+import dev.sideduck.testkit.Flavor;
+import dev.sideduck.testkit.MySqlServer;
+import dev.sideduck.testkit.Ports;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PreflightTest {
+    private static final Pattern STATEMENT = Pattern.compile("(GRANT|SET|ALTER|CREATE) [^;]*;");
+    private static final String REPLICATION = "REPLICATION SLAVE, REPLICATION CLIENT ON *.*";
+
+    private final MySqlServer mysql = MySqlServer.shared();
+    private final String database = mysql.createDatabase("check");
+    private final String user = database + "_user";
+    private final SourceConfig source = source(mysql.port(), user, database);
+    private Checks checks;
+
+    @BeforeEach
+    void createUser(@TempDir Path directory) {
+        checks = new Checks(directory.resolve("new/data"));
+        mysql.executeIn(
+                database,
+                "CREATE TABLE a (id INT, secret INT)",
+                "CREATE TABLE b (id INT)",
+                "CREATE USER " + user + " IDENTIFIED BY '" + MySqlServer.PASSWORD + "'");
+    }
+
+    @Test
+    void passesWithTheDocumentedGrantsAndLeavesNoTrace() {
+        SourceConfig all = source(mysql.port(), MySqlServer.USER, null);
+        assertThat(checks.problems(all)).noneMatch(finding -> finding.status() != WARNING);
+        assertThat(checks.all(source(mysql.port(), MySqlServer.USER, database)))
+                .extracting(Finding::name)
+                .containsExactly(
+                        "connection", "log-in", "TLS", "replication grants", "tables", "binlog", "data directory");
+        assertThat(checks.directory().getParent()).doesNotExist();
+    }
+
+    @Test
+    void printsGrantsThatPutThingsRight() {
+        List<Finding> problems = checks.problems(source);
+        assertThat(problems).extracting(Finding::name).containsExactly("replication grants", "tables");
+        assertThat(problems.get(0).remedy()).contains(REPLICATION);
+        problems.forEach(finding -> applyRemedy(mysql, finding));
+        assertThat(checks.problems(source)).isEmpty();
+    }
+
+    @Test
+    void namesOnlyTheMissingPrivilege() {
+        grant("SELECT, REPLICATION CLIENT ON *.*");
+        checks.expect(source, FAILURE, "replication grants", "GRANT REPLICATION SLAVE ON *.* TO '" + user + "'@'%';");
+    }
+
+    @Test
+    void seesGrantsOnSingleTablesAndColumns() {
+        grant(REPLICATION, "SELECT ON " + database + ".b");
+        checks.expect(source, WARNING, "tables", "GRANT SELECT ON `" + database + "`.*");
+        grant("SELECT (id) ON " + database + ".a");
+        assertThat(checks.expect(source, FAILURE, "tables", "GRANT SELECT").detail())
+                .endsWith(database + ".a");
+    }
+
+    @Test
+    void countsARoleOnlyOnceItIsActive() {
+        assumeTrue(mysql.flavor() != Flavor.MYSQL_5_7);
+        String role = database + "_role";
+        mysql.execute("CREATE ROLE " + role, "GRANT SELECT, " + REPLICATION + " TO " + role);
+        grant(role);
+        String remedy = checks.problems(source).get(0).remedy();
+        mysql.execute(remedy.substring(remedy.indexOf("SET DEFAULT ROLE")));
+        assertThat(checks.problems(source)).isEmpty();
+    }
+
+    @Test
+    void explainsARefusedLogIn() {
+        grant("SELECT, " + REPLICATION);
+        checks.expect(source(mysql.port(), "nobody", database), FAILURE, "log-in", "CREATE USER 'nobody'@'%'");
+        mysql.execute("ALTER USER " + user + " ACCOUNT LOCK");
+        applyRemedy(mysql, checks.expect(source, FAILURE, "log-in", "ACCOUNT UNLOCK"));
+        mysql.execute("ALTER USER " + user + " PASSWORD EXPIRE");
+        checks.expect(source, FAILURE, "log-in", "IDENTIFIED BY");
+    }
+
+    @Test
+    void tellsAnUnreachableSourceFromAMisconfiguredOne() {
+        checks.expect(source(Ports.free(), user, database), UNREACHABLE, "connection", "Start MySQL");
+        try (FaultProxy proxy = new FaultProxy(mysql.port())) {
+            proxy.refuse();
+            checks.expect(source(proxy.port(), user, database), UNREACHABLE, "connection", "this port");
+            proxy.heal();
+            proxy.cutAfter(300);
+            checks.expect(source(proxy.port(), user, database), UNREACHABLE, "connection", "this port");
+        }
+    }
+
+    @Test
+    void refusesAnUnknownDatabaseAndAFileAsDirectory() throws IOException {
+        checks.expect(source(mysql.port(), MySqlServer.USER, "absent"), FAILURE, "tables", "CREATE DATABASE `absent`");
+        Files.createFile(checks.directory().getParent());
+        checks.expect(source(mysql.port(), MySqlServer.USER, database), FAILURE, "data directory", "--data");
+    }
+
+    @Test
+    void findsBinlogSettingsThatLoseChanges() {
+        try (MySqlServer own = MySqlServer.start("--binlog-format=MIXED", "--binlog-ignore-db=quiet")) {
+            own.execute("CREATE DATABASE quiet", "CREATE DATABASE shop");
+            SourceConfig shop = source(own.port(), MySqlServer.USER, "shop");
+            applyRemedy(own, checks.expect(shop, FAILURE, "binlog", "binlog_format = ROW"));
+            assertThat(checks.problems(shop)).isEmpty();
+            checks.expect(source(own.port(), MySqlServer.USER, "quiet"), FAILURE, "binlog", "binlog-ignore-db");
+            if (own.flavor() != Flavor.MYSQL_5_7) {
+                own.execute("SET GLOBAL binlog_expire_logs_seconds = 60");
+                applyRemedy(own, checks.expect(shop, WARNING, "binlog", "binlog_expire_logs_seconds"));
+            }
+
+            own.restartWith("--log-slave-updates=OFF", "--server-id=2");
+            String change = own.flavor().isMariaDb() || own.flavor() == Flavor.MYSQL_5_7
+                    ? "CHANGE MASTER TO MASTER_HOST = '%s', MASTER_PORT = %d"
+                    : "CHANGE REPLICATION SOURCE TO SOURCE_HOST = '%s', SOURCE_PORT = %d";
+            own.execute(change.formatted(MySqlServer.HOST, mysql.port()));
+            if (own.flavor().isMariaDb()) {
+                own.execute("START SLAVE SQL_THREAD");
+            }
+            checks.expect(shop, FAILURE, "binlog", "log_slave_updates=ON");
+
+            own.restartWith("--skip-log-bin");
+            checks.expect(shop, FAILURE, "binlog", "log_bin=binlog");
+        }
+    }
+
+    private void grant(String... grants) {
+        for (String grant : grants) {
+            mysql.execute("GRANT " + grant + " TO " + user);
+        }
+    }
+
+    private static void applyRemedy(MySqlServer server, Finding finding) {
+        server.execute(STATEMENT
+                .matcher(finding.remedy())
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group());
+    }
+}
