@@ -4,6 +4,7 @@ import dev.sideduck.protocol.http.HttpPipeline;
 import dev.sideduck.proxy.config.Config;
 import dev.sideduck.proxy.config.Key;
 import dev.sideduck.proxy.config.Listeners;
+import dev.sideduck.proxy.forward.Forwarding;
 import dev.sideduck.proxy.http.HttpApi;
 import dev.sideduck.proxy.log.RecentLog;
 import dev.sideduck.proxy.metadata.InformationSchema;
@@ -33,6 +34,7 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** The three ports in front of a replica, and the query path behind them. */
 public final class Ports implements AutoCloseable {
@@ -46,10 +48,12 @@ public final class Ports implements AutoCloseable {
     private final InformationSchema schema;
     private final QueryService queries;
     private final HttpApi api;
+    private final @Nullable Forwarding forwarding;
 
     private Ports(Config config, Replica replica, Metrics metrics, RecentLog log) {
         schema = new InformationSchema(replica);
         queries = new QueryService(replica, config.queries(), schema, metrics);
+        forwarding = config.proxy() == null ? null : new Forwarding(config.proxy(), metrics.forwardingCounter());
         api = new HttpApi(config, replica, queries, log);
     }
 
@@ -60,8 +64,8 @@ public final class Ports implements AutoCloseable {
         Duration patience = config.queries().idleTimeout();
         Ports ports = new Ports(config, replica, metrics, log);
         try {
-            MySqlPort mysql =
-                    new MySqlPort(replica, ports.queries, ports.schema, config.users(), tls, MySqlLimits.DEFAULT);
+            MySqlPort mysql = new MySqlPort(
+                    replica, ports.queries, ports.schema, config.users(), tls, MySqlLimits.DEFAULT, ports.forwarding);
             metrics.watchConnections(mysql::connections);
             ports.listen(Key.MYSQL_PORT, listeners.mysql(), ports.clients, mysql);
             ports.listen(Key.HTTP_PORT, listeners.http(), ports.clients, new HttpPipeline(ports.api, tls, patience));
@@ -124,5 +128,8 @@ public final class Ports implements AutoCloseable {
         clients.shutdownGracefully(20, 500, TimeUnit.MILLISECONDS).awaitUninterruptibly(1000);
         api.close();
         queries.close();
+        if (forwarding != null) {
+            forwarding.close();
+        }
     }
 }

@@ -6,11 +6,18 @@ import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.SetupException;
 import dev.sideduck.replicator.SourceConfig;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** All settings, checked. Reading them throws a {@link SetupException} for the first mistake. */
 public record Config(
-        ReplicatorConfig replicator, Users users, Listeners listeners, MemoryBudget memory, QueryLimits queries) {
+        ReplicatorConfig replicator,
+        Users users,
+        Listeners listeners,
+        MemoryBudget memory,
+        QueryLimits queries,
+        @Nullable SourceConfig proxy) {
 
     public static Config of(Layers layers) {
         SourceConfig source = source(layers);
@@ -24,7 +31,7 @@ public record Config(
                 layers.find(Key.TABLES).map(TableRules::read).orElse(List.of()),
                 memory.duckDb(),
                 memory.replicationBuffers());
-        return new Config(replicator, users, listeners, memory, queries(layers, memory));
+        return new Config(replicator, users, listeners, memory, queries(layers, memory), proxy(layers, source));
     }
 
     /** The accounts alone, for commands that talk to a running sidecar. */
@@ -43,6 +50,26 @@ public record Config(
                         layers.secret(Key.SOURCE_PASSWORD, Key.SOURCE_PASSWORD_FILE),
                         layers.find(Key.SOURCE_SSL_MODE),
                         layers.find(Key.SOURCE_SSL_CA));
+    }
+
+    private static @Nullable SourceConfig proxy(Layers layers, SourceConfig source) {
+        Optional<Supplier<String>> url = layers.secret(Key.PROXY_URL, Key.PROXY_URL_FILE);
+        if (url.isEmpty()) {
+            return null;
+        }
+        Item given = layers.find(Key.PROXY_URL)
+                .or(() -> layers.find(Key.PROXY_URL_FILE))
+                .orElseThrow();
+        SourceConfig account = new SourceUrl(new Item(
+                        given.place(), given.base(), new Item.Text(url.get().get())))
+                .config(
+                        layers.secret(Key.PROXY_PASSWORD, Key.PROXY_PASSWORD_FILE),
+                        layers.find(Key.SOURCE_SSL_MODE),
+                        layers.find(Key.SOURCE_SSL_CA));
+        if (account.user().equals(source.user())) {
+            throw given.mistake("clients must not act as the replication account; make a MySQL user for forwarding");
+        }
+        return account;
     }
 
     private static MemoryBudget memory(Item setting) {

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -149,6 +150,24 @@ record Item(String place, Path base, Content content) {
             }
         });
         return new LinkedHashMap<>(given.fields());
+    }
+
+    /** Turns the keys under {@code group} into keys that start with its name. */
+    Item ungroup(String group) {
+        if (!(content instanceof Fields given) || !given.fields().containsKey(group)) {
+            return this;
+        }
+        Map<String, Item> fields = new LinkedHashMap<>(given.fields());
+        Item grouped = Objects.requireNonNull(fields.remove(group));
+        if (!(grouped.content instanceof Fields members)) {
+            throw grouped.mistake("expected keys under it, such as 'url: ...'");
+        }
+        members.fields().forEach((name, item) -> {
+            if (fields.put(group + "_" + name, item) != null) {
+                throw item.mistake("this key is given twice");
+            }
+        });
+        return new Item(place, base, new Fields(fields));
     }
 
     SetupException expected(String what) {

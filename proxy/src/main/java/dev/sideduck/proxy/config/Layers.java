@@ -58,6 +58,7 @@ public final class Layers {
 
     private static Map<Key, Item> file(Path file) {
         Map<String, Item> fields = YamlItems.read(file)
+                .ungroup("proxy")
                 .fields(Arrays.stream(Key.values()).map(Key::fileKey).toList());
         Map<Key, Item> found = new EnumMap<>(Key.class);
         for (Key key : Key.values()) {

@@ -129,7 +129,7 @@ final class YamlItems {
                 throw new SetupException(at + ": expected a key, a colon, a space and then the value");
             }
             Item value = item(field.getValueNode(), at + ": " + spelt, spelt, depth + 1);
-            if (fields.put(spelt.toLowerCase(Locale.ROOT).replace('-', '_'), value) != null) {
+            if (fields.put(spelt.toLowerCase(Locale.ROOT).replaceAll("[-.]", "_"), value) != null) {
                 throw value.mistake("this key is given twice");
             }
         }

@@ -1,6 +1,7 @@
 package dev.sideduck.proxy.metrics;
 
 import dev.sideduck.proxy.error.ErrorCode;
+import dev.sideduck.proxy.forward.Reason;
 import dev.sideduck.proxy.query.Dialect;
 import dev.sideduck.proxy.query.QueryListener;
 import dev.sideduck.replicator.ReplicationListener;
@@ -9,6 +10,7 @@ import io.prometheus.client.Counter;
 import io.prometheus.client.Gauge;
 import io.prometheus.client.Histogram;
 import java.util.Locale;
+import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +61,18 @@ public final class Metrics implements ReplicationListener, QueryListener {
                 queries.labels(word(dialect), outcome(code));
             }
         }
+    }
+
+    /** Adds the series that exist only when statements are forwarded. */
+    public Consumer<Reason> forwardingCounter() {
+        Counter forwarded = Counter.build("sideduck_forwarded_statements_total", "Statements sent to MySQL, by reason.")
+                .labelNames("reason")
+                .withoutExemplars()
+                .register(registry);
+        for (Reason reason : Reason.values()) {
+            forwarded.labels(reason.label());
+        }
+        return reason -> forwarded.labels(reason.label()).inc();
     }
 
     public void watchConnections(IntSupplier open) {

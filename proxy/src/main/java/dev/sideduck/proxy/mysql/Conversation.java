@@ -39,7 +39,11 @@ final class Conversation implements Processes.Process {
     }
 
     Duration idleLimit() {
-        return Duration.ofSeconds(Long.parseLong(session().variables().text("wait_timeout")));
+        return seconds("wait_timeout");
+    }
+
+    private Duration seconds(String variable) {
+        return Duration.ofSeconds(Long.parseLong(session().variables().text(variable)));
     }
 
     void welcome() {
@@ -50,10 +54,7 @@ final class Conversation implements Processes.Process {
     boolean answerAtOnce(Command command) {
         port.server().processes().countQuestion();
         stateSince = System.nanoTime();
-        if (command == Command.Simple.PING) {
-            statements.responder().ok();
-            return true;
-        }
+
         return statements.answerAtOnce(command);
     }
 
@@ -66,11 +67,16 @@ final class Conversation implements Processes.Process {
     void answer(Command command) {
         try {
             session().beginStatement(Objects.requireNonNull(running));
+            link.patience(seconds("net_write_timeout"));
             dispatch(command);
         } catch (MalformedPacketException e) {
             throw e;
         } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
-            statements.fail(Failures.of(e));
+            QueryException failure = Failures.of(e);
+            if (failure.code() == ErrorCode.MYSQL_LOST) {
+                throw failure;
+            }
+            statements.fail(failure);
         } finally {
             running = null;
             stateSince = System.nanoTime();
@@ -93,6 +99,8 @@ final class Conversation implements Processes.Process {
         } else if (command instanceof Command.AllowMultiStatements option) {
             multiStatements = option.allowed();
             responder.end(0);
+        } else if (command == Command.Simple.PING) {
+            statements.ping();
         } else if (command == Command.Simple.STATISTICS) {
             String text = port.server().processes().statistics();
             link.writer().write(out -> out.writeCharSequence(text, StandardCharsets.US_ASCII));
@@ -101,7 +109,7 @@ final class Conversation implements Processes.Process {
         } else if (command instanceof Command.Simple) {
             throw new QueryException(ErrorCode.UNKNOWN_COMMAND, "Unknown command");
         } else {
-            statements.prepared(command);
+            statements.prepared().answer(command);
         }
     }
 
@@ -135,7 +143,7 @@ final class Conversation implements Processes.Process {
         Cancellation current = running;
         if (current != null) {
             current.cancel();
-            statements.cancelFetch();
+            statements.prepared().cancelFetch();
         }
     }
 
@@ -161,6 +169,7 @@ final class Conversation implements Processes.Process {
     @Override
     public void interrupt() {
         cancel();
+        statements.interruptOnMySql();
     }
 
     @Override

@@ -2,7 +2,9 @@ package dev.sideduck.proxy.mysql;
 
 import dev.sideduck.protocol.mysql.Capability;
 import dev.sideduck.protocol.mysql.Login;
+import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.forward.Forwarding;
 import dev.sideduck.proxy.session.Globals;
 import dev.sideduck.proxy.session.Session;
 import dev.sideduck.proxy.session.SystemVariables;
@@ -11,9 +13,15 @@ import dev.sideduck.replicator.Replica;
 import dev.sideduck.replicator.schema.Collation;
 import dev.sideduck.replicator.schema.SourceServer;
 import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
 /** Begins and ends the conversations of one port. */
-record Conversations(Replica replica, Globals globals, Server server, MySqlLimits limits) {
+record Conversations(
+        Replica replica,
+        Globals globals,
+        Server server,
+        MySqlLimits limits,
+        @Nullable Forwarding forwarding) {
     Executor workers() {
         return server.queries().workers();
     }
@@ -23,14 +31,26 @@ record Conversations(Replica replica, Globals globals, Server server, MySqlLimit
         Session session = newSession(accepted.client(), accepted.login());
         byte[] database = accepted.login().database();
         if (database.length > 0) {
-            session.database(
-                    session.checkDatabase(session.preferences().clientCharset().decode(database)));
+            session.database(startingDatabase(
+                    session, session.preferences().clientCharset().decode(database)));
         }
         link.maxPacket(Integer.parseInt(session.variables().text("max_allowed_packet")));
         Conversation conversation = new Conversation(link, accepted.login(), session, this);
         conversation.welcome();
         server.processes().add(conversation);
         return conversation;
+    }
+
+    /** MySQL may have a database that the copy has not. */
+    private String startingDatabase(Session session, String name) {
+        try {
+            return session.checkDatabase(name);
+        } catch (QueryException e) {
+            if (forwarding == null || e.code() != ErrorCode.UNKNOWN_DATABASE) {
+                throw e;
+            }
+            return name;
+        }
     }
 
     Session newSession(Session.Client client, Login login) {

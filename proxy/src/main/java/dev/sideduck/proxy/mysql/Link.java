@@ -48,9 +48,13 @@ final class Link {
         decoder.maxPayload(bytes);
     }
 
-    /** Sets how long a write may wait for the client, and what is done at each write and each second of waiting. */
-    void onWrites(Duration limit, Runnable action) {
+    /** Sets how long a write may wait for the client. */
+    void patience(Duration limit) {
         patience = limit;
+    }
+
+    /** Sets what is done at each write, and each second of waiting. */
+    void onWrites(Runnable action) {
         whileWaiting = action;
     }
 

@@ -4,6 +4,7 @@ import dev.sideduck.protocol.mysql.Failure;
 import dev.sideduck.protocol.mysql.PacketWriter;
 import dev.sideduck.proxy.auth.Users;
 import dev.sideduck.proxy.error.ErrorCode;
+import dev.sideduck.proxy.forward.Forwarding;
 import dev.sideduck.proxy.metadata.InformationSchema;
 import dev.sideduck.proxy.query.QueryService;
 import dev.sideduck.proxy.session.Globals;
@@ -31,14 +32,15 @@ public final class MySqlPort extends ChannelInitializer<Channel> {
     private final AtomicInteger open = new AtomicInteger();
     private final AtomicInteger lastId = new AtomicInteger();
 
-    /** {@code schema} must be the one that {@code queries} reads. */
+    /** {@code schema} must be the one that {@code queries} reads. Without {@code forwarding}, writes are refused. */
     public MySqlPort(
             Replica replica,
             QueryService queries,
             InformationSchema schema,
             Users users,
             @Nullable SslContext tls,
-            MySqlLimits limits) {
+            MySqlLimits limits,
+            @Nullable Forwarding forwarding) {
         this.users = users;
         this.tls = tls;
         this.limits = limits;
@@ -48,8 +50,9 @@ public final class MySqlPort extends ChannelInitializer<Channel> {
                         "max_connections", String.valueOf(limits.connections()),
                         "max_prepared_stmt_count", String.valueOf(limits.statements()),
                         "connect_timeout", String.valueOf(limits.loginTime().toSeconds()),
-                        "read_only", "ON"));
-        this.conversations = new Conversations(replica, globals, new Server(queries, schema, new Processes()), limits);
+                        "read_only", forwarding == null ? "ON" : "OFF"));
+        this.conversations =
+                new Conversations(replica, globals, new Server(queries, schema, new Processes()), limits, forwarding);
     }
 
     public int connections() {

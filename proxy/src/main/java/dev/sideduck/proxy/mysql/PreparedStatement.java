@@ -5,25 +5,24 @@ import dev.sideduck.protocol.mysql.Command;
 import dev.sideduck.protocol.mysql.Parameter;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.forward.RemoteStatement;
 import dev.sideduck.proxy.sql.Statement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that a client has prepared. */
 final class PreparedStatement {
-    private final byte[] sql;
     private final Statement parsed;
-    private final @Nullable String database;
+    private final RemoteStatement remote;
     private final Bindings bindings;
     private @Nullable Cursor cursor;
 
     /** Long data has no answer, so its failure waits for the execution. */
     private @Nullable QueryException longDataFailure;
 
-    PreparedStatement(byte[] sql, Statement parsed, @Nullable String database, int parameters) {
-        this.sql = sql;
+    PreparedStatement(Statement parsed, RemoteStatement remote, int parameters) {
         this.parsed = parsed;
-        this.database = database;
+        this.remote = remote;
         this.bindings = new Bindings(parameters);
     }
 
@@ -33,11 +32,15 @@ final class PreparedStatement {
 
     @Nullable
     String database() {
-        return database;
+        return remote.database();
+    }
+
+    RemoteStatement remote() {
+        return remote;
     }
 
     long textBytes() {
-        return sql.length;
+        return remote.length();
     }
 
     long longDataBytes() {
@@ -46,7 +49,7 @@ final class PreparedStatement {
 
     /** Whether binding it has nothing to use up or close, and so may be done twice. */
     boolean isIdle() {
-        return cursor == null && longDataFailure == null && !bindings.hasLongData();
+        return cursor == null && !remote.hasCursor() && longDataFailure == null && !bindings.hasLongData();
     }
 
     void append(Command.LongData data) {

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One connection's prepared statements, within their limits. */
 final class PreparedStatements implements AutoCloseable {
@@ -20,22 +21,23 @@ final class PreparedStatements implements AutoCloseable {
         this.limits = limits;
     }
 
-    void checkRoom(int bytes) {
+    /** The id for a new statement of this length, if there is room for it. */
+    int nextId(int bytes) {
         if (byId.size() >= limits.statements() || !fits(bytes)) {
             throw new QueryException(
                     ErrorCode.TOO_MANY_STATEMENTS,
                     "A connection may hold " + limits.statements() + " prepared statements of "
                             + limits.statementBytes() + " bytes in all; close some");
         }
-    }
-
-    int add(PreparedStatement statement) {
         do {
             lastId = lastId == Integer.MAX_VALUE ? 1 : lastId + 1;
         } while (byId.containsKey(lastId));
-        byId.put(lastId, statement);
-        textBytes += statement.textBytes();
         return lastId;
+    }
+
+    void put(int id, PreparedStatement statement) {
+        byId.put(id, statement);
+        textBytes += statement.textBytes();
     }
 
     PreparedStatement get(int id) {
@@ -60,12 +62,14 @@ final class PreparedStatements implements AutoCloseable {
         }
     }
 
-    void remove(int id) {
+    @Nullable
+    PreparedStatement remove(int id) {
         PreparedStatement statement = byId.remove(id);
         if (statement != null) {
             textBytes -= statement.textBytes();
             statement.reset();
         }
+        return statement;
     }
 
     private boolean fits(int more) {

@@ -19,7 +19,6 @@ import dev.sideduck.proxy.session.Session;
 import dev.sideduck.proxy.session.Transactions;
 import dev.sideduck.proxy.sql.OutputColumn;
 import dev.sideduck.replicator.Catalog;
-import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -43,14 +42,14 @@ final class Responder {
     private final PacketWriter writer;
     private final int capabilities;
     private final Session session;
-    private final Transactions transactions;
+    private final Runner runner;
 
-    Responder(Link link, int capabilities, Session session, Transactions transactions) {
+    Responder(Link link, int capabilities, Runner runner) {
         this.link = link;
         this.writer = link.writer();
         this.capabilities = capabilities;
-        this.session = session;
-        this.transactions = transactions;
+        this.session = runner.session();
+        this.runner = runner;
     }
 
     void ok() {
@@ -104,13 +103,10 @@ final class Responder {
         return more;
     }
 
-    static void checkParameterCount(int count) {
-        if (count > MAX_PARAMETERS) {
+    void prepared(int id, Description description) {
+        if (description.parameterCount() > MAX_PARAMETERS) {
             throw QueryException.notSupported("more than " + MAX_PARAMETERS + " parameters");
         }
-    }
-
-    void prepared(int id, Description description) {
         writer.write(new Prepared(id, description.columns().size(), description.parameterCount(), 0));
         for (int i = 0; i < description.parameterCount(); i++) {
             writer.write(out -> PARAMETER.writeTo(out, session.format().metadataCharset()::encode));
@@ -131,9 +127,12 @@ final class Responder {
     }
 
     private boolean stream(Cursor cursor, long limit, boolean binary) {
-        link.onWrites(
-                Duration.ofSeconds(Long.parseLong(session.variables().text("net_write_timeout"))), cursor::keepAlive);
-        return cursor.write(writer, limit, binary);
+        link.onWrites(cursor::keepAlive);
+        try {
+            return cursor.write(writer, limit, binary);
+        } finally {
+            link.onWrites(() -> {});
+        }
     }
 
     private void header(List<OutputColumn> columns) {
@@ -164,10 +163,11 @@ final class Responder {
         Preferences preferences = session.preferences();
         int status = (preferences.autocommit() ? ServerStatus.AUTOCOMMIT : 0)
                 | (preferences.backslashEscapes() ? 0 : ServerStatus.NO_BACKSLASH_ESCAPES);
+        Transactions transactions = runner.local().transactions();
         if (transactions.isOpen()) {
             status |= ServerStatus.IN_TRANSACTION
                     | (transactions.isReadOnly() ? ServerStatus.IN_READ_ONLY_TRANSACTION : 0);
         }
-        return status;
+        return status | runner.statusOnMySql();
     }
 }

@@ -2,40 +2,43 @@ package dev.sideduck.proxy.mysql;
 
 import dev.sideduck.protocol.mysql.Command;
 import dev.sideduck.protocol.mysql.Login;
-import dev.sideduck.protocol.mysql.Parameter;
 import dev.sideduck.protocol.mysql.ServerStatus;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
-import dev.sideduck.proxy.query.Description;
+import dev.sideduck.proxy.forward.Forwarder;
+import dev.sideduck.proxy.forward.Forwarding;
+import dev.sideduck.proxy.forward.Reason;
 import dev.sideduck.proxy.query.Dialect;
-import dev.sideduck.proxy.result.Listing;
 import dev.sideduck.proxy.result.Rows;
 import dev.sideduck.proxy.session.Session;
 import dev.sideduck.proxy.sql.Statement;
-import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.statement.LocalStatements;
 import dev.sideduck.proxy.statement.SqlBytes;
+import dev.sideduck.replicator.schema.TableName;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one session's statements, plain and prepared, and writes their answers. */
+/** Runs one session's statements and writes their answers. */
 final class Statements implements AutoCloseable {
     /** Longer statements are not worth the event loop's time. */
     private static final int MAX_BYTES_AT_ONCE = 8 << 10;
 
     private final Session session;
-    private final LocalStatements local;
+    private final Runner runner;
     private final Responder responder;
-    private final PreparedStatements prepared;
+    private final PreparedCommands prepared;
     private volatile @Nullable String running;
-    private volatile @Nullable Cursor fetching;
 
     Statements(Link link, Login login, Session session, Conversations port) {
+        LocalStatements local = new LocalStatements(session, port.server());
+        Forwarding forwarding = port.forwarding();
+        Forwarder forwarder = forwarding == null
+                ? null
+                : new Forwarder(forwarding, session, local, link.writer(), login.capabilities());
         this.session = session;
-        this.local = new LocalStatements(session, port.server());
-        this.responder = new Responder(link, login.capabilities(), session, local.transactions());
-        this.prepared = new PreparedStatements(port.limits());
+        this.runner = new Runner(session, local, forwarder);
+        this.responder = new Responder(link, login.capabilities(), runner);
+        this.prepared = new PreparedCommands(runner, responder, port.limits(), sql -> running = sql);
     }
 
     Session session() {
@@ -46,42 +49,47 @@ final class Statements implements AutoCloseable {
         return responder;
     }
 
+    PreparedCommands prepared() {
+        return prepared;
+    }
+
     /** May be called from any thread. */
     @Nullable
     String running() {
         return running;
     }
 
-    /** May be called from any thread. */
-    void cancelFetch() {
-        Cursor cursor = fetching;
-        if (cursor != null) {
-            cursor.cancel();
+    /** May be called from any thread, and blocks. */
+    void interruptOnMySql() {
+        if (runner.forwarder() != null) {
+            runner.upstream().interrupt();
         }
     }
 
     void fail(QueryException failure) {
-        local.failed(failure);
+        runner.local().failed(failure);
+        runner.answeredLocally();
         responder.error(failure);
     }
 
     void finished() {
         running = null;
-        fetching = null;
     }
 
+    /** Writes the answer if that takes no waiting, and says whether it did. */
     boolean answerAtOnce(Command command) {
+        if (command == Command.Simple.PING && !runner.usesMySql()) {
+            responder.ok();
+            return true;
+        }
         Rows rows = null;
         try {
             if (command instanceof Command.Query query && query.sql().length <= MAX_BYTES_AT_ONCE) {
-                rows = atOnce(SqlBytes.parse(query.sql(), session.preferences()), List.of());
+                rows = runner.atOnce(SqlBytes.parse(query.sql(), session.preferences()), List.of());
             } else if (command instanceof Command.Execute execute && execute.parameters().length <= MAX_BYTES_AT_ONCE) {
-                PreparedStatement statement = prepared.get(execute.statement());
-                if (!execute.cursor()
-                        && statement.isIdle()
-                        && Objects.equals(statement.database(), session.database())) {
-                    rows = atOnce(statement.parsed(), values(statement.bind(execute)));
-                }
+                rows = prepared.atOnce(execute);
+            } else if (command instanceof Command.CloseStatement close) {
+                return prepared.closeAtOnce(close.statement());
             }
         } catch (QueryException toBeReportedByWorker) {
             return false;
@@ -92,8 +100,9 @@ final class Statements implements AutoCloseable {
         return rows != null;
     }
 
-    private @Nullable Rows atOnce(Statement statement, List<Value> parameters) {
-        return local.isQuery(statement) ? local.atOnce(statement, parameters) : null;
+    void ping() {
+        runner.upstream().ping();
+        responder.ok();
     }
 
     void query(byte[] sql, boolean multiStatements) {
@@ -101,112 +110,52 @@ final class Statements implements AutoCloseable {
             throw new QueryException(ErrorCode.EMPTY_QUERY, "Query was empty");
         }
         Statement statement = SqlBytes.parse(sql, session.preferences());
-        boolean splits = multiStatements && session.preferences().options().dialect() == Dialect.MYSQL;
-        List<String> parts = splits ? SqlBytes.split(statement) : List.of();
-        if (parts.size() <= 1) {
-            run(statement, 0);
-            return;
-        }
-        for (int i = 0; i < parts.size(); i++) {
-            session.cancellation().check();
-            session.beginStatement(session.cancellation());
-            run(Statement.of(parts.get(i), session.settings()), i + 1 < parts.size() ? ServerStatus.MORE_RESULTS : 0);
+        List<String> parts =
+                session.preferences().options().dialect() == Dialect.MYSQL ? SqlBytes.split(statement) : List.of();
+        Forwarder forwarder = runner.forwarder();
+        if (parts.size() > 1 && forwarder != null && forwarder.takesWhole(statement)) {
+            running = statement.tokens().sql();
+            runner.upstream().query(statement, sql, Reason.SEVERAL, multiStatements, 0);
+        } else if (parts.size() > 1 && multiStatements) {
+            runEach(parts);
+        } else {
+            run(statement, sql, 0);
         }
     }
 
     void use(String database) {
-        session.database(session.checkDatabase(database));
-        responder.ok();
+        runEach(List.of("USE " + TableName.quote(database)));
     }
 
-    private void run(Statement statement, int status) {
+    private void runEach(List<String> parts) {
+        boolean succeeded = true;
+        for (int i = 0; succeeded && i < parts.size(); i++) {
+            session.cancellation().check();
+            session.beginStatement(session.cancellation());
+            succeeded = run(
+                    Statement.of(parts.get(i), session.settings()),
+                    session.preferences().clientCharset().encode(parts.get(i)),
+                    i + 1 < parts.size() ? ServerStatus.MORE_RESULTS : 0);
+        }
+    }
+
+    /** False if MySQL answered with an error. */
+    private boolean run(Statement statement, byte[] sql, int extraStatus) {
         running = statement.tokens().sql();
-        responder.answer(local.run(statement, List.of()), false, status);
-    }
-
-    void prepared(Command command) {
-        if (command instanceof Command.Prepare prepare) {
-            prepare(prepare.sql());
-        } else if (command instanceof Command.Execute execute) {
-            execute(prepared.get(execute.statement()), execute);
-        } else if (command instanceof Command.Fetch fetch) {
-            fetch(prepared.get(fetch.statement()), fetch.rows());
-        } else if (command instanceof Command.LongData data) {
-            prepared.append(data);
-        } else if (command instanceof Command.ResetStatement reset) {
-            prepared.get(reset.statement()).reset();
-            responder.ok();
-        } else if (command instanceof Command.CloseStatement close) {
-            prepared.remove(close.statement());
+        Forwarder.Routed<Rows> routed = runner.run(statement, List::of);
+        if (routed.reason() != null) {
+            return runner.upstream().query(statement, sql, routed.reason(), false, extraStatus);
         }
-    }
-
-    private void prepare(byte[] sql) {
-        prepared.checkRoom(sql.length);
-        Statement statement = SqlBytes.parse(sql, session.preferences());
-        Description description = describe(statement);
-        Responder.checkParameterCount(description.parameterCount());
-        int id = prepared.add(new PreparedStatement(sql, statement, session.database(), description.parameterCount()));
-        responder.prepared(id, description);
-    }
-
-    /** Other statements tell their columns when they run, which clients allow for. */
-    private Description describe(Statement statement) {
-        Listing constant = local.constant(statement);
-        if (constant != null) {
-            return new Description(constant.columns(), 0);
-        }
-        return local.isQuery(statement)
-                ? local.reads().describe(statement.tokens().sql())
-                : new Description(List.of(), statement.parameterCount());
-    }
-
-    private void execute(PreparedStatement statement, Command.Execute execute) {
-        statement.closeCursor();
-        running = statement.parsed().tokens().sql();
-        Rows rows = runIn(statement.database(), statement.parsed(), values(statement.bind(execute)));
-        if (rows != null && execute.cursor()) {
-            statement.open(new Cursor(rows, session.format(), session.cancellation()));
-            responder.cursorOpened(rows.columns());
-        } else {
-            responder.answer(rows, true, 0);
-        }
-    }
-
-    /** The names in a prepared query belong to the database that was the default when it was prepared. */
-    private @Nullable Rows runIn(@Nullable String database, Statement statement, List<Value> parameters) {
-        String current = session.database();
-        if (Objects.equals(database, current) || !local.isQuery(statement)) {
-            return local.run(statement, parameters);
-        }
-        session.database(database);
-        try {
-            return local.run(statement, parameters);
-        } finally {
-            session.database(current);
-        }
-    }
-
-    private void fetch(PreparedStatement statement, long rows) {
-        Cursor cursor = statement.cursor();
-        fetching = cursor;
-        boolean more = false;
-        try {
-            more = responder.fetch(cursor, rows);
-        } finally {
-            if (!more) {
-                statement.closeCursor();
-            }
-        }
-    }
-
-    private List<Value> values(List<Parameter> parameters) {
-        return ParameterValues.of(parameters, session.preferences().clientCharset());
+        responder.answer(routed.answer(), false, extraStatus);
+        return true;
     }
 
     @Override
     public void close() {
         prepared.close();
-        local.transactions().close();
+        runner.local().transactions().close();
+        if (runner.usesMySql()) {
+            runner.upstream().close();
+        }
     }
 }

@@ -16,7 +16,9 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a client has set up since it logged in. For one thread at a time, except where noted. */
@@ -91,6 +93,20 @@ public final class Session implements SessionValues {
     public void database(@Nullable String name) {
         database = name;
         preferences = null;
+    }
+
+    /** Does something with another default database. */
+    public <T> T inDatabase(@Nullable String name, Supplier<T> action) {
+        String current = database;
+        if (Objects.equals(name, current)) {
+            return action.get();
+        }
+        database(name);
+        try {
+            return action.get();
+        } finally {
+            database(current);
+        }
     }
 
     public Preferences preferences() {

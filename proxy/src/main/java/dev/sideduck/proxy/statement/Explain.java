@@ -2,6 +2,7 @@ package dev.sideduck.proxy.statement;
 
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.result.Listing;
+import dev.sideduck.proxy.sql.Statement;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,16 @@ import org.jspecify.annotations.Nullable;
 /** EXPLAIN, which tells where a statement would run and how. */
 public final class Explain {
     private Explain() {}
+
+    /** The text of the statement that an EXPLAIN is about; null for any other statement, or a form that is refused. */
+    public static @Nullable String subject(Statement statement) {
+        Words words = new Words(statement);
+        try {
+            return words.acceptAny("EXPLAIN", "DESCRIBE", "DESC") ? subject(words) : null;
+        } catch (QueryException refused) {
+            return null;
+        }
+    }
 
     /** The statement to explain, from just after the first word; null if a table is to be described. */
     static @Nullable String subject(Words words) {

@@ -2,6 +2,7 @@ package dev.sideduck.proxy.statement;
 
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.query.Description;
 import dev.sideduck.proxy.query.Dialect;
 import dev.sideduck.proxy.query.Explanation;
 import dev.sideduck.proxy.result.Listing;
@@ -69,8 +70,12 @@ public final class LocalStatements {
         return transactions;
     }
 
-    public Reads reads() {
-        return reads;
+    /** The columns and parameters of a query. */
+    public Description describe(Statement statement) {
+        if (!isQuery(statement)) {
+            throw readOnly();
+        }
+        return reads.describe(statement.tokens().sql());
     }
 
     /** Keeps the error for SHOW ERRORS. */

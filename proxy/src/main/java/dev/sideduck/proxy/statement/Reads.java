@@ -14,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one session's queries in DuckDB, within its transaction. */
-public final class Reads {
+final class Reads {
     private final Session session;
     private final Transactions transactions;
     private final QueryService queries;
@@ -59,7 +59,7 @@ public final class Reads {
         return result == null ? null : noted(result);
     }
 
-    public Description describe(String sql) {
+    Description describe(String sql) {
         return queries.describe(session.request(sql, List.of()), session.cancellation());
     }
 

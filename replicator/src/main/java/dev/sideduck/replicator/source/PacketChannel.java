@@ -55,6 +55,15 @@ public final class PacketChannel {
      * @throws SQLException if it is the server's error
      */
     public ByteReader read() throws IOException, SQLException {
+        readAny();
+        if (packet.remaining() > 0 && packet.peek() == 0xff) {
+            throw error();
+        }
+        return packet;
+    }
+
+    /** The next payload even if it is an error, valid until the next call. */
+    public ByteReader readAny() throws IOException {
         int length = readHeader();
         if (length <= BUFFER_BYTES) {
             fill(length);
@@ -62,9 +71,6 @@ public final class PacketChannel {
             start += length;
         } else {
             readLarge(length);
-        }
-        if (packet.remaining() > 0 && packet.peek() == 0xff) {
-            throw error();
         }
         return packet;
     }
