@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 /** Reachability, log-in and TLS. */
 record ConnectionCheck(SourceConfig source) {
     private static final String CONNECTION = "connection";
-    private static final String LOG_IN = "log-in";
+    static final String LOG_IN = "log-in";
     private static final String TLS = "TLS";
     private static final int OLDEST_MYSQL = 50700;
     private static final int OLDEST_MARIADB = 100300;

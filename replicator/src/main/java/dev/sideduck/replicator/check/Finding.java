@@ -17,6 +17,10 @@ public record Finding(String name, Status status, String detail, String remedy) 
         FAILURE
     }
 
+    public boolean isRefusedLogIn() {
+        return status == Status.FAILURE && name.equals(ConnectionCheck.LOG_IN);
+    }
+
     static Finding ok(String name, String detail) {
         return new Finding(name, Status.OK, detail, "");
     }

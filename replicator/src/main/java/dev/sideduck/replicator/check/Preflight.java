@@ -6,6 +6,7 @@ import dev.sideduck.replicator.inspect.ServerInspector;
 import dev.sideduck.replicator.schema.SourceServer;
 import dev.sideduck.replicator.source.SourceConnector;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -17,6 +18,10 @@ public final class Preflight {
     private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(30);
 
     private Preflight() {}
+
+    public static boolean holdsCopy(Path dataDirectory) {
+        return DirectoryCheck.holdsCopy(dataDirectory);
+    }
 
     /** The findings in the order in which to show them. Checks that need a connection are left out if there is none. */
     public static List<Finding> run(ReplicatorConfig config) {
