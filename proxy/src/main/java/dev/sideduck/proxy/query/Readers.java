@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.query;
 
+import dev.sideduck.proxy.sql.Translator;
 import dev.sideduck.replicator.Replica;
 import dev.sideduck.replicator.ReplicaReader;
 import dev.sideduck.replicator.ReplicaView;
@@ -82,6 +83,12 @@ final class Readers implements AutoCloseable {
         try {
             ReplicaReader reader = replica.openReader();
             open.incrementAndGet();
+            try {
+                Translator.install(reader.connection());
+            } catch (SQLException e) {
+                discard(reader);
+                throw e;
+            }
             return reader;
         } catch (SQLException e) {
             throw Failures.unavailable(e);

@@ -10,14 +10,23 @@ import java.util.regex.Pattern;
 
 /** Errors that only the rows can show. A translation raises them inside DuckDB, and this class reads them back. */
 public final class RuntimeErrors {
-    private static final Pattern RAISED = Pattern.compile("sideduck:([A-Z_]+):(.*)");
+    private static final Pattern RAISED = Pattern.compile("^(?:[\\w .]+: )*sideduck:([A-Z_]+):(.*)");
     private static final Pattern OVERFLOW = Pattern.compile("Out of Range Error|Overflow|Conversion Error");
 
     private RuntimeErrors() {}
 
     /** A DuckDB expression, of any type, that fails the query when it is evaluated. */
     public static String raise(ErrorCode code, String message) {
-        return "error(" + DuckSql.string("sideduck:" + code.name() + ":" + message) + ")";
+        return "error(" + DuckSql.string(tagged(code, message)) + ")";
+    }
+
+    /** What a Java function throws so that the error gets through DuckDB, which keeps only its text. */
+    public static RuntimeException throughDuckDb(QueryException error) {
+        return new IllegalStateException(tagged(error.code(), String.valueOf(error.getMessage())));
+    }
+
+    private static String tagged(ErrorCode code, String message) {
+        return "sideduck:" + code.name() + ":" + message.replaceAll("\\R", " ");
     }
 
     /** A DuckDB expression that refuses the query when it is evaluated. */
@@ -32,7 +41,7 @@ public final class RuntimeErrors {
         String firstLine =
                 String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
         Matcher raised = RAISED.matcher(firstLine);
-        if (firstLine.contains("Invalid Input Error: sideduck:") && raised.find()) {
+        if (raised.find()) {
             return Optional.of(new QueryException(ErrorCode.valueOf(raised.group(1)), raised.group(2), failure));
         }
         if (firstLine.contains("More than one row returned by a subquery")) {

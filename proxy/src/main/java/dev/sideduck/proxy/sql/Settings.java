@@ -26,7 +26,8 @@ public record Settings(
         long selectLimit,
         int defaultWeekFormat,
         String timeNames,
-        long maxRecursionDepth) {
+        long maxRecursionDepth,
+        boolean ignoresTableNameCase) {
     public static final long NO_LIMIT = Long.MAX_VALUE;
 
     /**
@@ -48,7 +49,44 @@ public record Settings(
                 number(variable.apply("sql_select_limit", Long.toString(NO_LIMIT))),
                 (int) number(variable.apply("default_week_format", "0")),
                 variable.apply("lc_time_names", "en_US"),
-                number(variable.apply(mariaDb ? "max_recursive_iterations" : "cte_max_recursion_depth", "1000")));
+                number(variable.apply(mariaDb ? "max_recursive_iterations" : "cte_max_recursion_depth", "1000")),
+                !variable.apply("lower_case_table_names", "0").equals("0"));
+    }
+
+    /** Whether the source is MariaDB or a MySQL before 8.0, which share much that later versions changed. */
+    public boolean isOlderOrMariaDb() {
+        return mariaDb || version < 80000;
+    }
+
+    /** The collation that a character set has where none is named. */
+    public Collation defaultCollation(String charset) {
+        String name = charset.equals("utf8") ? "utf8mb3" : charset;
+        if (name.equals("binary")) {
+            return Collation.BINARY;
+        } else if (name.startsWith("utf8") && mariaDb && version >= 110500) {
+            return new Collation(name + "_uca1400_ai_ci");
+        } else if (name.equals("utf8mb4") && !isOlderOrMariaDb()) {
+            return new Collation("utf8mb4_0900_ai_ci");
+        }
+        return new Collation(name + (name.equals("latin1") ? "_swedish_ci" : "_general_ci"));
+    }
+
+    /** The settings under which a view's text is read. It is kept in the syntax of the default {@code sql_mode}. */
+    public Settings forView(String viewDatabase, Collation viewCollation) {
+        return new Settings(
+                mariaDb,
+                version,
+                viewDatabase,
+                timeZone,
+                sqlMode.withDefaultSyntax(),
+                viewCollation,
+                divPrecisionIncrement,
+                groupConcatMaxLen,
+                NO_LIMIT,
+                defaultWeekFormat,
+                timeNames,
+                maxRecursionDepth,
+                ignoresTableNameCase);
     }
 
     private static long number(String text) {

@@ -13,6 +13,8 @@ public record SqlMode(Set<String> flags) {
 
     private static final Set<String> ANSI =
             Set.of("REAL_AS_FLOAT", "PIPES_AS_CONCAT", "ANSI_QUOTES", "IGNORE_SPACE", "ONLY_FULL_GROUP_BY");
+    private static final Set<String> SYNTAX =
+            Set.of("ANSI", "ANSI_QUOTES", "PIPES_AS_CONCAT", "NO_BACKSLASH_ESCAPES", "HIGH_NOT_PRECEDENCE");
     private static final Set<String> TRADITIONAL = Set.of(
             "STRICT_TRANS_TABLES",
             "STRICT_ALL_TABLES",
@@ -32,5 +34,10 @@ public record SqlMode(Set<String> flags) {
         return flags.contains(flag)
                 || (flags.contains("ANSI") && ANSI.contains(flag))
                 || (flags.contains("TRADITIONAL") && TRADITIONAL.contains(flag));
+    }
+
+    SqlMode withDefaultSyntax() {
+        return new SqlMode(
+                flags.stream().filter(flag -> !SYNTAX.contains(flag)).collect(Collectors.toUnmodifiableSet()));
     }
 }

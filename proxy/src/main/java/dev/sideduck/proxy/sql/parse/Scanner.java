@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Splits text into tokens. Druid's lexer cannot serve: it drops versioned comments and knows no {@code sql_mode}. */
+/** Splits text into tokens, as the session's {@code sql_mode} and the source's version require. */
 final class Scanner {
     private static final Pattern NUMBER = Pattern.compile("(\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d++)?");
     private static final Pattern HEX = Pattern.compile("0x\\p{XDigit}++");

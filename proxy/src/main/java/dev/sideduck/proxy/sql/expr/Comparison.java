@@ -1,0 +1,235 @@
+package dev.sideduck.proxy.sql.expr;
+
+import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.sql.Settings;
+import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.collation.Collator;
+import dev.sideduck.proxy.sql.expr.TemporalText.Parsed;
+import dev.sideduck.replicator.schema.Collation;
+import dev.sideduck.replicator.schema.ColumnType;
+import java.math.BigInteger;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.function.Function;
+
+/** Compares values as MySQL does: it picks one domain from the operands' types, and converts all of them to it. */
+public final class Comparison {
+    /** What the operands are compared as. */
+    public enum Domain {
+        EXACT,
+        DOUBLE,
+        STRING,
+        DATETIME,
+        TIME,
+        JSON
+    }
+
+    private static final String LONGEST_ZERO = "0000-00-00 00:00:00.000000";
+
+    private Comparison() {}
+
+    /** One of = <> < <= > >= and <=>. */
+    public static Expr compare(String operator, Expr left, Expr right, Settings settings) {
+        boolean nullSafe = operator.equals("<=>");
+        boolean ordered = !nullSafe && !operator.equals("=") && !operator.equals("<>");
+        Domain domain = domain(left, right);
+        Function<Expr, String> key = keys(domain, List.of(left, right), ordered, settings);
+        String duckOperator = nullSafe ? "IS NOT DISTINCT FROM" : operator;
+        boolean nullable = !nullSafe && (left.nullable() || right.nullable());
+        if (domain == Domain.DOUBLE
+                && left.scale() >= 0
+                && right.scale() >= 0
+                && left.kind() != Kind.NULL
+                && right.kind() != Kind.NULL) {
+            // Where both sides have a fixed number of decimals, MySQL overlooks any smaller difference.
+            String tolerance = "5E-" + (Math.max(left.scale(), right.scale()) + 1);
+            return Expr.bool(
+                    Sql.let(
+                            key.apply(left),
+                            key.apply(right),
+                            (a, b) -> Sql.infix(
+                                    Sql.when("abs(" + a + " - " + b + ") < " + tolerance, b, a), duckOperator, b)),
+                    nullable);
+        }
+        return Expr.bool(Sql.infix(key.apply(left), duckOperator, key.apply(right)), nullable);
+    }
+
+    public static Domain domain(Expr left, Expr right) {
+        Kind a = left.kind() == Kind.NULL ? right.kind() : left.kind();
+        Kind b = right.kind() == Kind.NULL ? a : right.kind();
+        if (a == Kind.JSON || b == Kind.JSON) {
+            return Domain.JSON;
+        } else if (a.isTemporal() && b.isTemporal()) {
+            if (a.hasDate() != b.hasDate()) {
+                throw QueryException.notSupported("comparing a time with a date");
+            }
+            return a.hasDate() ? Domain.DATETIME : Domain.TIME;
+        } else if (a.isTemporal() || b.isTemporal()) {
+            return a.isTemporal() ? withTemporal(left, right) : withTemporal(right, left);
+        } else if (a.isString() && b.isString()) {
+            return Domain.STRING;
+        }
+        return isExact(left, right) && isExact(right, left) ? Domain.EXACT : Domain.DOUBLE;
+    }
+
+    private static Domain withTemporal(Expr temporal, Expr other) {
+        if (temporal.kind().hasDate() && other.kind() == Kind.TEXT) {
+            return Domain.DATETIME;
+        }
+        // MySQL converts a constant to the type of a column, but not to that of a function. Here both ways agree.
+        boolean agree = temporal.kind() == Kind.TIME
+                ? other.constant() instanceof Value.Text && Sql.isColumn(temporal.carrier())
+                : other.constant() instanceof Value.Int number
+                        && (Sql.isColumn(temporal.carrier())
+                                || number.value().toString().length() == temporal.precision());
+        if (agree) {
+            return temporal.kind() == Kind.TIME ? Domain.TIME : Domain.DATETIME;
+        }
+        if (other.kind().isNumber()
+                && Sql.isColumn(other.carrier())
+                && !(other.type() instanceof ColumnType.Year)
+                && temporal.constant() == null) {
+            return Domain.DOUBLE;
+        }
+        if (temporal.kind() == Kind.TIME
+                && other.constant() instanceof Value.Text text
+                && text.value().matches("\\d\\d:[0-5]\\d:[0-5]\\d")
+                && temporal.scale() == 0) {
+            return Domain.TIME;
+        }
+        throw QueryException.notSupported("comparing this " + temporal.kind() + " with a " + other.kind() + " value");
+    }
+
+    private static boolean isExact(Expr value, Expr other) {
+        if (value.constant() instanceof Value.Text text) {
+            // A BIGINT column keeps all its digits against such text. Others would lose none as doubles.
+            return other.kind() == Kind.INT
+                    && text.value().matches(Sql.isColumn(other.sql()) ? "-?\\d{1,20}" : "-?\\d{1,15}");
+        }
+        return value.kind() == Kind.NULL
+                || value.kind().isInteger()
+                || value.kind() == Kind.DECIMAL
+                || value.number() != null;
+    }
+
+    /** How to make each operand's key. Keys compare in DuckDB as the operands do in MySQL; for order only if asked. */
+    public static Function<Expr, String> keys(Domain domain, List<Expr> operands, boolean ordered, Settings settings) {
+        checkYears(operands);
+        Function<Expr, String> key = switch (domain) {
+            case EXACT -> exactKeys(operands, settings);
+            case DOUBLE -> value -> Numbers.toDouble(value).sql();
+            case STRING -> stringKeys(operands, ordered);
+            case DATETIME -> dateKeys(operands, settings);
+            case TIME ->
+                value -> Sql.call(
+                        "epoch_us",
+                        value.constant() instanceof Value.Text text
+                                ? TemporalText.requireTime(text.value()).asTime()
+                                : value);
+            case JSON -> value -> JsonValues.key(value, ordered);
+        };
+        return value -> value.kind() == Kind.NULL ? value.sql() : key.apply(value);
+    }
+
+    /** MySQL reads a small number as a year of two digits where it is compared with a YEAR. */
+    private static void checkYears(List<Expr> operands) {
+        if (operands.stream().anyMatch(operand -> operand.type() instanceof ColumnType.Year)) {
+            for (Expr operand : operands) {
+                boolean plain = operand.constant() instanceof Value.Int number
+                        ? number.value().signum() == 0 || number.value().compareTo(BigInteger.valueOf(99)) > 0
+                        : operand.constant() instanceof Value.Text text
+                                ? text.value().matches("\\d{4}")
+                                : operand.kind() == Kind.NULL
+                                        || (operand.kind() == Kind.INT && Sql.mentionsColumn(operand.sql()));
+                if (!plain) {
+                    throw QueryException.notSupported("comparing a YEAR with anything but a year of four digits");
+                }
+            }
+        }
+    }
+
+    private static Function<Expr, String> exactKeys(List<Expr> operands, Settings settings) {
+        Function<Expr, Expr> number = value -> value.constant() instanceof Value.Text text
+                ? Literals.integer(new BigInteger(text.value()), false)
+                : settings.mariaDb()
+                        ? Numbers.toNumber(value)
+                        : Numbers.toNumber(value).precise();
+        List<Expr> numbers = operands.stream()
+                .filter(value -> value.kind() != Kind.NULL)
+                .map(number)
+                .toList();
+        int scale = numbers.stream().mapToInt(Expr::scale).max().orElse(0);
+        return numbers.stream().anyMatch(Expr::isWideDecimal)
+                ? value -> WideDecimals.unscaled(number.apply(value), scale)
+                : value -> number.apply(value).sql();
+    }
+
+    private static Function<Expr, String> stringKeys(List<Expr> operands, boolean ordered) {
+        List<Expr> strings =
+                operands.stream().filter(value -> value.kind() != Kind.NULL).toList();
+        Strings.Common common = Strings.comparable(strings);
+        if (common.collation().equals(Collation.BINARY)) {
+            return value -> Strings.toBytes(value).sql();
+        }
+        Collator collator = Collator.of(common.collation());
+        return value -> {
+            Expr text = value.kind() == Kind.TEXT ? value : common.convert(value);
+            return ordered
+                    ? Keys.textOrder(text, collator, common.ascii())
+                    : Keys.textEquality(text, collator, common.ascii());
+        };
+    }
+
+    private static Function<Expr, String> dateKeys(List<Expr> operands, Settings settings) {
+        List<Expr> dates = operands.stream()
+                .filter(value -> value.kind() != Kind.NULL)
+                .map(Temporals::comparable)
+                .toList();
+        if (settings.sqlMode().has("NO_ZERO_DATE") && !settings.mariaDb() && settings.version() >= 80016) {
+            for (Expr operand : operands) {
+                if (operand.constant() instanceof Value.Text text
+                        && TemporalText.requireDateTime(text.value()).micros() == TemporalText.ZERO) {
+                    throw QueryException.notSupported("comparing with '" + text.value() + "' under NO_ZERO_DATE");
+                }
+            }
+        }
+        Function<Expr, String> key;
+        if (dates.stream().anyMatch(Expr::isDateAsText)) {
+            key = date -> Sql.infix(
+                    Strings.temporalText(date), "||", "'" + LONGEST_ZERO.substring((int) date.length()) + "'");
+        } else if (dates.stream().allMatch(date -> date.kind() == Kind.DATE || isMidnight(date))) {
+            key = date -> Temporals.toDate(date).sql();
+        } else if (dates.stream().anyMatch(date -> date.stored() != null)
+                && dates.stream().allMatch(date -> hasInstant(date, settings))) {
+            key = date -> date.stored() != null
+                    ? date.carrier()
+                    : StoredForms.instant(Temporals.toDateTime(date).sql(), settings.timeZone());
+        } else {
+            key = date -> Temporals.toDateTime(date).sql();
+        }
+        return key.compose(Temporals::comparable);
+    }
+
+    private static boolean isMidnight(Expr date) {
+        return date.constant() instanceof Value.DateTime constant
+                && constant.text().substring(10).matches("[ 0:.]*");
+    }
+
+    /** Comparing a TIMESTAMP column as it is stored lets DuckDB skip blocks of rows. */
+    private static boolean hasInstant(Expr date, Settings settings) {
+        if (date.stored() != null) {
+            return true;
+        }
+        if (settings.timeZone().getRules().isFixedOffset()) {
+            return !Sql.mentionsColumn(date.sql());
+        }
+        if (!(Temporals.toDateTime(date).constant() instanceof Value.DateTime constant)) {
+            return false;
+        }
+        Parsed parsed = TemporalText.requireDateTime(constant.text());
+        List<ZoneOffset> offsets = parsed.micros() == TemporalText.ZERO
+                ? List.of()
+                : settings.timeZone().getRules().getValidOffsets(parsed.local());
+        return offsets.size() == 1;
+    }
+}

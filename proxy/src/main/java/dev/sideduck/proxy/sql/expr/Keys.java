@@ -1,0 +1,103 @@
+package dev.sideduck.proxy.sql.expr;
+
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BIGINT;
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
+
+import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.collation.Collator;
+import dev.sideduck.replicator.DuckSql;
+import dev.sideduck.replicator.schema.ColumnType;
+import java.util.List;
+
+/** SQL values that DuckDB groups and sorts just as MySQL does the expressions they are made from. */
+public final class Keys {
+    static final JavaFunction TEXT_EQUALITY = JavaFunction.of(
+            "text_key",
+            VARCHAR,
+            List.of(VARCHAR, BIGINT),
+            in -> Collator.byId(in.integer(1)).equalityKey(in.text(0)));
+    static final JavaFunction TEXT_ORDER = JavaFunction.of(
+            "text_order_key",
+            VARCHAR,
+            List.of(VARCHAR, BIGINT),
+            in -> Collator.byId(in.integer(1)).orderKey(in.text(0)));
+
+    private Keys() {}
+
+    /** For GROUP BY, DISTINCT and PARTITION BY. */
+    public static String equality(Expr value) {
+        return switch (value.kind()) {
+            // The labels of one ENUM or SET already differ under its collation.
+            case TEXT ->
+                value.type() instanceof ColumnType.Labelled
+                        ? value.sql()
+                        : textEquality(value, Collator.of(value.collation()), value.ascii());
+            case JSON -> JsonValues.key(value, false);
+            default -> plain(value);
+        };
+    }
+
+    /** For ORDER BY, which sorts an ENUM or a SET by position. */
+    public static String order(Expr value) {
+        return value.type() instanceof ColumnType.Labelled ? Numbers.position(value) : valueOrder(value);
+    }
+
+    /** For MIN and MAX. */
+    public static String valueOrder(Expr value) {
+        return switch (value.kind()) {
+            case TEXT -> textOrder(value, Collator.of(value.collation()), value.ascii());
+            case JSON -> JsonValues.key(value, true);
+            case DECIMAL -> value.isWideDecimal() ? WideDecimals.unscaled(value, value.scale()) : value.sql();
+            default -> plain(value);
+        };
+    }
+
+    private static String plain(Expr value) {
+        if (value.kind() == Kind.OPAQUE) {
+            throw QueryException.notSupported("comparing or sorting spatial, vector or address values");
+        }
+        return value.stored() != null ? value.carrier() : value.sql();
+    }
+
+    /** Keys are comparable if they are made with the same collator and the same {@code allAscii}. */
+    static String textEquality(Expr text, Collator collator, boolean allAscii) {
+        if (collator.isExact() || (allAscii && !collator.ignoresCase())) {
+            return trimmed(text.sql(), text, collator);
+        } else if (!allAscii && !collator.keysAsciiByLowerCase()) {
+            return TEXT_ORDER.call(text, collator.id());
+        } else if (text.constant() instanceof Value.Text constant && collator.keysAsciiByLowerCase()) {
+            return DuckSql.string(collator.equalityKey(constant.value()));
+        } else if (text.ascii()) {
+            return trimmed(Sql.call("lower", text), text, collator);
+        }
+        return Sql.let(
+                text,
+                value -> Sql.when(
+                        collator.ignoresControls() ? Sql.call("regexp_full_match", value, "'[ -~]*'") : isAscii(value),
+                        trimmed(Sql.call("lower", value), text, collator),
+                        TEXT_EQUALITY.call(value, collator.id())));
+    }
+
+    static String textOrder(Expr text, Collator collator, boolean allAscii) {
+        if (collator.sortsByCodePoint() && (allAscii || !collator.padsSpaces())) {
+            return trimmed(text.sql(), text, collator);
+        } else if (allAscii && collator.sortsAsciiByUpperCase()) {
+            return trimmed(Sql.call("upper", text), text, collator);
+        }
+        return TEXT_ORDER.call(text, collator.id());
+    }
+
+    /** Whether a text has one byte to each character. */
+    public static String isAscii(String text) {
+        return Sql.infix(Sql.call("strlen", text), "=", Sql.call("length", text));
+    }
+
+    /** A CHAR never ends in a space. */
+    private static String trimmed(String sql, Expr text, Collator collator) {
+        boolean fixed = text.type() instanceof ColumnType.Text type && type.size() == ColumnType.Size.FIXED;
+        return !collator.padsSpaces() || fixed
+                ? sql
+                : text.ascii() ? Sql.call("rtrim", sql) : Sql.call("rtrim", sql, "' '");
+    }
+}

@@ -1,0 +1,160 @@
+package dev.sideduck.proxy.sql.expr;
+
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BIGINT;
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.DOUBLE;
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
+
+import dev.sideduck.proxy.error.ErrorCode;
+import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.sql.RuntimeErrors;
+import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.replicator.DuckSql;
+import dev.sideduck.replicator.schema.ColumnType;
+import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** MySQL's implicit conversions to numbers and to truth values. */
+public final class Numbers {
+    static final JavaFunction TEXT_TO_DOUBLE =
+            JavaFunction.of("text_to_double", DOUBLE, List.of(VARCHAR), in -> NumberText.real(in.text(0)));
+    static final JavaFunction HEX_TO_DOUBLE =
+            JavaFunction.of("hex_to_double", DOUBLE, List.of(VARCHAR), in -> NumberText.real(fromHex(in.text(0))));
+    static final JavaFunction TEXT_TO_INTEGER =
+            JavaFunction.of("text_to_integer", BIGINT, List.of(VARCHAR), in -> bigint(in.text(0)));
+
+    /** Up to here, DuckDB's cast from DECIMAL gives the nearest double. */
+    private static final int EXACT_DIGITS = 15;
+
+    private Numbers() {}
+
+    /** What arithmetic makes of a value: an INT, a DECIMAL or a DOUBLE. */
+    public static Expr toNumber(Expr value) {
+        if (value.kind() == Kind.BYTES && value.number() != null) {
+            return value.number();
+        }
+        return switch (value.kind()) {
+            case BOOL ->
+                value.constant() instanceof Value.Int truth
+                        ? Literals.integer(truth.value(), false)
+                        : Expr.of(Sql.cast(value, "INTEGER"), Types.bigint(2), value.nullable());
+            case INT, DECIMAL, DOUBLE -> value;
+            case DATE, DATETIME, TIME -> temporal(value);
+            default -> toDouble(value);
+        };
+    }
+
+    public static Expr toDouble(Expr value) {
+        if (value.kind() == Kind.DOUBLE) {
+            return value;
+        } else if (value.constant() instanceof Value.Text text) {
+            return Literals.real(NumberText.real(text.value()));
+        } else if (value.constant() instanceof Value.Decimal decimal && value.number() == null) {
+            return Literals.real(decimal.value().doubleValue());
+        }
+        String sql = switch (value.kind()) {
+            case NULL, BOOL, INT -> Sql.cast(value, "DOUBLE");
+            case DECIMAL -> decimalToDouble(value.precise());
+            case TEXT ->
+                value.type() instanceof ColumnType.Labelled
+                        ? Sql.cast(position(value), "DOUBLE")
+                        : TEXT_TO_DOUBLE.call(value);
+            case BYTES ->
+                value.number() != null
+                        ? Sql.cast(value.number(), "DOUBLE")
+                        : HEX_TO_DOUBLE.call(Sql.call("hex", value));
+            case DATE, DATETIME, TIME -> toDouble(temporal(value)).sql();
+            case JSON -> JsonValues.TO_DOUBLE.call(Sql.cast(value, "VARCHAR"));
+            default -> throw QueryException.notSupported("a spatial, vector or address value as a number");
+        };
+        return Expr.of(sql, Types.DOUBLE, value.nullable());
+    }
+
+    private static String decimalToDouble(Expr value) {
+        if (value.isWideDecimal()) {
+            return Sql.cast(WideDecimals.text(value.carrier(), value.scale()), "DOUBLE");
+        }
+        return Sql.cast(value.precision() <= EXACT_DIGITS ? value.sql() : Sql.cast(value, "VARCHAR"), "DOUBLE");
+    }
+
+    /** What a function makes of an argument that must be an integer: numbers are rounded, and text is cut at its point. */
+    public static Expr toInteger(Expr value) {
+        if (value.constant() instanceof Value.Text text) {
+            return Literals.integer(bigint(text.value()));
+        }
+        if (value.kind() == Kind.TEXT) {
+            String sql = value.type() instanceof ColumnType.Labelled ? position(value) : TEXT_TO_INTEGER.call(value);
+            return Expr.of(sql, Types.bigint(21), value.nullable());
+        }
+        Expr number = toNumber(value);
+        if (number.kind() == Kind.INT) {
+            return number;
+        } else if (value.kind() == Kind.BYTES
+                || value.kind() == Kind.JSON
+                || value.kind().isTemporal()) {
+            throw QueryException.notSupported("this " + value.kind() + " value as an integer");
+        }
+        return Expr.of(Sql.cast(number.precise(), "BIGINT"), Types.bigint(21), value.nullable());
+    }
+
+    /** Whether a value is other than zero. */
+    public static Expr toBool(Expr value) {
+        if (value.kind() == Kind.BOOL) {
+            return value;
+        } else if (value.kind() == Kind.JSON) {
+            throw QueryException.notSupported("JSON as a condition");
+        }
+        Expr number = toNumber(value).precise();
+        String sql = number.isWideDecimal() ? toDouble(number).sql() : number.sql();
+        return Expr.bool(Sql.infix(sql, "<>", 0), value.nullable());
+    }
+
+    /** The DOUBLE, or MySQL's error if it has overflowed. */
+    public static String finite(String sql) {
+        String error = RuntimeErrors.raise(ErrorCode.OUT_OF_RANGE, "DOUBLE value is out of range");
+        return Sql.let(sql, value -> Sql.when(Sql.call("isinf", value), error, value));
+    }
+
+    /** An ENUM's index, or a SET's bits. */
+    public static String position(Expr value) {
+        ColumnType.Labelled type = (ColumnType.Labelled) value.type();
+        if (!type.doubtful().isEmpty()
+                || (type instanceof ColumnType.LabelSet && type.labels().contains(""))) {
+            throw QueryException.notSupported("the order of an ENUM or SET whose labels cannot be told apart");
+        }
+        String labels = type.labels().stream().map(DuckSql::string).collect(Collectors.joining(", ", "[", "]"));
+        if (type instanceof ColumnType.Enumeration) {
+            return Sql.let(
+                    value,
+                    label -> Sql.when(
+                            label + " IS NOT NULL", Sql.call("coalesce", Sql.call("list_position", labels, label), 0)));
+        }
+        String bit = "coalesce(CAST(1 AS HUGEINT) << (list_position(" + labels + ", member) - 1), 0)";
+        return "list_sum(list_transform(string_split(" + value.sql() + ", ','), lambda member: " + bit + "))";
+    }
+
+    /** 2024-02-29 counts as 20240229. */
+    private static Expr temporal(Expr value) {
+        String digits = Sql.call("regexp_replace", Strings.temporalText(value), "'\\b-|[ :]'", "''", "'g'");
+        return value.scale() == 0
+                ? Expr.of(Sql.cast(digits, "BIGINT"), Types.bigint(value.precision() + 1), value.nullable())
+                : Expr.of(
+                        Sql.cast(digits, Decimals.widest(value.scale())),
+                        Types.decimal(value.precision(), value.scale()),
+                        value.nullable());
+    }
+
+    private static long bigint(String text) {
+        BigInteger value = NumberText.integer(text);
+        if (value.bitLength() >= Long.SIZE) {
+            throw QueryException.notSupported("text that is out of BIGINT's range as an integer");
+        }
+        return value.longValue();
+    }
+
+    private static String fromHex(String hex) {
+        return new String(HexFormat.of().parseHex(hex), StandardCharsets.ISO_8859_1);
+    }
+}

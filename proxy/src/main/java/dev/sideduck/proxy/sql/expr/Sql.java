@@ -1,0 +1,124 @@
+package dev.sideduck.proxy.sql.expr;
+
+import dev.sideduck.proxy.sql.RuntimeErrors;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Builds DuckDB expressions. A client's text must first go through {@code DuckSql.string}. */
+public final class Sql {
+    /** Repeating so little cannot make a translation grow out of bounds, and DuckDB optimizes it better. */
+    private static final int LONGEST_REPEATED = 100;
+
+    private static final Pattern COLUMN = Pattern.compile("\\bt\\d++\\.(?:c\\d++|\"(?:[^\"]|\"\")*+\")");
+
+    private Sql() {}
+
+    /** Whether the SQL is nothing but a column of a table or of a derived table. */
+    public static boolean isColumn(String sql) {
+        return COLUMN.matcher(sql).matches();
+    }
+
+    /** False if the SQL surely has the same value in every row. */
+    public static boolean mentionsColumn(String sql) {
+        return COLUMN.matcher(sql).find() || sql.contains("random(");
+    }
+
+    /** {@code name(arguments)}, each argument being an {@link Expr}, SQL or a number. */
+    public static String call(String name, Object... arguments) {
+        return Arrays.stream(arguments).map(Sql::text).collect(Collectors.joining(", ", name + "(", ")"));
+    }
+
+    public static String infix(Object left, String operator, Object right) {
+        return "(" + text(left) + " " + operator + " " + text(right) + ")";
+    }
+
+    public static String cast(Object value, String duckDbType) {
+        return "CAST(" + text(value) + " AS " + duckDbType + ")";
+    }
+
+    /** Conditions and results in turn, then the ELSE if there is one. */
+    public static String when(Object... parts) {
+        StringBuilder sql = new StringBuilder("CASE");
+        for (int i = 0; i + 1 < parts.length; i += 2) {
+            sql.append(" WHEN ").append(text(parts[i])).append(" THEN ").append(text(parts[i + 1]));
+        }
+        if (parts.length % 2 == 1) {
+            sql.append(" ELSE ").append(text(parts[parts.length - 1]));
+        }
+        return sql.append(" END").toString();
+    }
+
+    /** The value, unless a row meets the condition: then the query is refused. */
+    public static String unless(String condition, String construct, Object value) {
+        return when(condition, RuntimeErrors.refuse(construct), value);
+    }
+
+    /**
+     * Lets {@code body} use a value many times while it is written and evaluated once. DuckDB allows no subquery in the
+     * body, so every expression of the client's that the body uses must be passed in this way.
+     */
+    public static String let(Object value, UnaryOperator<String> body) {
+        return letAll(List.of(value), names -> body.apply(names.get(0)));
+    }
+
+    public static String let(Object first, Object second, BiFunction<String, String, String> body) {
+        return letAll(List.of(first, second), names -> body.apply(names.get(0), names.get(1)));
+    }
+
+    public static String letAll(List<?> values, Function<List<String>, String> body) {
+        Map<String, String> bound = new LinkedHashMap<>();
+        List<String> names = new ArrayList<>();
+        for (Object value : values) {
+            String sql = text(value);
+            names.add(isRepeatable(sql) ? sql : bound.computeIfAbsent(sql, Sql::variableFor));
+        }
+        String result = body.apply(names);
+        return bound.isEmpty()
+                ? result
+                : "invoke(lambda " + String.join(", ", bound.values()) + ": " + result + ", "
+                        + String.join(", ", bound.keySet()) + ")";
+    }
+
+    /** Like {@link #letAll}, for a body that needs the values' types. */
+    public static String share(List<Expr> values, Function<List<Expr>, String> body) {
+        List<String> carriers = values.stream()
+                .map(value -> value.constant() != null ? "NULL" : value.carrier())
+                .toList();
+        return letAll(carriers, names -> {
+            List<Expr> shared = new ArrayList<>();
+            for (int i = 0; i < names.size(); i++) {
+                Expr value = values.get(i);
+                shared.add(names.get(i).equals(carriers.get(i)) ? value : value.carriedBy(names.get(i)));
+            }
+            return body.apply(shared);
+        });
+    }
+
+    /** For a body that repeats only {@code repeated}. The other values stay lazy if it needs no variable. */
+    public static String shareOrRepeat(Expr repeated, List<Expr> values, Function<List<Expr>, String> body) {
+        return isRepeatable(repeated.carrier()) ? body.apply(values) : share(values, body);
+    }
+
+    /** Named after its value, so that an inner variable hides an outer one only if they are the same. */
+    private static String variableFor(String sql) {
+        return "v" + sql.length() + "_" + Integer.toHexString(sql.hashCode());
+    }
+
+    private static boolean isRepeatable(String sql) {
+        return sql.length() <= LONGEST_REPEATED
+                && Stream.of("SELECT ", " OVER ", "random(", "uuid").noneMatch(sql::contains);
+    }
+
+    private static String text(Object part) {
+        return part instanceof Expr expr ? expr.sql() : part.toString();
+    }
+}

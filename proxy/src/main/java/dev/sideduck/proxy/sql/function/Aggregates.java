@@ -1,0 +1,138 @@
+package dev.sideduck.proxy.sql.function;
+
+import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.sql.Settings;
+import dev.sideduck.proxy.sql.expr.Decimals;
+import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.Keys;
+import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Numbers;
+import dev.sideduck.proxy.sql.expr.Sql;
+import dev.sideduck.proxy.sql.expr.Types;
+import dev.sideduck.proxy.sql.expr.WideDecimals;
+import dev.sideduck.replicator.schema.ColumnType;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
+/**
+ * The aggregates other than GROUP_CONCAT and those of JSON.
+ *
+ * @param place takes a call of a DuckDB aggregate, and gives the SQL for its result
+ * @param streamed false where MySQL keeps its running results in a table, and so rounds them to their types
+ */
+public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean streamed, Settings settings) {
+    /** The digits that MySQL adds to a sum's type. */
+    private static final int SUM_DIGITS = 22;
+
+    public Expr apply(String name, List<Expr> arguments) {
+        if (name.equals("COUNT") && (distinct || arguments.size() <= 1)) {
+            return count(arguments);
+        }
+        boolean takesDistinct = List.of("SUM", "AVG", "MIN", "MAX").contains(name);
+        if (arguments.size() != 1 || (distinct && !takesDistinct)) {
+            throw QueryException.notSupported("this use of " + name);
+        }
+        Expr value = arguments.get(0);
+        return switch (name) {
+            case "SUM" -> sum(summand(value));
+            case "AVG" -> average(summand(value));
+            case "MIN", "MAX" -> extreme(name.toLowerCase(Locale.ROOT), value);
+            case "BIT_AND" -> bits("bit_and", value, BitOperators.ALL_BITS);
+            case "BIT_OR", "BIT_XOR" -> bits(name.toLowerCase(Locale.ROOT), value, "0");
+            case "STD", "STDDEV", "STDDEV_POP" -> statistic("stddev_pop", value);
+            case "VARIANCE" -> statistic("var_pop", value);
+            default -> statistic(name.toLowerCase(Locale.ROOT), value);
+        };
+    }
+
+    private String call(String function, String argument) {
+        return place.apply(function + "(" + (distinct ? "DISTINCT " : "") + argument + ")");
+    }
+
+    private Expr count(List<Expr> values) {
+        String sql;
+        if (!distinct) {
+            sql = call(
+                    "count",
+                    values.isEmpty() || !values.get(0).nullable()
+                            ? "*"
+                            : values.get(0).carrier());
+        } else if (values.size() == 1) {
+            sql = call("count", Keys.equality(values.get(0)));
+        } else {
+            sql = call(
+                    "count",
+                    Sql.letAll(
+                            values.stream().map(Keys::equality).toList(),
+                            keys -> Sql.when(
+                                    keys.stream()
+                                            .map(key -> key + " IS NOT NULL")
+                                            .collect(Collectors.joining(" AND ")),
+                                    Sql.call("row", keys.toArray()))));
+        }
+        return Expr.of(sql, Types.bigint(21), false);
+    }
+
+    private Expr summand(Expr value) {
+        Expr number = Numbers.toNumber(value);
+        return streamed && !distinct ? number : number.withNumber(null);
+    }
+
+    private Expr sum(Expr number) {
+        if (number.kind() == Kind.DOUBLE) {
+            return Expr.of(
+                    Numbers.finite(call("sum", number.sql())),
+                    number.scale() < 0 ? Types.DOUBLE : Types.fixedDouble(number.scale()),
+                    true);
+        }
+        ColumnType type = Types.decimal(number.precision() + SUM_DIGITS, number.scale());
+        if (number.isWideDecimal()) {
+            return WideDecimals.ofUnscaled(call("sum", WideDecimals.unscaled(number, number.scale())), type, true);
+        }
+        String sum = call("sum", number.precise().sql());
+        return Decimals.held(
+                number.kind() == Kind.INT ? Sql.cast(sum, Decimals.widest(0)) : sum,
+                number.precise().scale(),
+                type,
+                true);
+    }
+
+    private Expr average(Expr number) {
+        int scale = number.scale() + settings.divPrecisionIncrement();
+        if (number.kind() == Kind.DOUBLE) {
+            ColumnType type = number.scale() < 0 || scale > Types.MAX_SCALE ? Types.DOUBLE : Types.fixedDouble(scale);
+            return Expr.of(Sql.infix(sum(number), "/", count(List.of(number))), type, true);
+        }
+        ColumnType type = Types.decimal(number.precision() + settings.divPrecisionIncrement(), scale);
+        return Decimals.divide(sum(number), count(List.of(number)), type, settings);
+    }
+
+    private Expr extreme(String function, Expr argument) {
+        Expr value = argument.type() instanceof ColumnType.Labelled
+                ? argument.withType(new ColumnType.Text(ColumnType.Size.FIXED, argument.length(), argument.collation()))
+                : streamed ? argument : argument.withNumber(null);
+        String key = value.precise().equals(value) ? Keys.valueOrder(value) : value.carrier();
+        String sql = key.equals(value.carrier())
+                ? Sql.call(function, key)
+                : Sql.call("arg_" + function, value.carrier(), key);
+        return value.carriedBy(place.apply(sql)).withNullable(true);
+    }
+
+    private Expr bits(String function, Expr value, String ofNoRows) {
+        return Expr.of(
+                Sql.call("coalesce", call(function, BitOperators.bits(value)), ofNoRows),
+                Types.bigint(21, true),
+                false);
+    }
+
+    private Expr statistic(String function, Expr value) {
+        int scale = Numbers.toNumber(value).scale();
+        boolean fixed = settings.mariaDb() && scale >= 0;
+        return Expr.of(
+                call(function, Numbers.toDouble(value).sql()),
+                fixed ? Types.fixedDouble(scale + settings.divPrecisionIncrement()) : Types.DOUBLE,
+                true);
+    }
+}

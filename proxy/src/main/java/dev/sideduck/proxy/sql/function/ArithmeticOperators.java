@@ -1,0 +1,156 @@
+package dev.sideduck.proxy.sql.function;
+
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
+import static dev.sideduck.replicator.schema.ColumnType.UNSPECIFIED;
+
+import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.expr.Decimals;
+import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.JavaFunction;
+import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Literals;
+import dev.sideduck.proxy.sql.expr.Numbers;
+import dev.sideduck.proxy.sql.expr.Sql;
+import dev.sideduck.proxy.sql.expr.Types;
+import dev.sideduck.replicator.schema.ColumnType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.List;
+
+/** Arithmetic. Two integers give a BIGINT, any double or text gives a DOUBLE, and the rest is exact DECIMAL. */
+final class ArithmeticOperators {
+    private static final JavaFunction WHOLE_QUOTIENT =
+            JavaFunction.of("div", VARCHAR, List.of(VARCHAR, VARCHAR), in -> {
+                BigDecimal divisor = new BigDecimal(in.text(1));
+                return divisor.signum() == 0
+                        ? null
+                        : new BigDecimal(in.text(0))
+                                .divideToIntegralValue(divisor)
+                                .toBigInteger()
+                                .toString();
+            });
+
+    static final Family FAMILY = new Family(
+            "Arithmetic",
+            List.of(
+                    SqlFunction.of("+, *", 2, 2, ArithmeticOperators::binary)
+                            .limitedBy("A decimal result must fit into 38 digits."),
+                    SqlFunction.of("-", 1, 2, call -> call.size() == 1 ? negate(call.number(0)) : binary(call)),
+                    SqlFunction.of("/", 2, 2, ArithmeticOperators::divide),
+                    SqlFunction.of("MOD", 2, 2, ArithmeticOperators::binary),
+                    SqlFunction.of("DIV", 2, 2, ArithmeticOperators::wholeQuotient)),
+            List.of(WHOLE_QUOTIENT));
+
+    private ArithmeticOperators() {}
+
+    private static Expr binary(Call call) {
+        Expr left = call.number(0);
+        Expr right = call.number(1);
+        String operator = call.name().equals("MOD") ? "%" : call.name();
+        boolean nullable = call.anyNullable() || operator.equals("%");
+        if (left.kind() == Kind.DOUBLE || right.kind() == Kind.DOUBLE) {
+            String sql = Sql.infix(Numbers.toDouble(left), operator, Numbers.toDouble(right));
+            return Expr.of(operator.equals("%") ? sql : Numbers.finite(sql), doubleType(left, right, 0), nullable);
+        }
+        int scale = scale(operator, left, right);
+        int precision = operator.equals("*")
+                ? left.precision() + right.precision()
+                : Math.max(left.precision() - left.scale(), right.precision() - right.scale())
+                        + scale
+                        + (operator.equals("%") ? 0 : 1);
+        if (left.kind() == Kind.INT && right.kind() == Kind.INT) {
+            boolean signedDifference =
+                    operator.equals("-") && call.settings().sqlMode().has("NO_UNSIGNED_SUBTRACTION");
+            boolean unsigned = !signedDifference && (left.unsigned() || (right.unsigned() && !operator.equals("%")));
+            return integers(left, operator, right, precision, unsigned).withNullable(nullable);
+        }
+        int held = scale(operator, left.precise(), right.precise());
+        Decimals.widest(held);
+        boolean widen = operator.equals("*") && precision + held - scale > Decimals.NARROW;
+        String sql = Sql.infix(decimal(left.precise(), widen), operator, decimal(right.precise(), false));
+        return Decimals.held(sql, held, Types.decimal(precision, scale), nullable);
+    }
+
+    private static int scale(String operator, Expr left, Expr right) {
+        return operator.equals("*") ? left.scale() + right.scale() : Math.max(left.scale(), right.scale());
+    }
+
+    private static String decimal(Expr number, boolean widen) {
+        if (widen) {
+            return Sql.cast(number, Decimals.widest(number.scale()));
+        }
+        return number.kind() == Kind.DECIMAL
+                ? number.sql()
+                : Sql.cast(
+                        number,
+                        number.precision() < Decimals.NARROW
+                                ? "DECIMAL(" + number.precision() + ",0)"
+                                : Decimals.widest(0));
+    }
+
+    private static Expr integers(Expr left, String operator, Expr right, int precision, boolean unsigned) {
+        boolean huge = precision > Decimals.NARROW && (left.unsigned() || right.unsigned());
+        String room = huge ? "HUGEINT" : "BIGINT";
+        String sql = Sql.infix(Sql.cast(left, room), operator, Sql.cast(right, room));
+        ColumnType type = Types.bigint(Math.min(precision, Types.MAX_PRECISION) + (unsigned ? 0 : 1), unsigned);
+        return Expr.of(unsigned ? Sql.cast(sql, "UBIGINT") : huge ? Sql.cast(sql, "BIGINT") : sql, type, true);
+    }
+
+    /** The result shows a fixed number of decimals if both operands do. */
+    private static ColumnType doubleType(Expr left, Expr right, int moreDecimals) {
+        int scale = Math.max(left.scale(), right.scale()) + moreDecimals;
+        return left.scale() == UNSPECIFIED || right.scale() == UNSPECIFIED || scale > Types.MAX_SCALE
+                ? Types.DOUBLE
+                : Types.fixedDouble(scale);
+    }
+
+    private static Expr divide(Call call) {
+        Expr left = call.number(0);
+        Expr right = call.number(1);
+        int increment = call.settings().divPrecisionIncrement();
+        if (left.kind() == Kind.DOUBLE || right.kind() == Kind.DOUBLE) {
+            String sql = Numbers.finite(Sql.infix(Numbers.toDouble(left), "/", Numbers.toDouble(right)));
+            return Expr.of(sql, doubleType(left, right, increment), true);
+        }
+        ColumnType type = Types.decimal(left.precision() + right.scale() + increment, left.scale() + increment);
+        return Decimals.divide(left, right, type, call.settings());
+    }
+
+    private static Expr wholeQuotient(Call call) {
+        Expr left = call.number(0).precise();
+        Expr right = call.number(1).precise();
+        boolean unsigned = left.unsigned() || right.unsigned();
+        if (left.kind() == Kind.INT && right.kind() == Kind.INT) {
+            return integers(left, "//", right, Math.max(left.precision(), right.precision()), unsigned);
+        }
+        String quotient = WHOLE_QUOTIENT.call(Sql.cast(left, "VARCHAR"), Sql.cast(right, "VARCHAR"));
+        return Expr.of(Sql.cast(quotient, unsigned ? "UBIGINT" : "BIGINT"), Types.bigint(21, unsigned), true);
+    }
+
+    private static Expr negate(Expr number) {
+        if (number.constant() instanceof Value.Int integer) {
+            BigInteger negated = integer.value().negate();
+            return integer.value().signum() < 0 || negated.bitLength() >= Long.SIZE
+                    ? Literals.decimal(new BigDecimal(negated))
+                    : Literals.integer(negated, false);
+        } else if (number.constant() instanceof Value.Decimal decimal) {
+            return Literals.decimal(decimal.value().negate());
+        } else if (number.constant() instanceof Value.Real real) {
+            return Literals.real(-real.value());
+        }
+        return switch (number.kind()) {
+            case INT ->
+                Expr.of(
+                        "(-" + Sql.cast(number, "BIGINT") + ")",
+                        Types.bigint(number.precision() + 1),
+                        number.nullable());
+            case DOUBLE -> Expr.of("(- " + number.sql() + ")", doubleType(number, number, 0), number.nullable());
+            default ->
+                Decimals.held(
+                        "(- " + number.precise().sql() + ")",
+                        number.precise().scale(),
+                        Types.decimal(number.precision(), number.scale()),
+                        number.nullable());
+        };
+    }
+}

@@ -1,0 +1,60 @@
+package dev.sideduck.proxy.sql.function;
+
+import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.sql.Settings;
+import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.Numbers;
+import dev.sideduck.proxy.sql.expr.Strings;
+import java.util.List;
+
+/**
+ * One use of a function, with its arguments translated.
+ *
+ * @param name as the query spells it, in upper case
+ * @param words the keywords of its syntax, as {@code CallParser} lays them out
+ */
+public record Call(String name, List<Expr> arguments, List<String> words, Settings settings, Volatiles volatiles) {
+    public int size() {
+        return arguments.size();
+    }
+
+    public Expr argument(int index) {
+        return arguments.get(index);
+    }
+
+    /** The argument as TEXT or BYTES. */
+    public Expr string(int index) {
+        return Strings.toString(argument(index), settings.collation());
+    }
+
+    /** The argument as an INT, a DECIMAL or a DOUBLE. */
+    public Expr number(int index) {
+        return Numbers.toNumber(argument(index));
+    }
+
+    public Expr integer(int index) {
+        return Numbers.toInteger(argument(index));
+    }
+
+    public Expr real(int index) {
+        return Numbers.toDouble(argument(index));
+    }
+
+    public Expr bool(int index) {
+        return Numbers.toBool(argument(index));
+    }
+
+    public boolean anyNullable() {
+        return arguments.stream().anyMatch(Expr::nullable);
+    }
+
+    /** Applies another function of the table. */
+    public Expr apply(String function, Expr... operands) {
+        return FunctionTable.apply(new Call(function, List.of(operands), List.of(), settings, volatiles));
+    }
+
+    /** Takes what follows the function's name in the message, such as "of a binary string". */
+    public QueryException refusal(String use) {
+        return QueryException.notSupported(name + " " + use);
+    }
+}

@@ -1,0 +1,122 @@
+package dev.sideduck.proxy.sql.function;
+
+import static dev.sideduck.proxy.sql.function.SqlFunction.MANY;
+
+import dev.sideduck.proxy.sql.collation.Collator;
+import dev.sideduck.proxy.sql.expr.Coercibility;
+import dev.sideduck.proxy.sql.expr.Comparison;
+import dev.sideduck.proxy.sql.expr.Comparison.Domain;
+import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Sql;
+import dev.sideduck.proxy.sql.expr.Strings;
+import dev.sideduck.proxy.sql.expr.Types;
+import dev.sideduck.replicator.schema.Collation;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Comparisons of single values, and the operators that choose their collation. */
+final class ComparisonOperators {
+    static final Family FAMILY = new Family(
+            "Comparison",
+            List.of(
+                    SqlFunction.of(
+                                    "=, <=>, <>, <, <=, >, >=",
+                                    2,
+                                    2,
+                                    call -> Comparison.compare(
+                                            call.name(), call.argument(0), call.argument(1), call.settings()))
+                            .limitedBy("A date is not compared with a time, or with text that is no date."),
+                    SqlFunction.of("IN", 2, MANY, ComparisonOperators::in),
+                    SqlFunction.of("BETWEEN", 3, 3, ComparisonOperators::between),
+                    SqlFunction.of("COLLATE", 1, 1, ComparisonOperators::collate),
+                    SqlFunction.of(
+                            "BINARY",
+                            1,
+                            1,
+                            call -> Strings.toBytes(call.string(0))
+                                    .withText(Coercibility.IMPLICIT, false)
+                                    .withNumber(null)
+                                    .withNullable(true))),
+            List.of());
+
+    private ComparisonOperators() {}
+
+    /** Each candidate is compared in the domain that it and the subject call for. */
+    private static Expr in(Call call) {
+        Expr subject = call.argument(0);
+        if (subject.kind() == Kind.NULL) {
+            return Expr.bool("CAST(NULL AS BOOLEAN)", true);
+        }
+        Set<Domain> domains = domains(call);
+        if (domains.contains(Domain.JSON) && call.settings().mariaDb()) {
+            throw call.refusal("with JSON");
+        }
+        return Expr.bool(
+                domains.size() == 1
+                        ? in(call, call.arguments())
+                        : Sql.share(call.arguments(), shared -> in(call, shared)),
+                call.anyNullable());
+    }
+
+    private static String in(Call call, List<Expr> operands) {
+        Expr subject = operands.get(0);
+        Map<Domain, List<Expr>> groups = new EnumMap<>(Domain.class);
+        for (Expr candidate : operands.subList(1, operands.size())) {
+            groups.computeIfAbsent(Comparison.domain(subject, candidate), domain -> new ArrayList<>(List.of(subject)))
+                    .add(candidate);
+        }
+        List<String> tests = new ArrayList<>();
+        groups.forEach((domain, group) -> {
+            Function<Expr, String> key = Comparison.keys(domain, group, false, call.settings());
+            tests.add(Sql.infix(
+                    key.apply(subject),
+                    "IN",
+                    group.stream().skip(1).map(key).collect(Collectors.joining(", ", "(", ")"))));
+        });
+        return tests.size() == 1 ? tests.get(0) : "(" + String.join(" OR ", tests) + ")";
+    }
+
+    private static Set<Domain> domains(Call call) {
+        Set<Domain> domains = EnumSet.noneOf(Domain.class);
+        call.arguments().stream().skip(1).forEach(other -> domains.add(Comparison.domain(call.argument(0), other)));
+        return domains;
+    }
+
+    /** All three operands share one domain. */
+    private static Expr between(Call call) {
+        if (call.argument(0).kind() == Kind.NULL) {
+            return Expr.bool("CAST(NULL AS BOOLEAN)", true);
+        }
+        Set<Domain> domains = domains(call);
+        boolean temporal =
+                call.arguments().stream().anyMatch(operand -> operand.kind().isTemporal());
+        if (domains.contains(Domain.JSON) || (temporal && domains.size() > 1)) {
+            throw call.refusal("with JSON, or with times and other values");
+        }
+        Domain domain = domains.size() == 1 ? domains.iterator().next() : Domain.DOUBLE;
+        Function<Expr, String> key = Comparison.keys(domain, call.arguments(), true, call.settings());
+        String range = key.apply(call.argument(1)) + " AND " + key.apply(call.argument(2));
+        return Expr.bool(Sql.infix(key.apply(call.argument(0)), "BETWEEN", range), call.anyNullable());
+    }
+
+    private static Expr collate(Call call) {
+        Expr string = call.string(0);
+        Collation collation = new Collation(call.words().get(0));
+        if (!collation.charset().equals(string.collation().charset())) {
+            throw call.refusal(
+                    collation.name() + " on a value in " + string.collation().charset());
+        }
+        if (string.kind() == Kind.TEXT) {
+            Collator.of(collation);
+        }
+        return string.withType(Types.string(string.length(), collation))
+                .withText(Coercibility.EXPLICIT, string.ascii());
+    }
+}

@@ -1,0 +1,155 @@
+package dev.sideduck.proxy.sql.function;
+
+import static dev.sideduck.proxy.sql.function.SqlFunction.MANY;
+
+import dev.sideduck.proxy.sql.expr.CommonType;
+import dev.sideduck.proxy.sql.expr.Comparison;
+import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Numbers;
+import dev.sideduck.proxy.sql.expr.Sql;
+import dev.sideduck.proxy.sql.expr.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** Functions that pick one of their arguments. */
+final class Conditionals {
+    static final Family FAMILY = new Family(
+            "Conditionals",
+            List.of(
+                    SqlFunction.of("CASE", 3, MANY, Conditionals::caseOf),
+                    SqlFunction.of("IF", 3, 3, Conditionals::caseOf),
+                    SqlFunction.of("COALESCE", 1, MANY, Conditionals::coalesce),
+                    SqlFunction.of("IFNULL", 2, 2, Conditionals::coalesce),
+                    SqlFunction.of("NULLIF", 2, 2, Conditionals::nullIf),
+                    SqlFunction.of("ANY_VALUE", 1, 1, call -> unlabelled(call.argument(0))),
+                    SqlFunction.of("GREATEST, LEAST", 2, MANY, Conditionals::extreme)
+                            .limitedBy("The arguments are all numbers, all strings, or all dates or times."),
+                    SqlFunction.of("INTERVAL", 2, MANY, Conditionals::interval)),
+            List.of());
+
+    private Conditionals() {}
+
+    /** The arguments are an optional subject, each condition with its result, and the ELSE. */
+    private static Expr caseOf(Call call) {
+        int first = 1 - call.size() % 2;
+        List<Expr> conditions = new ArrayList<>();
+        List<Expr> results = new ArrayList<>();
+        for (int i = first; i + 1 < call.size(); i += 2) {
+            conditions.add(call.argument(i));
+            results.add(call.argument(i + 1));
+        }
+        results.add(call.argument(call.size() - 1));
+        CommonType type = CommonType.of(results, call.settings().collation());
+        String sql = first == 0
+                ? branches(type, conditions, results)
+                : Sql.shareOrRepeat(call.argument(0), call.arguments(), shared -> {
+                    List<Expr> tests = new ArrayList<>();
+                    List<Expr> values = new ArrayList<>();
+                    for (int i = 1; i + 1 < shared.size(); i += 2) {
+                        tests.add(call.apply("=", shared.get(0), shared.get(i)));
+                        values.add(shared.get(i + 1));
+                    }
+                    values.add(shared.get(shared.size() - 1));
+                    return branches(type, tests, values);
+                });
+        return type.result(sql, results.stream().anyMatch(Expr::nullable));
+    }
+
+    private static String branches(CommonType type, List<Expr> conditions, List<Expr> results) {
+        List<Object> parts = new ArrayList<>();
+        for (int i = 0; i < conditions.size(); i++) {
+            parts.add(Numbers.toBool(conditions.get(i)));
+            parts.add(type.carrier(results.get(i)));
+        }
+        parts.add(type.carrier(results.get(conditions.size())));
+        return Sql.when(parts.toArray());
+    }
+
+    private static Expr coalesce(Call call) {
+        CommonType type = CommonType.of(call.arguments(), call.settings().collation());
+        String sql = Sql.call(
+                "coalesce", call.arguments().stream().map(type::carrier).toArray());
+        return type.result(sql, call.arguments().stream().allMatch(Expr::nullable));
+    }
+
+    private static Expr nullIf(Call call) {
+        String sql = Sql.share(
+                call.arguments(),
+                shared -> Sql.when(
+                        call.apply("=", shared.get(0), shared.get(1)),
+                        "NULL",
+                        shared.get(0).carrier()));
+        return unlabelled(call.argument(0)).carriedBy(sql).withNullable(true);
+    }
+
+    /** A function's result is plain text where its argument is an ENUM or a SET. */
+    private static Expr unlabelled(Expr value) {
+        return value.kind() == Kind.TEXT ? value.withType(Types.string(value.length(), value.collation())) : value;
+    }
+
+    private static Expr extreme(Call call) {
+        List<Kind> kinds = call.arguments().stream()
+                .map(Expr::kind)
+                .filter(kind -> kind != Kind.NULL)
+                .toList();
+        List<Expr> operands = call.arguments();
+        if (!kinds.stream().allMatch(Kind::isNumber)
+                && !kinds.stream().allMatch(Kind::isString)
+                && !kinds.stream().allMatch(Kind::hasDate)
+                && !kinds.stream().allMatch(Kind.TIME::equals)) {
+            throw call.refusal("of values of different kinds");
+        }
+        CommonType type = CommonType.of(operands, call.settings().collation());
+        if (kinds.size() < operands.size()) {
+            return type.result(
+                    Sql.when(
+                            "FALSE",
+                            type.carrier(operands.stream()
+                                    .filter(value -> value.kind() != Kind.NULL)
+                                    .findFirst()
+                                    .orElse(Expr.NULL))),
+                    true);
+        }
+        String sql = Sql.letAll(operands.stream().map(type::carrier).toList(), names -> {
+            List<Expr> values =
+                    names.stream().map(name -> type.result(name, true)).toList();
+            Comparison.Domain domain = Comparison.domain(values.get(0), values.get(0));
+            Function<Expr, String> key = Comparison.keys(domain, values, true, call.settings());
+            boolean greatest = call.name().equals("GREATEST");
+            String anyNull = String.join(" IS NULL OR ", names) + " IS NULL";
+            if (key.apply(values.get(0)).equals(names.get(0))) {
+                return Sql.when(anyNull, "NULL", Sql.call(call.name(), names.toArray()));
+            }
+            // Of equal strings, GREATEST gives the last and LEAST the first.
+            Object[] ranked = IntStream.range(0, names.size())
+                    .mapToObj(i -> "struct_pack(k := " + key.apply(values.get(i)) + ", i := " + i + ", v := "
+                            + names.get(i) + ")")
+                    .toArray();
+            return Sql.when(
+                    anyNull,
+                    "NULL",
+                    Sql.call("struct_extract", Sql.call(greatest ? "greatest" : "least", ranked), "'v'"));
+        });
+        return type.result(sql, call.anyNullable());
+    }
+
+    /** How many of the ascending bounds the first argument has reached. */
+    private static Expr interval(Call call) {
+        if (call.size() > 8) {
+            throw call.refusal("with more than seven bounds");
+        }
+        String sql = Sql.share(call.arguments().stream().map(Numbers::toNumber).toList(), values -> {
+            List<Object> parts = new ArrayList<>(List.of(values.get(0).carrier() + " IS NULL", -1));
+            for (int i = 1; i < values.size(); i++) {
+                parts.add(call.apply("<", values.get(0), values.get(i)));
+                parts.add(i - 1);
+            }
+            parts.add(values.size() - 1);
+            return Sql.when(parts.toArray());
+        });
+        return Expr.of(sql, Types.bigint(2), false);
+    }
+}

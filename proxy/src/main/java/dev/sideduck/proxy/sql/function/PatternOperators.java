@@ -1,0 +1,107 @@
+package dev.sideduck.proxy.sql.function;
+
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BIGINT;
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BOOLEAN;
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
+
+import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.collation.Collator;
+import dev.sideduck.proxy.sql.collation.LikePattern;
+import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.JavaFunction;
+import dev.sideduck.proxy.sql.expr.Keys;
+import dev.sideduck.proxy.sql.expr.Literals;
+import dev.sideduck.proxy.sql.expr.Sql;
+import dev.sideduck.proxy.sql.expr.Strings;
+import dev.sideduck.replicator.DuckSql;
+import dev.sideduck.replicator.schema.Collation;
+import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+
+/** LIKE, which compares character by character under the operands' collation, and never pads. */
+final class PatternOperators {
+    private static final Collation EXACT = new Collation("utf8mb4_0900_bin");
+    private static final JavaFunction LIKE = JavaFunction.of(
+            "like",
+            BOOLEAN,
+            List.of(VARCHAR, VARCHAR, BIGINT, BIGINT),
+            in -> new LikePattern(in.text(1), (int) in.integer(2)).matches(in.text(0), Collator.byId(in.integer(3))));
+    private static final JavaFunction LIKE_BYTES = JavaFunction.of(
+            "like_bytes",
+            BOOLEAN,
+            List.of(VARCHAR, VARCHAR, BIGINT),
+            in -> new LikePattern(bytewise(in.text(1)), (int) in.integer(2))
+                    .matches(bytewise(in.text(0)), Collator.of(EXACT)));
+
+    static final Family FAMILY = new Family(
+            "Patterns",
+            List.of(SqlFunction.of("LIKE", 2, 3, call -> Expr.bool(like(call), call.anyNullable()))
+                    .limitedBy("ESCAPE takes a constant ASCII character other than % and _.")),
+            List.of(LIKE, LIKE_BYTES));
+
+    private PatternOperators() {}
+
+    private static String like(Call call) {
+        Strings.Common common = Strings.comparable(List.of(call.string(0), call.string(1)));
+        int escape = escape(call);
+        if (common.isBinary()) {
+            return likeBytes(call.string(0), Strings.toBytes(call.string(1)), escape);
+        }
+        Expr subject = common.convert(call.string(0));
+        Expr pattern = common.convert(call.string(1));
+        Collator collator = Collator.of(common.collation());
+        if (!(pattern.constant() instanceof Value.Text constant) || !(collator.isExact() || pattern.ascii())) {
+            return LIKE.call(subject, pattern, escape, collator.id());
+        }
+        String normalized = new LikePattern(constant.value(), escape).normalized();
+        if (collator.isExact() || subject.ascii()) {
+            return plain(subject.sql(), normalized, collator.ignoresCase());
+        }
+        return Sql.let(
+                subject,
+                text -> Sql.when(
+                        Keys.isAscii(text),
+                        plain(text, normalized, collator.ignoresCase()),
+                        LIKE.call(text, pattern, escape, collator.id())));
+    }
+
+    private static String likeBytes(Expr subject, Expr pattern, int escape) {
+        if (subject.collation().charset().startsWith("utf8") && pattern.constant() instanceof Value.Bytes bytes) {
+            String text = bytewise(bytes.hex());
+            LikePattern parsed = new LikePattern(text, escape);
+            if (Literals.isPlainAscii(text) && (subject.ascii() || !parsed.countsCharacters())) {
+                return plain(subject.sql(), parsed.normalized(), false);
+            }
+        }
+        return LIKE_BYTES.call(Sql.call("hex", Strings.toBytes(subject)), Sql.call("hex", pattern), escape);
+    }
+
+    /** DuckDB has fast forms of LIKE only where there is no ESCAPE. */
+    private static String plain(String subject, String pattern, boolean ignoreCase) {
+        String lower = pattern.toLowerCase(Locale.ROOT);
+        boolean fold = ignoreCase && !lower.equals(pattern.toUpperCase(Locale.ROOT));
+        return Sql.infix(
+                fold ? Sql.call("lower", subject) : subject,
+                "LIKE",
+                DuckSql.string(fold ? lower : pattern) + (pattern.contains("\\") ? " ESCAPE '\\'" : ""));
+    }
+
+    private static int escape(Call call) {
+        boolean backslashes = !call.settings().sqlMode().has("NO_BACKSLASH_ESCAPES");
+        if (call.size() == 2) {
+            return backslashes || call.settings().mariaDb() ? '\\' : LikePattern.NO_ESCAPE;
+        }
+        if (call.argument(2).constant() instanceof Value.Text text
+                && text.value().matches("[\\x01-\\x7f&&[^%_]]?")) {
+            boolean defaults = backslashes && call.settings().isOlderOrMariaDb();
+            return !text.value().isEmpty() ? text.value().charAt(0) : defaults ? '\\' : LikePattern.NO_ESCAPE;
+        }
+        throw call.refusal("with this ESCAPE");
+    }
+
+    private static String bytewise(String hex) {
+        return new String(HexFormat.of().parseHex(hex), StandardCharsets.ISO_8859_1);
+    }
+}

@@ -1,0 +1,24 @@
+package dev.sideduck.proxy.sql.function;
+
+import dev.sideduck.proxy.sql.expr.Expr;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * A function or an operator of MySQL.
+ *
+ * @param names its name and synonyms, in upper case
+ * @param limits for the documentation: which of its uses are refused, if any
+ */
+public record SqlFunction(List<String> names, int fewest, int most, String limits, Function<Call, Expr> body) {
+    public static final int MANY = Integer.MAX_VALUE;
+
+    /** Takes the names separated by commas, and the least and the greatest number of arguments. */
+    public static SqlFunction of(String names, int fewest, int most, Function<Call, Expr> body) {
+        return new SqlFunction(List.of(names.split(", ", -1)), fewest, most, "", body);
+    }
+
+    public SqlFunction limitedBy(String note) {
+        return new SqlFunction(names, fewest, most, note, body);
+    }
+}

@@ -1,0 +1,267 @@
+package dev.sideduck.proxy.sql.parse;
+
+import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.sql.Limits;
+import dev.sideduck.proxy.sql.SqlMode;
+import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.parse.Query.Item;
+import dev.sideduck.proxy.sql.parse.Query.Labelled;
+import dev.sideduck.proxy.sql.parse.Query.Order;
+import dev.sideduck.proxy.sql.parse.Query.Select;
+import dev.sideduck.proxy.sql.parse.Token.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Parses queries by recursive descent, with the precedences of MySQL's grammar. */
+public final class QueryParser {
+    private static final Set<String> SELECT_OPTIONS = Cursor.words("ALL DISTINCT DISTINCTROW HIGH_PRIORITY "
+            + "STRAIGHT_JOIN SQL_SMALL_RESULT SQL_BIG_RESULT SQL_BUFFER_RESULT SQL_NO_CACHE");
+    private static final int LONGEST_LABEL = 255;
+
+    private final Cursor in;
+    private final ExpressionParser expressions;
+    private final FromParser tables;
+
+    private QueryParser(Tokens tokens, SqlMode mode) {
+        in = new Cursor(tokens);
+        expressions = new ExpressionParser(in, mode, this);
+        tables = new FromParser(in, expressions, this);
+    }
+
+    public static Query parse(Tokens tokens, SqlMode mode) {
+        Limits.checkTokens(tokens.list().size());
+        QueryParser parser = new QueryParser(tokens, mode);
+        Query query = parser.query();
+        if (!parser.in.atEnd()) {
+            throw parser.in.error();
+        }
+        return query;
+    }
+
+    Query subquery() {
+        return in.parenthesized(this::query);
+    }
+
+    private Query query() {
+        return in.nested(() -> {
+            if (!in.accept("WITH")) {
+                return ordered();
+            }
+            boolean recursive = in.accept("RECURSIVE");
+            return new Query.With(recursive, in.commaSeparated(this::cte), ordered());
+        });
+    }
+
+    private Query.Cte cte() {
+        String name = in.name();
+        List<String> columns = tables.optionalNames();
+        in.expect("AS");
+        return new Query.Cte(name, columns, subquery());
+    }
+
+    private Query ordered() {
+        Query query = setOperation(Set.of("UNION", "EXCEPT"), () -> setOperation(Set.of("INTERSECT"), this::operand));
+        List<Order> order = orderBy();
+        if (!order.isEmpty()) {
+            query = query instanceof Select select ? select.orderedBy(order) : new Query.Sorted(query, order);
+        }
+        in.refuse("FETCH");
+        in.refuse("PROCEDURE");
+        if (!in.accept("LIMIT")) {
+            return query;
+        }
+        Node first = limitNumber();
+        return in.accept(",")
+                ? new Query.Limited(query, limitNumber(), first)
+                : new Query.Limited(query, first, in.accept("OFFSET") ? limitNumber() : null);
+    }
+
+    private Node limitNumber() {
+        Type type = in.peek(0).type();
+        if (type != Type.NUMBER && type != Type.PARAMETER) {
+            throw in.error();
+        }
+        return expressions.primary();
+    }
+
+    private Query setOperation(Set<String> operators, Supplier<Query> operand) {
+        Query result = operand.get();
+        Query.SetOperation open = null;
+        int depth = 0;
+        while (operators.contains(in.keyword(0))) {
+            String operator = in.acceptOneOf(operators);
+            boolean all = in.acceptOneOf(Set.of("ALL", "DISTINCT")).equals("ALL");
+            if (open == null || !open.operator().equals(operator) || open.all() != all) {
+                Limits.checkNesting(++depth);
+                open = new Query.SetOperation(operator, all, new ArrayList<>(List.of(result)));
+                result = open;
+            }
+            open.operands().add(operand.get());
+        }
+        return result;
+    }
+
+    private Query operand() {
+        if (in.at("(")) {
+            return subquery();
+        }
+        if (in.accept("TABLE")) {
+            return plainSelect(List.of(new Query.Star(null, null)), tables.table());
+        }
+        if (in.accept("VALUES")) {
+            List<Query> rows = in.commaSeparated(this::row);
+            return rows.size() == 1 ? rows.get(0) : new Query.SetOperation("UNION", true, rows);
+        }
+        return select();
+    }
+
+    private Query row() {
+        if (!in.accept("ROW")) {
+            throw QueryException.notSupported("VALUES without ROW");
+        }
+        List<Item> items = new ArrayList<>();
+        for (Node node : in.parenthesized(expressions::list)) {
+            items.add(new Labelled(node, "column_" + items.size(), true));
+        }
+        return plainSelect(items, null);
+    }
+
+    private static Select plainSelect(List<Item> items, @Nullable From from) {
+        return new Select(false, items, from, null, List.of(), false, null, List.of(), List.of());
+    }
+
+    private Select select() {
+        in.expect("SELECT");
+        boolean distinct = false;
+        while (SELECT_OPTIONS.contains(in.keyword(0))) {
+            distinct |= in.acceptOneOf(SELECT_OPTIONS).startsWith("DISTINCT");
+        }
+        in.refuse("SQL_CALC_FOUND_ROWS");
+        in.refuse("SQL_CACHE");
+        List<Item> items = in.commaSeparated(this::item);
+        From from = in.accept("FROM") && !in.accept("DUAL") ? tables.from() : null;
+        Node where = in.accept("WHERE") ? expressions.expression() : null;
+        List<Order> groupBy = List.of();
+        boolean rollup = false;
+        if (in.accept("GROUP", "BY")) {
+            rollup = in.at("ROLLUP", "(") && in.accept("ROLLUP");
+            groupBy = rollup ? in.parenthesized(this::orderList) : orderList();
+            rollup |= in.accept("WITH", "ROLLUP");
+        }
+        Node having = in.accept("HAVING") ? expressions.expression() : null;
+        List<Query.NamedWindow> windows = in.accept("WINDOW") ? in.commaSeparated(this::namedWindow) : List.of();
+        return new Select(distinct, items, from, where, groupBy, rollup, having, windows, List.of());
+    }
+
+    private Item item() {
+        if (in.accept("*")) {
+            return new Query.Star(null, null);
+        }
+        if (in.peek(1).is(".") && in.peek(2).is("*")) {
+            String table = in.name();
+            in.expect(".", "*");
+            return new Query.Star(null, table);
+        }
+        if (in.peek(1).is(".") && in.peek(3).is(".") && in.peek(4).is("*")) {
+            String database = in.name();
+            in.expect(".");
+            String table = in.nameAfterDot();
+            in.expect(".", "*");
+            return new Query.Star(database, table);
+        }
+        int start = in.position();
+        Node node = expressions.expression();
+        if (in.accept("AS") || in.atName() || in.peek(0).type() == Type.STRING) {
+            return new Labelled(node, shortened(in.nameOrString()), true);
+        }
+        return new Labelled(
+                node, node instanceof Node.Name name ? name.column() : shortened(label(node, start)), false);
+    }
+
+    private String label(Node node, int start) {
+        if (node instanceof Node.Literal literal && !(literal.value() instanceof Value.Bytes)) {
+            for (Token token : in.tokensSince(start)) {
+                if (token.type() == Type.STRING || token.type() == Type.NUMBER) {
+                    return token.text();
+                }
+            }
+            if (literal.value() instanceof Value.Null) {
+                return "NULL";
+            }
+        }
+        return in.textSince(start);
+    }
+
+    /** MySQL keeps names in utf8mb3, without leading blanks. */
+    private static String shortened(String label) {
+        StringBuilder kept = new StringBuilder();
+        label.codePoints()
+                .dropWhile(c -> c <= ' ' || c == 0x7f)
+                .limit(LONGEST_LABEL)
+                .forEach(c -> kept.appendCodePoint(Character.isBmpCodePoint(c) ? c : '?'));
+        return kept.toString();
+    }
+
+    List<Order> orderBy() {
+        return in.accept("ORDER", "BY") ? orderList() : List.of();
+    }
+
+    private List<Order> orderList() {
+        return in.commaSeparated(() -> {
+            Node node = expressions.expression();
+            Integer position = node instanceof Node.Literal literal && literal.value() instanceof Value.Int number
+                    ? (number.value().bitLength() < Integer.SIZE
+                            ? number.value().intValue()
+                            : Integer.MAX_VALUE)
+                    : null;
+            return new Order(
+                    node, position, in.acceptOneOf(Set.of("ASC", "DESC")).equals("DESC"));
+        });
+    }
+
+    private Query.NamedWindow namedWindow() {
+        String name = in.name();
+        in.expect("AS");
+        return new Query.NamedWindow(name, window());
+    }
+
+    Query.Window window() {
+        if (!in.accept("(")) {
+            return new Query.Window(in.name(), List.of(), List.of(), null);
+        }
+        String base = in.atName() && !in.at("ROWS") ? in.name() : null;
+        List<Node> partition = in.accept("PARTITION", "BY") ? expressions.list() : List.of();
+        List<Order> order = orderBy();
+        Query.Frame frame = null;
+        String unit = in.acceptOneOf(Set.of("ROWS", "RANGE"));
+        if (!unit.isEmpty()) {
+            boolean between = in.accept("BETWEEN");
+            Query.Bound start = bound();
+            if (between) {
+                in.expect("AND");
+            }
+            frame = new Query.Frame(
+                    unit.equals("ROWS"), start, between ? bound() : new Query.Bound("CURRENT ROW", null, null));
+        }
+        in.expect(")");
+        return new Query.Window(base, partition, order, frame);
+    }
+
+    private Query.Bound bound() {
+        if (in.accept("CURRENT", "ROW")) {
+            return new Query.Bound("CURRENT ROW", null, null);
+        }
+        Node distance = null;
+        String unit = null;
+        if (in.accept("INTERVAL")) {
+            distance = expressions.expression();
+            unit = in.expectOneOf(CallParser.UNITS);
+        } else if (!in.accept("UNBOUNDED")) {
+            distance = limitNumber();
+        }
+        return new Query.Bound(in.expectOneOf(Set.of("PRECEDING", "FOLLOWING")), distance, unit);
+    }
+}

@@ -1,0 +1,134 @@
+package dev.sideduck.proxy.sql.query;
+
+import dev.sideduck.proxy.error.ErrorCode;
+import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.sql.Settings;
+import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.Keys;
+import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Strings;
+import dev.sideduck.proxy.sql.function.Aggregates;
+import dev.sideduck.proxy.sql.function.GroupConcat;
+import dev.sideduck.proxy.sql.function.WindowFunctions;
+import dev.sideduck.proxy.sql.parse.Node;
+import dev.sideduck.proxy.sql.parse.Query;
+import dev.sideduck.proxy.sql.query.Scope.Clause;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+
+/** Places aggregates in their SELECT's groups, or over their windows. */
+final class AggregateBinder {
+    private final ExpressionBinder expressions;
+    private final Settings settings;
+    private final Windows windows;
+
+    AggregateBinder(ExpressionBinder expressions, Settings settings) {
+        this.expressions = expressions;
+        this.settings = settings;
+        windows = new Windows(expressions);
+    }
+
+    static boolean hasAggregate(Node node) {
+        return contains(node, part -> part instanceof Node.Aggregate aggregate && aggregate.over() == null);
+    }
+
+    static boolean hasWindow(Node node) {
+        return contains(node, part -> part instanceof Node.Aggregate aggregate && aggregate.over() != null);
+    }
+
+    private static boolean contains(Node node, Predicate<Node> test) {
+        Deque<Node> open = new ArrayDeque<>(List.of(node));
+        while (!open.isEmpty()) {
+            Node next = open.pop();
+            if (test.test(next)) {
+                return true;
+            }
+            open.addAll(next.children());
+        }
+        return false;
+    }
+
+    static QueryException misplaced() {
+        return new QueryException(ErrorCode.MISPLACED_AGGREGATE, "Invalid use of group function");
+    }
+
+    Expr bind(Node.Aggregate node, Scope scope) {
+        if (node.over() != null) {
+            if (node.distinct() || node.name().equals("GROUP_CONCAT")) {
+                throw QueryException.notSupported("DISTINCT or GROUP_CONCAT over a window");
+            }
+            String over = windows.over(node.over(), scope);
+            List<Expr> arguments = expressions.bind(node.arguments(), scope);
+            return WindowFunctions.NAMES.contains(node.name())
+                    ? WindowFunctions.apply(node.name(), arguments, over, settings)
+                    : aggregate(node, arguments, call -> call + over, true);
+        }
+        Scope rows = scope.in(scope.clause().seesAliases() ? Clause.ARGUMENT : Clause.SELECT, null);
+        if (contains(node, Node.Name.class::isInstance)
+                && scope.outer() != null
+                && !contains(
+                        node,
+                        part -> part instanceof Node.Name name
+                                && (rows.column(name) != null || rows.alias(name) != null))) {
+            expressions.bind(node.arguments(), rows);
+            throw QueryException.notSupported("an aggregate of an outer query's columns");
+        }
+        Grouping grouping = scope.grouping();
+        if (grouping == null) {
+            throw misplaced();
+        }
+        List<Expr> arguments = expressions.bind(node.arguments(), rows);
+        if (node.name().equals("GROUP_CONCAT")) {
+            return GroupConcat.apply(
+                    arguments,
+                    node.distinct(),
+                    order(node, arguments, rows),
+                    node.separator(),
+                    grouping::column,
+                    settings);
+        }
+        return aggregate(node, arguments, grouping::column, grouping.keys().isEmpty() || grouping.isRollup());
+    }
+
+    private Expr aggregate(Node.Aggregate node, List<Expr> arguments, UnaryOperator<String> place, boolean streamed) {
+        if (node.name().startsWith("JSON_")) {
+            return json(node, arguments, place);
+        }
+        return new Aggregates(place, node.distinct(), streamed, settings).apply(node.name(), arguments);
+    }
+
+    /** Each row gives a document of one member, and their contents are joined. */
+    private Expr json(Node.Aggregate node, List<Expr> arguments, UnaryOperator<String> place) {
+        boolean array = node.name().equals("JSON_ARRAYAGG");
+        if (node.distinct() || arguments.size() != (array ? 1 : 2)) {
+            throw QueryException.notSupported("this use of " + node.name());
+        }
+        Expr single = expressions.apply(array ? "JSON_ARRAY" : "JSON_OBJECT", arguments);
+        String members = place.apply("string_agg(array_slice(CAST(" + single.sql() + " AS VARCHAR), 2, -2), ', ')");
+        Expr joined = single.withSql(array ? "('[' || " + members + " || ']')" : "('{' || " + members + " || '}')")
+                .withNullable(true);
+        return array
+                ? joined
+                : expressions.apply(
+                        "CAST", List.of(Strings.toString(joined, settings.collation())), "JSON", "", "", "");
+    }
+
+    private List<String> order(Node.Aggregate node, List<Expr> arguments, Scope rows) {
+        List<String> keys = new ArrayList<>();
+        for (Query.Order entry : node.order()) {
+            Integer position = entry.position();
+            if (position != null && (position < 1 || position > arguments.size())) {
+                throw SelectList.unknownColumn(position.toString(), Clause.ORDER);
+            }
+            Expr value = position == null ? expressions.bind(entry.node(), rows) : arguments.get(position - 1);
+            if (value.constant() == null && value.kind() != Kind.NULL) {
+                keys.add(Keys.order(value) + (entry.descending() ? " DESC" : ""));
+            }
+        }
+        return keys;
+    }
+}

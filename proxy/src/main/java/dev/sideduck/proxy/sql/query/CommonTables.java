@@ -1,0 +1,181 @@
+package dev.sideduck.proxy.sql.query;
+
+import dev.sideduck.proxy.error.ErrorCode;
+import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.sql.RuntimeErrors;
+import dev.sideduck.proxy.sql.Settings;
+import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Numbers;
+import dev.sideduck.proxy.sql.expr.Sql;
+import dev.sideduck.proxy.sql.expr.StoredForms;
+import dev.sideduck.proxy.sql.expr.Strings;
+import dev.sideduck.proxy.sql.expr.Temporals;
+import dev.sideduck.proxy.sql.parse.Query;
+import dev.sideduck.replicator.schema.ColumnType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Translates WITH. */
+final class CommonTables {
+    private final QueryBinder queries;
+    private final SetOperations sets;
+    private final Settings settings;
+    private final Progress progress;
+
+    CommonTables(QueryBinder queries, SetOperations sets, Settings settings, Progress progress) {
+        this.queries = queries;
+        this.sets = sets;
+        this.settings = settings;
+        this.progress = progress;
+    }
+
+    private record Definition(Rows rows, String sql) {}
+
+    Rows bind(Query.With with, Scope outer) {
+        Map<String, CommonTable> visible = new HashMap<>(outer.commonTables());
+        Scope scope = outer.withCommonTables(visible);
+        Set<String> names = new HashSet<>();
+        List<String> definitions = new ArrayList<>();
+        for (Query.Cte cte : with.tables()) {
+            if (!names.add(cte.name())) {
+                throw FromBinder.duplicateAlias(cte.name());
+            }
+            String name = progress.newAlias();
+            Definition definition =
+                    with.recursive() ? recursive(cte, name, scope) : plain(cte, queries.bind(cte.query(), scope));
+            visible.put(cte.name(), new CommonTable(name, definition::rows));
+            definitions.add(name + " AS (" + definition.sql() + ")");
+        }
+        Rows body = queries.bind(with.query(), scope);
+        body = body.with().isEmpty() ? body : body.nested(progress.newAlias());
+        String clause = (with.recursive() ? "WITH RECURSIVE " : "WITH ") + String.join(", ", definitions) + " ";
+        return new Rows(clause, body.fields(), body.rest(), body.limited(), body.merges(), body.dependencies());
+    }
+
+    private static Definition plain(Query.Cte cte, Rows query) {
+        Rows rows = FromBinder.asTable(query, cte.columns());
+        return new Definition(rows, rows.select(Expr::carrier));
+    }
+
+    private Definition recursive(Query.Cte cte, String name, Scope scope) {
+        List<Rows> anchors = new ArrayList<>();
+        CommonTable self = new CommonTable(name, () -> {
+            if (anchors.isEmpty()) {
+                throw QueryException.notSupported("this form of recursive query");
+            }
+            return shape(cte, anchors);
+        });
+        scope.commonTables().put(cte.name(), self);
+        if (!(cte.query() instanceof Query.SetOperation union)
+                || !union.operator().equals("UNION")) {
+            return plain(cte, queries.bind(cte.query(), scope));
+        }
+        List<String> steps = new ArrayList<>();
+        for (Query operand : union.operands()) {
+            int before = self.references();
+            Rows rows = queries.bind(operand, scope);
+            if (self.references() == before && steps.isEmpty()) {
+                anchors.add(rows);
+            } else if (self.references() == before + 1
+                    && rows.merges()
+                    && rows.rest().contains(name + " AS " + self.latestAlias())) {
+                steps.add(step(rows, shape(cte, anchors), union.all() ? deeper(self.latestAlias()) : ""));
+            } else {
+                throw QueryException.notSupported("this form of recursive query");
+            }
+        }
+        if (steps.isEmpty()) {
+            return plain(cte, sets.combine("UNION", union.all(), anchors));
+        }
+        Rows shape = shape(cte, anchors);
+        if (!union.all()
+                && !shape.values().stream().allMatch(value -> Rows.key(value).equals(value.carrier()))) {
+            throw QueryException.notSupported("recursive UNION DISTINCT over text with a collation");
+        }
+        String first = step(sets.combine("UNION", true, anchors), shape, union.all() ? "0" : "");
+        String operator = union.all() ? " UNION ALL " : " UNION ";
+        return new Definition(shape, "(" + first + ")" + operator + "(" + String.join(" UNION ALL ", steps) + ")");
+    }
+
+    /** The anchors alone decide the types. Later rows may hold NULL and any characters. */
+    private Rows shape(Query.Cte cte, List<Rows> anchors) {
+        Rows rows = FromBinder.named(sets.combine("UNION", true, anchors), cte.columns());
+        List<Field> fields = new ArrayList<>();
+        for (Field field : rows.fields()) {
+            Expr value = field.value();
+            if (value.kind() == Kind.NULL || value.kind() == Kind.OPAQUE) {
+                throw QueryException.notSupported(
+                        "a recursive query whose column '" + field.name() + "' starts as " + value.kind());
+            }
+            ColumnType type = value.type() instanceof ColumnType.Int integer && settings.mariaDb()
+                    ? FromBinder.narrowed(integer)
+                    : value.type();
+            fields.add(field.with(Expr.of(value.sql(), type, true)));
+        }
+        return Rows.of(fields, rows.rest());
+    }
+
+    /** Each row knows its depth, in a last column that the query cannot see. */
+    private String deeper(String alias) {
+        String error = settings.mariaDb()
+                ? RuntimeErrors.refuse("recursion beyond max_recursive_iterations")
+                : RuntimeErrors.raise(
+                        ErrorCode.RECURSION_LIMIT,
+                        "Recursive query aborted after " + (settings.maxRecursionDepth() + 1)
+                                + " iterations. Try increasing @@cte_max_recursion_depth to a larger value.");
+        String depth = "(" + alias + ".depth + 1)";
+        return Sql.when(depth + " >= " + settings.maxRecursionDepth(), error, depth);
+    }
+
+    private String step(Rows rows, Rows shape, String depth) {
+        SetOperations.checkSameWidth(rows, shape);
+        List<String> list = IntStream.range(0, rows.fields().size())
+                .mapToObj(i ->
+                        storedInto(shape.fields().get(i), rows.fields().get(i).value()))
+                .toList();
+        return new Rows(
+                        rows.with(),
+                        rows.fields(),
+                        (depth.isEmpty() ? "" : ", " + Sql.cast(depth, "BIGINT") + " AS depth") + rows.rest(),
+                        false,
+                        false,
+                        List.of())
+                .select(list);
+    }
+
+    /** MySQL stores each row into the anchor's types. What does not fit as it is would be cut or be an error. */
+    private String storedInto(Field column, Expr value) {
+        Expr target = column.value();
+        String misfit = "a recursive query whose column '" + column.name() + "' outgrows its first type";
+        if (value.kind() == Kind.NULL) {
+            return Sql.cast(value, StoredForms.duckDbType(target.type()));
+        } else if (target.kind() == Kind.TEXT
+                && Strings.toString(value, target.collation())
+                        .collation()
+                        .charset()
+                        .equals(target.collation().charset())) {
+            return Sql.let(
+                    Strings.toString(value, target.collation()),
+                    text -> Sql.unless(Sql.call("length", text) + " > " + target.length(), misfit, text));
+        } else if (target.kind() == Kind.DECIMAL && value.kind().isNumber() && value.kind() != Kind.DOUBLE) {
+            int precision = Math.min(target.precision(), ColumnType.Decimal.DUCKDB_MAX_PRECISION);
+            return Sql.cast(Numbers.toNumber(value).precise(), "DECIMAL(" + precision + "," + target.scale() + ")");
+        } else if (target.kind() == Kind.DATETIME && value.kind().hasDate() && value.scale() <= target.scale()) {
+            return Temporals.toDateTime(value).sql();
+        } else if (target.kind() == Kind.DOUBLE
+                && target.scale() < 0
+                && value.kind().isNumber()) {
+            return Sql.cast(Sql.cast(Numbers.toDouble(value), StoredForms.duckDbType(target.type())), "DOUBLE");
+        } else if ((target.kind() == Kind.INT && (value.kind().isInteger() || value.kind() == Kind.DECIMAL))
+                || (target.kind() == value.kind() && !value.kind().isString() && value.scale() <= target.scale())) {
+            return Sql.cast(value.precise(), StoredForms.duckDbType(target.type()));
+        }
+        throw QueryException.notSupported(misfit);
+    }
+}

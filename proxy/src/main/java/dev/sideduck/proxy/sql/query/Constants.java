@@ -1,0 +1,98 @@
+package dev.sideduck.proxy.sql.query;
+
+import dev.sideduck.proxy.error.ErrorCode;
+import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.sql.Settings;
+import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.expr.Coercibility;
+import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Literals;
+import dev.sideduck.proxy.sql.expr.Strings;
+import dev.sideduck.proxy.sql.expr.TemporalText;
+import dev.sideduck.proxy.sql.expr.Types;
+import dev.sideduck.proxy.sql.function.SessionFunctions;
+import dev.sideduck.proxy.sql.function.Volatiles;
+import dev.sideduck.proxy.sql.parse.Node;
+import dev.sideduck.replicator.schema.Collation;
+import java.util.List;
+
+/** Translates literals, parameters and variables. */
+final class Constants {
+    private final Settings settings;
+    private final List<Value> parameters;
+    private final Volatiles volatiles;
+
+    Constants(Settings settings, List<Value> parameters, Volatiles volatiles) {
+        this.settings = settings;
+        this.parameters = parameters;
+        this.volatiles = volatiles;
+    }
+
+    Expr bind(Node node) {
+        if (node instanceof Node.Literal literal) {
+            return literal.charset() == null ? of(literal.value()) : introduced(literal.value(), literal.charset());
+        } else if (node instanceof Node.Bits bits) {
+            return Literals.bits(bits.value());
+        } else if (node instanceof Node.Parameter parameter) {
+            return of(parameters.get(parameter.index())).withNullable(true);
+        } else if (node instanceof Node.Temporal temporal) {
+            return temporal(temporal);
+        }
+        Node.Variable variable = (Node.Variable) node;
+        return variable.system() ? systemVariable(variable.name()) : userVariable(variable.name());
+    }
+
+    private Expr of(Value value) {
+        Collation collation = settings.collation();
+        Expr constant = Literals.of(value, collation.equals(Collation.BINARY) ? Types.JSON_COLLATION : collation);
+        if (constant.kind() == Kind.TEXT && collation.equals(Collation.BINARY)) {
+            return Strings.toBytes(constant);
+        }
+        if (value instanceof Value.Text text
+                && !constant.ascii()
+                && !collation.charset().equals("utf8mb4")) {
+            Strings.checkConvertible(Literals.text(text.value(), Types.JSON_COLLATION), collation);
+        }
+        return constant;
+    }
+
+    /** An introducer names the character set of the bytes that the client sent. */
+    private Expr introduced(Value value, String charset) {
+        Expr bytes = value instanceof Value.Text text
+                ? Strings.toBytes(Literals.text(
+                        text.value(),
+                        settings.collation().equals(Collation.BINARY) ? Types.JSON_COLLATION : settings.collation()))
+                : Literals.of(value, Collation.BINARY);
+        if (charset.equals("binary")) {
+            return bytes;
+        }
+        Collation collation = settings.defaultCollation(charset);
+        return Literals.text(Strings.decode(bytes, collation), collation);
+    }
+
+    private static Expr temporal(Node.Temporal literal) {
+        if (literal.type().equals("TIME")) {
+            return TemporalText.requireTime(literal.text()).asTime();
+        }
+        TemporalText.Parsed parsed = TemporalText.requireDateTime(literal.text());
+        if (parsed.hasTime() == literal.type().equals("DATE") || parsed.micros() == TemporalText.ZERO) {
+            throw QueryException.notSupported("the literal " + literal.type() + " '" + literal.text() + "'");
+        }
+        return parsed.hasTime() ? parsed.asDateTime() : parsed.asDate();
+    }
+
+    private Expr systemVariable(String written) {
+        String name = written.replaceFirst("^(global|session|local)\\.", "");
+        return SessionFunctions.systemValue(volatiles
+                .session()
+                .systemVariable(name, written.startsWith("global."))
+                .orElseThrow(() ->
+                        new QueryException(ErrorCode.UNKNOWN_VARIABLE, "Unknown system variable '" + name + "'")));
+    }
+
+    private Expr userVariable(String name) {
+        Expr value = of(volatiles.session().userVariable(name)).withNullable(true);
+        return value.kind().isString() ? value.withText(Coercibility.IMPLICIT, value.ascii()) : value;
+    }
+}

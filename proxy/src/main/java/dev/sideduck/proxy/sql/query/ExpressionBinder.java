@@ -1,0 +1,167 @@
+package dev.sideduck.proxy.sql.query;
+
+import dev.sideduck.proxy.error.ErrorCode;
+import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.sql.Settings;
+import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.Numbers;
+import dev.sideduck.proxy.sql.expr.Sql;
+import dev.sideduck.proxy.sql.function.Call;
+import dev.sideduck.proxy.sql.function.FunctionTable;
+import dev.sideduck.proxy.sql.function.Volatiles;
+import dev.sideduck.proxy.sql.parse.Node;
+import dev.sideduck.proxy.sql.parse.Query;
+import dev.sideduck.proxy.sql.query.Scope.Clause;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Translates expressions: resolves their names, and hands the rest on. */
+final class ExpressionBinder {
+    private final Constants constants;
+    private final Settings settings;
+    private final Volatiles volatiles;
+    private final Progress progress;
+    private final Subqueries subqueries;
+    private final RowComparisons rows;
+    private final AggregateBinder aggregates;
+
+    ExpressionBinder(
+            QueryBinder queries, Constants constants, Settings settings, Volatiles volatiles, Progress progress) {
+        this.constants = constants;
+        this.settings = settings;
+        this.volatiles = volatiles;
+        this.progress = progress;
+        subqueries = new Subqueries(queries, this, settings);
+        rows = new RowComparisons(this);
+        aggregates = new AggregateBinder(this, settings);
+    }
+
+    Expr bind(Node node, Scope scope) {
+        Expr result = progress.nested(() -> translate(node, scope));
+        progress.wrote(result.sql());
+        return result;
+    }
+
+    List<Expr> bind(List<Node> nodes, Scope scope) {
+        List<Expr> values = new ArrayList<>(nodes.size());
+        for (Node node : nodes) {
+            values.add(bind(node, scope));
+        }
+        return values;
+    }
+
+    Expr apply(String function, List<Expr> arguments, String... words) {
+        return FunctionTable.apply(new Call(function, arguments, List.of(words), settings, volatiles));
+    }
+
+    /** WHERE or ON. There, IS NULL on a NOT NULL date column finds the zero date. */
+    Expr condition(Node node, Scope scope) {
+        if (node instanceof Node.Call call
+                && (call.name().equals("AND") || call.name().equals("OR"))) {
+            return progress.nested(() -> apply(
+                    call.name(),
+                    call.arguments().stream()
+                            .map(part -> condition(part, scope))
+                            .toList()));
+        }
+        if (node instanceof Node.Call call
+                && (call.name().equals("IS NULL") || call.name().equals("ISNULL"))
+                && call.arguments().size() == 1
+                && call.arguments().get(0) instanceof Node.Name name) {
+            Tables.Column column = scope.column(name);
+            if (column != null && column.hidesNullAsZero()) {
+                Expr date = column.field().value();
+                String zero = date.isDateAsText()
+                        ? Sql.call("regexp_full_match", date.carrier(), "'[-0 :.]*'")
+                        : Sql.call("isinf", date);
+                return Expr.bool(Sql.call("coalesce", zero, "TRUE"), false);
+            }
+        }
+        return Numbers.toBool(bind(node, scope));
+    }
+
+    private Expr translate(Node node, Scope scope) {
+        if (node instanceof Node.Name name) {
+            return resolve(name, scope);
+        }
+        boolean compound = node instanceof Node.Call
+                || node instanceof Node.Subquery
+                || node instanceof Node.Exists
+                || node instanceof Node.Quantified;
+        Grouping grouping = scope.grouping();
+        Expr key = grouping == null || (!compound && !grouping.isRollup()) ? null : grouping.find(node, scope);
+        if (key != null) {
+            return key;
+        } else if (node instanceof Node.Call call) {
+            return call(call, scope);
+        } else if (node instanceof Node.Aggregate aggregate) {
+            return aggregates.bind(aggregate, scope);
+        }
+        return compound ? subqueries.bind(node, scope) : constants.bind(node);
+    }
+
+    private Expr call(Node.Call call, Scope scope) {
+        Grouping grouping = scope.grouping();
+        if (call.name().equals("GROUPING")) {
+            if (grouping == null) {
+                throw AggregateBinder.misplaced();
+            }
+            return grouping.rolledUp(call.arguments(), scope);
+        } else if (RowComparisons.isRow(call)) {
+            throw operandColumns(1);
+        } else if (!call.arguments().isEmpty()
+                && RowComparisons.isRow(call.arguments().get(0))) {
+            return rows.bind(call, scope);
+        }
+        FunctionTable.named(call.name());
+        int excused = call.name().equals("ANY_VALUE") ? 1 : 0;
+        if (grouping != null) {
+            grouping.excuse(excused);
+        }
+        List<Expr> arguments = bind(call.arguments(), scope);
+        if (grouping != null) {
+            grouping.excuse(-excused);
+        }
+        return FunctionTable.apply(new Call(call.name(), arguments, call.words(), settings, volatiles));
+    }
+
+    private Expr resolve(Node.Name name, Scope start) {
+        boolean complete = true;
+        for (Scope scope = start; scope != null; scope = scope.outer()) {
+            Query.Labelled alias = scope.alias(name);
+            if (alias != null) {
+                return bind(alias.node(), scope.behindAlias());
+            }
+            Tables.Column column = scope.column(name);
+            complete &= column != null || scope.tables().complete();
+            if (column != null && complete) {
+                return read(name, column, scope);
+            }
+            if (scope.clause() == Clause.SELECT
+                    && scope.tables() != start.tables()
+                    && name.table() == null
+                    && scope.selectList().named(name, scope) != null) {
+                throw QueryException.notSupported("the alias '" + name + "' in a subquery of the same select list");
+            }
+        }
+        if (!complete) {
+            throw QueryException.notSupported("the column '" + name + "', which is unknown or not replicated");
+        }
+        throw SelectList.unknownColumn(name.toString(), start.clause());
+    }
+
+    private static Expr read(Node.Name name, Tables.Column column, Scope scope) {
+        Grouping grouping = scope.grouping();
+        Expr key = grouping == null ? null : grouping.find(name, scope);
+        if (key != null) {
+            return key;
+        } else if (scope.clause() == Clause.HAVING && scope.selectList().indexOf(name, scope) < 0) {
+            throw SelectList.unknownColumn(name.toString(), Clause.HAVING);
+        }
+        return grouping == null ? column.field().value() : grouping.firstOf(column);
+    }
+
+    static QueryException operandColumns(int count) {
+        return new QueryException(ErrorCode.OPERAND_COLUMNS, "Operand should contain " + count + " column(s)");
+    }
+}

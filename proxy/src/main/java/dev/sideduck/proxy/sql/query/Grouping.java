@@ -1,0 +1,166 @@
+package dev.sideduck.proxy.sql.query;
+
+import dev.sideduck.proxy.error.ErrorCode;
+import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Sql;
+import dev.sideduck.proxy.sql.expr.Types;
+import dev.sideduck.proxy.sql.parse.Node;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The groups of one SELECT, as a subquery with one column for each key and each aggregate. All that comes after
+ * grouping reads those columns, so DuckDB never has to see that two expressions are the same.
+ */
+final class Grouping {
+    /** An entry of GROUP BY, and the scope in which it is written. */
+    record Key(Node node, Scope scope, Expr value) {}
+
+    private final String alias;
+    private final List<Key> keys;
+    private final boolean rollup;
+    private final List<String> columns = new ArrayList<>();
+    private final Map<String, String> references = new LinkedHashMap<>();
+    private final List<Tables.Column> ungrouped = new ArrayList<>();
+    private int excused;
+
+    Grouping(String alias, List<Key> keys, boolean rollup) {
+        this.alias = alias;
+        this.keys = keys;
+        this.rollup = rollup;
+        keys.forEach(key -> columns.add(Rows.key(key.value())));
+    }
+
+    List<Key> keys() {
+        return keys;
+    }
+
+    boolean isRollup() {
+        return rollup;
+    }
+
+    /** The column that holds the result of an aggregate. */
+    String column(String aggregate) {
+        return references.computeIfAbsent(aggregate, sql -> {
+            columns.add(sql);
+            return alias + ".c" + (columns.size() - 1);
+        });
+    }
+
+    boolean hasColumnNamed(String column) {
+        return keys.stream()
+                .anyMatch(key -> key.node() instanceof Node.Name name
+                        && name.column().equalsIgnoreCase(column)
+                        && key.scope().alias(name) == null);
+    }
+
+    /** The group's value of an expression that is grouped by; null for any other. */
+    @Nullable
+    Expr find(Node node, Scope scope) {
+        int index = indexOf(node, scope);
+        return index < 0 ? null : value(index);
+    }
+
+    private int indexOf(Node node, Scope scope) {
+        for (int i = 0; i < keys.size(); i++) {
+            if (scope.same(node, keys.get(i).scope(), keys.get(i).node())) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    /** Where the key is not the value itself, as under a collation, the group's first row gives the value. */
+    Expr value(int index) {
+        Expr value = keys.get(index).value();
+        value = value.kind() == Kind.DECIMAL ? value.withNumber(null) : value;
+        String reference = alias + ".c" + index;
+        if (!columns.get(index).equals(value.carrier())) {
+            reference = column(Sql.call("first", value.carrier()));
+            reference = rollup ? Sql.when(rolledUp(index) + " = 0", reference) : reference;
+        }
+        return value.carriedBy(reference).withNullable(rollup || value.nullable());
+    }
+
+    /** 1 in the rows that sum up over a key, else 0. */
+    String rolledUp(int index) {
+        return column(Sql.call("grouping", columns.get(index)));
+    }
+
+    /** GROUPING(). */
+    Expr rolledUp(List<Node> nodes, Scope scope) {
+        if (!rollup
+                || nodes.isEmpty()
+                || nodes.size() > Integer.SIZE - 2
+                || nodes.stream().anyMatch(node -> indexOf(node, scope) < 0)) {
+            throw QueryException.notSupported("GROUPING of anything but the keys of WITH ROLLUP");
+        }
+        String bits = IntStream.range(0, nodes.size())
+                .mapToObj(i -> rolledUp(indexOf(nodes.get(i), scope)) + " * " + (1 << (nodes.size() - 1 - i)))
+                .collect(Collectors.joining(" + ", "(", ")"));
+        return Expr.of(bits, Types.bigint(21), false);
+    }
+
+    /** A column that is not a key has the value of the group's first row. */
+    Expr firstOf(Tables.Column column) {
+        if (excused == 0) {
+            ungrouped.add(column);
+        }
+        Expr value = column.field().value();
+        return value.carriedBy(column(Sql.call("first", value.carrier())))
+                .withNullable(value.nullable() || keys.isEmpty());
+    }
+
+    /** Enters or leaves ANY_VALUE. */
+    void excuse(int step) {
+        excused += step;
+    }
+
+    /** ONLY_FULL_GROUP_BY: the keys must determine every other column that is read. */
+    void checkDependence(Tables tables, List<Dependency> dependencies) {
+        if (ungrouped.isEmpty()) {
+            return;
+        }
+        Set<String> known =
+                keys.stream().map(key -> key.value().carrier()).collect(Collectors.toCollection(HashSet::new));
+        Set<String> determined = rollup ? known : Dependency.closure(known, dependencies);
+        for (Tables.Column column : ungrouped) {
+            if (determined.contains(column.field().id())) {
+                continue;
+            }
+            if (!tables.sources().stream().allMatch(Tables.Source::described)) {
+                throw QueryException.notSupported("the ungrouped column " + column.qualifiedName());
+            }
+            throw new QueryException(
+                    keys.isEmpty() ? ErrorCode.MIXED_AGGREGATES : ErrorCode.NOT_GROUPED,
+                    "The nonaggregated column '" + column.qualifiedName() + "' is not functionally dependent on"
+                            + " columns in GROUP BY clause; this is incompatible with sql_mode=only_full_group_by");
+        }
+    }
+
+    /** The FROM clause that reads the groups; call it once every column has been asked for. */
+    String from(String rows) {
+        column("count(*)");
+        List<String> list = new ArrayList<>();
+        for (int i = 0; i < columns.size(); i++) {
+            list.add(columns.get(i) + " AS c" + i);
+        }
+        String positions = IntStream.rangeClosed(1, keys.size())
+                .mapToObj(Integer::toString)
+                .collect(Collectors.joining(", "));
+        // MySQL has no grand total of no rows.
+        String groupBy = rollup
+                ? " GROUP BY ROLLUP (" + positions + ") HAVING count(*) > 0"
+                : keys.isEmpty() ? "" : " GROUP BY " + positions;
+        return " FROM (SELECT " + String.join(", ", list) + rows + groupBy + ") AS " + alias;
+    }
+}

@@ -1,0 +1,112 @@
+package dev.sideduck.proxy.sql.query;
+
+import dev.sideduck.proxy.sql.parse.Node;
+import dev.sideduck.proxy.sql.parse.Query;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What names mean at one place in a query.
+ *
+ * @param grouping set where expressions are about groups, and not about the rows of {@code tables}
+ */
+record Scope(
+        @Nullable Scope outer,
+        Map<String, CommonTable> commonTables,
+        Tables tables,
+        SelectList selectList,
+        Clause clause,
+        @Nullable Grouping grouping) {
+    static final Scope EMPTY = new Scope(null, Map.of(), Tables.NONE, SelectList.NONE, Clause.WHERE, null);
+
+    /** The places, by MySQL's names for them. */
+    enum Clause {
+        ON("on clause"),
+        WHERE("where clause"),
+        GROUP("group statement"),
+        SELECT("field list"),
+        HAVING("having clause"),
+        ORDER("order clause"),
+        /** An aggregate's argument in HAVING or ORDER BY. */
+        ARGUMENT("field list");
+
+        final String title;
+
+        Clause(String title) {
+            this.title = title;
+        }
+
+        boolean seesAliases() {
+            return this == GROUP || this == HAVING || this == ORDER || this == ARGUMENT;
+        }
+    }
+
+    /** The scope of a query inside this one. */
+    Scope inner(Tables innerTables, SelectList innerList, Clause innerClause) {
+        return new Scope(this, commonTables, innerTables, innerList, innerClause, null);
+    }
+
+    Scope withCommonTables(Map<String, CommonTable> visible) {
+        return new Scope(this, visible, Tables.NONE, SelectList.NONE, Clause.WHERE, null);
+    }
+
+    Scope in(Clause other, @Nullable Grouping groups) {
+        return new Scope(outer, commonTables, tables, selectList, other, groups);
+    }
+
+    /** Where an alias's own expression is read: there, other aliases mean nothing. */
+    Scope behindAlias() {
+        return in(Clause.SELECT, grouping);
+    }
+
+    Tables.@Nullable Column column(Node.Name name) {
+        return tables.find(name, clause.title);
+    }
+
+    /** The entry of the select list that a name stands for here, if it does not stand for a column. */
+    Query.@Nullable Labelled alias(Node.Name name) {
+        if (!clause.seesAliases() || name.table() != null) {
+            return null;
+        }
+        boolean columnFirst = clause != Clause.HAVING || (grouping != null && grouping.hasColumnNamed(name.column()));
+        return columnFirst
+                        && tables.columns().stream()
+                                .anyMatch(column -> column.field().name().equalsIgnoreCase(name.column()))
+                ? null
+                : selectList.named(name, this);
+    }
+
+    /** Whether an expression here is the same as one in another clause of the same SELECT. */
+    boolean same(Node mine, Scope there, Node theirs) {
+        Query.Labelled alias = mine instanceof Node.Name name ? alias(name) : null;
+        if (alias != null) {
+            return behindAlias().same(alias.node(), there, theirs);
+        }
+        if (theirs instanceof Node.Name other) {
+            Query.Labelled theirAlias = there.alias(other);
+            if (theirAlias != null) {
+                return same(mine, there.behindAlias(), theirAlias.node());
+            }
+            if (!(mine instanceof Node.Name name) || !name.column().equalsIgnoreCase(other.column())) {
+                return false;
+            }
+            Tables.Column column = column(name);
+            return column == null ? name.equals(other) : column.equals(there.column(other));
+        }
+        if (mine instanceof Node.Call a && theirs instanceof Node.Call b) {
+            return a.name().equals(b.name())
+                    && a.words().equals(b.words())
+                    && allSame(a.arguments(), there, b.arguments());
+        }
+        return mine.equals(theirs);
+    }
+
+    private boolean allSame(List<Node> mine, Scope there, List<Node> theirs) {
+        boolean same = mine.size() == theirs.size();
+        for (int i = 0; same && i < mine.size(); i++) {
+            same = same(mine.get(i), there, theirs.get(i));
+        }
+        return same;
+    }
+}

@@ -1,0 +1,194 @@
+package dev.sideduck.proxy.sql;
+
+import dev.sideduck.proxy.error.ErrorCode;
+import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.replicator.Catalog;
+import dev.sideduck.replicator.schema.SourceServer;
+import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.testkit.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Runs a query on MySQL and, translated, on a copy in DuckDB, and tells how the answers differ. */
+final class Oracle implements SessionValues {
+    /** Settings for the connection to MySQL, under which the driver hands over values as they were sent. */
+    static final String[] DRIVER_SETTINGS = {
+        "tinyInt1isBit=false", "yearIsDateType=false", "jdbcCompliantTruncation=false", "characterSetResults=UTF-8"
+    };
+
+    /** How a query fared. Where MySQL fails, the same error is SAME and any other is REFUSED. */
+    enum Verdict {
+        SAME,
+        REFUSED,
+        /** MySQL fails, and the translation gives rows. */
+        LENIENT,
+        WRONG
+    }
+
+    /** A verdict, and what led to it. */
+    record Outcome(Verdict verdict, String detail) {}
+
+    private final Connection mysql;
+    private final Connection duckDb;
+    private final Catalog catalog;
+    private Settings settings;
+
+    Oracle(Connection mysql, Connection duckDb, Catalog catalog) throws SQLException {
+        this.mysql = mysql;
+        this.duckDb = duckDb;
+        this.catalog = catalog;
+        Translator.install(duckDb);
+        set("SET time_zone = '+00:00'");
+    }
+
+    /** Runs a SET on MySQL, and takes over the settings that result. */
+    void set(String statement) {
+        Sql.execute(mysql, statement);
+        Map<String, String> variables = new HashMap<>();
+        String limit = Sql.value(mysql, "SELECT @@sql_select_limit LIMIT 1");
+        Sql.execute(mysql, "SET sql_select_limit = DEFAULT");
+        Sql.rows(mysql, "SHOW SESSION VARIABLES").forEach(row -> variables.put(row.get(0), row.get(1)));
+        Sql.execute(mysql, "SET sql_select_limit = " + limit);
+        variables.put("sql_select_limit", limit);
+        SourceServer source = catalog.source();
+        settings = Settings.of(
+                source.mariaDb(),
+                source.version(),
+                Sql.rows(mysql, "SELECT DATABASE() LIMIT 1").get(0).get(0),
+                ZoneId.of(variables.get("time_zone")),
+                variables::getOrDefault);
+    }
+
+    Settings settings() {
+        return settings;
+    }
+
+    Translation translate(String sql) {
+        return new Translator(settings, this, this::resolve).translate(Statement.of(sql, settings), List.of());
+    }
+
+    Outcome compare(String sql) {
+        Answer expected = null;
+        SQLException expectedError = null;
+        try {
+            expected = Answer.fromMySql(mysql, sql);
+        } catch (SQLException e) {
+            expectedError = e;
+        }
+        try {
+            Answer actual = answer(sql);
+            return expectedError != null
+                    ? new Outcome(Verdict.LENIENT, expectedError.getMessage())
+                    : difference(expected, actual, isOrdered(sql));
+        } catch (QueryException e) {
+            String detail = e.code().number() + " " + e.getMessage();
+            if (expectedError != null) {
+                boolean same = e.code() == ErrorCode.NOT_SUPPORTED || e.code().number() == expectedError.getErrorCode();
+                return new Outcome(
+                        same ? Verdict.SAME : Verdict.REFUSED, detail + "; MySQL: " + expectedError.getMessage());
+            }
+            return new Outcome(e.code() == ErrorCode.NOT_SUPPORTED ? Verdict.REFUSED : Verdict.WRONG, detail);
+        } catch (SQLException | RuntimeException e) {
+            return new Outcome(Verdict.WRONG, e + " at " + e.getStackTrace()[0]);
+        }
+    }
+
+    Answer answer(String sql) throws SQLException {
+        Translation translation = translate(sql);
+        try {
+            return Answer.fromDuckDb(duckDb, translation, settings.timeZone());
+        } catch (SQLException e) {
+            throw RuntimeErrors.explain(e).orElseThrow(() -> e);
+        }
+    }
+
+    /** Whether there is an ORDER BY or a ROLLUP outside all parentheses. */
+    private boolean isOrdered(String sql) {
+        int depth = 0;
+        for (var token : Statement.of(sql, settings).tokens().list()) {
+            depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
+            if (depth == 0 && (token.is("ORDER") || token.is("ROLLUP"))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static Outcome difference(Answer expected, Answer actual, boolean ordered) {
+        if (!expected.labels().equals(actual.labels())) {
+            return wrong("labels", expected.labels(), actual.labels());
+        }
+        List<List<String>> want = new ArrayList<>(expected.rows());
+        List<List<String>> got = new ArrayList<>(actual.rows());
+        if (!ordered) {
+            want.sort(Comparator.comparing(Object::toString));
+            got.sort(Comparator.comparing(Object::toString));
+        }
+        for (int row = 0; row < Math.min(want.size(), got.size()); row++) {
+            for (int i = 0; i < expected.labels().size(); i++) {
+                if (!want.get(row).get(i).equals(got.get(row).get(i))) {
+                    return wrong(
+                            "row " + row + " (" + want.get(row).get(0) + "), "
+                                    + expected.labels().get(i),
+                            want.get(row).get(i),
+                            got.get(row).get(i));
+                }
+            }
+        }
+        if (want.size() != got.size()) {
+            return wrong("rows", want.size(), got.size());
+        }
+        for (int i = 0; i < expected.types().size(); i++) {
+            if (!expected.types().get(i).equals(actual.types().get(i))) {
+                return wrong(
+                        "type of " + expected.labels().get(i),
+                        expected.types().get(i),
+                        actual.types().get(i));
+            }
+        }
+        return new Outcome(Verdict.SAME, "");
+    }
+
+    private static Outcome wrong(String what, Object expected, Object actual) {
+        return new Outcome(Verdict.WRONG, what + ": MySQL " + expected + ", here " + actual);
+    }
+
+    private Relation resolve(TableName name) {
+        if (catalog.views().containsKey(name)) {
+            return new Relation.Defined(catalog.views().get(name));
+        } else if (!catalog.tables().containsKey(name)) {
+            throw new QueryException(ErrorCode.UNKNOWN_TABLE, "Table '" + name + "' doesn't exist");
+        }
+        return new Relation.Stored(catalog.tables().get(name));
+    }
+
+    @Override
+    public Optional<Value> systemVariable(String name, boolean global) {
+        return Optional.empty();
+    }
+
+    @Override
+    public Value userVariable(String name) {
+        return Value.NULL;
+    }
+
+    @Override
+    public Optional<Value> function(String name) {
+        return Optional.empty();
+    }
+
+    /** MySQL's, so that {@code SET timestamp} stops the clock on both sides. */
+    @Override
+    public Instant now() {
+        String micros = Sql.value(mysql, "SELECT CAST(UNIX_TIMESTAMP(NOW(6)) * 1000000 AS SIGNED)");
+        return Instant.EPOCH.plusNanos(Long.parseLong(micros) * 1000);
+    }
+}

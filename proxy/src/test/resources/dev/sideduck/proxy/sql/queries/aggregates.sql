@@ -1,0 +1,45 @@
+SELECT COUNT(*), COUNT(i), COUNT(NULL), COUNT(DISTINCT tu), SUM(ti), SUM(bu), SUM(d2), SUM(d0), SUM(DISTINCT tu), SUM(i > 0), SUM(wide), SUM(huge), SUM(fixed), SUM(f), SUM(NULL), SUM(b), SUM(y) FROM numbers
+SELECT AVG(ti), AVG(bu), AVG(d2), AVG(d6), AVG(frac), AVG(DISTINCT tu), AVG(fixed), AVG(db), AVG(i > 0), AVG(d2 / 3), SUM(d2 / 3), AVG(d2) * 1000, AVG(NULL) FROM numbers
+SELECT AVG(wide), AVG(huge) FROM numbers
+SELECT MIN(ti), MAX(bu), MIN(d2), MAX(wide), MIN(huge), MAX(f), MIN(db), MAX(y), MAX(i > 0), MIN(d2 / 3), MAX(z), BIT_AND(ti), BIT_OR(i), BIT_XOR(bu), MAX(NULL) FROM numbers
+SELECT STD(ti), STDDEV_SAMP(tu), VARIANCE(frac), VAR_SAMP(si) FROM numbers WHERE id IN (1, 7)
+SELECT COUNT(*), SUM(i), AVG(d2), MIN(i), BIT_AND(i), BIT_OR(i), STD(i), GROUP_CONCAT(i) FROM numbers WHERE id < 0
+SELECT MIN(d), MAX(dt6), MIN(ts), MIN(t), MAX(t6), MIN(odd), MAX(odd), SUM(t), COUNT(DISTINCT d) FROM moments
+SELECT MIN(d), MIN(dt), MIN(ts), MAX(ts) FROM zeros
+SELECT SUM(plain), AVG(size), SUM(flags) FROM words
+SELECT GROUP_CONCAT(word ORDER BY id), GROUP_CONCAT(DISTINCT plain), GROUP_CONCAT(DISTINCT size ORDER BY size DESC SEPARATOR ' | '), GROUP_CONCAT(id, ':', latin ORDER BY 1 DESC SEPARATOR '') FROM words
+SELECT customer_id, GROUP_CONCAT(total ORDER BY total, id), GROUP_CONCAT(DISTINCT coupon ORDER BY coupon), AVG(total), SUM(total) / COUNT(*) FROM orders GROUP BY customer_id
+SELECT status, COUNT(*) AS n FROM orders GROUP BY 1 HAVING n > 5 ORDER BY n DESC, status
+SELECT total > 500 AS big, COUNT(*) FROM orders GROUP BY big
+SELECT (id % 3) + 1, COUNT(*) FROM orders GROUP BY (id % 3) + 1 ORDER BY (id % 3) + 1 DESC
+SELECT id % 2 AS id, COUNT(*) FROM orders GROUP BY id HAVING id < 3
+SELECT customer_id FROM orders GROUP BY customer_id HAVING SUM(total) > 2000 ORDER BY MAX(ordered_at) DESC
+SELECT customer_id, SUM(total) AS total FROM orders GROUP BY customer_id HAVING total > 2000 AND SUM(total) < 5000 ORDER BY total
+SELECT c.id, c.email, COUNT(o.id) FROM customers c LEFT JOIN orders o ON o.customer_id = c.id GROUP BY c.id
+SELECT c.*, COUNT(*) FROM customers c JOIN orders o ON o.customer_id = c.id GROUP BY o.customer_id
+SELECT email, city FROM customers GROUP BY email
+SELECT c.id, t.s FROM customers c JOIN (SELECT customer_id, SUM(total) s FROM orders GROUP BY customer_id) t ON t.customer_id = c.id GROUP BY c.id
+SELECT status, COUNT(*) FROM orders WHERE status = 'paid'
+8.0+: SELECT customer_id, ANY_VALUE(customer_id + 1), COUNT(*) FROM orders GROUP BY customer_id
+SELECT customer_id, (SELECT email FROM customers c WHERE c.id = customer_id) FROM orders GROUP BY customer_id
+SELECT 1 FROM orders HAVING COUNT(*) > 1
+SELECT 'all' AS k, COUNT(*) FROM orders GROUP BY k
+SELECT NULL AS k, COUNT(*) FROM orders GROUP BY k
+SELECT ts, f, COUNT(*) FROM moments JOIN numbers USING (id) GROUP BY ts, f
+SELECT wide, COUNT(*) FROM numbers GROUP BY wide ORDER BY wide
+SELECT country, is_active, COUNT(*) FROM customers WHERE country NOT IN ('br', 'de', 'us') GROUP BY country, is_active WITH ROLLUP
+SELECT status, SUM(total), AVG(total) FROM orders GROUP BY status WITH ROLLUP
+SELECT COALESCE(coupon, 'none') AS c, COUNT(*) FROM orders WHERE id > 25 GROUP BY c WITH ROLLUP HAVING COUNT(*) > 1
+8.0+: SELECT customer_id, status, GROUPING(customer_id, status), COUNT(*) FROM orders GROUP BY customer_id, status WITH ROLLUP HAVING GROUPING(status) = 1
+SELECT id, COUNT(*) FROM orders WHERE id < 0 GROUP BY id WITH ROLLUP
+8.0+: SELECT status, total FROM orders GROUP BY status
+8.0+: SELECT status, COUNT(*) FROM orders
+SELECT id FROM orders WHERE COUNT(*) > 1
+SELECT SUM(COUNT(*)) FROM orders
+SELECT id FROM orders HAVING total > 1
+refused: SELECT (SELECT MAX(o.id) FROM countries LIMIT 1) FROM orders o
+SET group_concat_max_len = 9
+SELECT GROUP_CONCAT(word ORDER BY id DESC), GROUP_CONCAT(latin ORDER BY id), GROUP_CONCAT(word ORDER BY id) FROM words WHERE id IN (2, 9, 11, 12, 13)
+SET group_concat_max_len = DEFAULT, sql_mode = ''
+SELECT customer_id, id, total FROM orders WHERE id IN (1, 2, 3) GROUP BY customer_id
+SET sql_mode = DEFAULT

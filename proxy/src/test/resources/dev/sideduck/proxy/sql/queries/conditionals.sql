@@ -1,0 +1,10 @@
+SELECT id, IF(i, ti, si), IF(i > 0, iu, -1), IF(i > 0, bu, -1), IF(i > 0, bu, 0), IF(i > 0, i, d2), IF(i > 0, d2, d6), IF(i > 0, db, i), IF(i > 0, f, f), IF(i > 0, f, ti), IF(i > 0, fixed, 1), IF(NULL, 1, NULL) FROM numbers
+SELECT id, IFNULL(i, 0), IFNULL(d2, 0), IFNULL(d2, 'none'), IFNULL(db, 'none'), IFNULL(f, 'none'), IFNULL(fixed, ''), IFNULL(frac, ''), IFNULL(z, ''), IFNULL(y, ''), IFNULL(y, y), IFNULL(wide, 0), IFNULL(wide, ''), COALESCE(NULL, NULL), COALESCE(NULL, i, d2) FROM numbers
+SELECT id, CASE WHEN i > 1 THEN d2 WHEN i < 0 THEN 0 END, CASE i WHEN 1 THEN 'one' WHEN '3' THEN 'three' ELSE i END, CASE WHEN i > 1 THEN d2 / 3 ELSE 1 END, CASE WHEN i THEN i > 1 ELSE FALSE END FROM numbers
+SELECT id, CASE word WHEN 'APPLE' THEN 1 WHEN 'strasse' THEN 2 ELSE 0 END, CASE (SELECT MAX(plain) FROM words) WHEN plain THEN (SELECT 1) ELSE 0 END, NULLIF(word, 'APPLE'), NULLIF(size, 1), COALESCE(size, 'none'), COALESCE(bytes, word), COALESCE(latin, word) FROM words
+SELECT id, COALESCE(d, dt), COALESCE(dt, dt6), COALESCE(ts, dt), COALESCE(t, t6), COALESCE(d, 'never'), COALESCE(dt6, ''), COALESCE(ts, 0), COALESCE(t, '-'), COALESCE(t6, '-'), IFNULL(odd, odd), IFNULL(odd, ''), NULLIF(d, '2024-02-29') FROM moments
+SELECT id, IFNULL(d, ''), IFNULL(dt, ''), IFNULL(ts, ''), IFNULL(d, dt) FROM zeros
+SELECT id, GREATEST(i, ti, 2), LEAST(i, d2), GREATEST(d2, d6), LEAST(db, 1), GREATEST(iu, tu), LEAST(i, NULL), NULLIF(i, 3), NULLIF(d2, 7.4), INTERVAL(i, 0, 2, 100) FROM numbers
+SELECT id, GREATEST(word, 'b'), LEAST(word, plain, 'B'), GREATEST(word, 'APPLE'), LEAST(word, 'APPLE'), GREATEST(bytes, 'b') FROM words
+SELECT id, GREATEST(d, dt), LEAST(dt, dt6), GREATEST(t, t6), GREATEST(d, required) FROM moments
+SELECT id, GREATEST(d, '2024-01-01'), LEAST(dt, '2024-01-01 00:00:00') FROM moments
