@@ -20,6 +20,10 @@ public record StoredTable(
         Set<String> datesAsText,
         Set<String> plainAscii) {
 
+    public StoredTable withPlainAscii(Set<String> columns) {
+        return new StoredTable(schema, storedName, omitsColumns, datesAsText, Set.copyOf(columns));
+    }
+
     /** The table's full name, quoted for DuckDB. */
     public String sqlName() {
         return DuckSql.table(storedName);

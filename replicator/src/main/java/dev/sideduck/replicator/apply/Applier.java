@@ -1,0 +1,211 @@
+package dev.sideduck.replicator.apply;
+
+import dev.sideduck.replicator.ReplicationListener.Operation;
+import dev.sideduck.replicator.StoredTable;
+import dev.sideduck.replicator.binlog.Change;
+import dev.sideduck.replicator.binlog.RowsEvent;
+import dev.sideduck.replicator.binlog.Transaction;
+import dev.sideduck.replicator.ddl.SchemaChange;
+import dev.sideduck.replicator.ddl.StatementInterpreter;
+import dev.sideduck.replicator.position.FileOffset;
+import dev.sideduck.replicator.rows.ColumnFilter;
+import dev.sideduck.replicator.schema.SourceServer;
+import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.replicator.schema.TableSchema;
+import dev.sideduck.replicator.store.Recopy;
+import dev.sideduck.replicator.store.Spool;
+import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.store.TrackedTable;
+import dev.sideduck.replicator.types.Charsets;
+import java.util.BitSet;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Sends each change of a transaction where it belongs: to a live table, to the spool, or to the definitions. */
+public final class Applier {
+    private static final TableName NO_TABLE = new TableName("", "");
+
+    private final Workspace workspace;
+    private final long pageBytes;
+    private final StatementInterpreter interpreter;
+    private final Spool spool;
+    private final LiveTables live;
+    private final Cascades cascades;
+    private final SchemaChanges schemaChanges;
+    private final CopyLedger ledger;
+    private final Map<Operation, Long> applied = new EnumMap<>(Operation.class);
+
+    /** {@code pageBytes} bounds how much of the spool is in memory at once. */
+    public Applier(StoreConnection store, Workspace workspace, SourceServer server, Charsets charsets, long pageBytes) {
+        this.workspace = workspace;
+        this.pageBytes = pageBytes;
+        interpreter = new StatementInterpreter(server);
+        spool = new Spool(store);
+        live = new LiveTables(store, workspace, charsets);
+        ChildActions actions = new ChildActions(store, workspace, live, spool);
+        cascades = new Cascades(store, workspace, live, actions, charsets);
+        StoredTables tables = new StoredTables(store, workspace, charsets);
+        schemaChanges = new SchemaChanges(workspace, tables, new TableAlteration(store, tables, charsets));
+        ledger = new CopyLedger(
+                store,
+                workspace,
+                tables,
+                schemaChanges,
+                spool,
+                actions,
+                new CopyReplay(store, spool, actions, charsets, pageBytes));
+    }
+
+    public CopyLedger ledger() {
+        return ledger;
+    }
+
+    /** Applies a transaction, or a part of one, that starts at the boundary {@code start}. */
+    public void apply(Transaction transaction, FileOffset start) {
+        Transaction.Xa xa = transaction.xa();
+        if (xa == null) {
+            transaction.changes().forEach(change -> apply(change, start));
+            return;
+        }
+        String owner = Spool.ofXa(xa.id());
+        if (xa.step() == Transaction.Xa.Step.PREPARE) {
+            spool.add(owner, start, NO_TABLE, null);
+            transaction.changes().forEach(change -> hold(change, owner, start));
+            return;
+        }
+        if (xa.step() == Transaction.Xa.Step.COMMIT) {
+            boolean held = spool.replay(owner, null, pageBytes, page -> release(page, start));
+            if (!held && transaction.changes().isEmpty()) {
+                ledger.copyAll("an XA transaction that was prepared before replication began was committed");
+            }
+            transaction.changes().forEach(change -> apply(change, start));
+        }
+        spool.remove(owner);
+    }
+
+    private void apply(Change change, FileOffset start) {
+        if (change instanceof RowsEvent event) {
+            rows(event, start);
+        } else if (change instanceof Change.Statement statement) {
+            List<SchemaChange> changes = interpreter.interpret(statement.statement(), workspace);
+            if (!changes.isEmpty()) {
+                flush();
+                schemaChanges.apply(changes);
+                ledger.noteStatement();
+            }
+        } else if (change instanceof Change.Undone undone) {
+            ledger.copyWithChildren(undone.table(), "a large transaction was rolled back in part");
+        } else if (change instanceof Change.Gap gap) {
+            ledger.copyAll(gap.reason());
+        }
+    }
+
+    private void rows(RowsEvent event, FileOffset start) {
+        TableName name = event.table().name();
+        TrackedTable table = workspace.table(name);
+        if (table == null) {
+            ledger.sawUntracked(name);
+            return;
+        }
+        TableSchema schema = table.currentSchema();
+        if (schema != null && schema.engine().equalsIgnoreCase("BLACKHOLE")) {
+            return;
+        }
+        cascades.around(event, table, start, () -> NeedsCopyException.blamingRun(name, () -> add(event, name, start)));
+    }
+
+    // The table is looked up again, as a foreign-key action may just have changed its state.
+    private void add(RowsEvent event, TableName name, FileOffset start) {
+        TrackedTable table = Objects.requireNonNull(workspace.table(name));
+        Recopy recopy = table.recopy();
+        if (table.live() != null) {
+            applied.merge(operation(event), (long) live.writer(table).add(event), Long::sum);
+        } else if (recopy != null && recopy.staging() != null) {
+            spool.add(Spool.ofCopy(recopy.id()), start, name, withoutExcluded(event, table, recopy.staging()));
+        }
+    }
+
+    private static Operation operation(RowsEvent event) {
+        return switch (event.kind()) {
+            case INSERT -> Operation.INSERT;
+            case UPDATE, PARTIAL_UPDATE -> Operation.UPDATE;
+            case DELETE -> Operation.DELETE;
+        };
+    }
+
+    private static RowsEvent withoutExcluded(RowsEvent event, TrackedTable table, @Nullable StoredTable stored) {
+        TableSchema schema = table.lastSchema();
+        if (schema == null || stored == null || !stored.omitsColumns()) {
+            return event;
+        }
+        BitSet kept = new BitSet();
+        stored.schema().columns().forEach(column -> kept.set(schema.indexOf(column.name())));
+        return ColumnFilter.keepOnly(event, kept);
+    }
+
+    /** Keeps a prepared change until its outcome. Where the rows cannot be kept, the table's name is. */
+    private void hold(Change change, String owner, FileOffset start) {
+        if (change instanceof RowsEvent event) {
+            TableName name = event.table().name();
+            TrackedTable table = workspace.table(name);
+            if (table == null || table.currentSchema() == null) {
+                spool.add(owner, start, name, null);
+            } else {
+                StoredTable stored =
+                        table.recopy() == null ? table.stored() : table.recopy().staging();
+                spool.add(
+                        owner,
+                        start,
+                        name,
+                        NeedsCopyException.blaming(name, () -> withoutExcluded(event, table, stored)));
+            }
+        } else if (change instanceof Change.Statement statement) {
+            interpreter.interpret(statement.statement(), workspace).forEach(effect -> {
+                if (effect instanceof SchemaChange.CopyAgain copy) {
+                    spool.add(owner, start, copy.name(), null);
+                }
+            });
+        } else if (change instanceof Change.Undone undone) {
+            spool.add(owner, start, undone.table(), null);
+        } else {
+            workspace.tables().forEach(name -> spool.add(owner, start, name, null));
+        }
+    }
+
+    private void release(List<Spool.Entry> page, FileOffset start) {
+        for (Spool.Entry entry : page) {
+            if (entry instanceof Spool.Rows rows) {
+                rows(rows.event(), start);
+            } else if (entry instanceof Spool.Mention mention) {
+                ledger.copyWithChildren(
+                        mention.table(), "an XA transaction changed it in a way that could not be kept");
+            }
+        }
+        flush();
+    }
+
+    /** Writes all that is waiting in memory, without committing. */
+    public void flush() {
+        cascades.settle();
+        live.flush();
+        spool.flush();
+    }
+
+    /** The rows applied since the last call. */
+    public Map<Operation, Long> takeApplied() {
+        Map<Operation, Long> counts = new EnumMap<>(applied);
+        applied.clear();
+        return counts;
+    }
+
+    /** Forgets what is waiting, after a rollback. */
+    public void discard() {
+        cascades.discard();
+        live.discard();
+        spool.discardPending();
+        applied.clear();
+    }
+}

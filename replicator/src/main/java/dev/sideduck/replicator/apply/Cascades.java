@@ -1,0 +1,175 @@
+package dev.sideduck.replicator.apply;
+
+import dev.sideduck.replicator.apply.CascadeGraph.Edge;
+import dev.sideduck.replicator.batch.LayoutColumn;
+import dev.sideduck.replicator.batch.RowBatch;
+import dev.sideduck.replicator.batch.TableLayout;
+import dev.sideduck.replicator.binlog.RowsEvent;
+import dev.sideduck.replicator.position.FileOffset;
+import dev.sideduck.replicator.rows.RowImage;
+import dev.sideduck.replicator.rows.RowPairs;
+import dev.sideduck.replicator.schema.TableSchema;
+import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.store.TrackedTable;
+import dev.sideduck.replicator.types.CellFormat;
+import dev.sideduck.replicator.types.Charsets;
+import dev.sideduck.replicator.types.UndecodableException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the parent keys whose foreign-key actions the source ran without logging them.
+ *
+ * <p>Deleted keys are gathered and acted on together. That is safe until a later event could bring one of them back,
+ * since no child can refer to a key that is gone.
+ */
+final class Cascades {
+    private static final String KEYS = "parent_keys";
+
+    /** Old keys, followed by the new ones unless the rows were deleted. */
+    private record Keys(Edge edge, RowBatch batch, boolean deleted) {}
+
+    private final StoreConnection store;
+    private final Workspace workspace;
+    private final LiveTables live;
+    private final ChildActions actions;
+    private final Charsets charsets;
+    private final Map<Edge, Keys> deleted = new LinkedHashMap<>();
+    private FileOffset after = new FileOffset("", 0);
+
+    Cascades(StoreConnection store, Workspace workspace, LiveTables live, ChildActions actions, Charsets charsets) {
+        this.store = store;
+        this.workspace = workspace;
+        this.live = live;
+        this.actions = actions;
+        this.charsets = charsets;
+    }
+
+    /** Runs {@code addRows} for an event, with the actions that must come before and after it. */
+    void around(RowsEvent event, TrackedTable table, FileOffset transactionStart, Runnable addRows) {
+        List<Edge> edges = workspace.cascades().from(table.name());
+        TableSchema schema = table.currentSchema();
+        if (!deleted.isEmpty()
+                && (!event.checksForeignKeys()
+                        || (!edges.isEmpty() && event.kind() == RowsEvent.Kind.INSERT)
+                        || (schema != null
+                                && !schema.foreignKeys().isEmpty()
+                                && schema.rowKey().isEmpty()))) {
+            settle();
+        }
+        if (edges.isEmpty() || !event.hidesCascades()) {
+            addRows.run();
+            return;
+        }
+        List<Keys> moved = new ArrayList<>();
+        for (Edge edge : edges) {
+            read(event, schema, edge, moved);
+        }
+        if (!moved.isEmpty()) {
+            settle();
+        }
+        after = transactionStart;
+        addRows.run();
+        moved.forEach(this::act);
+        // An exact copy must know in which transaction each action happened.
+        if (!deleted.isEmpty() && actions.reachesExactCopy(edges)) {
+            settle();
+        }
+    }
+
+    private void read(RowsEvent event, @Nullable TableSchema schema, Edge edge, List<Keys> moved) {
+        boolean deletes = event.kind() == RowsEvent.Kind.DELETE;
+        try {
+            if (deletes && !edge.action(true).changesChild()) {
+                return;
+            } else if (schema == null) {
+                throw new UndecodableException("its definition was not known");
+            }
+            List<LayoutColumn> columns = edge.key().parentColumns().stream()
+                    .map(name -> TableLayout.column(
+                            schema,
+                            schema.column(name).orElseThrow(() -> new UndecodableException("it has no column " + name)),
+                            false,
+                            charsets))
+                    .toList();
+            CellFormat[] formats = event.table().formats();
+            TableLayout.check(schema, columns, formats);
+            RowPairs rows = new RowPairs(formats).open(event);
+            while (rows.next()) {
+                if (deletes) {
+                    append(
+                            deleted.computeIfAbsent(edge, key -> new Keys(edge, new RowBatch(columns), true))
+                                    .batch(),
+                            columns,
+                            List.of(rows.before()));
+                } else if (columns.stream()
+                        .anyMatch(column -> rows.after().has(column.sourceIndex())
+                                && !rows.after().sameCell(rows.before(), column.sourceIndex()))) {
+                    RowBatch batch = new RowBatch(
+                            Stream.concat(columns.stream(), columns.stream()).toList());
+                    append(batch, columns, List.of(rows.before(), rows.after()));
+                    moved.add(new Keys(edge, batch, false));
+                }
+            }
+        } catch (UndecodableException | IndexOutOfBoundsException e) {
+            if (edge.action(deletes).changesChild()) {
+                deleted.remove(edge);
+                actions.strand(
+                        List.of(edge), "the changed keys of " + edge.key().parent() + " could not be read");
+            }
+        }
+    }
+
+    private static void append(RowBatch batch, List<LayoutColumn> columns, List<RowImage> images) {
+        RowImage before = images.get(0);
+        if (!before.hasAll(columns)) {
+            throw new UndecodableException("a referenced column was not logged");
+        }
+        int next = 0;
+        for (RowImage image : images) {
+            for (LayoutColumn column : columns) {
+                (image.has(column.sourceIndex()) ? image : before).decode(column, batch.column(next++));
+            }
+        }
+        batch.endRow();
+    }
+
+    /** Runs the actions for the keys gathered so far. */
+    void settle() {
+        List<Keys> gathered = List.copyOf(deleted.values());
+        deleted.clear();
+        gathered.forEach(this::act);
+    }
+
+    private void act(Keys keys) {
+        if (!keys.edge().action(keys.deleted()).changesChild()) {
+            return;
+        }
+        live.flush();
+        int width = keys.edge().key().columns().size();
+        String newKey = keys.deleted() ? ChildActions.NO_KEY : asText(keys.batch(), width, 2 * width);
+        NeedsCopyException.blamingRun(
+                keys.edge().child(),
+                () -> store.stash(
+                        KEYS,
+                        "SELECT " + asText(keys.batch(), 0, width) + " AS old, " + newKey + " AS new FROM b",
+                        keys.batch()));
+        actions.propagate(keys.edge(), KEYS, keys.deleted(), after);
+    }
+
+    private static String asText(RowBatch batch, int from, int to) {
+        return IntStream.range(from, to)
+                .mapToObj(i -> "CAST(" + batch.stored(i) + " AS VARCHAR)")
+                .collect(Collectors.joining(", ", "[", "]"));
+    }
+
+    void discard() {
+        deleted.clear();
+    }
+}

@@ -1,0 +1,18 @@
+package dev.sideduck.replicator.apply;
+
+import dev.sideduck.replicator.position.FileOffset;
+import dev.sideduck.replicator.schema.TableName;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A staging table that has all its rows.
+ *
+ * @param exactlyAt the position of its one snapshot; null if its parts are of unknown moments since spooling began
+ */
+public record FinishedCopy(
+        TableName table,
+        long id,
+        long rows,
+        Set<String> plainAscii,
+        @Nullable FileOffset exactlyAt) {}

@@ -1,0 +1,11 @@
+package dev.sideduck.replicator.apply;
+
+import dev.sideduck.replicator.schema.Collation;
+import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.replicator.schema.View;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What the source has of a selection, by name. */
+public record Listing(String fingerprint, Map<String, Collation> databases, Set<TableName> tables, List<View> views) {}

@@ -1,0 +1,152 @@
+package dev.sideduck.replicator.apply;
+
+import dev.sideduck.replicator.DuckSql;
+import dev.sideduck.replicator.StoredTable;
+import dev.sideduck.replicator.batch.TableLayout;
+import dev.sideduck.replicator.schema.Column;
+import dev.sideduck.replicator.schema.ColumnType;
+import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.replicator.schema.TableSchema;
+import dev.sideduck.replicator.store.Metadata;
+import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.store.TrackedTable;
+import dev.sideduck.replicator.types.Charsets;
+import dev.sideduck.replicator.types.UndecodableException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Creates, names, moves and drops the DuckDB tables. */
+final class StoredTables {
+    private static final String STAGING_PREFIX = "_sideduck_copy_";
+    private static final Set<String> RESERVED_SCHEMAS = Set.of(Metadata.SCHEMA, "pg_catalog", "information_schema");
+
+    private final StoreConnection store;
+    private final Workspace workspace;
+    private final Charsets charsets;
+
+    StoredTables(StoreConnection store, Workspace workspace, Charsets charsets) {
+        this.store = store;
+        this.workspace = workspace;
+        this.charsets = charsets;
+    }
+
+    /** Describes an empty copy of the selected columns. */
+    StoredTable describe(TableSchema source, TableName storedName, Set<String> datesAsText) {
+        TableSchema schema = workspace.selection().project(source);
+        if (schema.columns().isEmpty()) {
+            throw new UndecodableException("all its columns are excluded; set the table's mode to off instead");
+        }
+        return new StoredTable(
+                schema,
+                storedName,
+                schema.columns().size() < source.columns().size(),
+                names(schema.columns().stream()
+                        .filter(column -> datesAsText.contains(column.name()) && isDate(column.type()))
+                        .toList()),
+                names(schema.columns().stream()
+                        .filter(column -> column.type() instanceof ColumnType.Text
+                                || column.type() instanceof ColumnType.Labelled)
+                        .toList()));
+    }
+
+    private static boolean isDate(ColumnType type) {
+        return type instanceof ColumnType.Date || type instanceof ColumnType.DateTime;
+    }
+
+    private static Set<String> names(List<Column> columns) {
+        return columns.stream().map(Column::name).collect(Collectors.toUnmodifiableSet());
+    }
+
+    void create(TableSchema source, StoredTable table) {
+        createSchema(table.storedName());
+        store.execute(TableLayout.of(source, table, charsets).createTable());
+    }
+
+    private void createSchema(TableName storedName) {
+        store.execute(
+                "CREATE SCHEMA IF NOT EXISTS " + DuckSql.DATABASE + "." + DuckSql.identifier(storedName.database()));
+    }
+
+    void drop(@Nullable StoredTable table) {
+        if (table != null) {
+            store.execute("DROP TABLE " + table.sqlName());
+        }
+    }
+
+    /** DuckDB cannot move a table to another schema, so that takes a copy. */
+    void move(TableName from, TableName to) {
+        if (equalInDuckDb(from.database(), to.database())) {
+            store.execute("ALTER TABLE " + DuckSql.table(from) + " RENAME TO " + DuckSql.identifier(to.table()));
+        } else {
+            createSchema(to);
+            store.execute("CREATE TABLE " + DuckSql.table(to) + " AS FROM " + DuckSql.table(from));
+            store.execute("DROP TABLE " + DuckSql.table(from));
+        }
+    }
+
+    /** A table beside the final one, so that it takes its place by a rename. */
+    static TableName stagingName(TableName source, long id) {
+        return new TableName(schemaName(source), STAGING_PREFIX + id);
+    }
+
+    /** The source's own name where possible. DuckDB ignores letter case, and MySQL often does not. */
+    TableName freeName(TableName source) {
+        String base = source.table().toLowerCase(Locale.ROOT).startsWith(STAGING_PREFIX)
+                ? "~" + source.table()
+                : source.table();
+        TableName name = new TableName(schemaName(source), base);
+        for (int suffix = 2; isTaken(name, source); suffix++) {
+            name = new TableName(name.database(), base + "~" + suffix);
+        }
+        return name;
+    }
+
+    private static String schemaName(TableName source) {
+        return RESERVED_SCHEMAS.contains(source.database().toLowerCase(Locale.ROOT))
+                ? source.database() + "~"
+                : source.database();
+    }
+
+    private boolean isTaken(TableName name, TableName byOtherThan) {
+        for (TrackedTable table : workspace.all()) {
+            StoredTable stored = table.stored();
+            if (stored != null
+                    && equalInDuckDb(stored.storedName().table(), name.table())
+                    && equalInDuckDb(stored.storedName().database(), name.database())
+                    && !table.name().equals(byOtherThan)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    // DuckDB folds only the ASCII letters.
+    private static boolean equalInDuckDb(String one, String other) {
+        return one.equalsIgnoreCase(other)
+                && one.replaceAll("\\p{ASCII}", "").equals(other.replaceAll("\\p{ASCII}", ""));
+    }
+
+    /** Drops the staging tables of all other copies, and the schemas that are left empty. */
+    void dropStagingExcept(Set<Long> ids) {
+        String here = " WHERE database_name = '" + DuckSql.DATABASE + "'";
+        store
+                .query(
+                        "SELECT schema_name, table_name FROM duckdb_tables()" + here
+                                + " AND starts_with(table_name, ?)",
+                        row -> new TableName(row.getString(1), row.getString(2)),
+                        STAGING_PREFIX)
+                .stream()
+                .filter(name -> !ids.contains(Long.parseLong(name.table().substring(STAGING_PREFIX.length()))))
+                .forEach(name -> store.execute("DROP TABLE " + DuckSql.table(name)));
+        store.query(
+                        "SELECT schema_name FROM duckdb_schemas()" + here
+                                + " AND NOT internal AND schema_name <> 'main' EXCEPT SELECT schema_name FROM duckdb_tables()"
+                                + here,
+                        row -> row.getString(1))
+                .forEach(schema -> store.execute(
+                        "DROP SCHEMA " + DuckSql.DATABASE + "." + DuckSql.identifier(schema) + " CASCADE"));
+    }
+}

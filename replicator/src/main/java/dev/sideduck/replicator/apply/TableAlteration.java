@@ -1,0 +1,146 @@
+package dev.sideduck.replicator.apply;
+
+import dev.sideduck.replicator.DuckSql;
+import dev.sideduck.replicator.StoredTable;
+import dev.sideduck.replicator.batch.LayoutColumn;
+import dev.sideduck.replicator.batch.TableLayout;
+import dev.sideduck.replicator.ddl.SchemaChange;
+import dev.sideduck.replicator.schema.ColumnType;
+import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.types.Charsets;
+import dev.sideduck.replicator.types.UndecodableException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Repeats an ALTER TABLE on the copy: by DuckDB's own ALTER where that can do it, else by rewriting the table. */
+final class TableAlteration {
+    /** A new column and its values; {@code same} is the old column that holds them as they are. */
+    private record Step(
+            LayoutColumn column, String value, @Nullable LayoutColumn same, boolean constant) {}
+
+    private final StoreConnection store;
+    private final StoredTables tables;
+    private final Charsets charsets;
+
+    TableAlteration(StoreConnection store, StoredTables tables, Charsets charsets) {
+        this.store = store;
+        this.tables = tables;
+        this.charsets = charsets;
+    }
+
+    StoredTable apply(StoredTable old, SchemaChange.AlterTable change) {
+        Set<String> datesAsText = new HashSet<>();
+        for (int i = 0; i < change.origins().size(); i++) {
+            if (change.origins().get(i) instanceof SchemaChange.Kept kept
+                    && old.datesAsText().stream().anyMatch(kept.oldName()::equalsIgnoreCase)) {
+                datesAsText.add(change.after().columns().get(i).name());
+            }
+        }
+        StoredTable altered = tables.describe(change.after(), old.storedName(), datesAsText);
+        TableLayout before = TableLayout.of(old.schema(), old, charsets);
+        Set<String> plainAscii = new HashSet<>(altered.plainAscii());
+        List<Step> steps = TableLayout.of(change.after(), altered, charsets).columns().stream()
+                .map(column -> step(column, change.origins().get(column.sourceIndex()), old, before, plainAscii))
+                .toList();
+        if (keepsOrder(steps)) {
+            alterColumns(before, steps);
+        } else {
+            TableName scratch = StoredTables.stagingName(old.storedName(), Workspace.newId());
+            String values = steps.stream()
+                    .map(step -> "CAST(" + step.value() + " AS "
+                            + step.column().codec().duckType() + ") AS "
+                            + step.column().sqlName())
+                    .collect(Collectors.joining(", "));
+            store.execute("CREATE TABLE " + DuckSql.table(scratch) + " AS SELECT " + values + " FROM " + old.sqlName()
+                    + " t");
+            tables.drop(old);
+            tables.move(scratch, old.storedName());
+        }
+        return altered.withPlainAscii(plainAscii);
+    }
+
+    private static Step step(
+            LayoutColumn column,
+            SchemaChange.Origin origin,
+            StoredTable old,
+            TableLayout before,
+            Set<String> plainAscii) {
+        if (origin instanceof SchemaChange.Filled filled) {
+            return new Step(column, column.constant(filled.text(), plainAscii), null, true);
+        }
+        String oldName = origin instanceof SchemaChange.Kept kept
+                ? kept.oldName()
+                : origin instanceof SchemaChange.Padded padded
+                        ? padded.oldName()
+                        : ((SchemaChange.Shifted) origin).oldName();
+        LayoutColumn source = before.column(oldName)
+                .orElseThrow(() -> new UndecodableException("column " + column.name() + " was not replicated before"));
+        if (old.datesAsText().contains(source.name())
+                && !source.definition().type().equals(column.definition().type())) {
+            throw new UndecodableException("column " + column.name() + " holds impossible dates and changed its type");
+        }
+        if (source.codec().duckType().equals("VARCHAR")
+                || source.codec().duckType().equals("JSON")) {
+            if (!old.plainAscii().contains(source.name())) {
+                plainAscii.remove(column.name());
+            }
+        }
+        String value = "t." + source.sqlName();
+        if (origin instanceof SchemaChange.Shifted shifted) {
+            return new Step(
+                    column, "CAST(" + value + " AS TIMESTAMP) + to_seconds(" + shifted.seconds() + ")", null, false);
+        } else if (origin instanceof SchemaChange.Padded
+                && column.definition().type() instanceof ColumnType.Binary binary) {
+            return new Step(
+                    column,
+                    value + " || from_hex(repeat('00', " + binary.length() + " - octet_length(" + value + ")))",
+                    null,
+                    false);
+        }
+        return new Step(
+                column, value, source.codec().duckType().equals(column.codec().duckType()) ? source : null, false);
+    }
+
+    /** Whether old columns stay in their order and type, and new ones come last. */
+    private static boolean keepsOrder(List<Step> steps) {
+        int previous = -1;
+        for (Step step : steps) {
+            int place = step.same() != null ? step.same().sourceIndex() : Integer.MAX_VALUE;
+            if (place < previous || (step.same() == null && !step.constant())) {
+                return false;
+            }
+            previous = place;
+        }
+        return true;
+    }
+
+    // New and renamed columns pass through a spare name, since their final one may still be in use.
+    private void alterColumns(TableLayout before, List<Step> steps) {
+        String alter = "ALTER TABLE " + before.sqlName();
+        List<String> finalNames = new ArrayList<>();
+        for (Step step : steps) {
+            if (step.same() != null && step.same().name().equals(step.column().name())) {
+                continue;
+            }
+            String spare = "_sideduck_" + Workspace.newId();
+            if (step.same() != null) {
+                store.execute(alter + " RENAME COLUMN " + step.same().sqlName() + " TO " + spare);
+            } else {
+                store.execute(alter + " ADD COLUMN " + spare + " "
+                        + step.column().codec().duckType() + " DEFAULT (" + step.value() + ")");
+                store.execute(alter + " ALTER COLUMN " + spare + " DROP DEFAULT");
+            }
+            finalNames.add(
+                    alter + " RENAME COLUMN " + spare + " TO " + step.column().sqlName());
+        }
+        before.columns().stream()
+                .filter(column -> steps.stream().noneMatch(step -> column.equals(step.same())))
+                .forEach(column -> store.execute(alter + " DROP COLUMN " + column.sqlName()));
+        finalNames.forEach(store::execute);
+    }
+}

@@ -1,0 +1,99 @@
+package dev.sideduck.replicator.batch;
+
+import dev.sideduck.replicator.types.Codec;
+import dev.sideduck.replicator.types.ColumnBuffer;
+import dev.sideduck.replicator.types.UndecodableException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+
+/** Rows held as columns on the heap. SQL sees it as the relation {@code b}, with columns c0, c1 and so on. */
+public final class RowBatch {
+    private final List<LayoutColumn> columns;
+    private final ColumnBuffer[] buffers;
+    private final List<Field> fields = new ArrayList<>();
+    private int rows;
+
+    public RowBatch(List<LayoutColumn> columns) {
+        this(columns, List.of());
+    }
+
+    /** A batch with further columns that belong to no table. */
+    public RowBatch(List<LayoutColumn> columns, List<Codec> extras) {
+        this.columns = columns;
+        List<Codec> codecs =
+                new ArrayList<>(columns.stream().map(LayoutColumn::codec).toList());
+        codecs.addAll(extras);
+        buffers = new ColumnBuffer[codecs.size()];
+        for (int i = 0; i < buffers.length; i++) {
+            buffers[i] = new ColumnBuffer(codecs.get(i).width());
+            fields.add(codecs.get(i).arrowField("c" + i));
+        }
+    }
+
+    public ColumnBuffer column(int index) {
+        return buffers[index];
+    }
+
+    public void endRow() {
+        rows++;
+    }
+
+    public int rows() {
+        return rows;
+    }
+
+    public long bytes() {
+        long bytes = 0;
+        for (ColumnBuffer buffer : buffers) {
+            bytes += buffer.size() + buffer.offsets().size();
+        }
+        return bytes;
+    }
+
+    public void clear() {
+        for (ColumnBuffer buffer : buffers) {
+            buffer.clear();
+        }
+        rows = 0;
+    }
+
+    /** The expression for one column's values in their stored type. */
+    public String stored(int index) {
+        return columns.get(index).codec().toStored("b.c" + index);
+    }
+
+    /** A SELECT of the table's columns in their stored types. */
+    public String select() {
+        return IntStream.range(0, columns.size())
+                .mapToObj(this::stored)
+                .collect(Collectors.joining(", ", "SELECT ", " FROM b"));
+    }
+
+    /**
+     * Takes out of {@code plainAscii} the columns that hold other characters here.
+     *
+     * @throws UndecodableException for text that DuckDB cannot hold, which MySQL lets through as lone surrogates
+     */
+    public void checkText(Set<String> plainAscii) {
+        for (int i = 0; i < columns.size(); i++) {
+            if (fields.get(i).getType() instanceof ArrowType.Utf8 && !TextScan.isPlainAscii(buffers[i])) {
+                String name = columns.get(i).name();
+                if (!TextScan.isUtf8(buffers[i])) {
+                    throw new UndecodableException(
+                            "column " + name
+                                    + " holds text that is not valid Unicode; correct the value, or list the column under exclude_columns");
+                }
+                plainAscii.remove(name);
+            }
+        }
+    }
+
+    List<Field> fields() {
+        return fields;
+    }
+}

@@ -1,0 +1,70 @@
+package dev.sideduck.replicator.batch;
+
+import dev.sideduck.replicator.StoredTable;
+import dev.sideduck.replicator.schema.Column;
+import dev.sideduck.replicator.schema.Index;
+import dev.sideduck.replicator.schema.TableSchema;
+import dev.sideduck.replicator.types.CellFormat;
+import dev.sideduck.replicator.types.Charsets;
+import dev.sideduck.replicator.types.Codecs;
+import dev.sideduck.replicator.types.UndecodableException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * How a source table's columns map to those of its copy. It holds codecs, so it serves one thread.
+ *
+ * @param key the columns that identify a row; empty if there are none, or if one of them is not replicated
+ */
+public record TableLayout(TableSchema source, String sqlName, List<LayoutColumn> columns, List<LayoutColumn> key) {
+    public static TableLayout of(TableSchema source, StoredTable stored, Charsets charsets) {
+        List<LayoutColumn> columns = stored.schema().columns().stream()
+                .map(column -> column(source, column, stored.datesAsText().contains(column.name()), charsets))
+                .toList();
+        List<Integer> keyIndexes = source.rowKey().stream()
+                .flatMap(index -> index.parts().stream())
+                .map(part -> stored.schema().indexOf(String.valueOf(part.column())))
+                .toList();
+        List<LayoutColumn> key = keyIndexes.contains(-1)
+                ? List.of()
+                : keyIndexes.stream().map(columns::get).toList();
+        return new TableLayout(source, stored.sqlName(), columns, key);
+    }
+
+    public static LayoutColumn column(TableSchema source, Column column, boolean datesAsText, Charsets charsets) {
+        return new LayoutColumn(column, source.indexOf(column.name()), Codecs.of(column, datesAsText, charsets));
+    }
+
+    public Optional<LayoutColumn> column(String name) {
+        return columns.stream()
+                .filter(column -> column.name().equalsIgnoreCase(name))
+                .findFirst();
+    }
+
+    public String createTable() {
+        return columns.stream()
+                .map(column -> column.sqlName() + " " + column.codec().duckType())
+                .collect(Collectors.joining(", ", "CREATE TABLE " + sqlName + " (", ")"));
+    }
+
+    /** Makes sure that logged rows have the tracked shape. Some indexes add hidden columns at the end. */
+    public static void check(TableSchema source, List<LayoutColumn> columns, CellFormat[] formats) {
+        long mayHide = source.indexes().stream()
+                .mapToLong(index -> (index.kind() == Index.Kind.UNIQUE ? 1 : 0)
+                        + index.parts().stream()
+                                .filter(part -> part.column() == null)
+                                .count())
+                .sum();
+        int hidden = formats.length - source.columns().size();
+        if (hidden < 0 || hidden > mayHide) {
+            throw new UndecodableException("the binlog has " + formats.length + " columns where "
+                    + source.columns().size() + " are known");
+        }
+        for (LayoutColumn column : columns) {
+            if (!column.codec().accepts(formats[column.sourceIndex()])) {
+                throw new UndecodableException("column " + column.name() + " has another type in the binlog");
+            }
+        }
+    }
+}

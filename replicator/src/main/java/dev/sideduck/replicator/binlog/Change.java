@@ -1,0 +1,16 @@
+package dev.sideduck.replicator.binlog;
+
+import dev.sideduck.replicator.ddl.LoggedStatement;
+import dev.sideduck.replicator.schema.TableName;
+
+/** One step of a transaction. */
+public sealed interface Change permits RowsEvent, Change.Statement, Change.Undone, Change.Gap {
+    /** DDL, or a write that was logged as its SQL. */
+    record Statement(LoggedStatement statement) implements Change {}
+
+    /** Rows of this table were handed on and then rolled back. */
+    record Undone(TableName table) implements Change {}
+
+    /** Any table may have changed in a way that the binlog does not tell. */
+    record Gap(String reason) implements Change {}
+}

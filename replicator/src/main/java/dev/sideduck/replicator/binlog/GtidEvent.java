@@ -1,0 +1,114 @@
+package dev.sideduck.replicator.binlog;
+
+import dev.sideduck.replicator.bytes.ByteReader;
+import dev.sideduck.replicator.position.GtidSet;
+import dev.sideduck.replicator.position.MariaDbGtidSet;
+import dev.sideduck.replicator.position.MySqlGtidSet;
+import java.util.HexFormat;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The event that opens each transaction.
+ *
+ * @param applied the GTID set once this transaction is done; null if it has no GTID
+ * @param opensGroup whether more events follow until a commit, without a BEGIN
+ * @param preparedXid the id of the XA transaction that MariaDB prepares here
+ */
+record GtidEvent(
+        @Nullable GtidSet applied,
+        long commitMicros,
+        boolean opensGroup,
+        @Nullable String preparedXid) {
+    private static final int MARIADB_STANDALONE = 0x01;
+    private static final int MARIADB_GROUP_COMMIT_ID = 0x02;
+    private static final int MARIADB_PREPARED_XA = 0x40;
+    private static final int LOGICAL_CLOCK_LENGTH = 17;
+    private static final long TIMESTAMP_MASK = (1L << 55) - 1;
+
+    static GtidEvent read(Event event, @Nullable GtidSet before) {
+        // Older servers give only the second in which the statement began.
+        long coarseMicros = (event.seconds() + 1) * 1_000_000;
+        ByteReader in = event.body();
+        if (event.type() == EventType.MARIADB_GTID) {
+            return readMariaDb(event, in, before, coarseMicros);
+        } else if (event.type() == EventType.TAGGED_GTID) {
+            return readTagged(in, before);
+        }
+        in.skip(1);
+        MySqlGtidSet.Origin origin = new MySqlGtidSet.Origin(uuid(in), "");
+        long number = in.i64();
+        in.skip(LOGICAL_CLOCK_LENGTH);
+        long micros = in.remaining() >= 7 ? in.unsigned(7) & TIMESTAMP_MASK : coarseMicros;
+        return new GtidEvent(
+                event.type() == EventType.ANONYMOUS_GTID ? null : add(before, origin, number), micros, false, null);
+    }
+
+    private static GtidEvent readMariaDb(Event event, ByteReader in, @Nullable GtidSet before, long micros) {
+        MariaDbGtidSet.Last last = new MariaDbGtidSet.Last(event.serverId(), in.i64());
+        long domain = in.unsigned(4);
+        int flags = in.u8();
+        in.skip((flags & MARIADB_GROUP_COMMIT_ID) == 0 ? 0 : 8);
+        String xid = null;
+        if ((flags & MARIADB_PREPARED_XA) != 0) {
+            int format = in.i32();
+            int globalLength = in.u8();
+            int branchLength = in.u8();
+            HexFormat hex = HexFormat.of();
+            xid = "X'" + hex.formatHex(in.bytes(globalLength)) + "',X'" + hex.formatHex(in.bytes(branchLength)) + "',"
+                    + format;
+        }
+        GtidSet applied = before instanceof MariaDbGtidSet set ? set.with(domain, last) : null;
+        return new GtidEvent(applied, micros, (flags & MARIADB_STANDALONE) == 0, xid);
+    }
+
+    // A header of three numbers, then fields that each follow their number: flags, uuid, number, tag, two clocks, time.
+    private static GtidEvent readTagged(ByteReader in, @Nullable GtidSet before) {
+        skipNumbers(in, 6);
+        byte[] uuid = new byte[16];
+        for (int i = 0; i < uuid.length; i++) {
+            uuid[i] = (byte) number(in);
+        }
+        skipNumbers(in, 1);
+        long number = number(in) >>> 1;
+        skipNumbers(in, 1);
+        MySqlGtidSet.Origin origin = new MySqlGtidSet.Origin(uuid(new ByteReader(uuid)), in.utf8((int) number(in)));
+        skipNumbers(in, 5);
+        return new GtidEvent(add(before, origin, number), number(in), false, null);
+    }
+
+    /** Adds what a Previous_gtids event lists, which also covers transactions that never were in a binlog. */
+    static MySqlGtidSet addPrevious(Event event, @Nullable GtidSet before) {
+        MySqlGtidSet set = before instanceof MySqlGtidSet known ? known : MySqlGtidSet.EMPTY;
+        ByteReader in = event.body();
+        long header = in.i64();
+        boolean tagged = header >>> 56 != 0;
+        for (long origins = tagged ? header << 8 >>> 16 : header; origins > 0; origins--) {
+            MySqlGtidSet.Origin origin = new MySqlGtidSet.Origin(uuid(in), tagged ? in.utf8((int) number(in)) : "");
+            for (long ranges = in.i64(); ranges > 0; ranges--) {
+                set = set.with(origin, new MySqlGtidSet.Range(in.i64(), in.i64() - 1));
+            }
+        }
+        return set;
+    }
+
+    private static @Nullable GtidSet add(@Nullable GtidSet before, MySqlGtidSet.Origin origin, long number) {
+        return before instanceof MySqlGtidSet set ? set.with(origin, new MySqlGtidSet.Range(number, number)) : null;
+    }
+
+    private static String uuid(ByteReader in) {
+        return new UUID(in.bigEndian(8), in.bigEndian(8)).toString();
+    }
+
+    // The trailing ones of the first byte count the bytes that follow.
+    private static long number(ByteReader in) {
+        int length = Integer.numberOfTrailingZeros(~in.peek()) + 1;
+        return length > Long.BYTES ? in.seek(in.position() + 1).i64() : in.unsigned(length) >>> length;
+    }
+
+    private static void skipNumbers(ByteReader in, int count) {
+        for (int i = 0; i < count; i++) {
+            number(in);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package dev.sideduck.replicator.binlog;
+
+import dev.sideduck.replicator.bytes.ByteReader;
+import dev.sideduck.replicator.bytes.ByteSink;
+import dev.sideduck.replicator.ddl.LoggedStatement;
+import dev.sideduck.replicator.schema.Collation;
+import dev.sideduck.replicator.schema.SourceServer;
+import dev.sideduck.replicator.types.Charsets;
+import dev.sideduck.replicator.types.MariaDbZlib;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a logged statement together with the session settings that give it its meaning. */
+final class QueryEvent {
+    private static final int LOAD_QUERY_FIELDS = 13;
+    private static final int TOO_MANY_DATABASES = 254;
+    private static final int MARIADB_EXPLICIT_TIMESTAMP_DEFAULTS = 1 << 24;
+
+    private final SourceServer server;
+    private long sqlMode;
+    private Collation client = Collation.BINARY;
+    private Collation connection = Collation.BINARY;
+    private Collation serverDefault = Collation.BINARY;
+    private @Nullable Collation defaultForUtf8mb4;
+    private @Nullable String timeZone;
+    private @Nullable Boolean explicitDefaultsForTimestamp;
+
+    private QueryEvent(SourceServer server) {
+        this.server = server;
+    }
+
+    static LoggedStatement read(Event event, SourceServer server, Charsets charsets) {
+        ByteReader in = event.body();
+        in.skip(8);
+        int databaseLength = in.u8();
+        in.skip(2);
+        int statusLength = in.u16();
+        in.skip(event.type() == EventType.EXECUTE_LOAD_QUERY ? LOAD_QUERY_FIELDS : 0);
+        QueryEvent settings = new QueryEvent(server);
+        settings.readStatus(new ByteReader(in.array(), in.skip(statusLength), in.position()));
+        String database = in.utf8(databaseLength);
+        in.skip(1);
+        ByteReader text =
+                event.type() == EventType.MARIADB_COMPRESSED_QUERY ? new ByteReader(MariaDbZlib.inflate(in)) : in;
+        ByteSink sql = new ByteSink();
+        charsets.toUtf8(settings.client.charset(), text, sql);
+        return new LoggedStatement(
+                sql.toString(),
+                database.isEmpty() ? null : database,
+                settings.sqlMode,
+                settings.connection,
+                settings.serverDefault,
+                settings.defaultForUtf8mb4,
+                settings.timeZone,
+                settings.explicitDefaultsForTimestamp,
+                event.usesTemporaryTable());
+    }
+
+    // A variable has no length, so an unknown one ends the list, as it does on a replica.
+    private void readStatus(ByteReader in) {
+        while (in.remaining() > 0) {
+            switch (in.u8()) {
+                case 0 -> readFlags(in.i32());
+                case 1 -> sqlMode = in.i64();
+                case 4 -> {
+                    client = collation(in);
+                    connection = collation(in);
+                    serverDefault = collation(in);
+                }
+                case 5 -> timeZone = in.utf8(in.u8());
+                case 6 -> in.skip(in.u8());
+                case 11 -> {
+                    in.skip(in.u8());
+                    in.skip(in.u8());
+                }
+                case 12 -> skipDatabaseNames(in);
+                case 16 -> explicitDefaultsForTimestamp = in.u8() != 0;
+                case 18 -> defaultForUtf8mb4 = collation(in);
+                case 19, 20 -> in.skip(1);
+                case 7, 8 -> in.skip(2);
+                case 13, 128 -> in.skip(3);
+                case 3, 10 -> in.skip(4);
+                case 9, 17, 129 -> in.skip(8);
+                default -> in.skip(in.remaining());
+            }
+        }
+    }
+
+    private void readFlags(int flags) {
+        if (server.mariaDb() && server.version() >= 101000) {
+            explicitDefaultsForTimestamp = (flags & MARIADB_EXPLICIT_TIMESTAMP_DEFAULTS) != 0;
+        }
+    }
+
+    private Collation collation(ByteReader in) {
+        return server.collations().getOrDefault(in.u16(), Collation.BINARY);
+    }
+
+    private static void skipDatabaseNames(ByteReader in) {
+        int count = in.u8();
+        int left = count == TOO_MANY_DATABASES ? 0 : count;
+        while (left > 0) {
+            left -= in.u8() == 0 ? 1 : 0;
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package dev.sideduck.replicator.binlog;
+
+import dev.sideduck.replicator.bytes.ByteReader;
+import dev.sideduck.replicator.bytes.ByteSink;
+import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.replicator.types.MariaDbZlib;
+import java.util.BitSet;
+
+/**
+ * Row images of one table, still in the binlog's encoding.
+ *
+ * @param before the columns in each image of an old row
+ * @param after the columns in each image of a new row
+ */
+public record RowsEvent(
+        TableMap table, Kind kind, int flags, BitSet before, BitSet after, byte[] bytes, int start, int end)
+        implements Change {
+    private static final int NO_FOREIGN_KEY_CHECKS = 0x02;
+    private static final int CASCADES_LOGGED = 0x10;
+
+    /** What the rows underwent. The order is stored in the spool. */
+    public enum Kind {
+        INSERT,
+        UPDATE,
+        DELETE,
+        /** An update whose new JSON values may be differences. */
+        PARTIAL_UPDATE
+    }
+
+    /** Reads the body after the table id. */
+    static RowsEvent read(int type, TableMap table, ByteReader in) {
+        int flags = in.u16();
+        if (type >= EventType.WRITE_ROWS && type <= EventType.PARTIAL_UPDATE_ROWS) {
+            in.skip(in.u16() - 2);
+        }
+        Kind kind = switch (type) {
+            case EventType.WRITE_ROWS, EventType.WRITE_ROWS_V1, EventType.MARIADB_COMPRESSED_WRITE_ROWS -> Kind.INSERT;
+            case EventType.DELETE_ROWS, EventType.DELETE_ROWS_V1, EventType.MARIADB_COMPRESSED_DELETE_ROWS ->
+                Kind.DELETE;
+            case EventType.PARTIAL_UPDATE_ROWS -> Kind.PARTIAL_UPDATE;
+            default -> Kind.UPDATE;
+        };
+        int columns = in.packedLength();
+        BitSet before = readColumns(in, columns);
+        BitSet after = kind == Kind.INSERT || kind == Kind.DELETE ? before : readColumns(in, columns);
+        ByteReader rows =
+                type >= EventType.MARIADB_COMPRESSED_WRITE_ROWS ? new ByteReader(MariaDbZlib.inflate(in)) : in;
+        // MariaDB gives the cascade bit another meaning.
+        int known = type >= EventType.WRITE_ROWS && type <= EventType.PARTIAL_UPDATE_ROWS
+                ? flags
+                : flags & ~CASCADES_LOGGED;
+        return new RowsEvent(table, kind, known, before, after, rows.array(), rows.position(), rows.limit());
+    }
+
+    private static BitSet readColumns(ByteReader in, int columns) {
+        BitSet present = BitSet.valueOf(in.bytes((columns + 7) / 8));
+        present.clear(columns, columns + Byte.SIZE);
+        return present;
+    }
+
+    public ByteReader rows() {
+        return new ByteReader(bytes, start, end);
+    }
+
+    public boolean checksForeignKeys() {
+        return (flags & NO_FOREIGN_KEY_CHECKS) == 0;
+    }
+
+    /** Whether the source ran foreign-key actions for these rows without logging the children's changes. */
+    public boolean hidesCascades() {
+        return kind != Kind.INSERT && checksForeignKeys() && (flags & CASCADES_LOGGED) == 0;
+    }
+
+    /** The form in which the event waits in the spool. */
+    public byte[] serialize() {
+        ByteSink out = new ByteSink();
+        out.put(kind.ordinal());
+        out.putInteger(flags, 2);
+        for (byte[] part : new byte[][] {table.layout(), before.toByteArray(), after.toByteArray()}) {
+            out.putInteger(part.length, 4);
+            out.put(part);
+        }
+        out.put(bytes, start, end - start);
+        return out.toArray();
+    }
+
+    public static RowsEvent deserialize(TableName name, byte[] serialized) {
+        ByteReader in = new ByteReader(serialized);
+        Kind kind = Kind.values()[in.u8()];
+        int flags = in.u16();
+        TableMap table = new TableMap(name, in.bytes(in.i32()));
+        BitSet before = BitSet.valueOf(in.bytes(in.i32()));
+        BitSet after = BitSet.valueOf(in.bytes(in.i32()));
+        return new RowsEvent(table, kind, flags, before, after, serialized, in.position(), serialized.length);
+    }
+}

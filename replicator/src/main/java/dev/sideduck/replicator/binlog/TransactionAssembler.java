@@ -1,0 +1,231 @@
+package dev.sideduck.replicator.binlog;
+
+import dev.sideduck.replicator.bytes.ByteReader;
+import dev.sideduck.replicator.ddl.LoggedStatement;
+import dev.sideduck.replicator.position.FileOffset;
+import dev.sideduck.replicator.position.GtidSet;
+import dev.sideduck.replicator.position.Position;
+import dev.sideduck.replicator.schema.SourceServer;
+import dev.sideduck.replicator.types.Charsets;
+import dev.sideduck.replicator.types.UndecodableException;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Groups a dump's events into transactions. A position is given out only between transactions. */
+public final class TransactionAssembler {
+    private static final int TABLE_ID_LENGTH = 6;
+
+    /** Takes the transactions, and may block to hold the dump back. */
+    public interface Sink {
+        void accept(Transaction transaction) throws InterruptedException;
+    }
+
+    private final SourceServer server;
+    private final Charsets charsets;
+    private final long partBytes;
+    private final Sink sink;
+    private final OffsetTracker offsets = new OffsetTracker();
+    private final OpenTransaction open = new OpenTransaction();
+    private final Map<Long, TableMap> tables = new HashMap<>();
+    private @Nullable FileOffset skipUntil;
+    private @Nullable GtidSet gtids;
+    private @Nullable GtidEvent opener;
+    private @Nullable String xid;
+    private @Nullable FileOffset lastGiven;
+    private boolean inGroup;
+
+    /**
+     * Starts between transactions.
+     *
+     * @param resumeAt events up to here are applied already; null on a server whose files are new to us
+     * @param partBytes a larger transaction is handed on in parts
+     */
+    public TransactionAssembler(
+            SourceServer server,
+            Charsets charsets,
+            @Nullable FileOffset resumeAt,
+            @Nullable GtidSet gtids,
+            long partBytes,
+            Sink sink) {
+        this.server = server;
+        this.charsets = charsets;
+        this.skipUntil = resumeAt;
+        this.gtids = gtids;
+        this.partBytes = partBytes;
+        this.sink = sink;
+    }
+
+    /** Runs until the connection fails. */
+    public void follow(BinlogDump dump) throws IOException, SQLException, InterruptedException {
+        while (true) {
+            accept(dump.next());
+        }
+    }
+
+    void accept(Event event) throws IOException, InterruptedException {
+        if (event.type() == EventType.ROTATE && (inGroup || opener != null)) {
+            throw new DamagedBinlogException("a binlog file ends inside a transaction", null);
+        }
+        offsets.advance(event);
+        if (skipUntil != null) {
+            if (!offsets.isDescribed() || !offsets.at().reaches(skipUntil)) {
+                return;
+            }
+            boolean applied = offsets.at().equals(skipUntil);
+            skipUntil = null;
+            if (applied) {
+                finish(null);
+                return;
+            }
+        }
+        try {
+            interpret(event);
+        } catch (IndexOutOfBoundsException | NegativeArraySizeException | UndecodableException e) {
+            throw new DamagedBinlogException("an event of type " + event.type() + " is malformed", e);
+        }
+        if (opener == null && !inGroup && offsets.isDescribed() && !offsets.at().equals(lastGiven)) {
+            finish(null);
+        }
+    }
+
+    private void interpret(Event event) throws IOException, InterruptedException {
+        switch (event.type()) {
+            case EventType.GTID, EventType.ANONYMOUS_GTID, EventType.TAGGED_GTID, EventType.MARIADB_GTID -> {
+                opener = GtidEvent.read(event, gtids);
+                inGroup = opener.opensGroup();
+                xid = opener.preparedXid() == null ? null : normalize(opener.preparedXid());
+            }
+            case EventType.PREVIOUS_GTIDS -> gtids = GtidEvent.addPrevious(event, gtids);
+            case EventType.QUERY, EventType.EXECUTE_LOAD_QUERY, EventType.MARIADB_COMPRESSED_QUERY ->
+                statement(QueryEvent.read(event, server, charsets));
+            case EventType.TABLE_MAP -> {
+                ByteReader in = event.body();
+                tables.put(in.unsigned(TABLE_ID_LENGTH), TableMap.read(in, server::trackedName));
+            }
+            case EventType.WRITE_ROWS,
+                    EventType.UPDATE_ROWS,
+                    EventType.DELETE_ROWS,
+                    EventType.PARTIAL_UPDATE_ROWS,
+                    EventType.WRITE_ROWS_V1,
+                    EventType.UPDATE_ROWS_V1,
+                    EventType.DELETE_ROWS_V1,
+                    EventType.MARIADB_COMPRESSED_WRITE_ROWS,
+                    EventType.MARIADB_COMPRESSED_UPDATE_ROWS,
+                    EventType.MARIADB_COMPRESSED_DELETE_ROWS -> rows(event);
+            case EventType.XID -> finish(null);
+            case EventType.XA_PREPARE ->
+                finish(xa(event.body().u8() == 0 ? Transaction.Xa.Step.PREPARE : Transaction.Xa.Step.COMMIT));
+            case EventType.TRANSACTION_PAYLOAD -> {
+                try (CompressedTransaction inner = new CompressedTransaction(event)) {
+                    for (Event next = inner.next(); next != null; next = inner.next()) {
+                        interpret(next);
+                    }
+                }
+            }
+            case EventType.INCIDENT -> add(new Change.Gap("the source logged an incident: it lost some changes"), 0);
+            case EventType.STOP,
+                    EventType.ROTATE,
+                    EventType.FORMAT_DESCRIPTION,
+                    EventType.HEARTBEAT,
+                    EventType.IGNORABLE,
+                    EventType.ROWS_QUERY,
+                    EventType.INTVAR,
+                    EventType.RAND,
+                    EventType.USER_VAR,
+                    EventType.BEGIN_LOAD_QUERY,
+                    EventType.APPEND_BLOCK,
+                    EventType.DELETE_FILE,
+                    EventType.TRANSACTION_CONTEXT,
+                    EventType.VIEW_CHANGE,
+                    EventType.MARIADB_ANNOTATE_ROWS,
+                    EventType.MARIADB_CHECKPOINT,
+                    EventType.MARIADB_GTID_LIST,
+                    EventType.MARIADB_START_ENCRYPTION -> {}
+            default -> {
+                if (!event.isIgnorable()) {
+                    add(new Change.Gap("the binlog has an event of unknown type " + event.type()), 0);
+                }
+            }
+        }
+    }
+
+    private void rows(Event event) throws InterruptedException {
+        ByteReader in = event.body();
+        TableMap table = tables.get(in.unsigned(TABLE_ID_LENGTH));
+        if (table == null) {
+            add(new Change.Gap("the binlog has rows of a table that it does not name"), 0);
+        } else {
+            RowsEvent rows = RowsEvent.read(event.type(), table, in);
+            add(rows, rows.bytes().length);
+        }
+    }
+
+    // The server writes these control statements itself, always in this spelling.
+    private void statement(LoggedStatement statement) throws InterruptedException {
+        String sql = statement.sql();
+        if (sql.equals("BEGIN")) {
+            inGroup = true;
+        } else if (sql.equals("COMMIT")) {
+            finish(null);
+        } else if (sql.equals("ROLLBACK")) {
+            open.rollBackTo(0);
+            finish(xid == null ? null : xa(Transaction.Xa.Step.ROLLBACK));
+        } else if (sql.startsWith("SAVEPOINT ")) {
+            open.savepoint(normalize(sql.substring("SAVEPOINT ".length())));
+        } else if (sql.startsWith("ROLLBACK TO ")) {
+            open.rollBackTo(normalize(sql.substring("ROLLBACK TO ".length())));
+        } else if (sql.startsWith("XA ")) {
+            xaStatement(sql.split(" ", 3));
+        } else {
+            // CREATE TABLE ... SELECT is logged as a creation that opens the transaction of its rows.
+            inGroup |= sql.startsWith("CREATE TABLE") && sql.endsWith(" START TRANSACTION");
+            add(new Change.Statement(statement), 2 * sql.length());
+            if (!inGroup) {
+                finish(null);
+            }
+        }
+    }
+
+    private void xaStatement(String[] words) throws InterruptedException {
+        xid = normalize(words[2].replace(" ONE PHASE", ""));
+        switch (words[1]) {
+            case "COMMIT" -> finish(xa(Transaction.Xa.Step.COMMIT));
+            case "ROLLBACK" -> finish(xa(Transaction.Xa.Step.ROLLBACK));
+            default -> inGroup = true;
+        }
+    }
+
+    private static String normalize(String name) {
+        return name.replace("`", "").replace("\"", "").toLowerCase(Locale.ROOT);
+    }
+
+    private Transaction.Xa xa(Transaction.Xa.Step step) {
+        return new Transaction.Xa(Objects.requireNonNullElse(xid, ""), step);
+    }
+
+    private void add(Change change, int bytes) throws InterruptedException {
+        if (open.heapBytes() >= partBytes) {
+            sink.accept(open.take(null, xid == null ? null : xa(Transaction.Xa.Step.PREPARE), 0));
+        }
+        open.add(change, bytes);
+    }
+
+    private void finish(Transaction.@Nullable Xa xa) throws InterruptedException {
+        long commitMicros = 0;
+        if (opener != null) {
+            gtids = opener.applied();
+            commitMicros = opener.commitMicros();
+        }
+        lastGiven = offsets.at();
+        opener = null;
+        xid = null;
+        inGroup = false;
+        tables.clear();
+        sink.accept(open.take(new Position(lastGiven, offsets.fileCreated(), gtids), xa, commitMicros));
+    }
+}

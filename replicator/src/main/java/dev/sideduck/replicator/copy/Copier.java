@@ -1,0 +1,223 @@
+package dev.sideduck.replicator.copy;
+
+import dev.sideduck.replicator.ReplicationListener;
+import dev.sideduck.replicator.apply.CascadeGraph;
+import dev.sideduck.replicator.apply.Writer;
+import dev.sideduck.replicator.schema.SourceServer;
+import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.replicator.source.SourceConnections;
+import dev.sideduck.replicator.store.Database;
+import dev.sideduck.replicator.store.Definitions;
+import dev.sideduck.replicator.store.Recopy;
+import dev.sideduck.replicator.store.StoreException;
+import dev.sideduck.replicator.store.StoreFault;
+import dev.sideduck.replicator.store.TrackedTable;
+import dev.sideduck.replicator.types.Charsets;
+import dev.sideduck.replicator.types.ImpossibleDateException;
+import dev.sideduck.replicator.types.UndecodableException;
+import java.sql.SQLException;
+import java.time.DateTimeException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Sees to it that every table that wants a copy gets one: it defines them, starts their jobs and cleans up after. */
+public final class Copier implements AutoCloseable {
+    private static final Logger log = LoggerFactory.getLogger(Copier.class);
+    private static final long MAX_BATCH_BYTES = 16L << 20;
+    private static final long PROGRESS_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+    private final Writer writer;
+    private final Supplier<Definitions> committed;
+    private final CopyWorkers workers;
+    private final TableCopier tableCopier;
+    private final RetryDelays delays = new RetryDelays();
+    private final Map<Long, CopyJob> running = new ConcurrentHashMap<>();
+    private final Queue<CopyJob> ended = new ConcurrentLinkedQueue<>();
+    private final Semaphore news = new Semaphore(0);
+    private boolean needsSweep = true;
+    private long lastProgress = System.nanoTime();
+
+    public Copier(
+            SourceConnections connections,
+            SourceServer server,
+            Database database,
+            Writer writer,
+            Supplier<Definitions> committed,
+            Charsets charsets,
+            ReplicationListener listener,
+            long bufferBytes) {
+        this.writer = writer;
+        this.committed = committed;
+        this.workers = new CopyWorkers(connections, server, database);
+        this.tableCopier = new TableCopier(
+                workers, writer, charsets, listener, Math.min(MAX_BATCH_BYTES, bufferBytes / (2L * CopyWorkers.COUNT)));
+    }
+
+    public Collection<CopyJob> running() {
+        return running.values();
+    }
+
+    /** Tells the copier that the definitions changed. */
+    public void wake() {
+        news.release();
+    }
+
+    /** Runs until it is interrupted, or until the source or the store fails. */
+    public void run(SourceSurvey survey) throws SQLException, InterruptedException, ExecutionException {
+        boolean discovered = false;
+        while (true) {
+            news.drainPermits();
+            collectEnded();
+            discovered = discovered || survey.discover();
+            Map<TableName, Long> undefined = undefined();
+            if (!undefined.isEmpty()) {
+                undefined.keySet().forEach(delays::defined);
+                survey.define(undefined);
+                needsSweep = true;
+            }
+            startJobs(survey);
+            if (needsSweep && (running.isEmpty() || !undefined.isEmpty())) {
+                Set<Long> ids = Set.copyOf(running.keySet());
+                writer.call(null, (ledger, position) -> {
+                    ledger.sweep(ids);
+                    return position;
+                });
+                needsSweep = !ids.isEmpty();
+            }
+            if (running.isEmpty()) {
+                workers.releaseIdle();
+            }
+            logProgress();
+            boolean busy = !discovered
+                    || !running.isEmpty()
+                    || committed.get().tables().values().stream().anyMatch(table -> table.recopy() != null);
+            boolean unused =
+                    news.tryAcquire(busy ? RetryDelays.SHORTEST_MILLIS : Long.MAX_VALUE, TimeUnit.MILLISECONDS);
+        }
+    }
+
+    private Map<TableName, Long> undefined() {
+        Map<TableName, Long> attempts = new HashMap<>();
+        for (TrackedTable table : committed.get().tables().values()) {
+            Recopy recopy = table.recopy();
+            if (recopy != null && recopy.staging() == null && delays.isDue(table.name())) {
+                attempts.put(table.name(), recopy.id());
+            }
+        }
+        return attempts;
+    }
+
+    private void startJobs(SourceSurvey survey) throws SQLException, InterruptedException {
+        Definitions definitions = committed.get();
+        List<CopyJob> jobs = new ArrayList<>();
+        for (TrackedTable table : definitions.tables().values()) {
+            Recopy recopy = table.recopy();
+            if (recopy != null && recopy.staging() != null && !running.containsKey(recopy.id())) {
+                jobs.add(new CopyJob(
+                        recopy.id(),
+                        Objects.requireNonNull(table.lastSchema()),
+                        recopy.staging(),
+                        recopy.exact(),
+                        survey.estimatedRows(table.name())));
+                if (table.stored() != null) {
+                    log.info("Copying {} again, as {}", table.name(), recopy.reason());
+                }
+            }
+        }
+        for (CopyJob job : running.values()) {
+            TrackedTable table = definitions.tables().get(job.table());
+            if (table == null || table.recopy() == null || table.recopy().id() != job.id()) {
+                job.abandon();
+            }
+        }
+        if (jobs.isEmpty()) {
+            return;
+        }
+        survey.catchUp();
+        CascadeGraph cascades = new CascadeGraph(definitions.tables().values());
+        for (CopyJob job : jobs) {
+            running.put(job.id(), job);
+            var unused = tableCopier
+                    .copy(job, job.isExact() ? cascades.withAncestors(job.table()) : Set.of())
+                    .whenComplete((published, failure) -> {
+                        job.fail(failure);
+                        ended.add(job);
+                        wake();
+                    });
+        }
+    }
+
+    private void collectEnded() throws InterruptedException, ExecutionException {
+        for (CopyJob job = ended.poll(); job != null; job = ended.poll()) {
+            Throwable failure = job.failure();
+            if (failure != null) {
+                retry(job, reasonFor(failure));
+            } else if (!job.isAbandoned() || isLive(job.table())) {
+                delays.succeeded(job.table());
+            }
+            running.remove(job.id());
+            needsSweep = true;
+        }
+    }
+
+    private boolean isLive(TableName name) {
+        TrackedTable table = committed.get().tables().get(name);
+        return table != null && table.live() != null;
+    }
+
+    private void retry(CopyJob job, UndecodableException reason) throws InterruptedException {
+        if (!(reason instanceof ImpossibleDateException)) {
+            delays.failed(job.table());
+            log.warn("The copy of {} failed and will be tried again: {}", job.table(), reason.getMessage());
+        }
+        writer.call(null, (ledger, position) -> {
+            ledger.retry(job.table(), job.id(), reason);
+            return position;
+        });
+    }
+
+    /** Blames the table where it can be; anything else ends the session, after which copies resume. */
+    private static UndecodableException reasonFor(Throwable failure) throws ExecutionException {
+        if (failure instanceof UndecodableException reason) {
+            return reason;
+        } else if (failure instanceof SQLException refusal && !SourceConnections.isConnectionFailure(refusal)) {
+            return new UndecodableException("the source refused to read it: " + refusal.getMessage());
+        } else if (failure instanceof IndexOutOfBoundsException
+                || failure instanceof DateTimeException
+                || (failure instanceof StoreException store && store.fault() == StoreFault.DATA)) {
+            return new UndecodableException(
+                    "a row does not fit its definition, or DuckDB cannot hold one of its values");
+        }
+        throw new ExecutionException(failure);
+    }
+
+    private void logProgress() {
+        if (System.nanoTime() - lastProgress >= PROGRESS_NANOS) {
+            lastProgress = System.nanoTime();
+            running.values().stream()
+                    .filter(job -> job.copiedRows() > 0)
+                    .limit(CopyWorkers.COUNT)
+                    .forEach(job -> log.info(
+                            "Copying {}: {} of about {} rows", job.table(), job.copiedRows(), job.estimatedRows()));
+        }
+    }
+
+    @Override
+    public void close() {
+        workers.close();
+    }
+}

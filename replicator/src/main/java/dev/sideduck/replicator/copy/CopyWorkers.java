@@ -1,0 +1,116 @@
+package dev.sideduck.replicator.copy;
+
+import dev.sideduck.replicator.schema.SourceServer;
+import dev.sideduck.replicator.source.BinlogStatus;
+import dev.sideduck.replicator.source.PacketChannel;
+import dev.sideduck.replicator.source.Queries;
+import dev.sideduck.replicator.source.SourceConnections;
+import dev.sideduck.replicator.store.Database;
+import dev.sideduck.replicator.store.StoreConnection;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+
+/** The threads that copy, each with a connection to the source and one to DuckDB while there is work. */
+final class CopyWorkers implements AutoCloseable {
+    static final int COUNT = Math.max(2, Math.min(4, Runtime.getRuntime().availableProcessors()));
+
+    /** A worker's connections. */
+    record Desk(BinlogStatus source, PacketChannel channel, StoreConnection store) {}
+
+    /** A piece of a copy. */
+    interface Work<T> {
+        T run(Desk desk) throws IOException, SQLException, InterruptedException;
+    }
+
+    private final SourceConnections connections;
+    private final SourceServer server;
+    private final Database database;
+    private final Queue<Desk> idle = new ConcurrentLinkedQueue<>();
+    private final ExecutorService threads =
+            Executors.newFixedThreadPool(COUNT, work -> new Thread(work, "sideduck-copy"));
+
+    CopyWorkers(SourceConnections connections, SourceServer server, Database database) {
+        this.connections = connections;
+        this.server = server;
+        this.database = database;
+    }
+
+    /** Queues work behind all that is waiting, so that small tables pass between the pieces of a large one. */
+    <T> CompletableFuture<T> submit(Work<T> work) {
+        CompletableFuture<T> result = new CompletableFuture<>();
+        threads.execute(() -> {
+            try {
+                result.complete(run(work));
+            } catch (IOException | SQLException | InterruptedException | RuntimeException | OutOfMemoryError e) {
+                result.completeExceptionally(e);
+            }
+        });
+        return result;
+    }
+
+    private <T> T run(Work<T> work) throws IOException, SQLException, InterruptedException {
+        Desk spare = idle.poll();
+        Desk desk = spare != null ? spare : open();
+        boolean clean = false;
+        try {
+            T result = work.run(desk);
+            desk.store().commit();
+            clean = true;
+            return result;
+        } finally {
+            if (clean) {
+                idle.add(desk);
+            } else {
+                close(desk);
+            }
+        }
+    }
+
+    private Desk open() throws SQLException, IOException {
+        Connection source = connections.open();
+        Queries.execute(source, "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+        return new Desk(
+                new BinlogStatus(source, server),
+                new PacketChannel(source),
+                database.connect().transactional());
+    }
+
+    /** A further connection to the source, for the caller to give back. */
+    BinlogStatus borrow() throws SQLException {
+        return new BinlogStatus(connections.open(), server);
+    }
+
+    void giveBack(BinlogStatus source) {
+        connections.close(source.connection());
+    }
+
+    private void close(Desk desk) {
+        giveBack(desk.source());
+        desk.store().close();
+    }
+
+    void releaseIdle() {
+        for (Desk desk = idle.poll(); desk != null; desk = idle.poll()) {
+            close(desk);
+        }
+    }
+
+    /** The source connections must be closed first, so that no worker is stuck in a read. */
+    @Override
+    public void close() {
+        threads.shutdownNow();
+        try {
+            threads.awaitTermination(1, TimeUnit.MINUTES);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        releaseIdle();
+    }
+}

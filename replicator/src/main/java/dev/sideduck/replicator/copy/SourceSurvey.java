@@ -1,0 +1,83 @@
+package dev.sideduck.replicator.copy;
+
+import dev.sideduck.replicator.apply.Listing;
+import dev.sideduck.replicator.apply.Selection;
+import dev.sideduck.replicator.apply.Writer;
+import dev.sideduck.replicator.inspect.SchemaInspector;
+import dev.sideduck.replicator.position.Position;
+import dev.sideduck.replicator.schema.Collation;
+import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.replicator.schema.TableSchema;
+import dev.sideduck.replicator.schema.View;
+import dev.sideduck.replicator.source.BinlogStatus;
+import dev.sideduck.replicator.source.CommitBarrier;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** Reads today's tables and definitions from the source, and hands them to the writer at their place in the binlog. */
+public final class SourceSurvey {
+    private record Mark(Position position, long statements) {}
+
+    private final BinlogStatus status;
+    private final Selection selection;
+    private final String fingerprint;
+    private final Writer writer;
+    private final SchemaInspector inspector;
+    private final CommitBarrier barrier;
+    private final Map<TableName, Long> estimates = new HashMap<>();
+
+    public SourceSurvey(BinlogStatus status, Selection selection, String fingerprint, Writer writer) {
+        this.status = status;
+        this.selection = selection;
+        this.fingerprint = fingerprint;
+        this.writer = writer;
+        this.inspector = new SchemaInspector(status.connection(), status.server());
+        this.barrier = new CommitBarrier(status);
+    }
+
+    /** Lists the selected tables. Returns false if DDL got in the way. */
+    boolean discover() throws SQLException, InterruptedException {
+        long statements = catchUp();
+        Map<String, Collation> databases = new TreeMap<>(inspector.databases());
+        databases.keySet().removeIf(name -> !selection.includesDatabase(name));
+        Set<TableName> tables = new TreeSet<>();
+        List<View> views = new ArrayList<>();
+        for (String database : databases.keySet()) {
+            Map<TableName, Long> found = inspector.tables(database);
+            estimates.putAll(found);
+            found.keySet().stream().filter(selection::includes).forEach(tables::add);
+            inspector.views(database).stream()
+                    .filter(view -> selection.includes(view.name()))
+                    .forEach(views::add);
+        }
+        Listing listing = new Listing(fingerprint, databases, tables, views);
+        return writer.call(status.end(), (ledger, position) -> ledger.discover(listing, statements));
+    }
+
+    /** Defines the wanted tables, given with the ids of their attempts. */
+    void define(Map<TableName, Long> attempts) throws SQLException, InterruptedException {
+        long statements = catchUp();
+        Map<TableName, TableSchema> schemas = inspector.read(attempts.keySet());
+        writer.call(status.end(), (ledger, position) -> {
+            ledger.define(attempts, schemas, statements);
+            return position;
+        });
+    }
+
+    /** Waits until the source shows all that the stream has passed, and returns the stream's count of statements. */
+    long catchUp() throws SQLException, InterruptedException {
+        Mark mark = writer.call(null, (ledger, position) -> new Mark(position, ledger.statements()));
+        barrier.await(mark.position().at(), mark.position().gtids());
+        return mark.statements();
+    }
+
+    long estimatedRows(TableName table) {
+        return estimates.getOrDefault(table, 0L);
+    }
+}

@@ -1,0 +1,126 @@
+package dev.sideduck.replicator.copy;
+
+import dev.sideduck.replicator.ReplicationListener;
+import dev.sideduck.replicator.batch.RowBatch;
+import dev.sideduck.replicator.batch.TableLayout;
+import dev.sideduck.replicator.source.PacketChannel;
+import dev.sideduck.replicator.store.CopyProgress;
+import dev.sideduck.replicator.store.StoreConnection;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Moves scanned rows into a staging table, a batch at a time. */
+final class StagingLoad {
+    // DuckDB writes whole row groups straight to the file, past its log.
+    private static final int ROW_GROUP = 122_880;
+    private static final int ROWS_PER_COMMIT = 4 * ROW_GROUP;
+    private static final long BYTES_PER_COMMIT = 256L << 20;
+    private static final int BATCH_ROWS = ROW_GROUP / 4;
+
+    // Bounds how long the source must keep one read view open.
+    private static final int ROWS_PER_SELECT = 2 * ROWS_PER_COMMIT;
+
+    /** Told when the first row, or the end, has arrived. */
+    interface Started {
+        void run() throws SQLException, InterruptedException;
+    }
+
+    private final CopyJob job;
+    private final TableLayout layout;
+    private final StoreConnection store;
+    private final ReplicationListener listener;
+    private final long batchBytes;
+    private final RowBatch batch;
+    private final Set<String> plainAscii;
+    private long uncommittedRows;
+    private long uncommittedBytes;
+
+    StagingLoad(CopyJob job, TableLayout layout, StoreConnection store, ReplicationListener listener, long batchBytes) {
+        this.job = job;
+        this.layout = layout;
+        this.store = store;
+        this.listener = listener;
+        this.batchBytes = batchBytes;
+        this.batch = new RowBatch(layout.columns());
+        this.plainAscii = new HashSet<>(job.staging().plainAscii());
+    }
+
+    /** Reads the lane's next rows with one SELECT. Each commit records the last key, so that a restart goes on from it. */
+    Lane readFurther(PacketChannel channel, Lane start) throws IOException, SQLException {
+        Lane lane = start;
+        plainAscii.retainAll(lane.plainAscii());
+        TableScan scan = new TableScan(channel, layout, lane.nextRows(layout, ROWS_PER_SELECT));
+        int rows = 0;
+        while (scan.next(batch)) {
+            boolean last = ++rows == ROWS_PER_SELECT;
+            if (last || isFull()) {
+                insert();
+                if (last || isDue()) {
+                    lane = commit(lane.advance(scan.key(), uncommittedRows, plainAscii, false));
+                }
+            }
+        }
+        if (rows == ROWS_PER_SELECT) {
+            return lane;
+        }
+        insert();
+        return commit(lane.advance(List.of(), uncommittedRows, plainAscii, true));
+    }
+
+    /** Reads the whole table with one SELECT, which cannot be resumed. */
+    Lane readAll(PacketChannel channel, Started started) throws IOException, SQLException, InterruptedException {
+        store.execute("DELETE FROM " + layout.sqlName());
+        TableScan scan = new TableScan(channel, layout, "");
+        boolean more = scan.next(batch);
+        started.run();
+        long rows = 0;
+        for (; more; more = scan.next(batch)) {
+            rows++;
+            if (isFull()) {
+                insert();
+                if (isDue()) {
+                    commit();
+                }
+            }
+        }
+        insert();
+        commit();
+        return new Lane(0, List.of(), List.of(), rows, 0, plainAscii, true);
+    }
+
+    private boolean isFull() {
+        return batch.rows() == BATCH_ROWS || batch.bytes() >= batchBytes;
+    }
+
+    private boolean isDue() {
+        return uncommittedRows >= ROWS_PER_COMMIT || uncommittedBytes >= BYTES_PER_COMMIT;
+    }
+
+    private void insert() {
+        job.checkWanted();
+        if (batch.rows() > 0) {
+            batch.checkText(plainAscii);
+            store.execute("INSERT INTO " + layout.sqlName() + " " + batch.select(), batch);
+            uncommittedRows += batch.rows();
+            uncommittedBytes += batch.bytes();
+            job.copied(batch.rows());
+            batch.clear();
+        }
+    }
+
+    private Lane commit(Lane lane) {
+        CopyProgress.add(store, job.id(), lane.number(), lane.step(), lane);
+        commit();
+        return lane;
+    }
+
+    private void commit() {
+        store.commit();
+        listener.rowsApplied(ReplicationListener.Operation.COPY, uncommittedRows);
+        uncommittedRows = 0;
+        uncommittedBytes = 0;
+    }
+}

@@ -1,0 +1,141 @@
+package dev.sideduck.replicator.copy;
+
+import dev.sideduck.replicator.ReplicationListener;
+import dev.sideduck.replicator.apply.FinishedCopy;
+import dev.sideduck.replicator.apply.Writer;
+import dev.sideduck.replicator.batch.TableLayout;
+import dev.sideduck.replicator.copy.CopyWorkers.Desk;
+import dev.sideduck.replicator.position.FileOffset;
+import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.replicator.source.BinlogStatus;
+import dev.sideduck.replicator.source.Queries;
+import dev.sideduck.replicator.store.CopyProgress;
+import dev.sideduck.replicator.types.Charsets;
+import dev.sideduck.replicator.types.UndecodableException;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** Fills one staging table and hands it to the writer. */
+final class TableCopier {
+    private final CopyWorkers workers;
+    private final Writer writer;
+    private final Charsets charsets;
+    private final ReplicationListener listener;
+    private final long batchBytes;
+
+    TableCopier(CopyWorkers workers, Writer writer, Charsets charsets, ReplicationListener listener, long batchBytes) {
+        this.workers = workers;
+        this.writer = writer;
+        this.charsets = charsets;
+        this.listener = listener;
+        this.batchBytes = batchBytes;
+    }
+
+    /**
+     * Completes once no thread works on the job any more, with whether the copy was published.
+     *
+     * @param sources the tables whose changes can change this one
+     */
+    CompletableFuture<Boolean> copy(CopyJob job, Set<TableName> sources) {
+        if (job.isExact()) {
+            return workers.submit(desk -> copyExactly(job, sources, desk)).thenCompose(published -> published);
+        }
+        return workers.submit(desk -> plan(job, desk)).thenCompose(lanes -> {
+            List<CompletableFuture<Lane>> finished =
+                    lanes.stream().map(lane -> finish(job, lane)).toList();
+            return CompletableFuture.allOf(finished.toArray(CompletableFuture<?>[]::new))
+                    .thenCompose(all -> workers.submit(desk -> publish(
+                            job,
+                            finished.stream().map(CompletableFuture::join).toList(),
+                            desk.source().end(),
+                            null)))
+                    .thenCompose(published -> published);
+        });
+    }
+
+    private List<Lane> plan(CopyJob job, Desk desk) throws SQLException, IOException, InterruptedException {
+        job.checkWanted();
+        TableLayout layout = layout(job);
+        if (!Lane.canSeek(layout)) {
+            return List.of(load(job, desk).readAll(desk.channel(), () -> {}));
+        }
+        List<Lane> lanes = CopyProgress.latest(desk.store(), job.id(), Lane.class);
+        if (!lanes.isEmpty()) {
+            lanes.forEach(lane -> job.copied(lane.rows()));
+            return lanes;
+        }
+        lanes = Lane.split(desk.source().connection(), layout, job.staging().plainAscii(), 2 * CopyWorkers.COUNT);
+        if (lanes.size() == 1) {
+            return List.of(load(job, desk).readFurther(desk.channel(), lanes.get(0)));
+        }
+        lanes.forEach(lane -> CopyProgress.add(desk.store(), job.id(), lane.number(), lane.step(), lane));
+        return lanes;
+    }
+
+    // A lane that fails ends the others, and its failure is the one to report.
+    private CompletableFuture<Lane> finish(CopyJob job, Lane lane) {
+        if (lane.done()) {
+            return CompletableFuture.completedFuture(lane);
+        }
+        return workers.submit(desk -> {
+                    job.checkWanted();
+                    return load(job, desk).readFurther(desk.channel(), lane);
+                })
+                .whenComplete((further, failure) -> job.fail(failure))
+                .thenCompose(further -> finish(job, further));
+    }
+
+    private CompletableFuture<Boolean> copyExactly(CopyJob job, Set<TableName> sources, Desk desk)
+            throws SQLException, IOException, InterruptedException {
+        job.checkWanted();
+        BinlogStatus observer = workers.borrow();
+        try {
+            ExactSnapshot snapshot = new ExactSnapshot(job, writer, desk.source(), observer);
+            AtomicReference<@Nullable FileOffset> at = new AtomicReference<>();
+            Lane all;
+            if (job.schema().engine().equalsIgnoreCase("InnoDB")) {
+                at.set(snapshot.open(sources));
+                all = load(job, desk).readAll(desk.channel(), () -> {});
+                Queries.execute(desk.source().connection(), "COMMIT");
+            } else {
+                // Without snapshots, a SELECT sees the table as it is when it starts.
+                FileOffset from = snapshot.openWindow();
+                all = load(job, desk)
+                        .readAll(
+                                desk.channel(),
+                                () -> at.set(
+                                        snapshot.closeWindow(from)
+                                                .orElseThrow(
+                                                        () -> new UndecodableException(
+                                                                "it has neither a key nor transactions, and changed while its copy began"))));
+            }
+            return publish(job, List.of(all), observer.end(), at.get());
+        } finally {
+            workers.giveBack(observer);
+        }
+    }
+
+    /** {@code end} is a position that nothing read lies beyond. */
+    private CompletableFuture<Boolean> publish(
+            CopyJob job, List<Lane> lanes, FileOffset end, @Nullable FileOffset exactlyAt) {
+        Set<String> plainAscii = new HashSet<>(job.staging().plainAscii());
+        lanes.forEach(lane -> plainAscii.retainAll(lane.plainAscii()));
+        FinishedCopy copy = new FinishedCopy(
+                job.table(), job.id(), lanes.stream().mapToLong(Lane::rows).sum(), plainAscii, exactlyAt);
+        return writer.submit(end, (ledger, position) -> ledger.publish(copy));
+    }
+
+    private StagingLoad load(CopyJob job, Desk desk) {
+        return new StagingLoad(job, layout(job), desk.store(), listener, batchBytes);
+    }
+
+    private TableLayout layout(CopyJob job) {
+        return TableLayout.of(job.schema(), job.staging(), charsets);
+    }
+}

@@ -1,0 +1,175 @@
+package dev.sideduck.replicator.rows;
+
+import dev.sideduck.replicator.batch.LayoutColumn;
+import dev.sideduck.replicator.batch.RowBatch;
+import dev.sideduck.replicator.batch.TableLayout;
+import dev.sideduck.replicator.binlog.RowsEvent;
+import dev.sideduck.replicator.bytes.ByteReader;
+import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.types.CellFormat;
+import dev.sideduck.replicator.types.UndecodableException;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the last change to each key. */
+final class KeyedChanges implements PendingChanges {
+    private final TableLayout layout;
+    private final CellFormat[] formats;
+    private final boolean overlapsCopy;
+    private final RowPairs pairs;
+    private final RowImage latest;
+    private final ByteReader reader = new ByteReader(new byte[0]);
+    private final KeyIndex keys;
+
+    // By key number: whether the table has a row for it, and the row that it has now, as a RowsEvent and an offset
+    // into it, as a MergedRow, or none.
+    private final BitSet stored = new BitSet();
+    private @Nullable Object[] rows = new Object[16];
+    private int[] offsets = new int[16];
+
+    /** With {@code overlapsCopy} the table may already hold any of the changes, so nothing is assumed about it. */
+    KeyedChanges(TableLayout layout, CellFormat[] formats, boolean overlapsCopy) {
+        this.layout = layout;
+        this.formats = formats;
+        this.overlapsCopy = overlapsCopy;
+        this.pairs = new RowPairs(formats);
+        this.latest = new RowImage(formats);
+        this.keys = new KeyIndex(layout.key(), formats);
+    }
+
+    @Override
+    public int add(RowsEvent event) {
+        pairs.open(event);
+        RowImage before = pairs.before();
+        RowImage after = pairs.after();
+        if (!before.hasAll(layout.key())) {
+            throw new UndecodableException("a row image lacks the table's key");
+        }
+        boolean complete = after.hasAll(layout.columns());
+        int count = 0;
+        for (; pairs.next(); count++) {
+            int known = keys.size();
+            int oldKey = pairs.hasBefore() ? number(before, true) : MergedRow.NO_BASE;
+            if (!pairs.hasAfter()) {
+                rows[oldKey] = null;
+                continue;
+            }
+            Object row = complete && !after.hasDifferences() ? event : merge(oldKey, oldKey >= known);
+            int newKey = pairs.hasBefore() && keepsKey() ? oldKey : number(after, false);
+            if (oldKey != MergedRow.NO_BASE && oldKey != newKey) {
+                rows[oldKey] = null;
+                if (overlapsCopy && !complete && !before.hasAll(layout.columns())) {
+                    throw new NotRepeatableException("a key changed in a row that was logged in part");
+                }
+            }
+            rows[newKey] = row;
+            offsets[newKey] = pairs.afterStart();
+        }
+        return count;
+    }
+
+    private boolean keepsKey() {
+        List<LayoutColumn> key = layout.key();
+        for (int i = 0; i < key.size(); i++) {
+            int index = key.get(i).sourceIndex();
+            if (pairs.after().has(index) && !pairs.after().sameCell(pairs.before(), index)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private int number(RowImage image, boolean existed) {
+        int known = keys.size();
+        int number = keys.numberOf(image, pairs.before());
+        if (number == known) {
+            stored.set(number, existed || overlapsCopy);
+            if (number == rows.length) {
+                rows = Arrays.copyOf(rows, 2 * number);
+                offsets = Arrays.copyOf(offsets, 2 * number);
+            }
+        }
+        return number;
+    }
+
+    private MergedRow merge(int oldKey, boolean firstSeen) {
+        List<LayoutColumn> columns = layout.columns();
+        if (oldKey == MergedRow.NO_BASE) {
+            return new MergedRow(columns.size(), MergedRow.NO_BASE).overlay(columns, pairs.after());
+        }
+        MergedRow row = rows[oldKey] instanceof MergedRow earlier ? earlier : new MergedRow(columns.size(), oldKey);
+        if (rows[oldKey] instanceof RowsEvent event) {
+            row = new MergedRow(columns.size(), MergedRow.NO_BASE).overlay(columns, read(event, oldKey));
+        } else if (rows[oldKey] == null && !firstSeen) {
+            throw new UndecodableException("the source changed a row that it had deleted");
+        }
+        return row.overlay(columns, pairs.before()).overlay(columns, pairs.after());
+    }
+
+    private RowImage read(RowsEvent event, int key) {
+        latest.expect(event.after()).read(reader.wrap(event.bytes(), offsets[key], event.end()));
+        return latest;
+    }
+
+    @Override
+    public long apply(StoreConnection store, Set<String> plainAscii) {
+        LayoutColumn[] columns = layout.columns().toArray(LayoutColumn[]::new);
+        RowBatch whole = new RowBatch(layout.columns());
+        MergedRows merged = new MergedRows(layout, formats, keys);
+        for (int key = 0; key < keys.size(); key++) {
+            if (rows[key] instanceof RowsEvent event) {
+                RowImage image = read(event, key);
+                for (int i = 0; i < columns.length; i++) {
+                    image.decode(columns[i], whole.column(i));
+                }
+                whole.endRow();
+            } else if (rows[key] instanceof MergedRow row) {
+                merged.add(row.isComplete() ? row.detached() : row);
+            }
+        }
+        whole.checkText(plainAscii);
+        if (overlapsCopy && merged.editStoredJson()) {
+            throw new NotRepeatableException("a JSON value was logged as differences alone");
+        }
+
+        long completed = merged.size() == 0 ? 0 : merged.complete(store, plainAscii);
+        long deleted = deleteStored(store);
+        if (completed > 0) {
+            store.execute("INSERT INTO " + layout.sqlName() + " FROM " + MergedRows.COMPLETED);
+        }
+        if (whole.rows() > 0) {
+            store.execute("INSERT INTO " + layout.sqlName() + " " + whole.select(), whole);
+        }
+        return whole.rows() + completed - deleted;
+    }
+
+    private long deleteStored(StoreConnection store) {
+        if (stored.isEmpty()) {
+            return 0;
+        }
+        RowBatch gone = new RowBatch(layout.key());
+        for (int key = stored.nextSetBit(0); key >= 0; key = stored.nextSetBit(key + 1)) {
+            keys.decode(key, gone, 0);
+            gone.endRow();
+        }
+        long deleted =
+                store.execute("DELETE FROM " + layout.sqlName() + " t USING b WHERE " + sameKey(layout, gone, 0), gone);
+        if (deleted != gone.rows() && !overlapsCopy) {
+            throw TableWriter.diverged();
+        }
+        return deleted;
+    }
+
+    /** The join of the table {@code t} with the key that a batch has from {@code firstColumn} on. */
+    static String sameKey(TableLayout layout, RowBatch batch, int firstColumn) {
+        StringJoiner conditions = new StringJoiner(" AND ");
+        for (int i = 0; i < layout.key().size(); i++) {
+            conditions.add("t." + layout.key().get(i).sqlName() + " = " + batch.stored(firstColumn + i));
+        }
+        return conditions.toString();
+    }
+}

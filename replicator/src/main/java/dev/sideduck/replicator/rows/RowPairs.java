@@ -1,0 +1,69 @@
+package dev.sideduck.replicator.rows;
+
+import dev.sideduck.replicator.binlog.RowsEvent;
+import dev.sideduck.replicator.bytes.ByteReader;
+import dev.sideduck.replicator.types.CellFormat;
+
+/** Steps through the rows of events, each as its old image, its new image, or both. */
+public final class RowPairs {
+    private final RowImage before;
+    private final RowImage after;
+    private RowsEvent.Kind kind = RowsEvent.Kind.INSERT;
+    private ByteReader in = new ByteReader(new byte[0]);
+    private int afterStart;
+
+    public RowPairs(CellFormat[] formats) {
+        before = new RowImage(formats);
+        after = new RowImage(formats);
+    }
+
+    public RowPairs open(RowsEvent event) {
+        kind = event.kind();
+        in = event.rows();
+        before.expect(event.before());
+        after.expect(event.after()).clearDifferenceFlags();
+        return this;
+    }
+
+    public boolean next() {
+        int start = in.position();
+        if (in.remaining() == 0) {
+            return false;
+        }
+        if (hasBefore()) {
+            before.read(in);
+        }
+        if (kind == RowsEvent.Kind.PARTIAL_UPDATE) {
+            after.readDifferenceFlags(in);
+        }
+        afterStart = in.position();
+        if (hasAfter()) {
+            after.read(in);
+        }
+        if (in.position() == start) {
+            throw new IndexOutOfBoundsException("a row without columns");
+        }
+        return true;
+    }
+
+    public boolean hasBefore() {
+        return kind != RowsEvent.Kind.INSERT;
+    }
+
+    public boolean hasAfter() {
+        return kind != RowsEvent.Kind.DELETE;
+    }
+
+    public RowImage before() {
+        return before;
+    }
+
+    public RowImage after() {
+        return after;
+    }
+
+    /** Where the new image starts in the event's bytes. */
+    int afterStart() {
+        return afterStart;
+    }
+}

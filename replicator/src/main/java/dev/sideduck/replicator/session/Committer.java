@@ -1,0 +1,87 @@
+package dev.sideduck.replicator.session;
+
+import dev.sideduck.replicator.ReplicationListener;
+import dev.sideduck.replicator.apply.Applier;
+import dev.sideduck.replicator.apply.Contents;
+import dev.sideduck.replicator.apply.Workspace;
+import dev.sideduck.replicator.position.Position;
+import dev.sideduck.replicator.store.Checkpoint;
+import dev.sideduck.replicator.store.Metadata;
+import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.view.Publisher;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Commits rows, definitions and position in one DuckDB transaction, and then shows them to readers. */
+final class Committer {
+    // A position without rows is saved this often, so that the binlog that it names does not expire.
+    private static final long SAVE_POSITION_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long SAVE_IDLE_NANOS = TimeUnit.MINUTES.toNanos(1);
+
+    private final StoreConnection store;
+    private final Workspace workspace;
+    private final Applier applier;
+    private final Publisher publisher;
+    private final String sourceIdentity;
+    private final ReplicationListener listener;
+    private final Latencies latencies;
+    private @Nullable Checkpoint saved;
+    private long savedNanos = System.nanoTime();
+
+    Committer(
+            StoreConnection store,
+            Workspace workspace,
+            Applier applier,
+            Publisher publisher,
+            String sourceIdentity,
+            ReplicationListener listener,
+            Latencies latencies) {
+        this.store = store;
+        this.workspace = workspace;
+        this.applier = applier;
+        this.publisher = publisher;
+        this.sourceIdentity = sourceIdentity;
+        this.listener = listener;
+        this.latencies = latencies;
+    }
+
+    void received(Inbox.Arrival arrival) {
+        latencies.add(arrival);
+    }
+
+    /** Commits the open batch, which ends at {@code position}; null until the stream has given one. */
+    void commit(@Nullable Position position) {
+        Checkpoint published = publisher.latest().checkpoint();
+        Checkpoint checkpoint = position == null ? published : new Checkpoint(sourceIdentity, position);
+        Contents contents = workspace.contents();
+        if (workspace.isRedefined()) {
+            new Metadata(store).save(publisher.latest().contents().definitions(), contents.definitions());
+        }
+        long unsavedNanos = System.nanoTime() - savedNanos;
+        if (checkpoint != null
+                && (store.inTransaction()
+                        || unsavedNanos >= (checkpoint.equals(saved) ? SAVE_IDLE_NANOS : SAVE_POSITION_NANOS))) {
+            write(checkpoint);
+        }
+        publisher.publish(contents, checkpoint, position != null, store::commit);
+        workspace.committed(contents);
+        var applied = applier.takeApplied();
+        applied.forEach(listener::rowsApplied);
+        latencies.report(!applied.isEmpty());
+    }
+
+    /** Saves the last position whatever its age. */
+    void save() {
+        Checkpoint checkpoint = publisher.latest().checkpoint();
+        if (checkpoint != null) {
+            write(checkpoint);
+            store.commit();
+        }
+    }
+
+    private void write(Checkpoint checkpoint) {
+        new Metadata(store).save(checkpoint, publisher.latest().asOf());
+        saved = checkpoint;
+        savedNanos = System.nanoTime();
+    }
+}

@@ -1,0 +1,47 @@
+package dev.sideduck.replicator.session;
+
+import dev.sideduck.replicator.source.BinlogStatus;
+import dev.sideduck.replicator.source.Queries;
+import dev.sideduck.replicator.source.SourceConnector;
+import dev.sideduck.replicator.view.Publisher;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.time.Duration;
+
+/** Keeps asking the source where its binlog ends. Once the copy has passed an answer, it holds all that was committed at the question. */
+final class Prober {
+    private static final Duration INTERVAL = Duration.ofMillis(200);
+    private static final Duration SILENCE_LIMIT = Duration.ofSeconds(15);
+    private static final Duration CLOCK_INTERVAL = Duration.ofMinutes(1);
+
+    private final BinlogStatus status;
+    private final Publisher publisher;
+    private final Latencies latencies;
+    private long clockRead;
+
+    Prober(BinlogStatus status, Publisher publisher, Latencies latencies) throws SQLException {
+        this.status = status;
+        this.publisher = publisher;
+        this.latencies = latencies;
+        SourceConnector.setReadTimeout(status.connection(), SILENCE_LIMIT);
+        readClock();
+    }
+
+    void run() throws SQLException, InterruptedException {
+        while (true) {
+            long asked = System.nanoTime();
+            publisher.probed(asked, status.end());
+            if (asked - clockRead >= CLOCK_INTERVAL.toNanos()) {
+                readClock();
+            }
+            publisher.awaitDemand(asked, INTERVAL);
+        }
+    }
+
+    private void readClock() throws SQLException {
+        long asked = System.nanoTime();
+        String seconds = Queries.value(status.connection(), "SELECT UNIX_TIMESTAMP(NOW(6))");
+        clockRead = System.nanoTime();
+        latencies.sourceClock(new BigDecimal(seconds).movePointRight(6).longValue(), asked + (clockRead - asked) / 2);
+    }
+}

@@ -1,0 +1,161 @@
+package dev.sideduck.replicator.session;
+
+import dev.sideduck.replicator.ReplicationListener;
+import dev.sideduck.replicator.ReplicatorConfig;
+import dev.sideduck.replicator.apply.Applier;
+import dev.sideduck.replicator.apply.NeedsCopyException;
+import dev.sideduck.replicator.apply.Selection;
+import dev.sideduck.replicator.apply.Workspace;
+import dev.sideduck.replicator.binlog.BinlogDump;
+import dev.sideduck.replicator.binlog.TransactionAssembler;
+import dev.sideduck.replicator.copy.Copier;
+import dev.sideduck.replicator.copy.CopyJob;
+import dev.sideduck.replicator.copy.SourceSurvey;
+import dev.sideduck.replicator.inspect.ServerInspector;
+import dev.sideduck.replicator.schema.SourceServer;
+import dev.sideduck.replicator.source.BinlogStatus;
+import dev.sideduck.replicator.source.SourceCharsets;
+import dev.sideduck.replicator.source.SourceConnections;
+import dev.sideduck.replicator.source.SourceConnector;
+import dev.sideduck.replicator.store.Checkpoint;
+import dev.sideduck.replicator.store.Database;
+import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.types.Charsets;
+import dev.sideduck.replicator.view.Publisher;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Connects, and runs the writer on the calling thread with the binlog reader, the prober and the copier beside it. The
+ * first failure of any of them ends all; the next session starts from the last commit.
+ */
+public final class Session {
+    private static final Logger log = LoggerFactory.getLogger(Session.class);
+    private static final long MAX_BATCH_BYTES = 128L << 20;
+
+    /** What an earlier session learnt that this one must act on before it streams. */
+    public sealed interface Legacy {}
+
+    /** The binlog cannot be read past the checkpoint. */
+    public record UnreadableBinlog() implements Legacy {}
+
+    /** A table failed inside a transaction too large to run again from memory. */
+    public record FailedTable(NeedsCopyException failure) implements Legacy {}
+
+    private final ReplicatorConfig config;
+    private final Database database;
+    private final Publisher publisher;
+    private final ReplicationListener listener;
+    private final SourceConnections connections;
+    private final Crew crew = new Crew();
+    private volatile @Nullable Copier copier;
+
+    public Session(ReplicatorConfig config, Database database, Publisher publisher, ReplicationListener listener) {
+        this.config = config;
+        this.database = database;
+        this.publisher = publisher;
+        this.listener = listener;
+        this.connections = new SourceConnections(new SourceConnector(config.source()));
+    }
+
+    /** Returns only after {@link #stop}. */
+    public void run(@Nullable Legacy legacy)
+            throws SQLException, IOException, InterruptedException, ExecutionException {
+        try (StoreConnection store = database.connect().transactional()) {
+            Connection control = connections.open();
+            SourceServer server = ServerInspector.read(control);
+            BinlogStatus status = new BinlogStatus(control, server);
+            Checkpoint checkpoint = publisher.latest().checkpoint();
+            Resumption resumption = checkpoint == null
+                    ? Resumption.anew(status, "there is no position to go on from")
+                    : legacy instanceof UnreadableBinlog
+                            ? Resumption.anew(status, "a part of the source's binlog cannot be read")
+                            : Resumption.from(checkpoint, status, connections);
+            replicate(store, status, resumption, legacy);
+        } finally {
+            connections.close();
+            crew.dismiss();
+            Copier started = copier;
+            if (started != null) {
+                started.close();
+            }
+            publisher.disconnected();
+        }
+        crew.rethrow();
+    }
+
+    private void replicate(StoreConnection store, BinlogStatus status, Resumption resumption, @Nullable Legacy legacy)
+            throws SQLException, IOException, InterruptedException {
+        SourceServer server = status.server();
+        long batchBytes = Math.min(MAX_BATCH_BYTES, config.bufferBytes() / 4);
+        Selection selection = new Selection(config.source().database(), config.rules(), server);
+        Charsets charsets = new Charsets(new SourceCharsets(connections));
+        Workspace workspace = new Workspace(
+                publisher.latest().contents(),
+                server,
+                selection,
+                () -> publisher.latest().asOf());
+        Applier applier = new Applier(store, workspace, server, charsets, batchBytes);
+        Batch batch = new Batch(store, workspace, applier);
+        Latencies latencies = new Latencies(listener);
+        Committer committer =
+                new Committer(store, workspace, applier, publisher, connections.identity(), listener, latencies);
+        Inbox inbox = new Inbox(batchBytes / 2);
+        WriterLoop writer = new WriterLoop(inbox, applier, batch, committer, batchBytes);
+        crew.onEnd(writer::stop);
+
+        batch.run(() -> {
+            if (resumption.gap() != null) {
+                applier.ledger().startOver(resumption.gap());
+            } else if (legacy instanceof FailedTable failed) {
+                applier.ledger()
+                        .copyAgain(failed.failure().table(), failed.failure().reason());
+            }
+            applier.ledger().resume();
+        });
+        if (resumption.gap() != null && publisher.latest().checkpoint() != null) {
+            log.warn("Copying all tables again, as {}. The old copies answer meanwhile.", resumption.gap());
+        }
+
+        BinlogDump dump = new BinlogDump(connections.open());
+        resumption.start(dump);
+        TransactionAssembler assembler = new TransactionAssembler(
+                server, charsets, resumption.at(), resumption.gtids(), batchBytes / 2, inbox::put);
+        Prober prober = new Prober(new BinlogStatus(connections.open(), server), publisher, latencies);
+        Copier newCopier = new Copier(
+                connections,
+                server,
+                database,
+                writer,
+                () -> publisher.latest().contents().definitions(),
+                charsets,
+                listener,
+                config.bufferBytes() / 4);
+        copier = newCopier;
+        publisher.onRedefinition(newCopier::wake);
+        SourceSurvey survey = new SourceSurvey(
+                status, selection, Selection.fingerprint(config.source().database(), config.rules()), writer);
+        crew.start("sideduck-binlog", () -> assembler.follow(dump));
+        crew.start("sideduck-prober", prober::run);
+        crew.start("sideduck-copier", () -> newCopier.run(survey));
+        writer.run();
+    }
+
+    public Collection<CopyJob> copies() {
+        Copier started = copier;
+        return started == null ? List.of() : started.running();
+    }
+
+    /** Safe from any thread. */
+    public void stop() {
+        crew.end(null);
+        connections.close();
+    }
+}

@@ -1,0 +1,190 @@
+package dev.sideduck.replicator.session;
+
+import dev.sideduck.replicator.ReplicationListener;
+import dev.sideduck.replicator.ReplicatorConfig;
+import dev.sideduck.replicator.SetupException;
+import dev.sideduck.replicator.apply.NeedsCopyException;
+import dev.sideduck.replicator.binlog.DamagedBinlogException;
+import dev.sideduck.replicator.copy.CopyJob;
+import dev.sideduck.replicator.store.Checkpoint;
+import dev.sideduck.replicator.store.Database;
+import dev.sideduck.replicator.store.StoreException;
+import dev.sideduck.replicator.store.StoreFault;
+import dev.sideduck.replicator.view.Publisher;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs one session after another for ever, with a growing pause between those that get nowhere. */
+public final class Supervisor {
+    private static final Logger log = LoggerFactory.getLogger(Supervisor.class);
+    private static final Duration SHORTEST_PAUSE = Duration.ofMillis(50);
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
+    private static final int CANNOT_READ_BINLOG = 1236;
+    private static final int READS_BEFORE_GIVING_UP = 4;
+
+    /** What ended the last session. {@code needsOperator} if trying again will not help by itself. */
+    public record Trouble(String message, boolean needsOperator) {}
+
+    private final ReplicatorConfig config;
+    private final Database database;
+    private final Publisher publisher;
+    private final ReplicationListener listener;
+    private final Thread thread = new Thread(this::run, "sideduck-writer");
+    private final CountDownLatch stopped = new CountDownLatch(1);
+    private final AtomicLong reconnects = new AtomicLong();
+    private volatile @Nullable Session session;
+    private volatile @Nullable Trouble trouble;
+    private Session.@Nullable Legacy legacy;
+    private int unreadable;
+
+    public Supervisor(ReplicatorConfig config, Database database, Publisher publisher, ReplicationListener listener) {
+        this.config = config;
+        this.database = database;
+        this.publisher = publisher;
+        this.listener = listener;
+    }
+
+    public void start() {
+        thread.start();
+    }
+
+    private void run() {
+        long pauseMillis = SHORTEST_PAUSE.toMillis();
+        try {
+            while (stopped.getCount() > 0) {
+                Checkpoint before = publisher.latest().checkpoint();
+                long started = System.nanoTime();
+                Throwable failure = runSession();
+                if (failure == null || stopped.getCount() == 0) {
+                    continue;
+                }
+                boolean moved = !Objects.equals(before, publisher.latest().checkpoint());
+                if ((moved && !(failure instanceof StoreException))
+                        || System.nanoTime() - started > LONGEST_PAUSE.toNanos()) {
+                    pauseMillis = SHORTEST_PAUSE.toMillis();
+                }
+                recover(failure, moved);
+                if (!stopped.await(
+                        ThreadLocalRandom.current().nextLong(pauseMillis / 2, pauseMillis), TimeUnit.MILLISECONDS)) {
+                    reconnects.incrementAndGet();
+                }
+                pauseMillis = Math.min(2 * pauseMillis, LONGEST_PAUSE.toMillis());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private @Nullable Throwable runSession() throws InterruptedException {
+        Session next = new Session(config, database, publisher, listener);
+        session = next;
+        try {
+            if (stopped.getCount() > 0) {
+                next.run(legacy);
+            }
+            return null;
+        } catch (ExecutionException e) {
+            return e.getCause();
+        } catch (SQLException
+                | IOException
+                | RuntimeException
+                | OutOfMemoryError
+                | StackOverflowError
+                | LinkageError e) {
+            return e;
+        } finally {
+            session = null;
+        }
+    }
+
+    private void recover(Throwable failure, boolean moved) {
+        boolean cannotRead = failure instanceof DamagedBinlogException
+                || (failure instanceof SQLException sql && sql.getErrorCode() == CANNOT_READ_BINLOG);
+        unreadable = !cannotRead ? 0 : moved ? 1 : unreadable + 1;
+        legacy = failure instanceof NeedsCopyException table
+                ? new Session.FailedTable(table)
+                : unreadable >= READS_BEFORE_GIVING_UP ? new Session.UnreadableBinlog() : null;
+        Trouble next = explain(failure);
+        if (!next.equals(trouble) || moved) {
+            boolean expected = next.needsOperator()
+                    || failure instanceof SQLException
+                    || failure instanceof IOException
+                    || failure instanceof NeedsCopyException;
+            log.atWarn().setCause(expected ? null : failure).log(next.message());
+        }
+        trouble = next;
+        try {
+            if (failure instanceof StoreException store
+                    && (store.fault() == StoreFault.DAMAGED || !database.isUsable())) {
+                publisher.reload(() -> database.reopen(store));
+            }
+        } catch (SetupException | StoreException e) {
+            trouble = new Trouble("DuckDB failed and cannot be opened again yet: " + e.getMessage(), true);
+        }
+    }
+
+    private Trouble explain(Throwable failure) {
+        if (failure instanceof WrongSourceException || failure instanceof SetupException) {
+            return new Trouble(String.valueOf(failure.getMessage()), true);
+        } else if (failure instanceof StoreException store && store.fault() == StoreFault.DISK_FULL) {
+            return new Trouble(
+                    "The disk of " + config.dataDirectory()
+                            + " is full. Nothing is lost, and replication goes on once there is room.",
+                    true);
+        } else if (failure instanceof StoreException) {
+            return new Trouble(
+                    "DuckDB failed, so replication starts again from its last commit: " + failure.getMessage(), false);
+        } else if (failure instanceof OutOfMemoryError) {
+            return new Trouble(
+                    "Replication ran out of memory and starts again from its last commit. If this repeats, raise --memory.",
+                    true);
+        } else if (failure instanceof NeedsCopyException) {
+            return new Trouble("Reading a large transaction again without " + failure.getMessage(), false);
+        }
+        Throwable root = failure;
+        while (root.getCause() != null) {
+            root = root.getCause();
+        }
+        return new Trouble(
+                "Cannot replicate from " + config.source() + ": "
+                        + Objects.requireNonNullElse(root.getMessage(), root.toString())
+                        + ". Trying again; `sideduck check` tests the connection.",
+                false);
+    }
+
+    /** Null while the stream is running. */
+    public @Nullable Trouble trouble() {
+        return publisher.isConnected() ? null : trouble;
+    }
+
+    public long reconnects() {
+        return reconnects.get();
+    }
+
+    public Collection<CopyJob> copies() {
+        Session current = session;
+        return current == null ? List.of() : current.copies();
+    }
+
+    /** Ends the session, and waits a while for it to commit what it has. */
+    public void stop(Duration patience) throws InterruptedException {
+        stopped.countDown();
+        Session current = session;
+        if (current != null) {
+            current.stop();
+        }
+        thread.join(patience.toMillis());
+    }
+}

@@ -1,0 +1,155 @@
+package dev.sideduck.replicator.session;
+
+import dev.sideduck.replicator.apply.Applier;
+import dev.sideduck.replicator.apply.CopyLedger;
+import dev.sideduck.replicator.apply.Writer;
+import dev.sideduck.replicator.binlog.Change;
+import dev.sideduck.replicator.binlog.Transaction;
+import dev.sideduck.replicator.position.FileOffset;
+import dev.sideduck.replicator.position.Position;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The one writer. It commits at once when the stream runs dry, in large batches when behind, and only between source transactions. */
+final class WriterLoop implements Writer {
+    private static final long LONGEST_BATCH_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    private final Inbox inbox;
+    private final Applier applier;
+    private final Batch batch;
+    private final Committer committer;
+    private final long batchBytes;
+    private final Queue<Task<?>> tasks = new ConcurrentLinkedQueue<>();
+    private volatile boolean stopping;
+    private @Nullable Position position;
+    private boolean insideTransaction;
+    private long bytes;
+    private long batchStarted;
+
+    private final class Task<T> {
+        final @Nullable FileOffset after;
+        final BiFunction<CopyLedger, Position, T> work;
+        final CompletableFuture<T> future = new CompletableFuture<>();
+
+        @Nullable
+        T result;
+
+        Task(@Nullable FileOffset after, BiFunction<CopyLedger, Position, T> work) {
+            this.after = after;
+            this.work = work;
+        }
+
+        boolean isDue(Position at) {
+            return after == null || at.at().reaches(after);
+        }
+
+        void run(Position at) {
+            result = work.apply(applier.ledger(), at);
+        }
+
+        void complete() {
+            future.complete(result);
+        }
+    }
+
+    WriterLoop(Inbox inbox, Applier applier, Batch batch, Committer committer, long batchBytes) {
+        this.inbox = inbox;
+        this.applier = applier;
+        this.batch = batch;
+        this.committer = committer;
+        this.batchBytes = batchBytes;
+    }
+
+    @Override
+    public <T> CompletableFuture<T> submit(@Nullable FileOffset after, BiFunction<CopyLedger, Position, T> work) {
+        Task<T> task = new Task<>(after, work);
+        tasks.add(task);
+        inbox.wake();
+        return task.future;
+    }
+
+    /** Makes {@link #run} return. */
+    void stop() {
+        stopping = true;
+        inbox.wake();
+    }
+
+    /** Runs until stopped. A source transaction that is open by then is left uncommitted. */
+    void run() throws InterruptedException {
+        while (!stopping) {
+            Inbox.Arrival arrival = inbox.poll();
+            if (arrival != null) {
+                apply(arrival);
+            }
+            if (!insideTransaction
+                    && (arrival == null
+                            || bytes >= batchBytes
+                            || System.nanoTime() - batchStarted >= LONGEST_BATCH_NANOS)) {
+                commit();
+                runDueTasks();
+            }
+            if (arrival == null) {
+                inbox.await(LONGEST_BATCH_NANOS);
+            }
+        }
+        if (!insideTransaction) {
+            commit();
+            committer.save();
+        }
+    }
+
+    private void apply(Inbox.Arrival arrival) {
+        Transaction transaction = arrival.transaction();
+        Position end = transaction.end();
+        // DDL and transactions that come in parts get a commit of their own, so that a rollback takes nothing else
+        // along.
+        boolean alone =
+                end == null || transaction.changes().stream().anyMatch(change -> change instanceof Change.Statement);
+        if (alone && !insideTransaction) {
+            commit();
+        }
+        if (position != null && (!transaction.changes().isEmpty() || transaction.xa() != null)) {
+            FileOffset start = position.at();
+            batch.run(() -> applier.apply(transaction, start));
+        }
+        bytes += arrival.bytes();
+        insideTransaction = end == null;
+        if (end == null) {
+            batch.spill();
+            return;
+        }
+        position = end;
+        committer.received(arrival);
+        if (alone) {
+            commit();
+        }
+    }
+
+    private void commit() {
+        if (!batch.isEmpty()) {
+            batch.flush();
+        }
+        committer.commit(position);
+        batch.clear();
+        bytes = 0;
+        batchStarted = System.nanoTime();
+    }
+
+    private void runDueTasks() {
+        Position at = position;
+        if (at == null || tasks.isEmpty()) {
+            return;
+        }
+        List<Task<?>> due = new ArrayList<>();
+        tasks.removeIf(task -> task.isDue(at) && due.add(task));
+        due.forEach(task -> batch.run(() -> task.run(at)));
+        commit();
+        due.forEach(Task::complete);
+    }
+}

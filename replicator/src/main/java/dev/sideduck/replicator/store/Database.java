@@ -1,0 +1,138 @@
+package dev.sideduck.replicator.store;
+
+import dev.sideduck.replicator.SetupException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The one DuckDB instance, locked down so that no connection can reach other files or change its settings. */
+public final class Database implements AutoCloseable {
+    private static final Logger log = LoggerFactory.getLogger(Database.class);
+
+    private static final String SETTINGS = """
+            SET GLOBAL TimeZone = 'UTC';
+            SET GLOBAL Calendar = 'gregorian';
+            SET GLOBAL default_null_order = 'nulls_first_on_asc_last_on_desc';
+            SET GLOBAL ieee_floating_point_ops = false;
+            SET GLOBAL error_on_division_by_zero = false;
+            SET GLOBAL immediate_transaction_mode = true;
+            SET GLOBAL allowed_configs = ['max_execution_time', 'TimeZone', 'schema', 'search_path', 'streaming_buffer_size', 'max_streaming_buffer_size'];
+            SET GLOBAL enable_external_access = false;
+            SET GLOBAL lock_configuration = true""";
+
+    private final DataDirectory directory;
+    private final long memoryBytes;
+    private final BufferAllocator allocator = new RootAllocator();
+    private final Set<StoreConnection> connections = ConcurrentHashMap.newKeySet();
+    private DuckDBConnection root;
+
+    public Database(DataDirectory directory, long memoryBytes) {
+        this.directory = directory;
+        this.memoryBytes = memoryBytes;
+        this.root = open();
+    }
+
+    private DuckDBConnection open() {
+        try {
+            try {
+                return openFile();
+            } catch (SQLException e) {
+                if (StoreFault.of(e) != StoreFault.DAMAGED) {
+                    throw e;
+                }
+                setAside(String.valueOf(e.getMessage()));
+                return openFile();
+            }
+        } catch (SQLException | IOException e) {
+            throw new SetupException(
+                    "Cannot open " + directory.databaseFile() + ": " + e.getMessage()
+                            + " Close any DuckDB tool that has it open, and check the folder's permissions and free space.",
+                    e);
+        }
+    }
+
+    private void setAside(String cause) throws IOException {
+        Path folder = directory.setAside();
+        log.error(
+                "The database file is damaged ({}). It was moved to {}, and all tables will be copied again.",
+                cause,
+                folder);
+    }
+
+    private DuckDBConnection openFile() throws SQLException {
+        Properties properties = new Properties();
+        properties.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+        properties.setProperty(DuckDBDriver.JDBC_INSTANCE_CACHE, "false");
+        properties.setProperty("memory_limit", memoryBytes + "B");
+        properties.setProperty("autoinstall_known_extensions", "false");
+        properties.setProperty("autoload_known_extensions", "false");
+        properties.setProperty("allow_community_extensions", "false");
+        DuckDBConnection connection =
+                DuckDBConnection.newConnection("jdbc:duckdb:" + directory.databaseFile(), false, null, properties);
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(SETTINGS);
+            return connection;
+        } catch (SQLException e) {
+            connection.close();
+            throw e;
+        }
+    }
+
+    public synchronized StoreConnection connect() {
+        try {
+            StoreConnection connection = new StoreConnection(root.duplicate(), allocator, connections::remove);
+            connections.add(connection);
+            return connection;
+        } catch (SQLException e) {
+            throw new StoreException(e);
+        }
+    }
+
+    /** False after a fatal error, from which DuckDB recovers only by being opened again. */
+    public boolean isUsable() {
+        try (StoreConnection connection = connect()) {
+            connection.execute("SELECT * FROM " + Metadata.STATE + " LIMIT 0");
+            return true;
+        } catch (StoreException e) {
+            return false;
+        }
+    }
+
+    /** Ends all connections and opens the file again, or a new one if {@code fault} says that it is damaged. */
+    public synchronized void reopen(StoreException fault) {
+        closeFile();
+        if (fault.fault() == StoreFault.DAMAGED) {
+            try {
+                setAside(String.valueOf(fault.getMessage()));
+            } catch (IOException e) {
+                throw new SetupException(
+                        "Cannot move the damaged file " + directory.databaseFile() + " aside. Move it yourself.", e);
+            }
+        }
+        root = open();
+    }
+
+    private void closeFile() {
+        connections.forEach(StoreConnection::close);
+        try {
+            root.close();
+        } catch (SQLException e) {
+            log.warn("Closing the database failed: {}", e.getMessage());
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        closeFile();
+    }
+}

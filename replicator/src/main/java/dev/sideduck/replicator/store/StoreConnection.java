@@ -1,0 +1,175 @@
+package dev.sideduck.replicator.store;
+
+import dev.sideduck.replicator.batch.BatchReader;
+import dev.sideduck.replicator.batch.RowBatch;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.arrow.c.ArrowArrayStream;
+import org.apache.arrow.c.Data;
+import org.apache.arrow.memory.BufferAllocator;
+import org.duckdb.DuckDBConnection;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A DuckDB connection whose failures are {@link StoreException}s. */
+public final class StoreConnection implements AutoCloseable {
+    private static final Logger log = LoggerFactory.getLogger(StoreConnection.class);
+
+    /** Reads one row of a result. */
+    public interface RowReader<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    private final DuckDBConnection connection;
+    private final BufferAllocator allocator;
+    private final Consumer<StoreConnection> onClose;
+    private final Map<String, PreparedStatement> prepared = new HashMap<>();
+    private volatile boolean closed;
+    private boolean wantsTransaction;
+    private boolean inTransaction;
+
+    StoreConnection(DuckDBConnection connection, BufferAllocator allocator, Consumer<StoreConnection> onClose) {
+        this.connection = connection;
+        this.allocator = allocator;
+        this.onClose = onClose;
+    }
+
+    /** From now on the first statement after each commit or rollback begins a transaction. */
+    public StoreConnection transactional() {
+        wantsTransaction = true;
+        return this;
+    }
+
+    public DuckDBConnection jdbc() {
+        if (wantsTransaction && !inTransaction) {
+            inTransaction = true;
+            executeOften("BEGIN");
+        }
+        return connection;
+    }
+
+    public boolean inTransaction() {
+        return inTransaction;
+    }
+
+    public void commit() {
+        end("COMMIT");
+    }
+
+    public void rollback() {
+        end("ROLLBACK");
+    }
+
+    // A failed COMMIT ends the transaction too.
+    private void end(String statement) {
+        if (inTransaction) {
+            try {
+                executeOften(statement);
+            } finally {
+                inTransaction = false;
+            }
+        }
+    }
+
+    /** Runs a statement and returns how many rows it changed. */
+    public long execute(String sql) {
+        try (Statement statement = jdbc().createStatement()) {
+            return statement.execute(sql) ? 0 : statement.getLargeUpdateCount();
+        } catch (SQLException e) {
+            throw new StoreException(e);
+        }
+    }
+
+    /** Runs one of a fixed set of statements, which stays prepared. */
+    public void executeOften(String sql, Object... parameters) {
+        try {
+            DuckDBConnection jdbc = jdbc();
+            PreparedStatement statement = prepared.get(sql);
+            if (statement == null || statement.isClosed()) {
+                statement = jdbc.prepareStatement(sql);
+                prepared.put(sql, statement);
+            }
+            bind(statement, parameters).execute();
+        } catch (SQLException e) {
+            throw new StoreException(e);
+        }
+    }
+
+    public <T> List<T> query(String sql, RowReader<T> reader, Object... parameters) {
+        try (PreparedStatement statement = jdbc().prepareStatement(sql);
+                ResultSet rows = bind(statement, parameters).executeQuery()) {
+            List<T> result = new ArrayList<>();
+            while (rows.next()) {
+                result.add(reader.read(rows));
+            }
+            return result;
+        } catch (SQLException e) {
+            throw new StoreException(e);
+        }
+    }
+
+    public long count(String from, Object... parameters) {
+        return query("SELECT count(*) FROM " + from, row -> row.getLong(1), parameters)
+                .get(0);
+    }
+
+    private static PreparedStatement bind(PreparedStatement statement, Object... parameters) throws SQLException {
+        for (int i = 0; i < parameters.length; i++) {
+            statement.setObject(i + 1, parameters[i]);
+        }
+        return statement;
+    }
+
+    /** Runs a statement that reads the batch, once, as the relation {@code b}. */
+    public long execute(String sql, RowBatch batch) {
+        try (ArrowArrayStream stream = ArrowArrayStream.allocateNew(allocator)) {
+            Data.exportArrayStream(allocator, new BatchReader(allocator, batch), stream);
+            try {
+                jdbc().registerArrowStream("b", stream);
+                return execute(sql);
+            } finally {
+                if (stream.snapshot().release != 0) {
+                    stream.release();
+                }
+            }
+        }
+    }
+
+    /** Fills a temporary table, for what must be read twice, and returns its row count. */
+    public long stash(String table, String select) {
+        execute(createTemporary(table, select));
+        return count(table);
+    }
+
+    public long stash(String table, String select, RowBatch batch) {
+        execute(createTemporary(table, select), batch);
+        return count(table);
+    }
+
+    private static String createTemporary(String table, String select) {
+        return "CREATE OR REPLACE TEMP TABLE " + table + " AS " + select;
+    }
+
+    public boolean isClosed() {
+        return closed;
+    }
+
+    /** Safe from any thread: it interrupts a running statement, and rolls back. */
+    @Override
+    public void close() {
+        closed = true;
+        onClose.accept(this);
+        try {
+            connection.close();
+        } catch (SQLException e) {
+            log.debug("Closing a connection failed", e);
+        }
+    }
+}

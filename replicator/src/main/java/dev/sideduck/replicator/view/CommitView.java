@@ -1,0 +1,77 @@
+package dev.sideduck.replicator.view;
+
+import dev.sideduck.replicator.Catalog;
+import dev.sideduck.replicator.ReplicaView;
+import dev.sideduck.replicator.apply.Contents;
+import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.replicator.store.Checkpoint;
+import dev.sideduck.replicator.store.TrackedTable;
+import java.util.Collection;
+import org.jspecify.annotations.Nullable;
+
+/** One commit. While it is the latest, probes of an idle source move the moment up to which it is known to be complete. */
+public final class CommitView implements ReplicaView {
+    private final Contents contents;
+    private final @Nullable Checkpoint checkpoint;
+    private final Catalog catalog;
+    private volatile long asOf;
+
+    CommitView(Contents contents, @Nullable Checkpoint checkpoint, Catalog catalog, long asOf) {
+        this.contents = contents;
+        this.checkpoint = checkpoint;
+        this.catalog = catalog;
+        this.asOf = asOf;
+    }
+
+    public Contents contents() {
+        return contents;
+    }
+
+    public @Nullable Checkpoint checkpoint() {
+        return checkpoint;
+    }
+
+    /** The latest moment at which the binlog-fed tables are known to have held all that the source had committed. */
+    public long asOf() {
+        return asOf;
+    }
+
+    long asOf(TableName name) {
+        TrackedTable table = contents.definitions().tables().get(name);
+        return table == null || table.recopy() == null ? asOf : table.recopy().asOf();
+    }
+
+    void completeAt(long moment) {
+        asOf = moment;
+    }
+
+    @Override
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    @Override
+    public String position() {
+        return checkpoint == null ? "" : checkpoint.position().toString();
+    }
+
+    @Override
+    public double lagSeconds(Collection<TableName> tables) {
+        long oldest = asOf;
+        for (TableName table : tables) {
+            oldest = Math.min(oldest, asOf(table));
+        }
+        return Moments.secondsSince(oldest);
+    }
+
+    @Override
+    public long version(TableName table) {
+        Contents.Rows rows = contents.rows().get(table);
+        return rows == null ? 0 : rows.version();
+    }
+
+    public long rowCount(TableName table) {
+        Contents.Rows rows = contents.rows().get(table);
+        return rows == null ? 0 : rows.count();
+    }
+}

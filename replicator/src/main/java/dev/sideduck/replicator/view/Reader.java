@@ -1,0 +1,59 @@
+package dev.sideduck.replicator.view;
+
+import dev.sideduck.replicator.ReplicaReader;
+import dev.sideduck.replicator.ReplicaView;
+import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.store.StoreException;
+import java.sql.SQLException;
+import org.duckdb.DuckDBConnection;
+
+/** A client's connection to the store. */
+public final class Reader implements ReplicaReader {
+    private final StoreConnection store;
+    private final Publisher publisher;
+    private boolean begun;
+
+    public Reader(StoreConnection store, Publisher publisher) {
+        this.store = store;
+        this.publisher = publisher;
+        store.execute("SET streaming_buffer_size = '2MB'");
+    }
+
+    @Override
+    public DuckDBConnection connection() {
+        return store.jdbc();
+    }
+
+    @Override
+    public ReplicaView begin() throws SQLException {
+        try {
+            ReplicaView view = publisher.pin(() -> store.executeOften("BEGIN TRANSACTION READ ONLY"));
+            begun = true;
+            return view;
+        } catch (StoreException e) {
+            throw new SQLException(e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public void end() throws SQLException {
+        try {
+            if (begun) {
+                begun = false;
+                store.executeOften("ROLLBACK");
+            }
+        } catch (StoreException e) {
+            throw new SQLException(e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public boolean usable() {
+        return !store.isClosed();
+    }
+
+    @Override
+    public void close() {
+        store.close();
+    }
+}
