@@ -7,6 +7,8 @@ import dev.sideduck.replicator.schema.Collation;
 import dev.sideduck.replicator.schema.SourceServer;
 import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.types.MariaDbZlib;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a logged statement together with the session settings that give it its meaning. */
@@ -16,6 +18,7 @@ final class QueryEvent {
     private static final int MARIADB_EXPLICIT_TIMESTAMP_DEFAULTS = 1 << 24;
 
     private final SourceServer server;
+    private final Set<String> accessedDatabases = new HashSet<>();
     private long sqlMode;
     private Collation client = Collation.BINARY;
     private Collation connection = Collation.BINARY;
@@ -52,7 +55,8 @@ final class QueryEvent {
                 settings.defaultForUtf8mb4,
                 settings.timeZone,
                 settings.explicitDefaultsForTimestamp,
-                event.usesTemporaryTable());
+                event.usesTemporaryTable(),
+                Set.copyOf(settings.accessedDatabases));
     }
 
     // A variable has no length, so an unknown one ends the list, as it does on a replica.
@@ -72,7 +76,7 @@ final class QueryEvent {
                     in.skip(in.u8());
                     in.skip(in.u8());
                 }
-                case 12 -> skipDatabaseNames(in);
+                case 12 -> readDatabaseNames(in);
                 case 16 -> explicitDefaultsForTimestamp = in.u8() != 0;
                 case 18 -> defaultForUtf8mb4 = collation(in);
                 case 19, 20 -> in.skip(1);
@@ -95,11 +99,19 @@ final class QueryEvent {
         return server.collations().getOrDefault(in.u16(), Collation.BINARY);
     }
 
-    private static void skipDatabaseNames(ByteReader in) {
+    private void readDatabaseNames(ByteReader in) {
         int count = in.u8();
         int left = count == TOO_MANY_DATABASES ? 0 : count;
+        ByteSink name = new ByteSink();
         while (left > 0) {
-            left -= in.u8() == 0 ? 1 : 0;
+            int next = in.u8();
+            if (next != 0) {
+                name.put(next);
+            } else {
+                accessedDatabases.add(server.trackedName(name.toString()));
+                name = new ByteSink();
+                left--;
+            }
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.sideduck.replicator.check;
 
 import dev.sideduck.replicator.bytes.ByteSink;
 import dev.sideduck.replicator.source.PacketChannel;
+import dev.sideduck.replicator.source.Queries;
 import dev.sideduck.replicator.source.SourceConnector;
 import java.io.IOException;
 import java.sql.Connection;

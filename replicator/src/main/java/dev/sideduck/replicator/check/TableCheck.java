@@ -6,6 +6,7 @@ import dev.sideduck.replicator.inspect.SchemaInspector;
 import dev.sideduck.replicator.schema.SourceServer;
 import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.schema.TablePattern;
+import dev.sideduck.replicator.source.Queries;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;

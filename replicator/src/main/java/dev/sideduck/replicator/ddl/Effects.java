@@ -96,8 +96,9 @@ final class Effects {
         if (from.equals(to)) {
             return;
         }
+        // Even between names that are not followed, it can outdate a child's definition that is just being read.
+        changes.add(new SchemaChange.RenameTable(from, to));
         if (follows(from) || follows(to)) {
-            changes.add(new SchemaChange.RenameTable(from, to));
             Optional<TableSchema> moved = schema(from).filter(unused -> follows(to));
             record(to, exists(from), moved.map(table -> table.withName(to)));
             record(from, false, Optional.empty());

@@ -1,6 +1,7 @@
 package dev.sideduck.replicator.ddl;
 
 import dev.sideduck.replicator.schema.Collation;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param sqlMode the server's own bit set
  * @param timeZone null unless the statement used the session's zone
  * @param usedTemporaryTable whether the server marked it as depending on the session's temporary tables
+ * @param accessedDatabases those whose tables it used, also through triggers and views; empty unless MySQL lists them
  */
 public record LoggedStatement(
         String sql,
@@ -19,4 +21,5 @@ public record LoggedStatement(
         @Nullable Collation defaultForUtf8mb4,
         @Nullable String timeZone,
         @Nullable Boolean explicitDefaultsForTimestamp,
-        boolean usedTemporaryTable) {}
+        boolean usedTemporaryTable,
+        Set<String> accessedDatabases) {}

@@ -1,18 +1,18 @@
 package dev.sideduck.replicator.ddl;
 
 import dev.sideduck.replicator.schema.ForeignKey;
-import dev.sideduck.replicator.schema.SourceServer;
 import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.schema.TableSchema;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the tables that a write logged as a statement may have changed. Triggers, views and functions are hidden from
  * an account that only reads, so these are all tables in the databases of its targets and of the functions it calls,
- * and those that foreign keys reach from there.
+ * in any other that the server says it used without its reading from there, and those that foreign keys reach.
  */
 final class LoggedWrites {
     static final Set<String> VERBS =
@@ -31,13 +31,14 @@ final class LoggedWrites {
                     + " UTC_TIMESTAMP UNIX_TIMESTAMP NAME_CONST");
 
     private final Cursor cursor;
-    private final SourceServer server;
+    private final Dialect dialect;
     private final Effects effects;
     private final Set<String> databases = new HashSet<>();
+    private final Set<String> sources = new HashSet<>();
 
-    LoggedWrites(Cursor cursor, SourceServer server, Effects effects) {
+    LoggedWrites(Cursor cursor, Dialect dialect, Effects effects) {
         this.cursor = cursor;
-        this.server = server;
+        this.dialect = dialect;
         this.effects = effects;
     }
 
@@ -59,9 +60,15 @@ final class LoggedWrites {
         } else {
             readTargets();
         }
+        boolean tableFollows = false;
         while (!cursor.atEnd()) {
-            readName(false);
+            Token token = cursor.peek();
+            readName(tableFollows ? sources : null);
+            tableFollows = token.is("FROM") || token.is("JOIN");
         }
+        dialect.statement().accessedDatabases().stream()
+                .filter(name -> !sources.contains(name))
+                .forEach(databases::add);
         reached().forEach(table -> effects.copyAgain(table, "a write was logged as a statement instead of as rows"));
     }
 
@@ -77,13 +84,13 @@ final class LoggedWrites {
         while (!cursor.atEnd() && !(depth == 0 && cursor.peek().isAny(AFTER_TARGETS))) {
             Token token = cursor.peek();
             depth += token.nesting();
-            readName(tableFollows && !token.isAny(BEFORE_TABLE));
+            readName(tableFollows && !token.isAny(BEFORE_TABLE) ? databases : null);
             tableFollows = token.isAny(BEFORE_TABLE);
         }
     }
 
-    /** Moves past a token or a dotted name, and notes its database if it is a table or a function. */
-    private void readName(boolean isTable) {
+    /** Moves past a token or a dotted name, and notes a function's database, or a table's if there is a place for it. */
+    private void readName(@Nullable Set<String> tableDatabases) {
         Token first = cursor.next();
         if (!first.isName()) {
             return;
@@ -92,8 +99,11 @@ final class LoggedWrites {
         if (qualified) {
             cursor.next();
         }
-        if (isTable || (cursor.peek().is("(") && (qualified || !first.isAny(NOT_STORED_FUNCTIONS)))) {
-            databases.add(qualified ? server.trackedName(first.value()) : cursor.defaultDatabase());
+        String database = qualified ? dialect.server().trackedName(first.value()) : cursor.defaultDatabase();
+        if (tableDatabases != null) {
+            tableDatabases.add(database);
+        } else if (cursor.peek().is("(") && (qualified || !first.isAny(NOT_STORED_FUNCTIONS))) {
+            databases.add(database);
         }
     }
 

@@ -37,7 +37,7 @@ public final class StatementInterpreter {
             cursor.skipPast("FOR");
         }
         if (cursor.peek().isAny(LoggedWrites.VERBS)) {
-            new LoggedWrites(cursor, dialect.server(), effects).resolve();
+            new LoggedWrites(cursor, dialect, effects).resolve();
             return;
         }
         String verb = cursor.next().keyword();
@@ -69,7 +69,7 @@ public final class StatementInterpreter {
             case "ANALYZE" -> {
                 // MariaDB's ANALYZE also runs a write, to show its plan.
                 if (!cursor.peek().isAny(TABLE_WORDS)) {
-                    new LoggedWrites(cursor, dialect.server(), effects).resolve();
+                    new LoggedWrites(cursor, dialect, effects).resolve();
                 }
             }
             case "", "GRANT", "REVOKE", "SET", "FLUSH", "OPTIMIZE", "INSTALL", "UNINSTALL", "RELEASE" -> {}

@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -153,7 +154,8 @@ class SchemaFollowingTest {
                 null,
                 session.get(3),
                 session.get(4).equals("1"),
-                false);
+                false,
+                Set.of());
         return new StatementInterpreter(server).interpret(statement, tracker);
     }
 }

@@ -11,6 +11,7 @@ import dev.sideduck.replicator.schema.SourceServer;
 import dev.sideduck.replicator.schema.TableName;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
@@ -98,6 +99,13 @@ class StatementInterpreterTest {
     }
 
     @Test
+    void copiesADatabaseThatOnlyATriggerCanHaveUsed() {
+        assertThat(interpret("INSERT INTO other.t SELECT id FROM orders", false, "other", "shop", "logs"))
+                .map(change -> ((CopyAgain) change).name().toString())
+                .containsExactly("logs.lines");
+    }
+
+    @Test
     void doesNotTrustANameThatATemporaryTableMayShadow() {
         for (String sql : List.of("TRUNCATE orders", "ALTER TABLE orders DROP hidden")) {
             assertThat(interpret(sql, true)).singleElement().isInstanceOf(CopyAgain.class);
@@ -179,9 +187,11 @@ class StatementInterpreterTest {
         return interpret(sql, false);
     }
 
-    private List<SchemaChange> interpret(String sql, boolean usedTemporaryTable) {
+    private List<SchemaChange> interpret(String sql, boolean usedTemporaryTable, String... accessed) {
         return new StatementInterpreter(SERVER)
                 .interpret(
-                        new LoggedStatement(sql, "shop", 0, UTF8, UTF8, null, null, true, usedTemporaryTable), tracker);
+                        new LoggedStatement(
+                                sql, "shop", 0, UTF8, UTF8, null, null, true, usedTemporaryTable, Set.of(accessed)),
+                        tracker);
     }
 }
