@@ -1,0 +1,163 @@
+package dev.sideduck.replicator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.testkit.Await;
+import dev.sideduck.testkit.MySqlServer;
+import dev.sideduck.testkit.ScratchDirectory;
+import dev.sideduck.testkit.Sql;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.TimeoutException;
+
+/** A replicator in the test's own process, with a scratch data directory that outlives its restarts. */
+public final class Sidecar implements AutoCloseable {
+    private final MySqlServer server;
+    private final String database;
+    private final ScratchDirectory directory = new ScratchDirectory("sidecar");
+    private int port;
+    private List<TableRule> rules = List.of();
+    private long bufferBytes = 64L << 20;
+    private ReplicationListener listener = ReplicationListener.NONE;
+    private Replicator replicator;
+
+    /** A null database means all. */
+    public Sidecar(MySqlServer server, String database) {
+        this.server = server;
+        this.database = database;
+        this.port = server.port();
+    }
+
+    /** Reaches the source through another port, such as a fault proxy's. */
+    public Sidecar through(int otherPort) {
+        port = otherPort;
+        return this;
+    }
+
+    public Sidecar rules(TableRule... newRules) {
+        rules = List.of(newRules);
+        return this;
+    }
+
+    /** A quarter of it is a batch, and a larger transaction than an eighth comes in parts. */
+    public Sidecar bufferBytes(long bytes) {
+        bufferBytes = bytes;
+        return this;
+    }
+
+    public Sidecar listener(ReplicationListener newListener) {
+        listener = newListener;
+        return this;
+    }
+
+    public ReplicatorConfig config() {
+        SourceConfig source = new SourceConfig(
+                MySqlServer.HOST,
+                port,
+                MySqlServer.USER,
+                () -> MySqlServer.PASSWORD,
+                database,
+                SourceConfig.TlsMode.PREFERRED,
+                null);
+        return new ReplicatorConfig(source, dataDirectory(), rules, 512L << 20, bufferBytes);
+    }
+
+    public Path dataDirectory() {
+        return directory.resolve("data");
+    }
+
+    /** Starts without waiting. */
+    public Sidecar start() {
+        replicator = Replicator.start(config(), listener);
+        return this;
+    }
+
+    public Sidecar stop() {
+        if (replicator != null) {
+            replicator.close();
+            replicator = null;
+        }
+        return this;
+    }
+
+    public Replicator replicator() {
+        return replicator;
+    }
+
+    /** Waits until every table holds all that the source has committed by now. */
+    public Sidecar awaitFresh() {
+        try {
+            replicator.awaitFresh(System.nanoTime(), table -> true, Await.PATIENCE);
+            return this;
+        } catch (InterruptedException | TimeoutException e) {
+            throw new AssertionError("not fresh: " + replicator.status(), e);
+        }
+    }
+
+    /** Runs DuckDB SQL on the copy as it is now. */
+    public List<List<String>> query(String sql) {
+        try (ReplicaReader reader = replicator.openReader()) {
+            reader.begin();
+            return Sql.rows(reader.connection(), sql);
+        } catch (SQLException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    public ReplicaStatus.Table table(String name) {
+        return replicator.status().tables().stream()
+                .filter(table -> table.name().table().equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** The tables that were copied more than once. */
+    public List<TableName> copiedAgain() {
+        return replicator.status().tables().stream()
+                .filter(table -> table.copies() > 1)
+                .map(ReplicaStatus.Table::name)
+                .toList();
+    }
+
+    /** Waits for freshness, then compares the sidecar's database with the source's. */
+    public void assertEqual() {
+        assertEqual(server, database);
+    }
+
+    /** Compares the names of a database's tables and columns, and every value. Under rules, only what is stored. */
+    public void assertEqual(MySqlServer source, String schema) {
+        awaitFresh();
+        try (Connection mysql = source.connect();
+                ReplicaReader reader = replicator.openReader()) {
+            List<StoredTable> stored = reader.begin().catalog().tables().values().stream()
+                    .filter(table -> table.schema().name().database().equals(schema))
+                    .toList();
+            if (rules.isEmpty()) {
+                assertThat(stored.stream().map(table -> table.schema().name().table()))
+                        .containsExactlyInAnyOrderElementsOf(Sql.column(
+                                mysql,
+                                "SHOW FULL TABLES FROM " + Sql.quote(schema) + " WHERE Table_type = 'BASE TABLE'"));
+            }
+            List<ReplicaStatus.Table> statuses = replicator.status().tables();
+            for (StoredTable table : stored) {
+                long rows = StoredValues.assertEqual(mysql, reader.connection(), table);
+                assertThat(statuses)
+                        .filteredOn(
+                                status -> status.name().equals(table.schema().name()))
+                        .extracting(ReplicaStatus.Table::rows)
+                        .containsExactly(rows);
+            }
+        } catch (SQLException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        stop();
+        directory.close();
+    }
+}
