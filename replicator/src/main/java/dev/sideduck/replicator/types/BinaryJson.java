@@ -25,7 +25,8 @@ final class BinaryJson {
 
     private static final String[] LITERALS = {"null", "true", "false"};
     private static final String SHORT_ESCAPES = "\b\f\n\r\t\"\\";
-    private static final Base64.Encoder BASE64 = Base64.getMimeEncoder(76, new byte[] {'\n'});
+    // Lines end in an escaped line feed.
+    private static final Base64.Encoder BASE64 = Base64.getMimeEncoder(76, new byte[] {'\\', 'n'});
 
     private final ByteReader in;
     private final ByteSink out;
