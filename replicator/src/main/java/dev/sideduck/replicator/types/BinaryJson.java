@@ -25,8 +25,7 @@ final class BinaryJson {
 
     private static final String[] LITERALS = {"null", "true", "false"};
     private static final String SHORT_ESCAPES = "\b\f\n\r\t\"\\";
-    // Lines end in an escaped line feed.
-    private static final Base64.Encoder BASE64 = Base64.getMimeEncoder(76, new byte[] {'\\', 'n'});
+    private static final Base64.Encoder BASE64 = Base64.getMimeEncoder(76, new byte[] {'\n'});
 
     private final ByteReader in;
     private final ByteSink out;
@@ -137,7 +136,9 @@ final class BinaryJson {
             }
             case WireType.DATE, WireType.DATETIME, WireType.TIMESTAMP, WireType.TIME -> temporal(wireType, in.i64());
             case WireType.VAR_STRING -> quote(in, length, out);
-            default -> out.put("\"base64:type" + wireType + ":" + BASE64.encodeToString(in.bytes(length)) + "\"");
+            default ->
+                out.put("\"base64:type" + wireType + ":"
+                        + BASE64.encodeToString(in.bytes(length)).replace("\n", "\\n") + "\"");
         }
     }
 
