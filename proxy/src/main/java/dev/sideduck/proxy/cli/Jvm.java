@@ -5,8 +5,12 @@ import dev.sideduck.replicator.SetupException;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Field;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -78,9 +82,45 @@ final class Jvm {
                     System.gc();
                 }
                 // So that collecting never takes over a twentieth of the time.
-                LockSupport.parkNanos(Math.max(HEAP_CHECK_NANOS, 20 * (System.nanoTime() - began)));
+                sleep(Math.max(HEAP_CHECK_NANOS, 20 * (System.nanoTime() - began)));
             }
         });
+    }
+
+    /**
+     * Handles SIGTERM and Ctrl-C. Unlike a shutdown hook this lets the process exit with 0. A second signal, or the end
+     * of {@code patience}, halts it.
+     */
+    static void onStopSignal(Duration patience, Runnable action) {
+        AtomicBoolean signalled = new AtomicBoolean();
+        Runnable handler = () -> {
+            if (!signalled.getAndSet(true)) {
+                action.run();
+                sleep(patience.toNanos());
+            }
+            Runtime.getRuntime().halt(Exit.FAILED.status());
+        };
+        try {
+            Class<?> signal = Class.forName("sun.misc.Signal");
+            Class<?> handlerType = Class.forName("sun.misc.SignalHandler");
+            Object proxy = Proxy.newProxyInstance(
+                    Jvm.class.getClassLoader(), new Class<?>[] {handlerType}, (self, method, arguments) -> {
+                        handler.run();
+                        return null;
+                    });
+            for (String name : List.of("TERM", "INT")) {
+                signal.getMethod("handle", signal, handlerType)
+                        .invoke(null, signal.getConstructor(String.class).newInstance(name), proxy);
+            }
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("Sideduck needs the module jdk.unsupported", e);
+        }
+    }
+
+    static void sleep(long nanos) {
+        for (long end = System.nanoTime() + nanos; end - System.nanoTime() > 0; ) {
+            LockSupport.parkNanos(end - System.nanoTime());
+        }
     }
 
     static void daemon(String name, Runnable task) {

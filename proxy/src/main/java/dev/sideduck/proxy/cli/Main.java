@@ -4,6 +4,7 @@ import dev.sideduck.proxy.config.Key;
 import dev.sideduck.proxy.config.Layers;
 import dev.sideduck.proxy.log.Logging;
 import dev.sideduck.replicator.SetupException;
+import java.nio.charset.StandardCharsets;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +33,7 @@ public final class Main {
     }
 
     static Exit execute(String[] arguments, Map<String, String> environment) {
-        List<Command> commands = List.of(new StatusCommand());
+        List<Command> commands = List.of(new RunCommand(), new CheckCommand(), new StatusCommand());
         CommandLine line = commandLine(commands);
         try {
             ParseResult parsed = line.parseArgs(arguments);
@@ -53,6 +54,12 @@ public final class Main {
             System.err.println("sideduck: " + Logging.printable(String.valueOf(e.getMessage())));
             return Exit.FAILED;
         }
+    }
+
+    /** Writes to standard output in UTF-8, whatever the locale. */
+    static void print(String text) {
+        System.out.writeBytes(text.getBytes(StandardCharsets.UTF_8));
+        System.out.flush();
     }
 
     private static CommandLine commandLine(List<Command> commands) {

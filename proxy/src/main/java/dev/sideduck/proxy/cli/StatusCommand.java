@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sideduck.proxy.config.Layers;
 import dev.sideduck.proxy.log.Logging;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -32,8 +31,7 @@ final class StatusCommand implements Command {
             String answer = new SidecarClient(settings).get("/v1/status");
             JsonNode status = SidecarClient.JSON.readTree(answer);
             String text = arguments.hasMatchedOption(AS_JSON) ? answer : Logging.printable(summary(status));
-            System.out.writeBytes(text.getBytes(StandardCharsets.UTF_8));
-            System.out.flush();
+            Main.print(text);
             return status.path("state").asText().matches("stopped|connecting") ? Exit.FAILED : Exit.OK;
         } catch (IOException e) {
             System.err.println("sideduck: " + e.getMessage());

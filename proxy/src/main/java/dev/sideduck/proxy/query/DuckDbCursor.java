@@ -6,7 +6,6 @@ import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.schema.ColumnType;
 import java.io.IOException;
-import java.lang.reflect.Method;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -29,11 +28,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A running DuckDB query, read as Arrow batches. All that works around the driver is here. */
+/** A running DuckDB query, read as Arrow batches. */
 final class DuckDbCursor implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(DuckDbCursor.class);
     private static final int BATCH_ROWS = 2048;
-    private static final Method INTERRUPT = interruptMethod();
 
     private final Statement statement;
     private final ArrowReader batches;
@@ -154,25 +152,6 @@ final class DuckDbCursor implements AutoCloseable {
     private static SQLException asSql(IOException failure) {
         String message = String.valueOf(failure.getMessage());
         return new SQLException(message.replaceFirst("(?s)^CDataJniException\\{.*?message=(.*)}$", "$1"), failure);
-    }
-
-    /** Stops what the connection is doing. {@link Statement#cancel} does nothing once rows are being fetched. */
-    static void interrupt(DuckDBConnection connection) {
-        try {
-            INTERRUPT.invoke(connection);
-        } catch (ReflectiveOperationException e) {
-            LOG.debug("A query could not be interrupted", e);
-        }
-    }
-
-    private static Method interruptMethod() {
-        try {
-            Method method = DuckDBConnection.class.getDeclaredMethod("interrupt");
-            method.setAccessible(true);
-            return method;
-        } catch (NoSuchMethodException e) {
-            throw new LinkageError("This DuckDB driver cannot be interrupted", e);
-        }
     }
 
     @Override

@@ -55,7 +55,7 @@ final class DuckDbPlanner {
                 new DuckDbTables(catalog, request.user(), request.settings().database());
         try (Readers.Lease lease = readers.lease()) {
             DuckDBConnection connection = lease.connection();
-            cancellation.arm(() -> DuckDbCursor.interrupt(connection));
+            cancellation.arm(() -> Interrupts.send(connection));
             try {
                 DuckDbGate.Verdict verdict = gate(connection, request.sql(), names);
                 List<Value> parameters =

@@ -76,7 +76,7 @@ final class Execution implements Watchdog.Watched, Batches {
     /** Runs the query up to its first rows. The caller holds a turn. */
     void start(Plan plan) {
         DuckDBConnection connection = Objects.requireNonNull(lease).connection();
-        cancellation.arm(() -> DuckDbCursor.interrupt(connection));
+        cancellation.arm(() -> Interrupts.send(connection));
         lock.lock();
         try {
             cursor = DuckDbCursor.open(connection, plan, engine.allocator());
@@ -94,7 +94,7 @@ final class Execution implements Watchdog.Watched, Batches {
 
     private SQLException causeOf(Plan plan) {
         try (Readers.Lease again = engine.readers().lease()) {
-            cancellation.arm(() -> DuckDbCursor.interrupt(again.connection()));
+            cancellation.arm(() -> Interrupts.send(again.connection()));
             try {
                 DuckDbCursor.failAgain(again.connection(), plan);
             } finally {
@@ -131,7 +131,7 @@ final class Execution implements Watchdog.Watched, Batches {
             engine.turns().resume(cancellation);
             try {
                 DuckDBConnection connection = Objects.requireNonNull(lease).connection();
-                cancellation.arm(() -> DuckDbCursor.interrupt(connection));
+                cancellation.arm(() -> Interrupts.send(connection));
                 fetch(bytes);
             } finally {
                 cancellation.disarm();
