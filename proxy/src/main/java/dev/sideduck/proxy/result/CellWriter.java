@@ -7,6 +7,7 @@ import java.time.ZoneOffset;
 import java.util.function.IntPredicate;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.NullVector;
+import org.apache.arrow.vector.VarCharVector;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the cells of one column of one batch as MySQL would. For one thread at a time. */
@@ -39,7 +40,9 @@ public abstract class CellWriter {
         } else if (type instanceof ColumnType.Floating floating) {
             return new FloatingCells(vector, floating);
         } else if (type instanceof ColumnType.Decimal decimal) {
-            return new DecimalCells(vector, decimal);
+            return vector instanceof VarCharVector
+                    ? new StringCells(vector, ClientCharset.UTF8MB4)
+                    : new DecimalCells(vector, decimal);
         } else if (type instanceof ColumnType.Date) {
             return new DateTimeCells(vector, false, 0, ZoneOffset.UTC);
         } else if (type instanceof ColumnType.DateTime dateTime) {

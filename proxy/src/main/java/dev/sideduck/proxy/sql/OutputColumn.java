@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A column of a result. It arrives from DuckDB in its type's stored form, with two exceptions: a computed DECIMAL of
- * more than 38 digits arrives as a DECIMAL(38) of the same scale, and any DATE or DATETIME may arrive as the VARCHAR that
+ * more than 38 digits arrives as a DECIMAL(38) of the same scale, and any DECIMAL, DATE or DATETIME may arrive as the VARCHAR that
  * MySQL shows.
  *
  * @param type null for MySQL's NULL type. That of a computed column carries MySQL's display length and decimals, in the

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param collation {@code collation_connection}
  * @param selectLimit {@code sql_select_limit}, or {@link #NO_LIMIT}
  * @param timeNames {@code lc_time_names}
+ * @param roundsQuotients whether a division forgets the digits beyond its scale
+ * @param rollsUpNoRows whether WITH ROLLUP gives a grand total of no rows
  */
 public record Settings(
         boolean mariaDb,
@@ -27,7 +29,9 @@ public record Settings(
         int defaultWeekFormat,
         String timeNames,
         long maxRecursionDepth,
-        boolean ignoresTableNameCase) {
+        boolean ignoresTableNameCase,
+ boolean roundsQuotients,
+ boolean rollsUpNoRows) {
     public static final long NO_LIMIT = Long.MAX_VALUE;
 
     /**
@@ -50,7 +54,9 @@ public record Settings(
                 (int) number(variable.apply("default_week_format", "0")),
                 variable.apply("lc_time_names", "en_US"),
                 number(variable.apply(mariaDb ? "max_recursive_iterations" : "cte_max_recursion_depth", "1000")),
-                !variable.apply("lower_case_table_names", "0").equals("0"));
+                !variable.apply("lower_case_table_names", "0").equals("0"),
+ variable.apply("sideduck_source_rounds_quotients", "OFF").equals("ON"),
+ variable.apply("sideduck_source_rolls_up_no_rows", "OFF").equals("ON"));
     }
 
     /** Whether the source is MariaDB or a MySQL before 8.0, which share much that later versions changed. */
@@ -85,8 +91,7 @@ public record Settings(
                 NO_LIMIT,
                 defaultWeekFormat,
                 timeNames,
-                maxRecursionDepth,
-                ignoresTableNameCase);
+                maxRecursionDepth, ignoresTableNameCase, roundsQuotients, rollsUpNoRows);
     }
 
     private static long number(String text) {

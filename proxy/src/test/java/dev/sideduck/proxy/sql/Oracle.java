@@ -52,7 +52,7 @@ final class Oracle implements SessionValues {
     /** Runs a SET on MySQL, and takes over the settings that result. */
     void set(String statement) {
         Sql.execute(mysql, statement);
-        Map<String, String> variables = new HashMap<>();
+        Map<String, String> variables = new HashMap<>(catalog.source().variables());
         String limit = Sql.value(mysql, "SELECT @@sql_select_limit LIMIT 1");
         Sql.execute(mysql, "SET sql_select_limit = DEFAULT");
         Sql.rows(mysql, "SHOW SESSION VARIABLES").forEach(row -> variables.put(row.get(0), row.get(1)));

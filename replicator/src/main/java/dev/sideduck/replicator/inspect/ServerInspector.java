@@ -20,6 +20,9 @@ public final class ServerInspector {
     /** From here on, MariaDB lists one collation for several character sets, with an id for each pair. */
     private static final int MARIADB_SHARED_COLLATIONS = 101001;
 
+    private static final String BEHAVIOUR = "SELECT 1 / 3 = ROUND(1 / 3, @@div_precision_increment), COUNT(*) > 0 FROM"
+            + " (SELECT COUNT(*) AS n FROM (SELECT 1 AS a) one WHERE a = 0 GROUP BY a WITH ROLLUP) totals";
+
     private ServerInspector() {}
 
     public static SourceServer read(Connection connection) throws SQLException {
@@ -27,6 +30,14 @@ public final class ServerInspector {
         String versionText = variables.getOrDefault("version", "");
         boolean mariaDb = versionText.contains("MariaDB");
         int version = versionNumber(versionText);
+
+        if (!mariaDb && version >= 90000) {
+            // Both changed during MySQL 9, so the server is asked.
+            Query.forEachRow(connection, BEHAVIOUR, row -> {
+                variables.put("sideduck_source_rounds_quotients", row.getBoolean(1) ? "ON" : "OFF");
+                variables.put("sideduck_source_rolls_up_no_rows", row.getBoolean(2) ? "ON" : "OFF");
+            });
+        }
 
         Map<Integer, Collation> collations = new HashMap<>();
         Query.forEachRow(

@@ -96,8 +96,7 @@ public record CommonType(Expr shape, UnaryOperator<Expr> conversion) {
         if (!all(values, value -> !value.isWideDecimal())) {
             return new CommonType(
                     WideDecimals.read("", type, true),
-                    value ->
-                            WideDecimals.ofUnscaled(WideDecimals.unscaled(Numbers.toNumber(value), scale), type, true));
+                    value -> WideDecimals.ofUnscaled(WideDecimals.unscaled(Numbers.toNumber(value), scale), type, true));
         }
         int held = max(values, value -> value.precise().scale());
         String duckDbType = whole + held <= Decimals.NARROW

@@ -101,6 +101,9 @@ public final class Comparison {
     }
 
     private static boolean isExact(Expr value, Expr other) {
+        if (value.constant() instanceof Value.Real real) {
+            return other.kind() == Kind.INT && Sql.isColumn(other.sql()) && real.value() == Math.rint(real.value()) && Math.abs(real.value()) < 0x1p63;
+        }
         if (value.constant() instanceof Value.Text text) {
             // A BIGINT column keeps all its digits against such text. Others would lose none as doubles.
             return other.kind() == Kind.INT
@@ -151,7 +154,7 @@ public final class Comparison {
     private static Function<Expr, String> exactKeys(List<Expr> operands, Settings settings) {
         Function<Expr, Expr> number = value -> value.constant() instanceof Value.Text text
                 ? Literals.integer(new BigInteger(text.value()), false)
-                : settings.mariaDb()
+ : value.constant() instanceof Value.Real real ? Literals.integer((long) real.value()) : settings.mariaDb()
                         ? Numbers.toNumber(value)
                         : Numbers.toNumber(value).precise();
         List<Expr> numbers = operands.stream()
@@ -194,7 +197,7 @@ public final class Comparison {
             }
         }
         Function<Expr, String> key;
-        if (dates.stream().anyMatch(Expr::isDateAsText)) {
+        if (dates.stream().anyMatch(Expr::isDateAsText) && (dates.stream().allMatch(date -> date.kind() == Kind.DATE || isMidnight(date)) || dates.stream().allMatch(date -> date.kind() == Kind.DATETIME))) {
             key = date -> Sql.infix(
                     Strings.temporalText(date), "||", "'" + LONGEST_ZERO.substring((int) date.length()) + "'");
         } else if (dates.stream().allMatch(date -> date.kind() == Kind.DATE || isMidnight(date))) {
@@ -207,7 +210,14 @@ public final class Comparison {
         } else {
             key = date -> Temporals.toDateTime(date).sql();
         }
-        return key.compose(Temporals::comparable);
+        boolean withDate = operands.stream().anyMatch(value -> value.kind() == Kind.DATE);
+        return key.compose(value -> {
+            Expr date = Temporals.comparable(value);
+            // Whether MySQL drops the time of a text that it compares with a DATE depends on its plan.
+            return withDate && value.kind() == Kind.TEXT && value.constant() == null
+                    ? date.withSql(Sql.let(date, time -> Sql.unless(time + " <> " + Sql.cast(time, "DATE"), "comparing a DATE with text that has a time", time)))
+                    : date;
+        });
     }
 
     private static boolean isMidnight(Expr date) {

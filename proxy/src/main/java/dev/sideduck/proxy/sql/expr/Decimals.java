@@ -34,14 +34,18 @@ public final class Decimals {
     }
 
     /** Divides two integers or decimals. MySQL cuts the quotient after whole words of nine digits. */
-    public static Expr divide(Expr dividend, Expr divisor, ColumnType type, Settings settings) {
+    public static Expr divide(Expr dividend, Expr divisor, ColumnType type, int divPrecisionIncrement, boolean keepsDigits) {
         Expr left = dividend.precise();
         Expr right = divisor.precise();
         int padded = wholeWords(left.scale()) + wholeWords(right.scale());
-        int increment = Math.max(0, settings.divPrecisionIncrement() - (padded - left.scale() - right.scale()));
+        int increment = Math.max(0, divPrecisionIncrement - (padded - left.scale() - right.scale()));
         int cut = wholeWords(padded + increment);
-        boolean keepsDigits = settings.mariaDb() || settings.version() < 90000;
+        
         int scale = keepsDigits ? cut : Math.min(cut, Types.scale(type) + 1);
+        if (left.isWideDecimal() || right.isWideDecimal()) {
+            Expr wide = WideDecimals.calculate(left, "/", right, scale, type);
+            return keepsDigits ? wide : wide.withNumber(null);
+        }
         int shift = scale + right.scale();
         String integers =
                 left.precision() - left.scale() + shift <= NARROW && right.precision() <= NARROW ? "BIGINT" : "HUGEINT";

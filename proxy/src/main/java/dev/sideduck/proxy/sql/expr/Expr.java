@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param number what it is to arithmetic, where that is more than it shows: a hexadecimal literal's number, or the
  *     digits that a division keeps beyond its scale
  * @param stored a column's own form, where {@code sql} is derived from it
+ * @param shown a DECIMAL's text, where it can have fewer decimals than the type: CASE shows each branch as it is
  */
 public record Expr(
         String sql,
@@ -26,7 +27,8 @@ public record Expr(
         Coercibility coercibility,
         boolean ascii,
         @Nullable Expr number,
-        @Nullable Stored stored) {
+        @Nullable Stored stored,
+ @Nullable String shown) {
     public static final Expr NULL = new Expr(
             "NULL",
             Kind.NULL,
@@ -36,7 +38,7 @@ public record Expr(
             Coercibility.IGNORABLE,
             true,
             null,
-            null);
+            null, null);
 
     /** A value in its stored form, and how to get from that form to the expression's kind. */
     public record Stored(String sql, UnaryOperator<String> reader) {}
@@ -44,16 +46,16 @@ public record Expr(
     public static Expr of(String sql, ColumnType type, boolean nullable) {
         Kind kind = Kind.of(type);
         Coercibility coercibility = kind.isString() || kind == Kind.JSON ? Coercibility.IMPLICIT : Coercibility.NUMERIC;
-        return new Expr(sql, kind, type, nullable, null, coercibility, false, null, null);
+        return new Expr(sql, kind, type, nullable, null, coercibility, false, null, null, null);
     }
 
     public static Expr bool(String sql, boolean nullable) {
-        return new Expr(sql, Kind.BOOL, Types.bigint(1), nullable, null, Coercibility.NUMERIC, false, null, null);
+        return new Expr(sql, Kind.BOOL, Types.bigint(1), nullable, null, Coercibility.NUMERIC, false, null, null, null);
     }
 
     /** Another value of the same type and collation, and as surely ASCII. */
     public Expr withSql(String newSql) {
-        return kind == Kind.NULL ? this : new Expr(newSql, kind, type, nullable, null, coercibility, ascii, null, null);
+        return kind == Kind.NULL ? this : new Expr(newSql, kind, type, nullable, null, coercibility, ascii, null, null, null);
     }
 
     /** The same value under another type of the same kind. */
@@ -67,28 +69,37 @@ public record Expr(
                 coercibility,
                 ascii,
                 number,
-                newType.equals(type) ? stored : null);
+                newType.equals(type) ? stored : null, null);
     }
 
     public Expr withNullable(boolean newNullable) {
-        return new Expr(sql, kind, type, newNullable, constant, coercibility, ascii, number, stored);
+        return new Expr(sql, kind, type, newNullable, constant, coercibility, ascii, number, stored, shown);
     }
 
     public Expr withConstant(@Nullable Value value) {
-        return new Expr(sql, kind, type, nullable, value, coercibility, ascii, number, stored);
+        return new Expr(sql, kind, type, nullable, value, coercibility, ascii, number, stored, shown);
     }
 
     public Expr withText(Coercibility newCoercibility, boolean newAscii) {
-        return new Expr(sql, kind, type, nullable, constant, newCoercibility, newAscii, number, stored);
+        return new Expr(sql, kind, type, nullable, constant, newCoercibility, newAscii, number, stored, shown);
     }
 
     public Expr withNumber(@Nullable Expr newNumber) {
-        return new Expr(sql, kind, type, nullable, constant, coercibility, ascii, newNumber, stored);
+        return new Expr(sql, kind, type, nullable, constant, coercibility, ascii, newNumber, stored, null);
+    }
+
+    public Expr withShown(@Nullable String text) {
+        return new Expr(sql, kind, type, nullable, constant, coercibility, ascii, number, stored, text);
+    }
+
+    /** The value as it is once MySQL has stored it in a column of its type. */
+    public Expr settled() {
+        return withNumber(null);
     }
 
     Expr storedAs(String storedSql, UnaryOperator<String> reader) {
         Stored form = new Stored(storedSql, reader);
-        return new Expr(reader.apply(storedSql), kind, type, nullable, null, coercibility, ascii, null, form);
+        return new Expr(reader.apply(storedSql), kind, type, nullable, null, coercibility, ascii, null, form, null);
     }
 
     /** The value with every digit that MySQL holds of it. */

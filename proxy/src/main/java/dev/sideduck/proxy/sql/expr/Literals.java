@@ -89,10 +89,11 @@ public final class Literals {
                 .withConstant(value);
     }
 
-    /** A literal such as {@code 0x41}: bytes that count as an unsigned number in arithmetic. */
-    public static Expr bits(Value.Bytes value) {
+    /** A literal such as {@code 0x41}: bytes that count as a number in arithmetic. */
+    public static Expr bits(Value.Bytes value, boolean unsigned) {
         String lastEight = value.hex().substring(Math.max(0, value.hex().length() - 16));
-        return bytes(value).withNumber(integer(new BigInteger("0" + lastEight, 16), true));
+        BigInteger number = new BigInteger("0" + lastEight, 16);
+return bytes(value).withNumber(integer(number, unsigned || number.bitLength() == Long.SIZE));
     }
 
     public static boolean isPlainAscii(String text) {

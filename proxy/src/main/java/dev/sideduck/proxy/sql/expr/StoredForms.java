@@ -26,8 +26,13 @@ public final class StoredForms {
 
     /** The value as a result column must arrive. */
     public static String write(Expr value, ZoneId zone) {
-        if (value.stored() != null) {
+        if (value.shown() != null) {
+            return value.shown();
+        } else if (value.stored() != null) {
             return value.carrier();
+        } else if (value.type() instanceof ColumnType.Year && !Sql.isColumn(value.sql())) {
+            // MySQL pads a column's zero to four digits, but not a function's.
+            return Sql.let(Sql.cast(value, "SMALLINT"), year -> Sql.unless(year + " = 0", "the year 0 as a computed YEAR", year));
         }
         return switch (value.kind()) {
             case NULL, OPAQUE -> value.sql();

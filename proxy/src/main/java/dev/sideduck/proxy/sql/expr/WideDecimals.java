@@ -1,5 +1,9 @@
 package dev.sideduck.proxy.sql.expr;
 
+import dev.sideduck.proxy.error.QueryException;
+import org.jspecify.annotations.Nullable;
+import java.util.function.IntFunction;
+import java.math.RoundingMode;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BIGINT;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 
@@ -9,7 +13,7 @@ import java.math.BigInteger;
 import java.util.List;
 
 /**
- * Decimals of more than DuckDB's 38 digits. They are shown, compared, sorted and summed in full; other work narrows them
+ * Decimals of more than DuckDB's 38 digits. They are shown, compared, sorted and calculated with in full; a function narrows them
  * to 38 digits, and fails on a value that does not fit.
  */
 public final class WideDecimals {
@@ -19,12 +23,44 @@ public final class WideDecimals {
             List.of(VARCHAR, BIGINT),
             in -> new BigDecimal(new BigInteger(in.text(0)), (int) in.integer(1)).toPlainString());
 
+    static final JavaFunction CALCULATE = JavaFunction.of(
+            "decimal_calculate", VARCHAR, List.of(VARCHAR, VARCHAR, VARCHAR, BIGINT, BIGINT), in -> {
+                BigDecimal result = calculate(new BigDecimal(in.text(0)), in.text(1), new BigDecimal(in.text(2)), (int) in.integer(3));
+                if (result != null && result.precision() - result.scale() + Math.min(result.scale(), Types.MAX_SCALE) > Types.MAX_PRECISION) {
+                    throw QueryException.notSupported("a decimal result of more than 65 digits");
+                }
+                return result == null ? null : result.setScale((int) in.integer(4), RoundingMode.HALF_UP).unscaledValue().toString();
+            });
+
     private WideDecimals() {}
+
+    /** Arithmetic in full, of which MySQL holds {@code heldScale} digits after the point. */
+    public static Expr calculate(Expr left, String operator, Expr right, int heldScale, ColumnType type) {
+        IntFunction<Expr> rounded = scale -> ofUnscaled(
+                Sql.cast(CALCULATE.call(text(left), "'" + operator + "'", text(right), heldScale, scale), "BIGNUM"),
+                scale == Types.scale(type) ? type : new ColumnType.Decimal(Types.MAX_PRECISION, scale, false, false),
+                true);
+        return rounded.apply(Types.scale(type)).withNumber(heldScale > Types.scale(type) ? rounded.apply(heldScale) : null);
+    }
+
+    private static @Nullable BigDecimal calculate(BigDecimal left, String operator, BigDecimal right, int scale) {
+        return switch (operator) {
+            case "+" -> left.add(right);
+            case "-" -> left.subtract(right);
+            case "*" -> left.multiply(right);
+            case "%" -> right.signum() == 0 ? null : left.remainder(right);
+            default -> right.signum() == 0 ? null : left.divide(right, scale, RoundingMode.DOWN);
+        };
+    }
+
+    private static String text(Expr number) {
+        return number.isWideDecimal() ? text(number.carrier(), number.scale()) : Sql.cast(number, "VARCHAR");
+    }
 
     static Expr read(String storedSql, ColumnType type, boolean nullable) {
         int scale = Types.scale(type);
         return Expr.of(storedSql, type, nullable)
-                .storedAs(storedSql, stored -> Sql.cast(text(stored, scale), Decimals.widest(scale)));
+                .storedAs(storedSql, stored -> Sql.cast(text(stored, scale), Decimals.widest(Math.min(scale, Types.MAX_SCALE))));
     }
 
     public static Expr ofUnscaled(String bignum, ColumnType type, boolean nullable) {
@@ -49,9 +85,8 @@ public final class WideDecimals {
         if (number.isWideDecimal() && number.scale() == scale) {
             return unscaled(number.carrier(), scale);
         }
-        String text = number.isWideDecimal() ? text(number.carrier(), number.scale()) : Sql.cast(number, "VARCHAR");
         String zeros = "'" + "0".repeat(scale - number.scale()) + "'";
-        return Sql.cast(Sql.infix(Sql.call("replace", text, "'.'", "''"), "||", zeros), "BIGNUM");
+        return Sql.cast(Sql.infix(Sql.call("replace", text(number), "'.'", "''"), "||", zeros), "BIGNUM");
     }
 
     private static String unscaled(String stored, int scale) {

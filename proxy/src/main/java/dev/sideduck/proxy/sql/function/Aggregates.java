@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.sql.function;
 
+import dev.sideduck.proxy.sql.expr.Literals;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Decimals;
@@ -77,7 +78,7 @@ public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean 
 
     private Expr summand(Expr value) {
         Expr number = Numbers.toNumber(value);
-        return streamed && !distinct ? number : number.withNumber(null);
+        return streamed && !distinct ? number : number.settled();
     }
 
     private Expr sum(Expr number) {
@@ -89,11 +90,13 @@ public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean 
         }
         ColumnType type = Types.decimal(number.precision() + SUM_DIGITS, number.scale());
         if (number.isWideDecimal()) {
-            return WideDecimals.ofUnscaled(call("sum", WideDecimals.unscaled(number, number.scale())), type, true);
+            Expr held = number.precise();
+            Expr sum = WideDecimals.ofUnscaled(call("sum", WideDecimals.unscaled(held, held.scale())), held.type(), true);
+            return WideDecimals.calculate(sum, "+", Literals.integer(0), held.scale(), type);
         }
-        String sum = call("sum", number.precise().sql());
+        String total = call("sum", number.precise().sql());
         return Decimals.held(
-                number.kind() == Kind.INT ? Sql.cast(sum, Decimals.widest(0)) : sum,
+                number.kind() == Kind.INT ? Sql.cast(total, Decimals.widest(0)) : total,
                 number.precise().scale(),
                 type,
                 true);
@@ -106,14 +109,14 @@ public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean 
             return Expr.of(Sql.infix(sum(number), "/", count(List.of(number))), type, true);
         }
         ColumnType type = Types.decimal(number.precision() + settings.divPrecisionIncrement(), scale);
-        return Decimals.divide(sum(number), count(List.of(number)), type, settings);
+        return Decimals.divide(sum(number), count(List.of(number)), type, settings.divPrecisionIncrement(), true);
     }
 
     private Expr extreme(String function, Expr argument) {
         Expr value = argument.type() instanceof ColumnType.Labelled
                 ? argument.withType(new ColumnType.Text(ColumnType.Size.FIXED, argument.length(), argument.collation()))
-                : streamed ? argument : argument.withNumber(null);
-        String key = value.precise().equals(value) ? Keys.valueOrder(value) : value.carrier();
+                : streamed ? argument : argument.settled();
+        String key = value.number() == null || value.isWideDecimal() ? Keys.valueOrder(value) : value.carrier();
         String sql = key.equals(value.carrier())
                 ? Sql.call(function, key)
                 : Sql.call("arg_" + function, value.carrier(), key);

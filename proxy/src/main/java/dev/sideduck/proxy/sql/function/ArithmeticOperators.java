@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.sql.function;
 
+import dev.sideduck.proxy.sql.expr.WideDecimals;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 import static dev.sideduck.replicator.schema.ColumnType.UNSPECIFIED;
 
@@ -34,7 +35,7 @@ final class ArithmeticOperators {
             "Arithmetic",
             List.of(
                     SqlFunction.of("+, *", 2, 2, ArithmeticOperators::binary)
-                            .limitedBy("A decimal result must fit into 38 digits."),
+                            .limitedBy("A decimal result must fit into 38 digits, unless an operand is declared with more."),
                     SqlFunction.of("-", 1, 2, call -> call.size() == 1 ? negate(call.number(0)) : binary(call)),
                     SqlFunction.of("/", 2, 2, ArithmeticOperators::divide),
                     SqlFunction.of("MOD", 2, 2, ArithmeticOperators::binary),
@@ -65,6 +66,9 @@ final class ArithmeticOperators {
             return integers(left, operator, right, precision, unsigned).withNullable(nullable);
         }
         int held = scale(operator, left.precise(), right.precise());
+        if (left.isWideDecimal() || right.isWideDecimal()) {
+            return WideDecimals.calculate(left.precise(), operator, right.precise(), held, Types.decimal(precision, scale)).withNullable(nullable);
+        }
         Decimals.widest(held);
         boolean widen = operator.equals("*") && precision + held - scale > Decimals.NARROW;
         String sql = Sql.infix(decimal(left.precise(), widen), operator, decimal(right.precise(), false));
@@ -113,7 +117,7 @@ final class ArithmeticOperators {
             return Expr.of(sql, doubleType(left, right, increment), true);
         }
         ColumnType type = Types.decimal(left.precision() + right.scale() + increment, left.scale() + increment);
-        return Decimals.divide(left, right, type, call.settings());
+        return Decimals.divide(left, right, type, increment, !call.settings().roundsQuotients());
     }
 
     private static Expr wholeQuotient(Call call) {
@@ -137,6 +141,8 @@ final class ArithmeticOperators {
             return Literals.decimal(decimal.value().negate());
         } else if (number.constant() instanceof Value.Real real) {
             return Literals.real(-real.value());
+        } else if (number.isWideDecimal()) {
+            return WideDecimals.calculate(Literals.integer(0), "-", number.precise(), number.precise().scale(), number.type());
         }
         return switch (number.kind()) {
             case INT ->

@@ -1,5 +1,8 @@
 package dev.sideduck.proxy.sql.function;
 
+import dev.sideduck.proxy.sql.expr.Temporals;
+import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.expr.Strings;
 import static dev.sideduck.proxy.sql.function.SqlFunction.MANY;
 
 import dev.sideduck.proxy.sql.expr.CommonType;
@@ -43,8 +46,8 @@ final class Conditionals {
         }
         results.add(call.argument(call.size() - 1));
         CommonType type = CommonType.of(results, call.settings().collation());
-        String sql = first == 0
-                ? branches(type, conditions, results)
+        Function<Function<Expr, String>, String> choice = branch -> first == 0
+                ? branches(branch, conditions, results)
                 : Sql.shareOrRepeat(call.argument(0), call.arguments(), shared -> {
                     List<Expr> tests = new ArrayList<>();
                     List<Expr> values = new ArrayList<>();
@@ -53,18 +56,24 @@ final class Conditionals {
                         values.add(shared.get(i + 1));
                     }
                     values.add(shared.get(shared.size() - 1));
-                    return branches(type, tests, values);
+                    return branches(branch, tests, values);
                 });
-        return type.result(sql, results.stream().anyMatch(Expr::nullable));
+        Expr result = type.result(choice.apply(type::carrier), results.stream().anyMatch(Expr::nullable));
+        boolean scalesDiffer = result.kind() == Kind.DECIMAL
+                && !call.settings().mariaDb()
+                && results.stream().anyMatch(value -> value.shown() != null || (value.kind() != Kind.NULL && value.scale() != result.scale()));
+        return scalesDiffer
+                ? result.withShown(choice.apply(value -> Strings.toString(value, call.settings().collation()).sql()))
+                : result;
     }
 
-    private static String branches(CommonType type, List<Expr> conditions, List<Expr> results) {
+    private static String branches(Function<Expr, String> branch, List<Expr> conditions, List<Expr> results) {
         List<Object> parts = new ArrayList<>();
         for (int i = 0; i < conditions.size(); i++) {
             parts.add(Numbers.toBool(conditions.get(i)));
-            parts.add(type.carrier(results.get(i)));
+            parts.add(branch.apply(results.get(i)));
         }
-        parts.add(type.carrier(results.get(conditions.size())));
+        parts.add(branch.apply(results.get(conditions.size())));
         return Sql.when(parts.toArray());
     }
 
@@ -96,6 +105,9 @@ final class Conditionals {
                 .filter(kind -> kind != Kind.NULL)
                 .toList();
         List<Expr> operands = call.arguments();
+        if (kinds.contains(Kind.TEXT) && kinds.stream().anyMatch(Kind::hasDate)) {
+            return extremeOfDates(call);
+        }
         if (!kinds.stream().allMatch(Kind::isNumber)
                 && !kinds.stream().allMatch(Kind::isString)
                 && !kinds.stream().allMatch(Kind::hasDate)
@@ -134,6 +146,22 @@ final class Conditionals {
                     Sql.call("struct_extract", Sql.call(greatest ? "greatest" : "least", ranked), "'v'"));
         });
         return type.result(sql, call.anyNullable());
+    }
+
+    /** Dates and texts are compared as dates, and the result is the text of one. */
+    private static Expr extremeOfDates(Call call) {
+        boolean timed = call.arguments().stream().anyMatch(value -> value.kind() == Kind.DATETIME);
+        List<Expr> dates = new ArrayList<>();
+        for (Expr value : call.arguments()) {
+            boolean plain = value.constant() instanceof Value.Text text && text.value().matches("\\d{4}-\\d\\d-\\d\\d" + (timed ? "( \\d\\d:\\d\\d:\\d\\d)?" : ""));
+            Expr date = !plain ? value : timed ? Temporals.toDateTime(value) : Temporals.toDate(value);
+            if (!date.kind().hasDate() || (plain && date.nullable()) || date.scale() > 0) {
+                throw call.refusal("of dates and this text");
+            }
+            dates.add(date);
+        }
+        Expr date = call.apply(call.name(), dates.toArray(Expr[]::new));
+        return call.settings().mariaDb() ? date : Strings.toString(date, call.settings().collation());
     }
 
     /** How many of the ascending bounds the first argument has reached. */

@@ -49,8 +49,8 @@ public final class WindowFunctions {
                     "LAG/3",
                     "LEAD/3",
                     "NTH_VALUE/2" -> {
-                Expr value = settled(arguments.get(0));
-                Expr fallback = arguments.size() == 3 ? settled(arguments.get(2)) : Expr.NULL;
+                Expr value = arguments.get(0).settled();
+                Expr fallback = arguments.size() == 3 ? arguments.get(2).settled() : Expr.NULL;
                 CommonType type = CommonType.of(List.of(value, fallback), settings.collation());
                 String more = (arguments.size() > 1
                                 ? ", " + count(name, arguments.get(1), name.equals("NTH_VALUE") ? 1 : 0)
@@ -65,9 +65,7 @@ public final class WindowFunctions {
         };
     }
 
-    private static Expr settled(Expr value) {
-        return value.withNumber(null);
-    }
+    
 
     private static long count(String name, Expr argument, int least) {
         if (argument.constant() instanceof Value.Int number

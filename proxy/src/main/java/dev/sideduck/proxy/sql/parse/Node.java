@@ -15,7 +15,7 @@ public sealed interface Node {
     record Literal(Value value, @Nullable String charset) implements Node {}
 
     /** A hexadecimal or bit literal, which is a string or a number as its context needs. */
-    record Bits(Value.Bytes value) implements Node {}
+    record Bits(Value.Bytes value, boolean hexadecimal) implements Node {}
 
     /** A literal such as {@code DATE '2024-02-29'}; the type is DATE, TIME or TIMESTAMP. */
     record Temporal(String type, String text) implements Node {}

@@ -41,7 +41,8 @@ final class PrimaryParser {
         return switch (in.peek(0).type()) {
             case STRING -> string(null);
             case NUMBER -> new Literal(number(in.next().text()), null);
-            case HEX, BITS -> new Node.Bits(bytes());
+            case HEX -> new Node.Bits(bytes(), true);
+case BITS -> new Node.Bits(bytes(), false);
             case PARAMETER -> new Node.Parameter(Integer.parseInt(in.next().text()));
             case USER_VARIABLE -> new Node.Variable(in.next().text().toLowerCase(Locale.ROOT), false);
             case SYSTEM_VARIABLE -> new Node.Variable(in.next().text().toLowerCase(Locale.ROOT), true);

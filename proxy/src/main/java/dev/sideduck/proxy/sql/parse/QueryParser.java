@@ -199,7 +199,7 @@ public final class QueryParser {
     private static String shortened(String label) {
         StringBuilder kept = new StringBuilder();
         label.codePoints()
-                .dropWhile(c -> c <= ' ' || c == 0x7f)
+                .dropWhile(c -> c <= ' ' || c == 0x7f).takeWhile(c -> c != 0)
                 .limit(LONGEST_LABEL)
                 .forEach(c -> kept.appendCodePoint(Character.isBmpCodePoint(c) ? c : '?'));
         return kept.toString();

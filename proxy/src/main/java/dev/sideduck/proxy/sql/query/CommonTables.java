@@ -60,7 +60,7 @@ final class CommonTables {
 
     private static Definition plain(Query.Cte cte, Rows query) {
         Rows rows = FromBinder.asTable(query, cte.columns());
-        return new Definition(rows, rows.select(Expr::carrier));
+        return new Definition(rows, rows.selectCarriers());
     }
 
     private Definition recursive(Query.Cte cte, String name, Scope scope) {

@@ -33,7 +33,7 @@ final class Constants {
         if (node instanceof Node.Literal literal) {
             return literal.charset() == null ? of(literal.value()) : introduced(literal.value(), literal.charset());
         } else if (node instanceof Node.Bits bits) {
-            return Literals.bits(bits.value());
+            return Literals.bits(bits.value(), bits.hexadecimal() && !settings.mariaDb());
         } else if (node instanceof Node.Parameter parameter) {
             return of(parameters.get(parameter.index())).withNullable(true);
         } else if (node instanceof Node.Temporal temporal) {

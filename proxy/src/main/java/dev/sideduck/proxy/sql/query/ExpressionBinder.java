@@ -31,7 +31,7 @@ final class ExpressionBinder {
         this.settings = settings;
         this.volatiles = volatiles;
         this.progress = progress;
-        subqueries = new Subqueries(queries, this, settings);
+        subqueries = new Subqueries(queries, this, settings, progress);
         rows = new RowComparisons(this);
         aggregates = new AggregateBinder(this, settings);
     }
@@ -57,7 +57,7 @@ final class ExpressionBinder {
     /** WHERE or ON. There, IS NULL on a NOT NULL date column finds the zero date. */
     Expr condition(Node node, Scope scope) {
         if (node instanceof Node.Call call
-                && (call.name().equals("AND") || call.name().equals("OR"))) {
+                && (call.name().equals("AND") || (call.name().equals("OR") && settings.isOlderOrMariaDb()))) {
             return progress.nested(() -> apply(
                     call.name(),
                     call.arguments().stream()
@@ -111,7 +111,8 @@ final class ExpressionBinder {
             throw operandColumns(1);
         } else if (!call.arguments().isEmpty()
                 && RowComparisons.isRow(call.arguments().get(0))) {
-            return rows.bind(call, scope);
+            return call.arguments().size() == 2 && call.arguments().get(1) instanceof Node.Subquery subquery
+ ? subqueries.compareRow(call.name(), call.arguments().get(0), subquery, scope) : rows.bind(call, scope);
         }
         FunctionTable.named(call.name());
         int excused = call.name().equals("ANY_VALUE") ? 1 : 0;
@@ -135,6 +136,9 @@ final class ExpressionBinder {
             Tables.Column column = scope.column(name);
             complete &= column != null || scope.tables().complete();
             if (column != null && complete) {
+if (scope.tables() != start.tables()) {
+progress.referredOutward();
+}
                 return read(name, column, scope);
             }
             if (scope.clause() == Clause.SELECT

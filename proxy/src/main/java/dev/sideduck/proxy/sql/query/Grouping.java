@@ -81,8 +81,7 @@ final class Grouping {
 
     /** Where the key is not the value itself, as under a collation, the group's first row gives the value. */
     Expr value(int index) {
-        Expr value = keys.get(index).value();
-        value = value.kind() == Kind.DECIMAL ? value.withNumber(null) : value;
+        Expr value = keys.get(index).value().settled();
         String reference = alias + ".c" + index;
         if (!columns.get(index).equals(value.carrier())) {
             reference = column(Sql.call("first", value.carrier()));
@@ -148,7 +147,7 @@ final class Grouping {
     }
 
     /** The FROM clause that reads the groups; call it once every column has been asked for. */
-    String from(String rows) {
+    String from(String rows, boolean rollsUpNoRows) {
         column("count(*)");
         List<String> list = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
@@ -157,9 +156,9 @@ final class Grouping {
         String positions = IntStream.rangeClosed(1, keys.size())
                 .mapToObj(Integer::toString)
                 .collect(Collectors.joining(", "));
-        // MySQL has no grand total of no rows.
+        
         String groupBy = rollup
-                ? " GROUP BY ROLLUP (" + positions + ") HAVING count(*) > 0"
+                ? " GROUP BY ROLLUP (" + positions + ")" + (rollsUpNoRows ? "" : " HAVING count(*) > 0")
                 : keys.isEmpty() ? "" : " GROUP BY " + positions;
         return " FROM (SELECT " + String.join(", ", list) + rows + groupBy + ") AS " + alias;
     }

@@ -10,12 +10,22 @@ import java.util.function.Supplier;
 final class Progress {
     private final Set<TableName> tables = new HashSet<>();
     private int aliases;
+private int outerReferences;
     private int depth;
     private int steps;
     private long characters;
 
     String newAlias() {
         return "t" + ++aliases;
+    }
+
+    void referredOutward() {
+        outerReferences++;
+    }
+
+    /** How often a subquery has named a column of a query around it. */
+    int outerReferences() {
+        return outerReferences;
     }
 
     Set<TableName> tables() {

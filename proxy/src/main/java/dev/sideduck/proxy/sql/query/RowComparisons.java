@@ -36,7 +36,8 @@ final class RowComparisons {
                 Sql.share(parts, shared -> compare(call.name(), shared, width).sql()), nullable);
     }
 
-    private Expr compare(String operator, List<Expr> parts, int width) {
+    /** Takes the parts of all the rows, one row after another. */
+Expr compare(String operator, List<Expr> parts, int width) {
         return switch (operator) {
             case "=", "<=>" -> pairwise("AND", operator, parts, width, width);
             case "<>" -> pairwise("OR", operator, parts, width, width);

@@ -41,6 +41,16 @@ record Rows(
         return select(values().stream().map(column).toList());
     }
 
+    /** The query that {@link #fieldsOf} reads. DuckDB drops the texts that nothing asks for. */
+    String selectCarriers() {
+        StringBuilder texts = new StringBuilder();
+        for (int i = 0; i < fields.size(); i++) {
+            String shown = fields.get(i).value().shown();
+            texts.append(shown == null ? "" : ", " + shown + " AS s" + i);
+        }
+        return with + "SELECT " + aliased(values().stream().map(Expr::carrier).toList()) + texts + rest;
+    }
+
     private static String aliased(List<String> list) {
         return IntStream.range(0, list.size())
                 .mapToObj(i -> list.get(i) + " AS c" + i)
@@ -50,7 +60,10 @@ record Rows(
     /** The fields, as read from a table that has their carriers for columns. */
     List<Field> fieldsOf(String alias) {
         return IntStream.range(0, fields.size())
-                .mapToObj(i -> fields.get(i).with(fields.get(i).value().carriedBy(alias + ".c" + i)))
+                .mapToObj(i -> {
+                    Expr value = fields.get(i).value();
+                    return fields.get(i).with(value.carriedBy(alias + ".c" + i).withShown(value.shown() == null ? null : alias + ".s" + i));
+                })
                 .toList();
     }
 
@@ -69,7 +82,7 @@ record Rows(
 
     /** The same rows, read from a subquery, so that every field is a plain column. */
     Rows nested(String alias) {
-        return over(select(Expr::carrier), alias);
+        return over(selectCarriers(), alias);
     }
 
     private Rows over(String query, String alias) {
@@ -85,7 +98,7 @@ record Rows(
         List<String> carriers = values().stream().map(Expr::carrier).toList();
         List<String> keys = values().stream().limit(count).map(Rows::key).toList();
         String on = keys.equals(carriers) ? "" : "ON (" + String.join(", ", keys) + ") ";
-        return stored().over("SELECT DISTINCT " + on + aliased(carriers) + rest, alias);
+        return withFields(fields.stream().map(field -> field.with(field.value().withShown(null))).toList()).stored().over("SELECT DISTINCT " + on + aliased(carriers) + rest, alias);
     }
 
     static String key(Expr value) {

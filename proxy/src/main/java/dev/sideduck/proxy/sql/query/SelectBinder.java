@@ -42,7 +42,12 @@ final class SelectBinder {
         Grouping grouping = grouping(select, rowScope);
         Scope scope = rowScope.in(Clause.SELECT, grouping);
         List<Field> fields = new ArrayList<>();
-        list.items().forEach(item -> fields.add(field(item, scope, select.distinct())));
+        boolean windowed = list.items().stream().anyMatch(item -> AggregateBinder.hasWindow(item.node()));
+        for (Labelled item : list.items()) {
+            // MySQL passes these values through a temporary table.
+            boolean stored = select.distinct() || (windowed && !AggregateBinder.hasWindow(item.node()));
+            fields.add(field(item, scope, stored));
+        }
         String having = select.having() == null
                 ? ""
                 : Numbers.toBool(expressions.bind(select.having(), scope.in(Clause.HAVING, grouping)))
@@ -56,14 +61,14 @@ final class SelectBinder {
                 grouping.checkDependence(tables, Tables.concat(dependencies, Equalities.in(select.where(), rowScope)));
             }
             dependencies = grouping.isRollup() ? List.of() : List.of(keysDetermineAll(grouping, fields));
-            rest = grouping.from(rest) + (having.isEmpty() ? "" : " WHERE " + having);
+            rest = grouping.from(rest, settings.rollsUpNoRows()) + (having.isEmpty() ? "" : " WHERE " + having);
         } else if (!having.isEmpty()) {
             rest += (select.where() == null ? " WHERE " : " AND ") + having;
         }
         boolean merges = grouping == null
                 && having.isEmpty()
                 && select.from() != null
-                && list.items().stream().noneMatch(item -> AggregateBinder.hasWindow(item.node()));
+                && !windowed;
         Rows rows = new Rows("", fields, rest, false, merges, dependencies);
         if (select.distinct() || !order.isEmpty()) {
             rows = rows.nested(progress.newAlias());
@@ -72,9 +77,9 @@ final class SelectBinder {
         return rows.withFields(rows.fields().subList(0, list.items().size()));
     }
 
-    private Field field(Labelled item, Scope scope, boolean distinct) {
+    private Field field(Labelled item, Scope scope, boolean stored) {
         Expr value = expressions.bind(item.node(), scope);
-        value = distinct && value.kind() == Kind.DECIMAL ? value.withNumber(null) : value;
+        value = stored ? value.settled() : value;
         Tables.Column column = item.node() instanceof Node.Name name ? scope.column(name) : null;
         if (column == null) {
             return new Field(item.label(), value, null);

@@ -48,7 +48,7 @@ final class SetOperations {
                 case "EXCEPT" -> values.get(0).nullable();
                 default -> values.stream().allMatch(Expr::nullable);
             };
-            fields.add(new Field(field.name(), FromBinder.asColumn(type.result("", nullable)), null));
+            fields.add(new Field(field.name(), FromBinder.asColumn(type.result("", nullable).withConstant(null)), null));
         }
         List<String> queries = operands.stream()
                 .map(operand -> operand.select(IntStream.range(0, types.size())
@@ -73,8 +73,7 @@ final class SetOperations {
     }
 
     private static Expr settled(Rows rows, int column) {
-        Expr value = rows.fields().get(column).value();
-        return value.kind() == Kind.DECIMAL ? value.withNumber(null) : value;
+        return rows.fields().get(column).value().settled();
     }
 
     private Rows read(Rows shape, String query) {

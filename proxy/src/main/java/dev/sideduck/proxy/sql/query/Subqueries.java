@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.sql.query;
 
+import dev.sideduck.proxy.sql.parse.Query;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Comparison;
@@ -17,11 +18,13 @@ final class Subqueries {
     private final QueryBinder queries;
     private final ExpressionBinder expressions;
     private final Settings settings;
+private final Progress progress;
 
-    Subqueries(QueryBinder queries, ExpressionBinder expressions, Settings settings) {
+    Subqueries(QueryBinder queries, ExpressionBinder expressions, Settings settings, Progress progress) {
         this.queries = queries;
         this.expressions = expressions;
         this.settings = settings;
+this.progress = progress;
     }
 
     Expr bind(Node node, Scope scope) {
@@ -40,17 +43,44 @@ final class Subqueries {
         return plain.carriedBy("(" + rows.select(Expr::carrier) + ")").withNullable(true);
     }
 
+    /** A comparison such as {@code (a, b) = (SELECT ...)}. */
+    Expr compareRow(String operator, Node row, Node.Subquery subquery, Scope scope) {
+        if (operator.equals("<=>")) {
+            throw QueryException.notSupported("<=> between a row and a subquery");
+        }
+        List<Expr> left = expressions.bind(row.children(), scope);
+        return Expr.bool(compared(operator, left, bind(subquery.query(), left.size(), scope)), true);
+    }
+
+    private Rows bind(Query query, int width, Scope scope) {
+        Rows rows = queries.bind(query, scope);
+        if (rows.fields().size() != width) {
+            throw ExpressionBinder.operandColumns(width);
+        }
+        return rows;
+    }
+
+    /** The subquery that tells, for each of the rows, how {@code left} compares with it. */
+    private String compared(String operator, List<Expr> left, Rows rows) {
+        Rows plain = rows.nested(progress.newAlias());
+        Expr test = new RowComparisons(expressions).compare(operator, Tables.concat(left, plain.values()), left.size());
+        return "(" + plain.select(List.of(test.sql())) + ")";
+    }
+
     private Expr quantified(Node.Quantified node, Scope scope) {
         List<Expr> left = expressions.bind(
                 RowComparisons.isRow(node.left()) ? node.left().children() : List.of(node.left()), scope);
-        Rows rows = queries.bind(node.query(), scope);
-        if (rows.fields().size() != left.size()) {
-            throw ExpressionBinder.operandColumns(left.size());
-        }
+        int references = progress.outerReferences();
+        Rows rows = bind(node.query(), left.size(), scope);
         boolean membership = node.operator().equals(node.all() ? "<>" : "=");
         boolean ordered = !node.operator().equals("=") && !node.operator().equals("<>");
         if (node.operator().equals("<=>") || (left.size() > 1 && !membership)) {
             throw QueryException.notSupported("this use of " + node.operator() + " with ANY or ALL");
+        }
+        boolean nullable = Tables.concat(left, rows.values()).stream().anyMatch(Expr::nullable);
+        if (left.size() > 1 && progress.outerReferences() > references) {
+            // DuckDB has no correlated IN of several columns.
+            return Expr.bool(Sql.infix("TRUE", node.all() ? "NOT IN" : "IN", compared("=", left, rows)), nullable);
         }
         List<String> leftKeys = new ArrayList<>();
         List<String> rightKeys = new ArrayList<>();
@@ -68,7 +98,6 @@ final class Subqueries {
         String operator =
                 membership ? (node.all() ? "NOT IN" : "IN") : node.operator() + (node.all() ? " ALL" : " ANY");
         String subject = left.size() == 1 ? leftKeys.get(0) : "(" + String.join(", ", leftKeys) + ")";
-        boolean nullable = Tables.concat(left, rows.values()).stream().anyMatch(Expr::nullable);
-        return Expr.bool(Sql.infix(subject, operator, "(" + rows.select(rightKeys) + ")"), nullable);
+return Expr.bool(Sql.infix(subject, operator, "(" + rows.select(rightKeys) + ")"), nullable);
     }
 }

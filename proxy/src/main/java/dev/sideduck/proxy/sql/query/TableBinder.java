@@ -83,7 +83,7 @@ final class TableBinder {
     }
 
     private Tables nested(Rows rows, Source source, @Nullable TableName name) {
-        return tables("(" + rows.select(Expr::carrier) + ")", progress.newAlias(), rows, source, name);
+        return tables("(" + rows.selectCarriers() + ")", progress.newAlias(), rows, source, name);
     }
 
     private static Tables tables(String sql, String alias, Rows rows, Source source, @Nullable TableName name) {
