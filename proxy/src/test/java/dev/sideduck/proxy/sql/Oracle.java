@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.sql;
 
+import org.duckdb.DuckDBConnection;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.replicator.Catalog;
@@ -106,7 +107,19 @@ final class Oracle implements SessionValues {
         try {
             return Answer.fromDuckDb(duckDb, translation, settings.timeZone());
         } catch (SQLException e) {
-            throw RuntimeErrors.explain(e).orElseThrow(() -> e);
+            SQLException cause = e.getMessage().endsWith("Invalid result set") ? hiddenCause(translation, e) : e;
+            throw RuntimeErrors.explain(cause).orElseThrow(() -> cause);
+        }
+    }
+
+    /** A connection that streams tells why a query failed before its first row only through this call. */
+    private SQLException hiddenCause(Translation translation, SQLException vague) {
+        try (var statement = ((DuckDBConnection) duckDb).prepare("EXPLAIN ANALYZE " + translation.sql());
+                var result = statement.query()) {
+            result.nextChunk();
+            return vague;
+        } catch (SQLException e) {
+            return e;
         }
     }
 

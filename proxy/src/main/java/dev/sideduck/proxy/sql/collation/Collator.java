@@ -100,7 +100,7 @@ public final class Collator {
     }
 
     public boolean ignoresControls() {
-        return weigh(1).length == 0;
+        return Arrays.stream(weigh(1)).allMatch(weight -> weight == 0);
     }
 
     /** Whether {@link #equalityKey} of printable ASCII is just its lower case, less any padding. */

@@ -43,11 +43,8 @@ final class SelectBinder {
         Scope scope = rowScope.in(Clause.SELECT, grouping);
         List<Field> fields = new ArrayList<>();
         boolean windowed = list.items().stream().anyMatch(item -> AggregateBinder.hasWindow(item.node()));
-        for (Labelled item : list.items()) {
-            // MySQL passes these values through a temporary table.
-            boolean stored = select.distinct() || (windowed && !AggregateBinder.hasWindow(item.node()));
-            fields.add(field(item, scope, stored));
-        }
+        // For DISTINCT and for windows, MySQL passes the values through a temporary table.
+        list.items().forEach(item -> fields.add(field(item, scope, select.distinct() || windowed)));
         String having = select.having() == null
                 ? ""
                 : Numbers.toBool(expressions.bind(select.having(), scope.in(Clause.HAVING, grouping)))

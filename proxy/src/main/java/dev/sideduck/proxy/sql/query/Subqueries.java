@@ -33,14 +33,16 @@ this.progress = progress;
         } else if (node instanceof Node.Quantified quantified) {
             return quantified(quantified, scope);
         }
-        Rows rows = queries.bind(((Node.Subquery) node).query(), scope);
+        Node.Subquery subquery = (Node.Subquery) node;
+Rows rows = queries.bind(subquery.query(), scope);
         if (rows.fields().size() != 1) {
             throw QueryException.notSupported("a subquery of several columns in place of one value");
         }
         Expr value = rows.values().get(0);
         Expr plain =
                 value.kind() == Kind.TEXT ? value.withType(Types.string(value.length(), value.collation())) : value;
-        return plain.carriedBy("(" + rows.select(Expr::carrier) + ")").withNullable(true);
+        boolean bare = subquery.query() instanceof Query.Select select && rows.rest().isEmpty() && select.items().get(0) instanceof Query.Labelled item && !AggregateBinder.hasWindow(item.node());
+        return bare ? plain : plain.carriedBy("(" + rows.select(Expr::carrier) + ")").withNullable(true);
     }
 
     /** A comparison such as {@code (a, b) = (SELECT ...)}. */

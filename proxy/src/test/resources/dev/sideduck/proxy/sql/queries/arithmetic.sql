@@ -17,7 +17,7 @@ SELECT * FROM words
 SELECT * FROM moments
 SELECT * FROM zeros
 SELECT id, wide + 1, wide * 2, huge + 1 FROM numbers WHERE id <> 2
-SELECT id, wide - 1, wide * 2, huge + huge, wide / 3, -wide, wide * wide / 7, wide % 0.7, wide * frac + 1 FROM numbers
+SELECT id, wide - 1, wide * 2, huge + huge, wide / 3, -wide, wide * d2 / 7000, wide % 0.7, wide * frac + 1 FROM numbers
 SELECT iu - 2 FROM numbers
 SELECT bu + 1 FROM numbers
 SELECT bi * bi FROM numbers
