@@ -70,7 +70,7 @@ public final class Translator {
                             + " values were given");
         }
         return QueryBinder.translate(
-                QueryParser.parse(statement.tokens(), settings.sqlMode()), parameters, settings, session, relations);
+                QueryParser.parse(statement.tokens(), settings), parameters, settings, session, relations);
     }
 
     /** The columns of a read whose parameters are not known yet. Their types may change once they are. */

@@ -98,7 +98,7 @@ class TranslatorTest implements SessionValues {
         "(SELECT DISTINCT %s AS x ORDER BY x)",
         "(SELECT AVG(%s) > 0)",
         "(SELECT MAX(IF(%s, 'a', 'b')) = 'A')",
-        "(SELECT %s AS x HAVING x > 0)",
+        
         "(SELECT x FROM (SELECT IF(%s, 1, 0.5) AS x) t)"
     })
     void growsInStepWithTheQuery(String form) {
@@ -112,6 +112,11 @@ class TranslatorTest implements SessionValues {
         String[] sides = form.split("%s", -1);
         String deep = sides[0].repeat(20_000) + "1" + sides[1].repeat(20_000);
         assertThatThrownBy(() -> translate("SELECT 1 FROM DUAL WHERE 1 GROUP BY 1 ORDER BY " + deep)).hasMessageContaining("nested more than");
+    }
+
+    @Test
+    void refusesWhatAliasesBlowUp() {
+        assertThatThrownBy(() -> translate("SELECT " + nest("(SELECT %s AS x HAVING x > 0)", 40))).hasMessageContaining("this large");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.sql.expr;
 
+import dev.sideduck.proxy.sql.Settings;
 import static dev.sideduck.replicator.schema.ColumnType.UNSPECIFIED;
 
 import dev.sideduck.proxy.error.QueryException;
@@ -17,7 +18,8 @@ import java.util.function.UnaryOperator;
  * @param shape a value of that type, whose {@link Expr#carriedBy} takes any of the converted values' carriers
  */
 public record CommonType(Expr shape, UnaryOperator<Expr> conversion) {
-    public static CommonType of(List<Expr> all, Collation connection) {
+    public static CommonType of(List<Expr> all, Settings settings) {
+Collation connection = settings.collation();
         List<Expr> values =
                 all.stream().filter(value -> value.kind() != Kind.NULL).toList();
         if (values.isEmpty()) {
@@ -31,7 +33,7 @@ public record CommonType(Expr shape, UnaryOperator<Expr> conversion) {
         } else if (all(values, value -> value.kind() == Kind.BOOL)) {
             return new CommonType(first.withSql(""), value -> value);
         } else if (all(values, value -> value.kind().isNumber())) {
-            return numbers(values);
+            return numbers(values, settings);
         } else if (all(values, value -> value.kind().isTemporal())) {
             return temporals(values);
         } else if (all(values, value -> value.kind() == Kind.JSON)) {
@@ -64,7 +66,7 @@ public record CommonType(Expr shape, UnaryOperator<Expr> conversion) {
         return new CommonType(Expr.of("", type, true), value -> Expr.of(sql.apply(value), type, true));
     }
 
-    private static CommonType numbers(List<Expr> values) {
+    private static CommonType numbers(List<Expr> values, Settings settings) {
         ColumnType first = values.get(0).type();
         if (!(first instanceof ColumnType.Int)
                 && values.get(0).kind() == Kind.INT
@@ -77,7 +79,8 @@ public record CommonType(Expr shape, UnaryOperator<Expr> conversion) {
         }
         boolean unsigned = all(values, Expr::unsigned);
         int bytes = max(values, value -> bytes(value) + (value.unsigned() && !unsigned ? 1 : 0));
-        if (bytes <= 8 && all(values, value -> value.kind().isInteger())) {
+        boolean mixed = !unsigned && !all(values, value -> !value.unsigned());
+if (bytes <= 8 && !(mixed && settings.isOlderOrMariaDb()) && all(values, value -> value.kind().isInteger())) {
             ColumnType type = new ColumnType.Int(
                     bytes > 4 ? 8 : bytes, unsigned, false, max(values, Expr::precision) + (unsigned ? 0 : 1));
             return plain(type, value -> Sql.cast(value, StoredForms.duckDbType(type)));

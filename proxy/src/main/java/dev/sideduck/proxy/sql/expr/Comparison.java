@@ -154,7 +154,7 @@ public final class Comparison {
     private static Function<Expr, String> exactKeys(List<Expr> operands, Settings settings) {
         Function<Expr, Expr> number = value -> value.constant() instanceof Value.Text text
                 ? Literals.integer(new BigInteger(text.value()), false)
- : value.constant() instanceof Value.Real real ? Literals.integer((long) real.value()) : settings.mariaDb()
+ : value.constant() instanceof Value.Real real ? whole(real.value(), settings) : settings.mariaDb()
                         ? Numbers.toNumber(value)
                         : Numbers.toNumber(value).precise();
         List<Expr> numbers = operands.stream()
@@ -165,6 +165,14 @@ public final class Comparison {
         return numbers.stream().anyMatch(Expr::isWideDecimal)
                 ? value -> WideDecimals.unscaled(number.apply(value), scale)
                 : value -> number.apply(value).sql();
+    }
+
+    /** MySQL makes an integer of such a constant, and MariaDB a double of the column. */
+    private static Expr whole(double constant, Settings settings) {
+        if (settings.mariaDb() && Math.abs(constant) >= 0x1p53) {
+            throw QueryException.notSupported("comparing an integer with so large a DOUBLE");
+        }
+        return Literals.integer((long) constant);
     }
 
     private static Function<Expr, String> stringKeys(List<Expr> operands, boolean ordered) {

@@ -23,6 +23,13 @@ public final class Decimals {
         return "DECIMAL(" + WIDEST + "," + scale + ")";
     }
 
+    /** MariaDB shows up to 38 digits after the point, where MySQL stops at 30. */
+    public static void checkScale(Expr result, Settings settings) {
+        if (settings.mariaDb() && result.scale() == Types.MAX_SCALE && result.precise().scale() > Types.MAX_SCALE) {
+            throw QueryException.notSupported("a decimal result with more than 30 digits after the point");
+        }
+    }
+
     /** A value of the given type, from SQL whose scale may be greater: MySQL then keeps the rest out of sight. */
     public static Expr held(String sql, int heldScale, ColumnType type, boolean nullable) {
         int scale = Types.scale(type);

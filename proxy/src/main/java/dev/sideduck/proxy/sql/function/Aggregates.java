@@ -77,6 +77,9 @@ public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean 
     }
 
     private Expr summand(Expr value) {
+        if (settings.mariaDb() && value.type() instanceof ColumnType.Labelled) {
+            return Numbers.toDouble(value).withType(Types.fixedDouble(0));
+        }
         Expr number = Numbers.toNumber(value);
         return streamed && !distinct ? number : number.settled();
     }
@@ -109,14 +112,19 @@ public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean 
             return Expr.of(Sql.infix(sum(number), "/", count(List.of(number))), type, true);
         }
         ColumnType type = Types.decimal(number.precision() + settings.divPrecisionIncrement(), scale);
-        return Decimals.divide(sum(number), count(List.of(number)), type, settings.divPrecisionIncrement(), true);
+        Expr average = Decimals.divide(sum(number), count(List.of(number)), type, settings.divPrecisionIncrement(), true);
+        Decimals.checkScale(average, settings);
+        return average;
     }
 
     private Expr extreme(String function, Expr argument) {
         Expr value = argument.type() instanceof ColumnType.Labelled
                 ? argument.withType(new ColumnType.Text(ColumnType.Size.FIXED, argument.length(), argument.collation()))
                 : streamed ? argument : argument.settled();
-        String key = value.number() == null || value.isWideDecimal() ? Keys.valueOrder(value) : value.carrier();
+        if (value.kind() == Kind.NULL) {
+return value.withConstant(settings.isOlderOrMariaDb() ? null : value.constant());
+}
+String key = value.number() == null || value.isWideDecimal() ? Keys.valueOrder(value) : value.carrier();
         String sql = key.equals(value.carrier())
                 ? Sql.call(function, key)
                 : Sql.call("arg_" + function, value.carrier(), key);

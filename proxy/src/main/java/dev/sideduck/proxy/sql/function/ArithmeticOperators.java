@@ -36,7 +36,7 @@ final class ArithmeticOperators {
             List.of(
                     SqlFunction.of("+, *", 2, 2, ArithmeticOperators::binary)
                             .limitedBy("A decimal result must fit into 38 digits, unless an operand is declared with more."),
-                    SqlFunction.of("-", 1, 2, call -> call.size() == 1 ? negate(call.number(0)) : binary(call)),
+                    SqlFunction.of("-", 1, 2, call -> call.size() == 1 ? negate(call.number(0), call.settings().mariaDb()) : binary(call)),
                     SqlFunction.of("/", 2, 2, ArithmeticOperators::divide),
                     SqlFunction.of("MOD", 2, 2, ArithmeticOperators::binary),
                     SqlFunction.of("DIV", 2, 2, ArithmeticOperators::wholeQuotient)),
@@ -131,10 +131,10 @@ final class ArithmeticOperators {
         return Expr.of(Sql.cast(quotient, unsigned ? "UBIGINT" : "BIGINT"), Types.bigint(21, unsigned), true);
     }
 
-    private static Expr negate(Expr number) {
+    private static Expr negate(Expr number, boolean mariaDb) {
         if (number.constant() instanceof Value.Int integer) {
             BigInteger negated = integer.value().negate();
-            return integer.value().signum() < 0 || negated.bitLength() >= Long.SIZE
+            return (integer.value().signum() < 0 && !mariaDb) || negated.bitLength() >= Long.SIZE
                     ? Literals.decimal(new BigDecimal(negated))
                     : Literals.integer(negated, false);
         } else if (number.constant() instanceof Value.Decimal decimal) {
@@ -150,7 +150,7 @@ final class ArithmeticOperators {
                         "(-" + Sql.cast(number, "BIGINT") + ")",
                         Types.bigint(number.precision() + 1),
                         number.nullable());
-            case DOUBLE -> Expr.of("(- " + number.sql() + ")", doubleType(number, number, 0), number.nullable());
+            case DOUBLE -> Expr.of((mariaDb ? "(0E0 - " : "(- ") + number.sql() + ")", doubleType(number, number, 0), number.nullable());
             default ->
                 Decimals.held(
                         "(- " + number.precise().sql() + ")",

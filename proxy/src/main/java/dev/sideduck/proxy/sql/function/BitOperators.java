@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.sql.function;
 
+import dev.sideduck.replicator.schema.ColumnType;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Kind;
@@ -16,11 +17,7 @@ public final class BitOperators {
             "Bits",
             List.of(
                     SqlFunction.of(
-                                    "&, |",
-                                    2,
-                                    2,
-                                    call -> result(
-                                            call,
+                                    "&, |", 2, 2, call -> result(call,
                                             Sql.infix(bits(call.argument(0)), call.name(), bits(call.argument(1)))))
                             .limitedBy("Not on binary strings, like the other bit operators."),
                     SqlFunction.of(
@@ -60,6 +57,9 @@ public final class BitOperators {
     }
 
     private static Expr result(Call call, String sql) {
+        if (call.settings().mariaDb() && call.arguments().stream().anyMatch(value -> value.type() instanceof ColumnType.Text)) {
+            throw call.refusal("on text");
+        }
         return Expr.of(sql, Types.bigint(21, true), call.anyNullable());
     }
 }

@@ -45,7 +45,7 @@ final class Conditionals {
             results.add(call.argument(i + 1));
         }
         results.add(call.argument(call.size() - 1));
-        CommonType type = CommonType.of(results, call.settings().collation());
+        CommonType type = CommonType.of(results, call.settings());
         Function<Function<Expr, String>, String> choice = branch -> first == 0
                 ? branches(branch, conditions, results)
                 : Sql.shareOrRepeat(call.argument(0), call.arguments(), shared -> {
@@ -78,7 +78,7 @@ final class Conditionals {
     }
 
     private static Expr coalesce(Call call) {
-        CommonType type = CommonType.of(call.arguments(), call.settings().collation());
+        CommonType type = CommonType.of(call.arguments(), call.settings());
         String sql = Sql.call(
                 "coalesce", call.arguments().stream().map(type::carrier).toArray());
         return type.result(sql, call.arguments().stream().allMatch(Expr::nullable));
@@ -91,7 +91,9 @@ final class Conditionals {
                         call.apply("=", shared.get(0), shared.get(1)),
                         "NULL",
                         shared.get(0).carrier()));
-        return unlabelled(call.argument(0)).carriedBy(sql).withNullable(true);
+        Expr result = unlabelled(call.argument(0)).carriedBy(sql).withNullable(true);
+        boolean asText = result.kind().isTemporal() && !call.settings().mariaDb() && call.settings().version() < 90000;
+        return asText ? Strings.toString(result, call.settings().collation()) : result;
     }
 
     /** A function's result is plain text where its argument is an ENUM or a SET. */
@@ -114,8 +116,11 @@ final class Conditionals {
                 && !kinds.stream().allMatch(Kind.TIME::equals)) {
             throw call.refusal("of values of different kinds");
         }
-        CommonType type = CommonType.of(operands, call.settings().collation());
+        CommonType type = CommonType.of(operands, call.settings());
         if (kinds.size() < operands.size()) {
+if (call.settings().isOlderOrMariaDb()) {
+throw call.refusal("of NULL");
+}
             return type.result(
                     Sql.when(
                             "FALSE",
@@ -135,9 +140,10 @@ final class Conditionals {
             if (key.apply(values.get(0)).equals(names.get(0))) {
                 return Sql.when(anyNull, "NULL", Sql.call(call.name(), names.toArray()));
             }
-            // Of equal strings, GREATEST gives the last and LEAST the first.
+            // Of equal strings, LEAST gives the first, and GREATEST the last; in MariaDB both give the first.
+int step = greatest && call.settings().mariaDb() ? -1 : 1;
             Object[] ranked = IntStream.range(0, names.size())
-                    .mapToObj(i -> "struct_pack(k := " + key.apply(values.get(i)) + ", i := " + i + ", v := "
+                    .mapToObj(i -> "struct_pack(k := " + key.apply(values.get(i)) + ", i := " + i * step + ", v := "
                             + names.get(i) + ")")
                     .toArray();
             return Sql.when(

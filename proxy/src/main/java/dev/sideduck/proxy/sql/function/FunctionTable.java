@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.sql.function;
 
+import dev.sideduck.proxy.sql.expr.Decimals;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.expr.Expr;
@@ -40,6 +41,8 @@ public final class FunctionTable {
                     ErrorCode.ARGUMENT_COUNT,
                     "Incorrect parameter count in the call to native function '" + call.name() + "'");
         }
-        return function.body().apply(call);
+        Expr result = function.body().apply(call);
+        Decimals.checkScale(result, call.settings());
+        return result;
     }
 }

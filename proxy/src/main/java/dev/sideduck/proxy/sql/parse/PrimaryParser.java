@@ -41,8 +41,7 @@ final class PrimaryParser {
         return switch (in.peek(0).type()) {
             case STRING -> string(null);
             case NUMBER -> new Literal(number(in.next().text()), null);
-            case HEX -> new Node.Bits(bytes(), true);
-case BITS -> new Node.Bits(bytes(), false);
+            case HEX, BITS -> bits();
             case PARAMETER -> new Node.Parameter(Integer.parseInt(in.next().text()));
             case USER_VARIABLE -> new Node.Variable(in.next().text().toLowerCase(Locale.ROOT), false);
             case SYSTEM_VARIABLE -> new Node.Variable(in.next().text().toLowerCase(Locale.ROOT), true);
@@ -72,6 +71,12 @@ case BITS -> new Node.Bits(bytes(), false);
         return text.indexOf('.') >= 0 || bits > Long.SIZE
                 ? new Value.Decimal(number)
                 : new Value.Int(number.unscaledValue(), bits == Long.SIZE);
+    }
+
+    private Node bits() {
+        int start = in.position();
+        boolean hexadecimal = in.peek(0).type() == Type.HEX;
+        return new Node.Bits(bytes(), hexadecimal, in.textSince(start).endsWith("'"));
     }
 
     private Value.Bytes bytes() {

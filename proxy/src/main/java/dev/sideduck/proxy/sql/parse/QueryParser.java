@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.sql.parse;
 
+import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Limits;
 import dev.sideduck.proxy.sql.SqlMode;
@@ -25,15 +26,18 @@ public final class QueryParser {
     private final ExpressionParser expressions;
     private final FromParser tables;
 
-    private QueryParser(Tokens tokens, SqlMode mode) {
+    private final boolean mariaDb;
+
+private QueryParser(Tokens tokens, Settings settings) {
+mariaDb = settings.mariaDb();
         in = new Cursor(tokens);
-        expressions = new ExpressionParser(in, mode, this);
+        expressions = new ExpressionParser(in, settings.sqlMode(), this);
         tables = new FromParser(in, expressions, this);
     }
 
-    public static Query parse(Tokens tokens, SqlMode mode) {
+    public static Query parse(Tokens tokens, Settings settings) {
         Limits.checkTokens(tokens.list().size());
-        QueryParser parser = new QueryParser(tokens, mode);
+        QueryParser parser = new QueryParser(tokens, settings);
         Query query = parser.query();
         if (!parser.in.atEnd()) {
             throw parser.in.error();
@@ -182,6 +186,9 @@ public final class QueryParser {
     }
 
     private String label(Node node, int start) {
+        if (mariaDb && node instanceof Node.Literal literal && literal.value() instanceof Value.Text text) {
+            return text.value().replace("\0", "\\x00");
+        }
         if (node instanceof Node.Literal literal && !(literal.value() instanceof Value.Bytes)) {
             for (Token token : in.tokensSince(start)) {
                 if (token.type() == Type.STRING || token.type() == Type.NUMBER) {

@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.sql.query;
 
+import java.util.function.Function;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
@@ -81,13 +82,12 @@ final class AggregateBinder {
         if (grouping == null) {
             throw misplaced();
         }
-        List<Expr> arguments = expressions.bind(node.arguments(), rows);
-        if (node.name().equals("GROUP_CONCAT")) {
+        List<Expr> arguments = expressions.bind(node.arguments(), rows).stream().map(grouping::input).toList();
+if (node.name().equals("GROUP_CONCAT")) {
             return GroupConcat.apply(
                     arguments,
                     node.distinct(),
-                    order(node, arguments, rows),
-                    node.separator(),
+                    order(node, arguments, entry -> grouping.input(expressions.bind(entry, rows))), node.separator(),
                     grouping::column,
                     settings);
         }
@@ -117,14 +117,14 @@ final class AggregateBinder {
                         "CAST", List.of(Strings.toString(joined, settings.collation())), "JSON", "", "", "");
     }
 
-    private List<String> order(Node.Aggregate node, List<Expr> arguments, Scope rows) {
+    private List<String> order(Node.Aggregate node, List<Expr> arguments, Function<Node, Expr> binder) {
         List<String> keys = new ArrayList<>();
         for (Query.Order entry : node.order()) {
             Integer position = entry.position();
             if (position != null && (position < 1 || position > arguments.size())) {
                 throw SelectList.unknownColumn(position.toString(), Clause.ORDER);
             }
-            Expr value = position == null ? expressions.bind(entry.node(), rows) : arguments.get(position - 1);
+            Expr value = position == null ? binder.apply(entry.node()) : arguments.get(position - 1);
             if (value.constant() == null && value.kind() != Kind.NULL) {
                 keys.add(Keys.order(value) + (entry.descending() ? " DESC" : ""));
             }

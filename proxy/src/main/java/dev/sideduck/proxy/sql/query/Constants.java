@@ -33,7 +33,8 @@ final class Constants {
         if (node instanceof Node.Literal literal) {
             return literal.charset() == null ? of(literal.value()) : introduced(literal.value(), literal.charset());
         } else if (node instanceof Node.Bits bits) {
-            return Literals.bits(bits.value(), bits.hexadecimal() && !settings.mariaDb());
+            return settings.mariaDb() && bits.hexadecimal() && bits.quoted()
+ ? Literals.bytes(bits.value()) : Literals.bits(bits.value(), bits.hexadecimal() || settings.isOlderOrMariaDb());
         } else if (node instanceof Node.Parameter parameter) {
             return of(parameters.get(parameter.index())).withNullable(true);
         } else if (node instanceof Node.Temporal temporal) {

@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.sql.query;
 
+import java.util.HashMap;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.expr.Expr;
@@ -28,16 +29,42 @@ final class Grouping {
     private final String alias;
     private final List<Key> keys;
     private final boolean rollup;
+    private final String inputAlias;
+    private final List<String> inputs = new ArrayList<>();
+private final Map<String, String> inputReferences = new HashMap<>();
+    private final List<Expr> keyValues = new ArrayList<>();
     private final List<String> columns = new ArrayList<>();
-    private final Map<String, String> references = new LinkedHashMap<>();
+    private final Map<String, String> references = new HashMap<>();
     private final List<Tables.Column> ungrouped = new ArrayList<>();
     private int excused;
 
-    Grouping(String alias, List<Key> keys, boolean rollup) {
+    Grouping(String inputAlias, String alias, List<Key> keys, boolean rollup) {
+this.inputAlias = inputAlias;
         this.alias = alias;
         this.keys = keys;
         this.rollup = rollup;
-        keys.forEach(key -> columns.add(Rows.key(key.value())));
+        for (Key key : keys) {
+            // Each key gets a column of its own, as a rollup tells equal keys apart.
+            Expr value = key.value().settled();
+            keyValues.add(value.carriedBy(newInput(value.carrier())));
+        }
+        keyValues.forEach(value -> columns.add(Rows.key(value)));
+    }
+
+    /** A value of the rows as a plain column, which an aggregate may use as often as it needs. */
+    Expr input(Expr value) {
+        return value.constant() != null
+                ? value
+                : value.carriedBy(input(value.carrier())).withShown(value.shown() == null ? null : input(value.shown()));
+    }
+
+    private String input(String sql) {
+        return inputReferences.computeIfAbsent(sql, this::newInput);
+    }
+
+    private String newInput(String sql) {
+        inputs.add(sql);
+        return inputAlias + ".c" + (inputs.size() - 1);
     }
 
     List<Key> keys() {
@@ -81,7 +108,7 @@ final class Grouping {
 
     /** Where the key is not the value itself, as under a collation, the group's first row gives the value. */
     Expr value(int index) {
-        Expr value = keys.get(index).value().settled();
+        Expr value = keyValues.get(index);
         String reference = alias + ".c" + index;
         if (!columns.get(index).equals(value.carrier())) {
             reference = column(Sql.call("first", value.carrier()));
@@ -114,8 +141,8 @@ final class Grouping {
         if (excused == 0) {
             ungrouped.add(column);
         }
-        Expr value = column.field().value();
-        return value.carriedBy(column(Sql.call("first", value.carrier())))
+        Expr value = input(column.field().value());
+return value.carriedBy(column(Sql.call("first", value.carrier())))
                 .withNullable(value.nullable() || keys.isEmpty());
     }
 
@@ -153,13 +180,14 @@ final class Grouping {
         for (int i = 0; i < columns.size(); i++) {
             list.add(columns.get(i) + " AS c" + i);
         }
-        String positions = IntStream.rangeClosed(1, keys.size())
+        String values = Rows.of(List.of(), rows).select(inputs.isEmpty() ? List.of("1") : inputs);
+String positions = IntStream.rangeClosed(1, keys.size())
                 .mapToObj(Integer::toString)
                 .collect(Collectors.joining(", "));
         
         String groupBy = rollup
                 ? " GROUP BY ROLLUP (" + positions + ")" + (rollsUpNoRows ? "" : " HAVING count(*) > 0")
                 : keys.isEmpty() ? "" : " GROUP BY " + positions;
-        return " FROM (SELECT " + String.join(", ", list) + rows + groupBy + ") AS " + alias;
+        return " FROM (SELECT " + String.join(", ", list) + " FROM (" + values + ") AS " + inputAlias + groupBy + ") AS " + alias;
     }
 }

@@ -47,7 +47,7 @@ public final class QueryBinder {
         TableBinder tables = new TableBinder(this, relations, settings, volatiles, progress);
         selects =
                 new SelectBinder(new FromBinder(this, expressions, tables, progress), expressions, settings, progress);
-        sets = new SetOperations(settings.collation(), progress);
+        sets = new SetOperations(settings, progress);
         commonTables = new CommonTables(this, sets, settings, progress);
     }
 
@@ -102,7 +102,7 @@ public final class QueryBinder {
                         ? view.defaultDatabase()
                         : view.name().database(),
                 view.connectionCollation());
-        Query query = QueryParser.parse(Tokens.of(view.select(), own), own.sqlMode());
+        Query query = QueryParser.parse(Tokens.of(view.select(), own), own);
         return new QueryBinder(own, relations, List.of(), volatiles, progress).bind(query, Scope.EMPTY);
     }
 

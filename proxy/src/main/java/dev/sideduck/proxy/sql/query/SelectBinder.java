@@ -113,7 +113,7 @@ final class SelectBinder {
                     : scope.selectList().at(position, Clause.GROUP).node();
             keys.add(new Grouping.Key(node, scope, expressions.bind(node, scope)));
         }
-        return new Grouping(progress.newAlias(), keys, select.rollup());
+        return new Grouping(progress.newAlias(), progress.newAlias(), keys, select.rollup());
     }
 
     private static Dependency keysDetermineAll(Grouping grouping, List<Field> fields) {

@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.sql.query;
 
+import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.expr.Coercibility;
@@ -14,11 +15,11 @@ import java.util.stream.IntStream;
 
 /** Translates UNION, INTERSECT and EXCEPT. Rows are told apart by their keys, so DuckDB's own forms do not serve. */
 final class SetOperations {
-    private final Collation connection;
+    private final Settings settings;
     private final Progress progress;
 
-    SetOperations(Collation connection, Progress progress) {
-        this.connection = connection;
+    SetOperations(Settings settings, Progress progress) {
+        this.settings = settings;
         this.progress = progress;
     }
 
@@ -38,7 +39,7 @@ final class SetOperations {
             int index = fields.size();
             List<Expr> values =
                     operands.stream().map(operand -> settled(operand, index)).toList();
-            CommonType type = CommonType.of(values, connection);
+            CommonType type = CommonType.of(values, settings);
             if (type.shape().coercibility() == Coercibility.NONE) {
                 throw QueryException.notSupported(operator + " of text in different collations");
             }

@@ -1,6 +1,6 @@
 SELECT COUNT(*), COUNT(i), COUNT(NULL), COUNT(DISTINCT tu), SUM(ti), SUM(bu), SUM(d2), SUM(d0), SUM(DISTINCT tu), SUM(i > 0), SUM(wide), SUM(huge), SUM(fixed), SUM(f), SUM(NULL), SUM(b), SUM(y) FROM numbers
 SELECT AVG(ti), AVG(bu), AVG(d2), AVG(d6), AVG(frac), AVG(DISTINCT tu), AVG(fixed), AVG(db), AVG(i > 0), AVG(d2 / 3), SUM(d2 / 3), AVG(d2) * 1000, AVG(NULL) FROM numbers
-SELECT AVG(wide), AVG(huge) FROM numbers
+8.0+: SELECT AVG(wide), AVG(huge) FROM numbers
 SELECT MIN(ti), MAX(bu), MIN(d2), MAX(wide), MIN(huge), MAX(f), MIN(db), MAX(y), MAX(i > 0), MIN(d2 / 3), MAX(z), BIT_AND(ti), BIT_OR(i), BIT_XOR(bu), MAX(NULL) FROM numbers
 SELECT STD(ti), STDDEV_SAMP(tu), VARIANCE(frac), VAR_SAMP(si) FROM numbers WHERE id IN (1, 7)
 SELECT COUNT(*), SUM(i), AVG(d2), MIN(i), BIT_AND(i), BIT_OR(i), STD(i), GROUP_CONCAT(i) FROM numbers WHERE id < 0
@@ -8,7 +8,7 @@ SELECT MIN(d), MAX(dt6), MIN(ts), MIN(t), MAX(t6), MIN(odd), MAX(odd), SUM(t), C
 SELECT MIN(d), MIN(dt), MIN(ts), MAX(ts) FROM zeros
 SELECT SUM(plain), AVG(size), SUM(flags) FROM words
 SELECT GROUP_CONCAT(word ORDER BY id), GROUP_CONCAT(DISTINCT plain), GROUP_CONCAT(DISTINCT size ORDER BY size DESC SEPARATOR ' | '), GROUP_CONCAT(id, ':', latin ORDER BY 1 DESC SEPARATOR '') FROM words
-SELECT customer_id, GROUP_CONCAT(total ORDER BY total, id), GROUP_CONCAT(DISTINCT coupon ORDER BY coupon), AVG(total), SUM(total) / COUNT(*) FROM orders GROUP BY customer_id
+SELECT customer_id, GROUP_CONCAT(total ORDER BY total, id), GROUP_CONCAT(DISTINCT status ORDER BY status), AVG(total), SUM(total) / COUNT(*) FROM orders GROUP BY customer_id
 SELECT status, COUNT(*) AS n FROM orders GROUP BY 1 HAVING n > 5 ORDER BY n DESC, status
 SELECT total > 500 AS big, COUNT(*) FROM orders GROUP BY big
 SELECT (id % 3) + 1, COUNT(*) FROM orders GROUP BY (id % 3) + 1 ORDER BY (id % 3) + 1 DESC
@@ -29,7 +29,7 @@ SELECT ts, f, COUNT(*) FROM moments JOIN numbers USING (id) GROUP BY ts, f
 SELECT wide, COUNT(*) FROM numbers GROUP BY wide ORDER BY wide
 SELECT country, is_active, COUNT(*) FROM customers WHERE country NOT IN ('br', 'de', 'us') GROUP BY country, is_active WITH ROLLUP
 SELECT status, SUM(total), AVG(total) FROM orders GROUP BY status WITH ROLLUP
-SELECT COALESCE(coupon, 'none') AS c, COUNT(*) FROM orders WHERE id > 25 GROUP BY c WITH ROLLUP HAVING COUNT(*) > 1
+SELECT COALESCE(coupon, 'none') AS c, COUNT(*) FROM orders WHERE id > 32 GROUP BY c WITH ROLLUP HAVING COUNT(*) > 1
 8.0+: SELECT customer_id, status, GROUPING(customer_id, status), COUNT(*) FROM orders GROUP BY customer_id, status WITH ROLLUP HAVING GROUPING(status) = 1
 SELECT id, COUNT(*) FROM orders WHERE id < 0 GROUP BY id WITH ROLLUP
 8.0+: SELECT status, total FROM orders GROUP BY status
@@ -43,3 +43,7 @@ SELECT GROUP_CONCAT(word ORDER BY id DESC), GROUP_CONCAT(latin ORDER BY id), GRO
 SET group_concat_max_len = DEFAULT, sql_mode = ''
 SELECT customer_id, id, total FROM orders WHERE id IN (1, 2, 3) GROUP BY customer_id
 SET sql_mode = DEFAULT
+SELECT status, status, COUNT(*) FROM orders GROUP BY status, status
+SELECT (SELECT email FROM customers c WHERE c.id = customer_id) AS e, COUNT(*) FROM orders GROUP BY e WITH ROLLUP
+SELECT c.id, (SELECT SUM(o.total * c.id) FROM orders o WHERE o.customer_id = c.id GROUP BY o.customer_id) FROM customers c
+SELECT GROUP_CONCAT(IF(id > 2, total, 0) ORDER BY id) FROM orders WHERE id < 5

@@ -9,7 +9,8 @@ SELECT id, i DIV 3, i DIV ti, d2 DIV 0.3, iu DIV 2, bu DIV 2, i % 3, i % ti, d2 
 SELECT id, ti + 0e0, bu + 0e0, d2 + 0e0, d6 + 0e0, d0 + 0e0, wide + 0e0, huge + 0e0, f + 0e0, db + 0e0, fixed + 0e0, y + 0e0, b + 0e0, z + 0e0 FROM numbers
 SELECT id, f * 2, db / 3, fixed + 1, fixed * fixed, fixed / 3, fixed + d6, -fixed, -f, y + 1, b + 1, z + 1, b + 0 FROM numbers
 SELECT id, ti & 15, i | 1, bi ^ bu, ~i, ~bu, i << 3, bu >> 60, i >> 1, 1 << 64, 1 << ti, d2 & 255, BIT_COUNT(i), BIT_COUNT(bu) FROM numbers
-SELECT id, plain + 0, word * 1, size + 0, flags + 0, bytes + 0, doc + 0, plain | 0 FROM words
+SELECT id, plain + 0, word * 1, size + 0, flags + 0, bytes + 0, doc + 0 FROM words
+8.0+: SELECT id, plain | 0 FROM words
 SELECT id, d + 0, dt + 0, dt6 + 0, ts + 0, t + 0, t6 + 0, dt - d, odd + 0, d + 0e0, t6 + 0e0 FROM moments
 SELECT id, d + 0, dt + 0, ts + 0 FROM zeros
 SELECT * FROM numbers
@@ -17,7 +18,8 @@ SELECT * FROM words
 SELECT * FROM moments
 SELECT * FROM zeros
 SELECT id, wide + 1, wide * 2, huge + 1 FROM numbers WHERE id <> 2
-SELECT id, wide - 1, wide * 2, huge + huge, wide / 3, -wide, wide * d2 / 7000, wide % 0.7, wide * frac + 1 FROM numbers
+SELECT id, wide - 1, wide * 2, huge + huge, -wide, wide % 0.7 FROM numbers
+8.0+: SELECT id, wide / 3, wide * ti / 7000, wide * frac + 1 FROM numbers
 SELECT iu - 2 FROM numbers
 SELECT bu + 1 FROM numbers
 SELECT bi * bi FROM numbers

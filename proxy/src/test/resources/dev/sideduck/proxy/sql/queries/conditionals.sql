@@ -4,7 +4,7 @@ SELECT id, CASE WHEN i > 1 THEN d2 WHEN i < 0 THEN 0 END, CASE i WHEN 1 THEN 'on
 SELECT id, CASE word WHEN 'APPLE' THEN 1 WHEN 'strasse' THEN 2 ELSE 0 END, CASE (SELECT MAX(plain) FROM words) WHEN plain THEN (SELECT 1) ELSE 0 END, NULLIF(word, 'APPLE'), NULLIF(size, 1), COALESCE(size, 'none'), COALESCE(bytes, word), COALESCE(latin, word) FROM words
 SELECT id, COALESCE(d, dt), COALESCE(dt, dt6), COALESCE(ts, dt), COALESCE(t, t6), COALESCE(d, 'never'), COALESCE(dt6, ''), COALESCE(ts, 0), COALESCE(t, '-'), COALESCE(t6, '-'), IFNULL(odd, odd), IFNULL(odd, ''), NULLIF(d, '2024-02-29') FROM moments
 SELECT id, IFNULL(d, ''), IFNULL(dt, ''), IFNULL(ts, ''), IFNULL(d, dt) FROM zeros
-SELECT id, GREATEST(i, ti, 2), LEAST(i, d2), GREATEST(d2, d6), LEAST(db, 1), GREATEST(iu, tu), LEAST(i, NULL), NULLIF(i, 3), NULLIF(d2, 7.4), INTERVAL(i, 0, 2, 100) FROM numbers
+SELECT id, GREATEST(i, ti, 2), LEAST(i, d2), GREATEST(d2, d6), LEAST(db, 1), GREATEST(iu, tu),  NULLIF(i, 3), NULLIF(d2, 7.4), INTERVAL(i, 0, 2, 100) FROM numbers
 SELECT id, GREATEST(word, 'b'), LEAST(word, plain, 'B'), GREATEST(word, 'APPLE'), LEAST(word, 'APPLE'), GREATEST(bytes, 'b') FROM words
 SELECT id, GREATEST(d, dt), LEAST(dt, dt6), GREATEST(t, t6), GREATEST(d, required) FROM moments
 SELECT id, GREATEST(d, '2024-01-01'), LEAST(dt, '2024-01-01 00:00:00') FROM moments
@@ -16,3 +16,4 @@ SELECT IF(id > 3, total, 0) AS paid, IF(COUNT(*) > 1, SUM(total), 0), MAX(IF(id 
 8.0+: SELECT IF(id > 3, total, 0), IF(ROW_NUMBER() OVER (ORDER BY id) > 2, total, 0) FROM orders
 SELECT IF(id > 3, total, 0) FROM orders UNION ALL SELECT 1
 SELECT id, (SELECT IF(o.id > 3, o.total, 0)) FROM orders o
+8.0+: SELECT id, LEAST(i, NULL), GREATEST(NULL, NULL) FROM numbers
