@@ -30,8 +30,8 @@ public record Settings(
         String timeNames,
         long maxRecursionDepth,
         boolean ignoresTableNameCase,
- boolean roundsQuotients,
- boolean rollsUpNoRows) {
+        boolean roundsQuotients,
+        boolean rollsUpNoRows) {
     public static final long NO_LIMIT = Long.MAX_VALUE;
 
     /**
@@ -55,8 +55,8 @@ public record Settings(
                 variable.apply("lc_time_names", "en_US"),
                 number(variable.apply(mariaDb ? "max_recursive_iterations" : "cte_max_recursion_depth", "1000")),
                 !variable.apply("lower_case_table_names", "0").equals("0"),
- variable.apply("sideduck_source_rounds_quotients", "OFF").equals("ON"),
- variable.apply("sideduck_source_rolls_up_no_rows", "OFF").equals("ON"));
+                variable.apply("sideduck_source_rounds_quotients", "OFF").equals("ON"),
+                variable.apply("sideduck_source_rolls_up_no_rows", "OFF").equals("ON"));
     }
 
     /** Whether the source is MariaDB or a MySQL before 8.0, which share much that later versions changed. */
@@ -91,7 +91,10 @@ public record Settings(
                 NO_LIMIT,
                 defaultWeekFormat,
                 timeNames,
-                maxRecursionDepth, ignoresTableNameCase, roundsQuotients, rollsUpNoRows);
+                maxRecursionDepth,
+                ignoresTableNameCase,
+                roundsQuotients,
+                rollsUpNoRows);
     }
 
     private static long number(String text) {

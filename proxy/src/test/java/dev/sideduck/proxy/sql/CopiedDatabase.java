@@ -28,16 +28,26 @@ final class CopiedDatabase implements AutoCloseable {
     CopiedDatabase(Consumer<String> filler) {
         filler.accept(name);
         SourceConfig source = new SourceConfig(
-                MySqlServer.HOST, server.port(), MySqlServer.USER, () -> MySqlServer.PASSWORD, name, SourceConfig.TlsMode.DISABLED, null);
+                MySqlServer.HOST,
+                server.port(),
+                MySqlServer.USER,
+                () -> MySqlServer.PASSWORD,
+                name,
+                SourceConfig.TlsMode.DISABLED,
+                null);
         replicator = Replicator.start(
-                new ReplicatorConfig(source, directory.resolve("data"), List.of(), 512L << 20, 32L << 20), new ReplicationListener() {});
+                new ReplicatorConfig(source, directory.resolve("data"), List.of(), 512L << 20, 32L << 20),
+                new ReplicationListener() {});
         Await.until("the first copy", () -> replicator.status().ready());
     }
 
     /** The shop, and the tables of awkward values. */
     static CopiedDatabase samples() {
         return new CopiedDatabase(name -> MySqlServer.shared()
-                .runScript(name, Resources.text(CopiedDatabase.class, "shop.sql") + Resources.text(CopiedDatabase.class, "edges.sql")));
+                .runScript(
+                        name,
+                        Resources.text(CopiedDatabase.class, "shop.sql")
+                                + Resources.text(CopiedDatabase.class, "edges.sql")));
     }
 
     /** A new session on both sides. */

@@ -1,6 +1,5 @@
 package dev.sideduck.proxy.sql;
 
-import org.duckdb.DuckDBConnection;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.replicator.Catalog;
@@ -17,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.duckdb.DuckDBConnection;
 
 /** Runs a query on MySQL and, translated, on a copy in DuckDB, and tells how the answers differ. */
 final class Oracle implements SessionValues {

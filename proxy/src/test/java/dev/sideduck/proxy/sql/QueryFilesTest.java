@@ -20,8 +20,9 @@ class QueryFilesTest {
     @BeforeAll
     static void copy() {
         database = CopiedDatabase.samples();
-        database.createView("CREATE VIEW big_orders (id, buyer, total) AS SELECT o.id, c.first_name, o.total FROM orders o"
-                + " JOIN customers c ON c.id = o.customer_id WHERE o.total > 500 AND o.status <> 'CANCELLED'");
+        database.createView(
+                "CREATE VIEW big_orders (id, buyer, total) AS SELECT o.id, c.first_name, o.total FROM orders o"
+                        + " JOIN customers c ON c.id = o.customer_id WHERE o.total > 500 AND o.status <> 'CANCELLED'");
     }
 
     @AfterAll

@@ -14,7 +14,9 @@ class TpchTest {
         try (CopiedDatabase database = new CopiedDatabase(name -> Tpch.load(MySqlServer.shared(), name, 0.01))) {
             Oracle oracle = database.oracle();
             for (int number = 1; number <= Tpch.QUERIES; number++) {
-                assertThat(oracle.compare(Tpch.query(number))).as("query %d", number).isEqualTo(new Outcome(Verdict.SAME, ""));
+                assertThat(oracle.compare(Tpch.query(number)))
+                        .as("query %d", number)
+                        .isEqualTo(new Outcome(Verdict.SAME, ""));
             }
         }
     }

@@ -30,7 +30,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What can be checked without a server: kinds of statement, parameters, limits and hostile text. */
 class TranslatorTest implements SessionValues {
-    private static final Settings SETTINGS = Settings.of(false, 80033, "shop", ZoneOffset.UTC, (name, fallback) -> fallback);
+    private static final Settings SETTINGS =
+            Settings.of(false, 80033, "shop", ZoneOffset.UTC, (name, fallback) -> fallback);
 
     private final Translator translator = new Translator(SETTINGS, this, name -> {
         throw new QueryException(ErrorCode.UNKNOWN_TABLE, name.toString());
@@ -53,10 +54,12 @@ class TranslatorTest implements SessionValues {
 
     @Test
     void findsHintsAndTablesBeforeParsing() {
-        Statement statement = Statement.of("SELECT /*+ fresh BKA(no_hint) */ '/*+ NO */', ? FROM a JOIN other.`b c`", SETTINGS);
+        Statement statement =
+                Statement.of("SELECT /*+ fresh BKA(no_hint) */ '/*+ NO */', ? FROM a JOIN other.`b c`", SETTINGS);
         assertThat(statement.hints()).containsExactlyInAnyOrder("FRESH", "BKA");
         assertThat(statement.parameterCount()).isEqualTo(1);
-        assertThat(statement.possibleTables(SETTINGS)).contains(new TableName("shop", "a"), new TableName("other", "b c"));
+        assertThat(statement.possibleTables(SETTINGS))
+                .contains(new TableName("shop", "a"), new TableName("other", "b c"));
     }
 
     @Test
@@ -76,7 +79,8 @@ class TranslatorTest implements SessionValues {
     @Test
     void describesWithoutParameters() {
         List<OutputColumn> columns = translator.describe(Statement.of("SELECT 1.5 AS a WHERE ? > 1 LIMIT ?", SETTINGS));
-        assertThat(columns).containsExactly(new OutputColumn("a", new ColumnType.Decimal(2, 1, false, false), false, null));
+        assertThat(columns)
+                .containsExactly(new OutputColumn("a", new ColumnType.Decimal(2, 1, false, false), false, null));
     }
 
     @Test
@@ -88,56 +92,74 @@ class TranslatorTest implements SessionValues {
 
     /** Each form uses its operand more than once in DuckDB's SQL, or would if written plainly. */
     @ParameterizedTest
-    @ValueSource(strings = {
-        "NULLIF(%s, 2)",
-        "CASE %s WHEN 1 THEN 1 WHEN 2 THEN 3 END",
-        "GREATEST(%s, 0)",
-        "(%s * 1e0)",
-        "(%s IN (1, '2', 3.5))",
-        "((%s, 1) <= (1, 1))",
-        "(SELECT DISTINCT %s AS x ORDER BY x)",
-        "(SELECT AVG(%s) > 0)",
-        "(SELECT MAX(IF(%s, 'a', 'b')) = 'A')",
-        
-        "(SELECT x FROM (SELECT IF(%s, 1, 0.5) AS x) t)"
-    })
+    @ValueSource(
+            strings = {
+                "NULLIF(%s, 2)",
+                "CASE %s WHEN 1 THEN 1 WHEN 2 THEN 3 END",
+                "GREATEST(%s, 0)",
+                "(%s * 1e0)",
+                "(%s IN (1, '2', 3.5))",
+                "((%s, 1) <= (1, 1))",
+                "(SELECT DISTINCT %s AS x ORDER BY x)",
+                "(SELECT AVG(%s) > 0)",
+                "(SELECT MAX(IF(%s, 'a', 'b')) = 'A')",
+                "(SELECT x FROM (SELECT IF(%s, 1, 0.5) AS x) t)"
+            })
     void growsInStepWithTheQuery(String form) {
         assertThat(translate("SELECT " + nest(form, 12)).sql().length())
                 .isLessThan(3 * translate("SELECT " + nest(form, 6)).sql().length());
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"(%s)", "-%s", "NOT %s", "%s + 1", "%s XOR 1", "%s IS NULL", "(SELECT %s)", "1 BETWEEN 0 AND %s", "CASE WHEN 1 THEN %s END"})
+    @ValueSource(
+            strings = {
+                "(%s)",
+                "-%s",
+                "NOT %s",
+                "%s + 1",
+                "%s XOR 1",
+                "%s IS NULL",
+                "(SELECT %s)",
+                "1 BETWEEN 0 AND %s",
+                "CASE WHEN 1 THEN %s END"
+            })
     void refusesDeepNesting(String form) {
         String[] sides = form.split("%s", -1);
         String deep = sides[0].repeat(20_000) + "1" + sides[1].repeat(20_000);
-        assertThatThrownBy(() -> translate("SELECT 1 FROM DUAL WHERE 1 GROUP BY 1 ORDER BY " + deep)).hasMessageContaining("nested more than");
+        assertThatThrownBy(() -> translate("SELECT 1 FROM DUAL WHERE 1 GROUP BY 1 ORDER BY " + deep))
+                .hasMessageContaining("nested more than");
     }
 
     @Test
     void refusesWhatAliasesBlowUp() {
-        assertThatThrownBy(() -> translate("SELECT " + nest("(SELECT %s AS x HAVING x > 0)", 40))).hasMessageContaining("this large");
+        assertThatThrownBy(() -> translate("SELECT " + nest("(SELECT %s AS x HAVING x > 0)", 40)))
+                .hasMessageContaining("this large");
     }
 
     @Test
     void answersLongFlatQueries() throws SQLException {
         String numbers = IntStream.range(0, 20_000).mapToObj(Integer::toString).collect(Collectors.joining(","));
-        assertThat(run(translate("SELECT 7 IN (" + numbers + "), 0" + " OR 1 = 2".repeat(3000) + ", 1" + " + 1".repeat(150))))
+        assertThat(run(translate(
+                        "SELECT 7 IN (" + numbers + "), 0" + " OR 1 = 2".repeat(3000) + ", 1" + " + 1".repeat(150))))
                 .containsExactly("1", "0", "151");
-        assertThat(run(translate("SELECT COUNT(*) FROM (SELECT 1" + " UNION ALL SELECT 2".repeat(1999) + ") t"))).containsExactly("2000");
+        assertThat(run(translate("SELECT COUNT(*) FROM (SELECT 1" + " UNION ALL SELECT 2".repeat(1999) + ") t")))
+                .containsExactly("2000");
     }
 
     @Property(tries = 200, seed = "1")
     void textStaysText(@ForAll("hostile") String text) throws SQLException {
         String literal = "'" + text.replace("\\", "\\\\").replace("'", "''") + "'";
         String name = "`x" + text.replace("`", "``").replace("\0", "") + "`";
-        assertThat(run(translate("SELECT " + name + ", ? FROM (SELECT " + literal + " AS " + name + ") t", Value.of(text))))
+        assertThat(run(translate(
+                        "SELECT " + name + ", ? FROM (SELECT " + literal + " AS " + name + ") t", Value.of(text))))
                 .containsExactly(text, text);
     }
 
     @Provide
     Arbitrary<String> hostile() {
-        return Arbitraries.of("'", "\"", "`", "\\", "\0", ";", "--", "/*", "*/", "$$", "?", "\n", "é", ")", "‘", "\u00a0", "a")
+        return Arbitraries.of(
+                        "'", "\"", "`", "\\", "\0", ";", "--", "/*", "*/", "$$", "?", "\n", "é", ")", "‘", "\u00a0",
+                        "a")
                 .list()
                 .ofMaxSize(8)
                 .map(parts -> String.join("", parts));
@@ -146,7 +168,8 @@ class TranslatorTest implements SessionValues {
     @Property(tries = 3000, seed = "2")
     void failsOnlyWithErrorsForClients(@ForAll("tokens") List<String> tokens) {
         try {
-            assertThat(translate("SELECT " + String.join(" ", tokens)).columns()).isNotEmpty();
+            assertThat(translate("SELECT " + String.join(" ", tokens)).columns())
+                    .isNotEmpty();
         } catch (QueryException e) {
             assertThat(e.code()).isNotEqualTo(ErrorCode.INTERNAL);
         }
@@ -154,9 +177,10 @@ class TranslatorTest implements SessionValues {
 
     @Provide
     Arbitrary<List<String>> tokens() {
-        return Arbitraries.of(("1 1 1.5 1e400 'a' NULL 0x41 a * ( ( ) ) , + - = < IN NOT IS AS . SELECT FROM GROUP BY ORDER UNION "
-                                + "LIMIT OVER SUM( COUNT( IF( ROW( CASE WHEN THEN END INTERVAL DAY LIKE COLLATE BINARY @ @@ { } ' /* ;")
-                        .split(" ", -1))
+        return Arbitraries.of(
+                        ("1 1 1.5 1e400 'a' NULL 0x41 a * ( ( ) ) , + - = < IN NOT IS AS . SELECT FROM GROUP BY ORDER UNION "
+                                        + "LIMIT OVER SUM( COUNT( IF( ROW( CASE WHEN THEN END INTERVAL DAY LIKE COLLATE BINARY @ @@ { } ' /* ;")
+                                .split(" ", -1))
                 .list()
                 .ofMaxSize(7);
     }
@@ -170,7 +194,9 @@ class TranslatorTest implements SessionValues {
     }
 
     private static List<String> run(Translation translation) throws SQLException {
-        return Answer.fromDuckDb(DuckDb.CONNECTION, translation, ZoneOffset.UTC).rows().get(0);
+        return Answer.fromDuckDb(DuckDb.CONNECTION, translation, ZoneOffset.UTC)
+                .rows()
+                .get(0);
     }
 
     /** One empty database for all these tests. */

@@ -1,9 +1,9 @@
 package dev.sideduck.proxy.sql.expr;
 
-import dev.sideduck.proxy.sql.Settings;
 import static dev.sideduck.replicator.schema.ColumnType.UNSPECIFIED;
 
 import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.replicator.schema.Collation;
 import dev.sideduck.replicator.schema.ColumnType;
 import java.util.List;
@@ -19,7 +19,7 @@ import java.util.function.UnaryOperator;
  */
 public record CommonType(Expr shape, UnaryOperator<Expr> conversion) {
     public static CommonType of(List<Expr> all, Settings settings) {
-Collation connection = settings.collation();
+        Collation connection = settings.collation();
         List<Expr> values =
                 all.stream().filter(value -> value.kind() != Kind.NULL).toList();
         if (values.isEmpty()) {
@@ -80,7 +80,9 @@ Collation connection = settings.collation();
         boolean unsigned = all(values, Expr::unsigned);
         int bytes = max(values, value -> bytes(value) + (value.unsigned() && !unsigned ? 1 : 0));
         boolean mixed = !unsigned && !all(values, value -> !value.unsigned());
-if (bytes <= 8 && !(mixed && settings.isOlderOrMariaDb()) && all(values, value -> value.kind().isInteger())) {
+        if (bytes <= 8
+                && !(mixed && settings.isOlderOrMariaDb())
+                && all(values, value -> value.kind().isInteger())) {
             ColumnType type = new ColumnType.Int(
                     bytes > 4 ? 8 : bytes, unsigned, false, max(values, Expr::precision) + (unsigned ? 0 : 1));
             return plain(type, value -> Sql.cast(value, StoredForms.duckDbType(type)));
@@ -99,7 +101,8 @@ if (bytes <= 8 && !(mixed && settings.isOlderOrMariaDb()) && all(values, value -
         if (!all(values, value -> !value.isWideDecimal())) {
             return new CommonType(
                     WideDecimals.read("", type, true),
-                    value -> WideDecimals.ofUnscaled(WideDecimals.unscaled(Numbers.toNumber(value), scale), type, true));
+                    value ->
+                            WideDecimals.ofUnscaled(WideDecimals.unscaled(Numbers.toNumber(value), scale), type, true));
         }
         int held = max(values, value -> value.precise().scale());
         String duckDbType = whole + held <= Decimals.NARROW

@@ -102,7 +102,10 @@ public final class Comparison {
 
     private static boolean isExact(Expr value, Expr other) {
         if (value.constant() instanceof Value.Real real) {
-            return other.kind() == Kind.INT && Sql.isColumn(other.sql()) && real.value() == Math.rint(real.value()) && Math.abs(real.value()) < 0x1p63;
+            return other.kind() == Kind.INT
+                    && Sql.isColumn(other.sql())
+                    && real.value() == Math.rint(real.value())
+                    && Math.abs(real.value()) < 0x1p63;
         }
         if (value.constant() instanceof Value.Text text) {
             // A BIGINT column keeps all its digits against such text. Others would lose none as doubles.
@@ -154,9 +157,11 @@ public final class Comparison {
     private static Function<Expr, String> exactKeys(List<Expr> operands, Settings settings) {
         Function<Expr, Expr> number = value -> value.constant() instanceof Value.Text text
                 ? Literals.integer(new BigInteger(text.value()), false)
- : value.constant() instanceof Value.Real real ? whole(real.value(), settings) : settings.mariaDb()
-                        ? Numbers.toNumber(value)
-                        : Numbers.toNumber(value).precise();
+                : value.constant() instanceof Value.Real real
+                        ? whole(real.value(), settings)
+                        : settings.mariaDb()
+                                ? Numbers.toNumber(value)
+                                : Numbers.toNumber(value).precise();
         List<Expr> numbers = operands.stream()
                 .filter(value -> value.kind() != Kind.NULL)
                 .map(number)
@@ -205,7 +210,9 @@ public final class Comparison {
             }
         }
         Function<Expr, String> key;
-        if (dates.stream().anyMatch(Expr::isDateAsText) && (dates.stream().allMatch(date -> date.kind() == Kind.DATE || isMidnight(date)) || dates.stream().allMatch(date -> date.kind() == Kind.DATETIME))) {
+        if (dates.stream().anyMatch(Expr::isDateAsText)
+                && (dates.stream().allMatch(date -> date.kind() == Kind.DATE || isMidnight(date))
+                        || dates.stream().allMatch(date -> date.kind() == Kind.DATETIME))) {
             key = date -> Sql.infix(
                     Strings.temporalText(date), "||", "'" + LONGEST_ZERO.substring((int) date.length()) + "'");
         } else if (dates.stream().allMatch(date -> date.kind() == Kind.DATE || isMidnight(date))) {
@@ -223,7 +230,12 @@ public final class Comparison {
             Expr date = Temporals.comparable(value);
             // Whether MySQL drops the time of a text that it compares with a DATE depends on its plan.
             return withDate && value.kind() == Kind.TEXT && value.constant() == null
-                    ? date.withSql(Sql.let(date, time -> Sql.unless(time + " <> " + Sql.cast(time, "DATE"), "comparing a DATE with text that has a time", time)))
+                    ? date.withSql(Sql.let(
+                            date,
+                            time -> Sql.unless(
+                                    time + " <> " + Sql.cast(time, "DATE"),
+                                    "comparing a DATE with text that has a time",
+                                    time)))
                     : date;
         });
     }

@@ -17,7 +17,7 @@ public final class CoreFunctions {
                 Temporals.PARSE_DATETIME,
                 Temporals.PARSE_TIME,
                 WideDecimals.TEXT,
-WideDecimals.CALCULATE,
+                WideDecimals.CALCULATE,
                 JsonValues.TO_DOUBLE,
                 JsonValues.EQUALITY_KEY,
                 JsonValues.ORDER_KEY,

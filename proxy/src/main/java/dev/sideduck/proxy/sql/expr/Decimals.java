@@ -25,7 +25,9 @@ public final class Decimals {
 
     /** MariaDB shows up to 38 digits after the point, where MySQL stops at 30. */
     public static void checkScale(Expr result, Settings settings) {
-        if (settings.mariaDb() && result.scale() == Types.MAX_SCALE && result.precise().scale() > Types.MAX_SCALE) {
+        if (settings.mariaDb()
+                && result.scale() == Types.MAX_SCALE
+                && result.precise().scale() > Types.MAX_SCALE) {
             throw QueryException.notSupported("a decimal result with more than 30 digits after the point");
         }
     }
@@ -41,13 +43,14 @@ public final class Decimals {
     }
 
     /** Divides two integers or decimals. MySQL cuts the quotient after whole words of nine digits. */
-    public static Expr divide(Expr dividend, Expr divisor, ColumnType type, int divPrecisionIncrement, boolean keepsDigits) {
+    public static Expr divide(
+            Expr dividend, Expr divisor, ColumnType type, int divPrecisionIncrement, boolean keepsDigits) {
         Expr left = dividend.precise();
         Expr right = divisor.precise();
         int padded = wholeWords(left.scale()) + wholeWords(right.scale());
         int increment = Math.max(0, divPrecisionIncrement - (padded - left.scale() - right.scale()));
         int cut = wholeWords(padded + increment);
-        
+
         int scale = keepsDigits ? cut : Math.min(cut, Types.scale(type) + 1);
         if (left.isWideDecimal() || right.isWideDecimal()) {
             Expr wide = WideDecimals.calculate(left, "/", right, scale, type);

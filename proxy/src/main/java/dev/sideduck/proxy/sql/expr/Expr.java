@@ -28,7 +28,7 @@ public record Expr(
         boolean ascii,
         @Nullable Expr number,
         @Nullable Stored stored,
- @Nullable String shown) {
+        @Nullable String shown) {
     public static final Expr NULL = new Expr(
             "NULL",
             Kind.NULL,
@@ -38,7 +38,8 @@ public record Expr(
             Coercibility.IGNORABLE,
             true,
             null,
-            null, null);
+            null,
+            null);
 
     /** A value in its stored form, and how to get from that form to the expression's kind. */
     public record Stored(String sql, UnaryOperator<String> reader) {}
@@ -55,7 +56,9 @@ public record Expr(
 
     /** Another value of the same type and collation, and as surely ASCII. */
     public Expr withSql(String newSql) {
-        return kind == Kind.NULL ? this : new Expr(newSql, kind, type, nullable, null, coercibility, ascii, null, null, null);
+        return kind == Kind.NULL
+                ? this
+                : new Expr(newSql, kind, type, nullable, null, coercibility, ascii, null, null, null);
     }
 
     /** The same value under another type of the same kind. */
@@ -69,7 +72,8 @@ public record Expr(
                 coercibility,
                 ascii,
                 number,
-                newType.equals(type) ? stored : null, null);
+                newType.equals(type) ? stored : null,
+                null);
     }
 
     public Expr withNullable(boolean newNullable) {

@@ -93,7 +93,7 @@ public final class Literals {
     public static Expr bits(Value.Bytes value, boolean unsigned) {
         String lastEight = value.hex().substring(Math.max(0, value.hex().length() - 16));
         BigInteger number = new BigInteger("0" + lastEight, 16);
-return bytes(value).withNumber(integer(number, unsigned || number.bitLength() == Long.SIZE));
+        return bytes(value).withNumber(integer(number, unsigned || number.bitLength() == Long.SIZE));
     }
 
     public static boolean isPlainAscii(String text) {

@@ -7,6 +7,7 @@ import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.RuntimeErrors;
+import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.schema.ColumnType;
@@ -44,6 +45,11 @@ public final class Numbers {
             case DATE, DATETIME, TIME -> temporal(value);
             default -> toDouble(value);
         };
+    }
+
+    /** As above, but an ENUM or a SET is an integer to MariaDB. */
+    public static Expr toNumber(Expr value, Settings settings) {
+        return settings.mariaDb() && value.type() instanceof ColumnType.Labelled ? toInteger(value) : toNumber(value);
     }
 
     public static Expr toDouble(Expr value) {

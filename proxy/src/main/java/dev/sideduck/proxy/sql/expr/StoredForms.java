@@ -32,7 +32,9 @@ public final class StoredForms {
             return value.carrier();
         } else if (value.type() instanceof ColumnType.Year && !Sql.isColumn(value.sql())) {
             // MySQL pads a column's zero to four digits, but not a function's.
-            return Sql.let(Sql.cast(value, "SMALLINT"), year -> Sql.unless(year + " = 0", "the year 0 as a computed YEAR", year));
+            return Sql.let(
+                    Sql.cast(value, "SMALLINT"),
+                    year -> Sql.unless(year + " = 0", "the year 0 as a computed YEAR", year));
         }
         return switch (value.kind()) {
             case NULL, OPAQUE -> value.sql();

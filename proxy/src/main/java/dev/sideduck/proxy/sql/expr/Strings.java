@@ -81,9 +81,9 @@ public final class Strings {
     }
 
     private static String text(Expr value) {
-if (value.shown() != null) {
-return value.shown();
-}
+        if (value.shown() != null) {
+            return value.shown();
+        }
         String text = switch (value.kind()) {
             case NULL, INT -> Sql.cast(value, "VARCHAR");
             case BOOL -> Sql.cast(Numbers.toNumber(value), "VARCHAR");

@@ -1,16 +1,16 @@
 package dev.sideduck.proxy.sql.expr;
 
-import dev.sideduck.proxy.error.QueryException;
-import org.jspecify.annotations.Nullable;
-import java.util.function.IntFunction;
-import java.math.RoundingMode;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BIGINT;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 
+import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.replicator.schema.ColumnType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decimals of more than DuckDB's 38 digits. They are shown, compared, sorted and calculated with in full; a function narrows them
@@ -23,13 +23,20 @@ public final class WideDecimals {
             List.of(VARCHAR, BIGINT),
             in -> new BigDecimal(new BigInteger(in.text(0)), (int) in.integer(1)).toPlainString());
 
-    static final JavaFunction CALCULATE = JavaFunction.of(
-            "decimal_calculate", VARCHAR, List.of(VARCHAR, VARCHAR, VARCHAR, BIGINT, BIGINT), in -> {
-                BigDecimal result = calculate(new BigDecimal(in.text(0)), in.text(1), new BigDecimal(in.text(2)), (int) in.integer(3));
-                if (result != null && result.precision() - result.scale() + Math.min(result.scale(), Types.MAX_SCALE) > Types.MAX_PRECISION) {
+    static final JavaFunction CALCULATE =
+            JavaFunction.of("decimal_calculate", VARCHAR, List.of(VARCHAR, VARCHAR, VARCHAR, BIGINT, BIGINT), in -> {
+                BigDecimal result = calculate(
+                        new BigDecimal(in.text(0)), in.text(1), new BigDecimal(in.text(2)), (int) in.integer(3));
+                if (result != null
+                        && result.precision() - result.scale() + Math.min(result.scale(), Types.MAX_SCALE)
+                                > Types.MAX_PRECISION) {
                     throw QueryException.notSupported("a decimal result of more than 65 digits");
                 }
-                return result == null ? null : result.setScale((int) in.integer(4), RoundingMode.HALF_UP).unscaledValue().toString();
+                return result == null
+                        ? null
+                        : result.setScale((int) in.integer(4), RoundingMode.HALF_UP)
+                                .unscaledValue()
+                                .toString();
             });
 
     private WideDecimals() {}
@@ -40,7 +47,8 @@ public final class WideDecimals {
                 Sql.cast(CALCULATE.call(text(left), "'" + operator + "'", text(right), heldScale, scale), "BIGNUM"),
                 scale == Types.scale(type) ? type : new ColumnType.Decimal(Types.MAX_PRECISION, scale, false, false),
                 true);
-        return rounded.apply(Types.scale(type)).withNumber(heldScale > Types.scale(type) ? rounded.apply(heldScale) : null);
+        return rounded.apply(Types.scale(type))
+                .withNumber(heldScale > Types.scale(type) ? rounded.apply(heldScale) : null);
     }
 
     private static @Nullable BigDecimal calculate(BigDecimal left, String operator, BigDecimal right, int scale) {
@@ -60,7 +68,9 @@ public final class WideDecimals {
     static Expr read(String storedSql, ColumnType type, boolean nullable) {
         int scale = Types.scale(type);
         return Expr.of(storedSql, type, nullable)
-                .storedAs(storedSql, stored -> Sql.cast(text(stored, scale), Decimals.widest(Math.min(scale, Types.MAX_SCALE))));
+                .storedAs(
+                        storedSql,
+                        stored -> Sql.cast(text(stored, scale), Decimals.widest(Math.min(scale, Types.MAX_SCALE))));
     }
 
     public static Expr ofUnscaled(String bignum, ColumnType type, boolean nullable) {

@@ -1,12 +1,12 @@
 package dev.sideduck.proxy.sql.function;
 
-import dev.sideduck.proxy.sql.expr.Literals;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Decimals;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Keys;
 import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Literals;
 import dev.sideduck.proxy.sql.expr.Numbers;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Types;
@@ -77,10 +77,7 @@ public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean 
     }
 
     private Expr summand(Expr value) {
-        if (settings.mariaDb() && value.type() instanceof ColumnType.Labelled) {
-            return Numbers.toDouble(value).withType(Types.fixedDouble(0));
-        }
-        Expr number = Numbers.toNumber(value);
+        Expr number = Numbers.toNumber(value, settings);
         return streamed && !distinct ? number : number.settled();
     }
 
@@ -94,7 +91,8 @@ public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean 
         ColumnType type = Types.decimal(number.precision() + SUM_DIGITS, number.scale());
         if (number.isWideDecimal()) {
             Expr held = number.precise();
-            Expr sum = WideDecimals.ofUnscaled(call("sum", WideDecimals.unscaled(held, held.scale())), held.type(), true);
+            Expr sum =
+                    WideDecimals.ofUnscaled(call("sum", WideDecimals.unscaled(held, held.scale())), held.type(), true);
             return WideDecimals.calculate(sum, "+", Literals.integer(0), held.scale(), type);
         }
         String total = call("sum", number.precise().sql());
@@ -112,7 +110,8 @@ public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean 
             return Expr.of(Sql.infix(sum(number), "/", count(List.of(number))), type, true);
         }
         ColumnType type = Types.decimal(number.precision() + settings.divPrecisionIncrement(), scale);
-        Expr average = Decimals.divide(sum(number), count(List.of(number)), type, settings.divPrecisionIncrement(), true);
+        Expr average =
+                Decimals.divide(sum(number), count(List.of(number)), type, settings.divPrecisionIncrement(), true);
         Decimals.checkScale(average, settings);
         return average;
     }
@@ -122,9 +121,9 @@ public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean 
                 ? argument.withType(new ColumnType.Text(ColumnType.Size.FIXED, argument.length(), argument.collation()))
                 : streamed ? argument : argument.settled();
         if (value.kind() == Kind.NULL) {
-return value.withConstant(settings.isOlderOrMariaDb() ? null : value.constant());
-}
-String key = value.number() == null || value.isWideDecimal() ? Keys.valueOrder(value) : value.carrier();
+            return value.withConstant(settings.isOlderOrMariaDb() ? null : value.constant());
+        }
+        String key = value.number() == null || value.isWideDecimal() ? Keys.valueOrder(value) : value.carrier();
         String sql = key.equals(value.carrier())
                 ? Sql.call(function, key)
                 : Sql.call("arg_" + function, value.carrier(), key);

@@ -1,6 +1,5 @@
 package dev.sideduck.proxy.sql.function;
 
-import dev.sideduck.proxy.sql.expr.WideDecimals;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 import static dev.sideduck.replicator.schema.ColumnType.UNSPECIFIED;
 
@@ -13,6 +12,7 @@ import dev.sideduck.proxy.sql.expr.Literals;
 import dev.sideduck.proxy.sql.expr.Numbers;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Types;
+import dev.sideduck.proxy.sql.expr.WideDecimals;
 import dev.sideduck.replicator.schema.ColumnType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -35,8 +35,15 @@ final class ArithmeticOperators {
             "Arithmetic",
             List.of(
                     SqlFunction.of("+, *", 2, 2, ArithmeticOperators::binary)
-                            .limitedBy("A decimal result must fit into 38 digits, unless an operand is declared with more."),
-                    SqlFunction.of("-", 1, 2, call -> call.size() == 1 ? negate(call.number(0), call.settings().mariaDb()) : binary(call)),
+                            .limitedBy(
+                                    "A decimal result must fit into 38 digits, unless an operand is declared with more."),
+                    SqlFunction.of(
+                            "-",
+                            1,
+                            2,
+                            call -> call.size() == 1
+                                    ? negate(call.number(0), call.settings().mariaDb())
+                                    : binary(call)),
                     SqlFunction.of("/", 2, 2, ArithmeticOperators::divide),
                     SqlFunction.of("MOD", 2, 2, ArithmeticOperators::binary),
                     SqlFunction.of("DIV", 2, 2, ArithmeticOperators::wholeQuotient)),
@@ -67,7 +74,9 @@ final class ArithmeticOperators {
         }
         int held = scale(operator, left.precise(), right.precise());
         if (left.isWideDecimal() || right.isWideDecimal()) {
-            return WideDecimals.calculate(left.precise(), operator, right.precise(), held, Types.decimal(precision, scale)).withNullable(nullable);
+            return WideDecimals.calculate(
+                            left.precise(), operator, right.precise(), held, Types.decimal(precision, scale))
+                    .withNullable(nullable);
         }
         Decimals.widest(held);
         boolean widen = operator.equals("*") && precision + held - scale > Decimals.NARROW;
@@ -142,7 +151,8 @@ final class ArithmeticOperators {
         } else if (number.constant() instanceof Value.Real real) {
             return Literals.real(-real.value());
         } else if (number.isWideDecimal()) {
-            return WideDecimals.calculate(Literals.integer(0), "-", number.precise(), number.precise().scale(), number.type());
+            return WideDecimals.calculate(
+                    Literals.integer(0), "-", number.precise(), number.precise().scale(), number.type());
         }
         return switch (number.kind()) {
             case INT ->
@@ -150,7 +160,11 @@ final class ArithmeticOperators {
                         "(-" + Sql.cast(number, "BIGINT") + ")",
                         Types.bigint(number.precision() + 1),
                         number.nullable());
-            case DOUBLE -> Expr.of((mariaDb ? "(0E0 - " : "(- ") + number.sql() + ")", doubleType(number, number, 0), number.nullable());
+            case DOUBLE ->
+                Expr.of(
+                        (mariaDb ? "(0E0 - " : "(- ") + number.sql() + ")",
+                        doubleType(number, number, 0),
+                        number.nullable());
             default ->
                 Decimals.held(
                         "(- " + number.precise().sql() + ")",

@@ -1,12 +1,12 @@
 package dev.sideduck.proxy.sql.function;
 
-import dev.sideduck.replicator.schema.ColumnType;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Numbers;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Types;
+import dev.sideduck.replicator.schema.ColumnType;
 import java.util.List;
 
 /** Operators on the 64 bits of integers. */
@@ -17,7 +17,11 @@ public final class BitOperators {
             "Bits",
             List.of(
                     SqlFunction.of(
-                                    "&, |", 2, 2, call -> result(call,
+                                    "&, |",
+                                    2,
+                                    2,
+                                    call -> result(
+                                            call,
                                             Sql.infix(bits(call.argument(0)), call.name(), bits(call.argument(1)))))
                             .limitedBy("Not on binary strings, like the other bit operators."),
                     SqlFunction.of(
@@ -57,7 +61,8 @@ public final class BitOperators {
     }
 
     private static Expr result(Call call, String sql) {
-        if (call.settings().mariaDb() && call.arguments().stream().anyMatch(value -> value.type() instanceof ColumnType.Text)) {
+        if (call.settings().mariaDb()
+                && call.arguments().stream().anyMatch(value -> value.type() instanceof ColumnType.Text)) {
             throw call.refusal("on text");
         }
         return Expr.of(sql, Types.bigint(21, true), call.anyNullable());

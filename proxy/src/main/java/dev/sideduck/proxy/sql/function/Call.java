@@ -29,7 +29,7 @@ public record Call(String name, List<Expr> arguments, List<String> words, Settin
 
     /** The argument as an INT, a DECIMAL or a DOUBLE. */
     public Expr number(int index) {
-        return Numbers.toNumber(argument(index));
+        return Numbers.toNumber(argument(index), settings);
     }
 
     public Expr integer(int index) {

@@ -1,16 +1,16 @@
 package dev.sideduck.proxy.sql.function;
 
-import dev.sideduck.proxy.sql.expr.Temporals;
-import dev.sideduck.proxy.sql.Value;
-import dev.sideduck.proxy.sql.expr.Strings;
 import static dev.sideduck.proxy.sql.function.SqlFunction.MANY;
 
+import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.CommonType;
 import dev.sideduck.proxy.sql.expr.Comparison;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Numbers;
 import dev.sideduck.proxy.sql.expr.Sql;
+import dev.sideduck.proxy.sql.expr.Strings;
+import dev.sideduck.proxy.sql.expr.Temporals;
 import dev.sideduck.proxy.sql.expr.Types;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,9 +61,12 @@ final class Conditionals {
         Expr result = type.result(choice.apply(type::carrier), results.stream().anyMatch(Expr::nullable));
         boolean scalesDiffer = result.kind() == Kind.DECIMAL
                 && !call.settings().mariaDb()
-                && results.stream().anyMatch(value -> value.shown() != null || (value.kind() != Kind.NULL && value.scale() != result.scale()));
+                && results.stream()
+                        .anyMatch(value -> value.shown() != null
+                                || (value.kind() != Kind.NULL && value.scale() != result.scale()));
         return scalesDiffer
-                ? result.withShown(choice.apply(value -> Strings.toString(value, call.settings().collation()).sql()))
+                ? result.withShown(choice.apply(value ->
+                        Strings.toString(value, call.settings().collation()).sql()))
                 : result;
     }
 
@@ -92,7 +95,9 @@ final class Conditionals {
                         "NULL",
                         shared.get(0).carrier()));
         Expr result = unlabelled(call.argument(0)).carriedBy(sql).withNullable(true);
-        boolean asText = result.kind().isTemporal() && !call.settings().mariaDb() && call.settings().version() < 90000;
+        boolean asText = result.kind().isTemporal()
+                && !call.settings().mariaDb()
+                && call.settings().version() < 90000;
         return asText ? Strings.toString(result, call.settings().collation()) : result;
     }
 
@@ -118,9 +123,9 @@ final class Conditionals {
         }
         CommonType type = CommonType.of(operands, call.settings());
         if (kinds.size() < operands.size()) {
-if (call.settings().isOlderOrMariaDb()) {
-throw call.refusal("of NULL");
-}
+            if (call.settings().isOlderOrMariaDb()) {
+                throw call.refusal("of NULL");
+            }
             return type.result(
                     Sql.when(
                             "FALSE",
@@ -141,7 +146,7 @@ throw call.refusal("of NULL");
                 return Sql.when(anyNull, "NULL", Sql.call(call.name(), names.toArray()));
             }
             // Of equal strings, LEAST gives the first, and GREATEST the last; in MariaDB both give the first.
-int step = greatest && call.settings().mariaDb() ? -1 : 1;
+            int step = greatest && call.settings().mariaDb() ? -1 : 1;
             Object[] ranked = IntStream.range(0, names.size())
                     .mapToObj(i -> "struct_pack(k := " + key.apply(values.get(i)) + ", i := " + i * step + ", v := "
                             + names.get(i) + ")")
@@ -159,7 +164,8 @@ int step = greatest && call.settings().mariaDb() ? -1 : 1;
         boolean timed = call.arguments().stream().anyMatch(value -> value.kind() == Kind.DATETIME);
         List<Expr> dates = new ArrayList<>();
         for (Expr value : call.arguments()) {
-            boolean plain = value.constant() instanceof Value.Text text && text.value().matches("\\d{4}-\\d\\d-\\d\\d" + (timed ? "( \\d\\d:\\d\\d:\\d\\d)?" : ""));
+            boolean plain = value.constant() instanceof Value.Text text
+                    && text.value().matches("\\d{4}-\\d\\d-\\d\\d" + (timed ? "( \\d\\d:\\d\\d:\\d\\d)?" : ""));
             Expr date = !plain ? value : timed ? Temporals.toDateTime(value) : Temporals.toDate(value);
             if (!date.kind().hasDate() || (plain && date.nullable()) || date.scale() > 0) {
                 throw call.refusal("of dates and this text");
@@ -167,7 +173,9 @@ int step = greatest && call.settings().mariaDb() ? -1 : 1;
             dates.add(date);
         }
         Expr date = call.apply(call.name(), dates.toArray(Expr[]::new));
-        return call.settings().mariaDb() ? date : Strings.toString(date, call.settings().collation());
+        return call.settings().mariaDb()
+                ? date
+                : Strings.toString(date, call.settings().collation());
     }
 
     /** How many of the ascending bounds the first argument has reached. */

@@ -1,8 +1,8 @@
 package dev.sideduck.proxy.sql.function;
 
-import dev.sideduck.proxy.sql.expr.Decimals;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.sql.expr.Decimals;
 import dev.sideduck.proxy.sql.expr.Expr;
 import java.util.List;
 import java.util.Map;

@@ -44,7 +44,8 @@ public final class GroupConcat {
             UnaryOperator<String> place,
             Settings settings) {
         List<Expr> strings = arguments.stream()
-                .map(value -> Strings.toString(value, settings.collation()))
+                .map(value ->
+                        Strings.toString(distinct || !order.isEmpty() ? value.settled() : value, settings.collation()))
                 .toList();
         if (strings.isEmpty()) {
             throw QueryException.notSupported("GROUP_CONCAT of nothing");

@@ -65,8 +65,6 @@ public final class WindowFunctions {
         };
     }
 
-    
-
     private static long count(String name, Expr argument, int least) {
         if (argument.constant() instanceof Value.Int number
                 && number.value().bitLength() < Integer.SIZE

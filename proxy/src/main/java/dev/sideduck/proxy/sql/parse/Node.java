@@ -15,7 +15,7 @@ public sealed interface Node {
     record Literal(Value value, @Nullable String charset) implements Node {}
 
     /** A literal such as 0x41, x'41' or b'1', which is a string or a number as its context needs. */
-record Bits(Value.Bytes value, boolean hexadecimal, boolean quoted) implements Node {}
+    record Bits(Value.Bytes value, boolean hexadecimal, boolean quoted) implements Node {}
 
     /** A literal such as {@code DATE '2024-02-29'}; the type is DATE, TIME or TIMESTAMP. */
     record Temporal(String type, String text) implements Node {}

@@ -1,9 +1,8 @@
 package dev.sideduck.proxy.sql.parse;
 
-import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Limits;
-import dev.sideduck.proxy.sql.SqlMode;
+import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.parse.Query.Item;
 import dev.sideduck.proxy.sql.parse.Query.Labelled;
@@ -28,8 +27,8 @@ public final class QueryParser {
 
     private final boolean mariaDb;
 
-private QueryParser(Tokens tokens, Settings settings) {
-mariaDb = settings.mariaDb();
+    private QueryParser(Tokens tokens, Settings settings) {
+        mariaDb = settings.mariaDb();
         in = new Cursor(tokens);
         expressions = new ExpressionParser(in, settings.sqlMode(), this);
         tables = new FromParser(in, expressions, this);
@@ -206,7 +205,8 @@ mariaDb = settings.mariaDb();
     private static String shortened(String label) {
         StringBuilder kept = new StringBuilder();
         label.codePoints()
-                .dropWhile(c -> c <= ' ' || c == 0x7f).takeWhile(c -> c != 0)
+                .dropWhile(c -> c <= ' ' || c == 0x7f)
+                .takeWhile(c -> c != 0)
                 .limit(LONGEST_LABEL)
                 .forEach(c -> kept.appendCodePoint(Character.isBmpCodePoint(c) ? c : '?'));
         return kept.toString();

@@ -1,6 +1,5 @@
 package dev.sideduck.proxy.sql.query;
 
-import java.util.function.Function;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
@@ -18,6 +17,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -82,12 +82,15 @@ final class AggregateBinder {
         if (grouping == null) {
             throw misplaced();
         }
-        List<Expr> arguments = expressions.bind(node.arguments(), rows).stream().map(grouping::input).toList();
-if (node.name().equals("GROUP_CONCAT")) {
+        List<Expr> arguments = expressions.bind(node.arguments(), rows).stream()
+                .map(grouping::input)
+                .toList();
+        if (node.name().equals("GROUP_CONCAT")) {
             return GroupConcat.apply(
                     arguments,
                     node.distinct(),
-                    order(node, arguments, entry -> grouping.input(expressions.bind(entry, rows))), node.separator(),
+                    order(node, arguments, entry -> grouping.input(expressions.bind(entry, rows))),
+                    node.separator(),
                     grouping::column,
                     settings);
         }

@@ -34,7 +34,8 @@ final class Constants {
             return literal.charset() == null ? of(literal.value()) : introduced(literal.value(), literal.charset());
         } else if (node instanceof Node.Bits bits) {
             return settings.mariaDb() && bits.hexadecimal() && bits.quoted()
- ? Literals.bytes(bits.value()) : Literals.bits(bits.value(), bits.hexadecimal() || settings.isOlderOrMariaDb());
+                    ? Literals.bytes(bits.value())
+                    : Literals.bits(bits.value(), bits.hexadecimal() || settings.isOlderOrMariaDb());
         } else if (node instanceof Node.Parameter parameter) {
             return of(parameters.get(parameter.index())).withNullable(true);
         } else if (node instanceof Node.Temporal temporal) {

@@ -112,7 +112,8 @@ final class ExpressionBinder {
         } else if (!call.arguments().isEmpty()
                 && RowComparisons.isRow(call.arguments().get(0))) {
             return call.arguments().size() == 2 && call.arguments().get(1) instanceof Node.Subquery subquery
- ? subqueries.compareRow(call.name(), call.arguments().get(0), subquery, scope) : rows.bind(call, scope);
+                    ? subqueries.compareRow(call.name(), call.arguments().get(0), subquery, scope)
+                    : rows.bind(call, scope);
         }
         FunctionTable.named(call.name());
         int excused = call.name().equals("ANY_VALUE") ? 1 : 0;
@@ -136,9 +137,9 @@ final class ExpressionBinder {
             Tables.Column column = scope.column(name);
             complete &= column != null || scope.tables().complete();
             if (column != null && complete) {
-if (scope.tables() != start.tables()) {
-progress.referredOutward();
-}
+                if (scope.tables() != start.tables()) {
+                    progress.referredOutward();
+                }
                 return read(name, column, scope);
             }
             if (scope.clause() == Clause.SELECT

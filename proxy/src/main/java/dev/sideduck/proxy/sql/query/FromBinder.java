@@ -143,9 +143,7 @@ final class FromBinder {
     }
 
     private static Expr stored(Expr value) {
-        return value.type() instanceof ColumnType.Int integer
-                ? value.withType(narrowed(integer))
-                : value.settled();
+        return value.type() instanceof ColumnType.Int integer ? value.withType(narrowed(integer)) : value.settled();
     }
 
     static ColumnType narrowed(ColumnType.Int type) {

@@ -1,16 +1,14 @@
 package dev.sideduck.proxy.sql.query;
 
-import java.util.HashMap;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.expr.Expr;
-import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.parse.Node;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,7 +29,7 @@ final class Grouping {
     private final boolean rollup;
     private final String inputAlias;
     private final List<String> inputs = new ArrayList<>();
-private final Map<String, String> inputReferences = new HashMap<>();
+    private final Map<String, String> inputReferences = new HashMap<>();
     private final List<Expr> keyValues = new ArrayList<>();
     private final List<String> columns = new ArrayList<>();
     private final Map<String, String> references = new HashMap<>();
@@ -39,7 +37,7 @@ private final Map<String, String> inputReferences = new HashMap<>();
     private int excused;
 
     Grouping(String inputAlias, String alias, List<Key> keys, boolean rollup) {
-this.inputAlias = inputAlias;
+        this.inputAlias = inputAlias;
         this.alias = alias;
         this.keys = keys;
         this.rollup = rollup;
@@ -55,7 +53,8 @@ this.inputAlias = inputAlias;
     Expr input(Expr value) {
         return value.constant() != null
                 ? value
-                : value.carriedBy(input(value.carrier())).withShown(value.shown() == null ? null : input(value.shown()));
+                : value.carriedBy(input(value.carrier()))
+                        .withShown(value.shown() == null ? null : input(value.shown()));
     }
 
     private String input(String sql) {
@@ -142,7 +141,7 @@ this.inputAlias = inputAlias;
             ungrouped.add(column);
         }
         Expr value = input(column.field().value());
-return value.carriedBy(column(Sql.call("first", value.carrier())))
+        return value.carriedBy(column(Sql.call("first", value.carrier())))
                 .withNullable(value.nullable() || keys.isEmpty());
     }
 
@@ -181,13 +180,14 @@ return value.carriedBy(column(Sql.call("first", value.carrier())))
             list.add(columns.get(i) + " AS c" + i);
         }
         String values = Rows.of(List.of(), rows).select(inputs.isEmpty() ? List.of("1") : inputs);
-String positions = IntStream.rangeClosed(1, keys.size())
+        String positions = IntStream.rangeClosed(1, keys.size())
                 .mapToObj(Integer::toString)
                 .collect(Collectors.joining(", "));
-        
+
         String groupBy = rollup
                 ? " GROUP BY ROLLUP (" + positions + ")" + (rollsUpNoRows ? "" : " HAVING count(*) > 0")
                 : keys.isEmpty() ? "" : " GROUP BY " + positions;
-        return " FROM (SELECT " + String.join(", ", list) + " FROM (" + values + ") AS " + inputAlias + groupBy + ") AS " + alias;
+        return " FROM (SELECT " + String.join(", ", list) + " FROM (" + values + ") AS " + inputAlias + groupBy
+                + ") AS " + alias;
     }
 }

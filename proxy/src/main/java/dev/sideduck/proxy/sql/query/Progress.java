@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 final class Progress {
     private final Set<TableName> tables = new HashSet<>();
     private int aliases;
-private int outerReferences;
+    private int outerReferences;
     private int depth;
     private int steps;
     private long characters;

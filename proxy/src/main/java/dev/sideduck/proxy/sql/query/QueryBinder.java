@@ -62,7 +62,9 @@ public final class QueryBinder {
         List<OutputColumn> columns = rows.fields().stream()
                 .map(field -> new OutputColumn(
                         field.name(),
-                        field.value().constant() instanceof Value.Null ? null : field.value().type(),
+                        field.value().constant() instanceof Value.Null
+                                ? null
+                                : field.value().type(),
                         field.value().nullable(),
                         field.origin()))
                 .toList();

@@ -37,7 +37,7 @@ final class RowComparisons {
     }
 
     /** Takes the parts of all the rows, one row after another. */
-Expr compare(String operator, List<Expr> parts, int width) {
+    Expr compare(String operator, List<Expr> parts, int width) {
         return switch (operator) {
             case "=", "<=>" -> pairwise("AND", operator, parts, width, width);
             case "<>" -> pairwise("OR", operator, parts, width, width);

@@ -62,7 +62,9 @@ record Rows(
         return IntStream.range(0, fields.size())
                 .mapToObj(i -> {
                     Expr value = fields.get(i).value();
-                    return fields.get(i).with(value.carriedBy(alias + ".c" + i).withShown(value.shown() == null ? null : alias + ".s" + i));
+                    return fields.get(i)
+                            .with(value.carriedBy(alias + ".c" + i)
+                                    .withShown(value.shown() == null ? null : alias + ".s" + i));
                 })
                 .toList();
     }
@@ -98,7 +100,11 @@ record Rows(
         List<String> carriers = values().stream().map(Expr::carrier).toList();
         List<String> keys = values().stream().limit(count).map(Rows::key).toList();
         String on = keys.equals(carriers) ? "" : "ON (" + String.join(", ", keys) + ") ";
-        return withFields(fields.stream().map(field -> field.with(field.value().withShown(null))).toList()).stored().over("SELECT DISTINCT " + on + aliased(carriers) + rest, alias);
+        return withFields(fields.stream()
+                        .map(field -> field.with(field.value().withShown(null)))
+                        .toList())
+                .stored()
+                .over("SELECT DISTINCT " + on + aliased(carriers) + rest, alias);
     }
 
     static String key(Expr value) {

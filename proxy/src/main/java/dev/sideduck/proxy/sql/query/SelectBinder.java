@@ -3,7 +3,6 @@ package dev.sideduck.proxy.sql.query;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Expr;
-import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Numbers;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.parse.Node;
@@ -62,10 +61,7 @@ final class SelectBinder {
         } else if (!having.isEmpty()) {
             rest += (select.where() == null ? " WHERE " : " AND ") + having;
         }
-        boolean merges = grouping == null
-                && having.isEmpty()
-                && select.from() != null
-                && !windowed;
+        boolean merges = grouping == null && having.isEmpty() && select.from() != null && !windowed;
         Rows rows = new Rows("", fields, rest, false, merges, dependencies);
         if (select.distinct() || !order.isEmpty()) {
             rows = rows.nested(progress.newAlias());

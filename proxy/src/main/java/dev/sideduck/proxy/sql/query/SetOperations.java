@@ -1,13 +1,11 @@
 package dev.sideduck.proxy.sql.query;
 
-import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Coercibility;
 import dev.sideduck.proxy.sql.expr.CommonType;
 import dev.sideduck.proxy.sql.expr.Expr;
-import dev.sideduck.proxy.sql.expr.Kind;
-import dev.sideduck.replicator.schema.Collation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -49,7 +47,8 @@ final class SetOperations {
                 case "EXCEPT" -> values.get(0).nullable();
                 default -> values.stream().allMatch(Expr::nullable);
             };
-            fields.add(new Field(field.name(), FromBinder.asColumn(type.result("", nullable).withConstant(null)), null));
+            fields.add(new Field(
+                    field.name(), FromBinder.asColumn(type.result("", nullable).withConstant(null)), null));
         }
         List<String> queries = operands.stream()
                 .map(operand -> operand.select(IntStream.range(0, types.size())

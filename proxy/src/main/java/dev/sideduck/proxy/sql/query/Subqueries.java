@@ -1,6 +1,5 @@
 package dev.sideduck.proxy.sql.query;
 
-import dev.sideduck.proxy.sql.parse.Query;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Comparison;
@@ -9,6 +8,7 @@ import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.parse.Node;
+import dev.sideduck.proxy.sql.parse.Query;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -18,13 +18,13 @@ final class Subqueries {
     private final QueryBinder queries;
     private final ExpressionBinder expressions;
     private final Settings settings;
-private final Progress progress;
+    private final Progress progress;
 
     Subqueries(QueryBinder queries, ExpressionBinder expressions, Settings settings, Progress progress) {
         this.queries = queries;
         this.expressions = expressions;
         this.settings = settings;
-this.progress = progress;
+        this.progress = progress;
     }
 
     Expr bind(Node node, Scope scope) {
@@ -34,15 +34,20 @@ this.progress = progress;
             return quantified(quantified, scope);
         }
         Node.Subquery subquery = (Node.Subquery) node;
-Rows rows = queries.bind(subquery.query(), scope);
+        Rows rows = queries.bind(subquery.query(), scope);
         if (rows.fields().size() != 1) {
             throw QueryException.notSupported("a subquery of several columns in place of one value");
         }
         Expr value = rows.values().get(0);
         Expr plain =
                 value.kind() == Kind.TEXT ? value.withType(Types.string(value.length(), value.collation())) : value;
-        boolean bare = subquery.query() instanceof Query.Select select && rows.rest().isEmpty() && select.items().get(0) instanceof Query.Labelled item && !AggregateBinder.hasWindow(item.node());
-        return bare ? plain : plain.carriedBy("(" + rows.select(Expr::carrier) + ")").withNullable(true);
+        boolean bare = subquery.query() instanceof Query.Select select
+                && rows.rest().isEmpty()
+                && select.items().get(0) instanceof Query.Labelled item
+                && !AggregateBinder.hasWindow(item.node());
+        return bare
+                ? plain
+                : plain.carriedBy("(" + rows.select(Expr::carrier) + ")").withNullable(true);
     }
 
     /** A comparison such as {@code (a, b) = (SELECT ...)}. */
@@ -100,6 +105,6 @@ Rows rows = queries.bind(subquery.query(), scope);
         String operator =
                 membership ? (node.all() ? "NOT IN" : "IN") : node.operator() + (node.all() ? " ALL" : " ANY");
         String subject = left.size() == 1 ? leftKeys.get(0) : "(" + String.join(", ", leftKeys) + ")";
-return Expr.bool(Sql.infix(subject, operator, "(" + rows.select(rightKeys) + ")"), nullable);
+        return Expr.bool(Sql.infix(subject, operator, "(" + rows.select(rightKeys) + ")"), nullable);
     }
 }

@@ -23,7 +23,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class CollatorTest {
-    private static final int[] ALPHABET = "aAbsSeEoO_-[`  \t\1ßäÄæøéÿµıİǆйиσςあア山한😀😁\u0301\u00a0".codePoints().toArray();
+    private static final int[] ALPHABET = "aAbsSeEoO_-[`  \t\1ßäÄæøéÿµıİǆйиσςあア山한😀😁\u0301\u00a0"
+            .codePoints()
+            .toArray();
 
     static List<String> tables() {
         return Collator.TABLES;
@@ -32,7 +34,12 @@ class CollatorTest {
     static Stream<String> collations() {
         return Stream.concat(
                 tables().stream(),
-                Stream.of("utf8mb4_bin", "utf8mb4_0900_bin", "utf8mb3_general_ci", "utf8mb3_unicode_ci", "utf8mb4_general_nopad_ci"));
+                Stream.of(
+                        "utf8mb4_bin",
+                        "utf8mb4_0900_bin",
+                        "utf8mb3_general_ci",
+                        "utf8mb3_unicode_ci",
+                        "utf8mb4_general_nopad_ci"));
     }
 
     @ParameterizedTest
@@ -42,7 +49,8 @@ class CollatorTest {
         Random random = new Random(name.hashCode());
         try (Connection mysql = connectionWith(name)) {
             String query = IntStream.range(0, 600)
-                    .mapToObj(i -> "SELECT " + text(random, name, "") + " AS a, " + text(random, name, i % 2 == 0 ? "" : "%") + " AS b")
+                    .mapToObj(i -> "SELECT " + text(random, name, "") + " AS a, "
+                            + text(random, name, i % 2 == 0 ? "" : "%") + " AS b")
                     .collect(Collectors.joining(" UNION ALL ", "SELECT a, b, STRCMP(a, b), a LIKE b FROM (", ") t"));
             for (List<String> row : Sql.rows(mysql, query)) {
                 String a = row.get(0);
@@ -50,11 +58,17 @@ class CollatorTest {
                 if (name.contains("uca1400") && (a + b).contains("\u0301")) {
                     continue;
                 }
-                int order = Arrays.compare(collator.orderKey(a).codePoints().toArray(), collator.orderKey(b).codePoints().toArray());
+                int order = Arrays.compare(
+                        collator.orderKey(a).codePoints().toArray(),
+                        collator.orderKey(b).codePoints().toArray());
                 assertThat(Integer.signum(order)).as("order of %s", row).isEqualTo(Integer.parseInt(row.get(2)));
-                assertThat(new LikePattern(b, '\\').matches(a, collator)).as("LIKE of %s", row).isEqualTo(row.get(3).equals("1"));
+                assertThat(new LikePattern(b, '\\').matches(a, collator))
+                        .as("LIKE of %s", row)
+                        .isEqualTo(row.get(3).equals("1"));
                 if (collator.keysAsciiByLowerCase()) {
-                    assertThat(collator.equalityKey(a).equals(collator.equalityKey(b))).as("equality of %s", row).isEqualTo(order == 0);
+                    assertThat(collator.equalityKey(a).equals(collator.equalityKey(b)))
+                            .as("equality of %s", row)
+                            .isEqualTo(order == 0);
                 }
             }
         }
@@ -65,7 +79,8 @@ class CollatorTest {
     @MethodSource("collations")
     void shortcutsForAsciiHold(String name) {
         Collator collator = Collator.of(new Collation(name));
-        List<String> characters = IntStream.range(collator.ignoresControls() ? ' ' : 0, collator.ignoresControls() ? 0x7f : 0x80)
+        List<String> characters = IntStream.range(
+                        collator.ignoresControls() ? ' ' : 0, collator.ignoresControls() ? 0x7f : 0x80)
                 .mapToObj(Character::toString)
                 .toList();
         for (String a : characters) {
@@ -73,10 +88,12 @@ class CollatorTest {
                 assertThat(collator.equalityKey(a + "x")).isEqualTo(a.toLowerCase(Locale.ROOT) + "x");
             }
             for (String b : characters) {
-                assertThat(collator.same(a.charAt(0), b.charAt(0))).isEqualTo(collator.ignoresCase() ? a.equalsIgnoreCase(b) : a.equals(b));
+                assertThat(collator.same(a.charAt(0), b.charAt(0)))
+                        .isEqualTo(collator.ignoresCase() ? a.equalsIgnoreCase(b) : a.equals(b));
                 if (collator.sortsAsciiByUpperCase()) {
                     assertThat(Integer.signum(collator.orderKey(a).compareTo(collator.orderKey(b))))
-                            .isEqualTo(Integer.signum(a.toUpperCase(Locale.ROOT).compareTo(b.toUpperCase(Locale.ROOT))));
+                            .isEqualTo(
+                                    Integer.signum(a.toUpperCase(Locale.ROOT).compareTo(b.toUpperCase(Locale.ROOT))));
                 }
             }
         }
@@ -112,7 +129,8 @@ class CollatorTest {
 
     private static String text(Random random, String collation, String suffix) {
         StringBuilder text = new StringBuilder();
-        random.ints(random.nextInt(4), 0, 1 + random.nextInt(ALPHABET.length)).forEach(i -> text.appendCodePoint(ALPHABET[i]));
+        random.ints(random.nextInt(4), 0, 1 + random.nextInt(ALPHABET.length))
+                .forEach(i -> text.appendCodePoint(ALPHABET[i]));
         String hex = HexFormat.of().formatHex((text + suffix).getBytes(StandardCharsets.UTF_8));
         return "CONVERT(_utf8mb4 x'" + hex + "' USING " + new Collation(collation).charset() + ") COLLATE " + collation;
     }
