@@ -151,7 +151,7 @@ final class DuckDbCursor implements AutoCloseable {
 
     private static SQLException asSql(IOException failure) {
         String message = String.valueOf(failure.getMessage());
-        return new SQLException(message.replaceFirst("(?s)^CDataJniException\\{.*?message=(.*)}$", "$1"), failure);
+        return new SQLException(message.replaceFirst("(?s)^.*?CDataJniException\\{.*?message=(.*)}$", "$1"), failure);
     }
 
     @Override

@@ -35,6 +35,7 @@ final class Execution implements Watchdog.Watched, Batches {
     private @Nullable DuckDbCursor cursor;
     private @Nullable Schema schema;
     private @Nullable QueryException failure;
+    private boolean admitted;
     private volatile boolean streaming;
     private volatile long usedAt;
 
@@ -58,6 +59,12 @@ final class Execution implements Watchdog.Watched, Batches {
 
     Cancellation cancellation() {
         return cancellation;
+    }
+
+    /** A full queue refuses a query's first turn only. */
+    void takeTurn() {
+        engine.turns().take(cancellation, !admitted);
+        admitted = true;
     }
 
     /** Takes a snapshot of its own. */
@@ -128,7 +135,7 @@ final class Execution implements Watchdog.Watched, Batches {
 
     private void fetchMore(long bytes) {
         try {
-            engine.turns().resume(cancellation);
+            takeTurn();
             try {
                 DuckDBConnection connection = Objects.requireNonNull(lease).connection();
                 cancellation.arm(() -> Interrupts.send(connection));

@@ -194,7 +194,7 @@ public final class QueryService implements AutoCloseable {
     }
 
     private <T> T inTurn(Execution execution, Supplier<T> work) {
-        engine.turns().admit(execution.cancellation());
+        execution.takeTurn();
         try {
             return work.get();
         } catch (RuntimeException | StackOverflowError e) {

@@ -14,22 +14,12 @@ final class Turns {
         this.queue = queue;
     }
 
-    /** Takes a turn for a new query, which is refused if the queue is full. */
-    void admit(Cancellation cancellation) {
-        take(cancellation, queue);
-    }
-
-    /** Takes a turn for a query that is already streaming. */
-    void resume(Cancellation cancellation) {
-        take(cancellation, Integer.MAX_VALUE);
-    }
-
-    private void take(Cancellation cancellation, int longestQueue) {
+    void take(Cancellation cancellation, boolean mayRefuse) {
         if (waiting.get() == 0 && free.tryAcquire()) {
             return;
         }
         try {
-            if (waiting.incrementAndGet() > longestQueue) {
+            if (waiting.incrementAndGet() > queue && mayRefuse) {
                 throw Failures.busy("queries are waiting for their turn");
             }
             cancellation.await(() -> {

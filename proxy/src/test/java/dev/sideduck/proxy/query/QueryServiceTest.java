@@ -235,6 +235,8 @@ class QueryServiceTest {
         queries = service(1, 1, Duration.ofMinutes(1), 1 << 20);
         Cancellation first = new Cancellation();
         Cancellation second = new Cancellation();
+        // Planned beforehand, so that it never lets go of the one turn.
+        failure(() -> open(ENDLESS, new QueryOptions(Dialect.DUCKDB, false, null, Duration.ofMillis(300)), null));
         CompletableFuture<QueryException> endless = failing(ENDLESS, first);
         Await.untilPasses(() -> {
             QueryOptions brief = new QueryOptions(Dialect.DUCKDB, false, null, Duration.ofMillis(300));
