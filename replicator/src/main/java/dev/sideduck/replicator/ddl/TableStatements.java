@@ -140,7 +140,7 @@ record TableStatements(Cursor cursor, Dialect dialect, Effects effects) {
         }
         try {
             TableSchema before = effects.schema(name)
-                    .orElseThrow(() -> new NotInPlaceException("it was altered while its definition was not known"));
+                    .orElseThrow(() -> new NotInPlaceException("it was altered before its new copy began"));
             if (dialect.server().variable("binlog_alter_two_phase", "OFF").equals("ON")) {
                 throw new NotInPlaceException("binlog_alter_two_phase logs each change twice");
             }
