@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 final class ExactSnapshot {
     private static final int TRIES_BEFORE_LOCK = 20;
     private static final int GLANCES_PER_TRY = 50;
-private static final int LOCK_WAIT_TIMEOUT = 1205;
+    private static final int LOCK_WAIT_TIMEOUT = 1205;
     private static final Set<Integer> LOCK_DENIED = Set.of(1044, 1142);
 
     private final CopyJob job;
@@ -50,7 +50,9 @@ private static final int LOCK_WAIT_TIMEOUT = 1205;
             FileOffset from = openWindow();
             begin();
             Optional<FileOffset> quiet = closeWindow(from);
-if (quiet.isEmpty()) { quiet = openBetweenCommits(); }
+            if (quiet.isEmpty()) {
+                quiet = openBetweenCommits();
+            }
             if (quiet.isPresent()) {
                 return quiet.get();
             }
@@ -68,20 +70,24 @@ if (quiet.isEmpty()) { quiet = openBetweenCommits(); }
     }
 
     /** A busy table changes within any window that waits for the stream, but rarely within three quick queries. */
-private Optional<FileOffset> openBetweenCommits() throws SQLException, InterruptedException {
-for (int glances = 1; glances <= GLANCES_PER_TRY; glances++) {
-FileOffset from = observer.end();
-if (barrier.isClear()) {
-begin();
-// The stream is asked only in the end, as it takes far longer to answer.
-if (glances > GLANCES_PER_TRY / 2) { return closeWindow(from); }
-if (observer.end().equals(from)) { return Optional.of(from); }
-}
-}
-return Optional.empty();
-}
+    private Optional<FileOffset> openBetweenCommits() throws SQLException, InterruptedException {
+        for (int glances = 1; glances <= GLANCES_PER_TRY; glances++) {
+            FileOffset from = observer.end();
+            if (barrier.isClear()) {
+                begin();
+                // The stream is asked only in the end, as it takes far longer to answer.
+                if (glances > GLANCES_PER_TRY / 2) {
+                    return closeWindow(from);
+                }
+                if (observer.end().equals(from)) {
+                    return Optional.of(from);
+                }
+            }
+        }
+        return Optional.empty();
+    }
 
-/** A position up to which every later snapshot sees everything. */
+    /** A position up to which every later snapshot sees everything. */
     FileOffset openWindow() throws SQLException, InterruptedException {
         job.checkWanted();
         Position position = writer.call(observer.end(), (ledger, at) -> at);

@@ -1,10 +1,10 @@
 package dev.sideduck.replicator.session;
 
+import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.replicator.source.Queries;
 import dev.sideduck.replicator.source.SourceConnector;
 import dev.sideduck.replicator.view.Publisher;
-import dev.sideduck.replicator.position.FileOffset;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.sql.SQLException;
@@ -30,14 +30,16 @@ final class Prober {
     }
 
     void run() throws SQLException, IOException, InterruptedException {
-FileOffset previous = status.end();
- while (true) {
+        FileOffset previous = status.end();
+        while (true) {
             long asked = System.nanoTime();
             FileOffset end = status.end();
-// After a reset the stream just falls silent, and its old position would pass for a fresh one.
-if (!end.reaches(previous)) { throw new IOException("the source's binlog was reset"); }
-previous = end;
-publisher.probed(asked, end);
+            // After a reset the stream just falls silent, and its old position would pass for a fresh one.
+            if (!end.reaches(previous)) {
+                throw new IOException("the source's binlog was reset");
+            }
+            previous = end;
+            publisher.probed(asked, end);
             if (asked - clockRead >= CLOCK_INTERVAL.toNanos()) {
                 readClock();
             }

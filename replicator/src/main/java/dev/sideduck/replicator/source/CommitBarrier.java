@@ -50,12 +50,15 @@ public final class CommitBarrier {
     }
 
     /** Whether, on MySQL, all that was in the binlog before this call is sure to be visible. It never waits. */
-public boolean isClear() throws SQLException {
-// A transaction owns its GTID from before it is written until after it is visible.
-return status.usesGtids() ? Queries.value(status.connection(), "SELECT @@global.gtid_owned").isEmpty() : Set.of().equals(committingSessions());
-}
+    public boolean isClear() throws SQLException {
+        // A transaction owns its GTID from before it is written until after it is visible.
+        return status.usesGtids()
+                ? Queries.value(status.connection(), "SELECT @@global.gtid_owned")
+                        .isEmpty()
+                : Set.of().equals(committingSessions());
+    }
 
-// MariaDB's snapshot position moves only with commits, so it can stay behind DDL and rotations for ever.
+    // MariaDB's snapshot position moves only with commits, so it can stay behind DDL and rotations for ever.
     private boolean snapshotReaches(FileOffset at) throws SQLException {
         Queries.execute(status.connection(), "START TRANSACTION WITH CONSISTENT SNAPSHOT");
         Optional<FileOffset> position = status.snapshotPosition();

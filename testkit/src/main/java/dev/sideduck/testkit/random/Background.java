@@ -23,7 +23,9 @@ public final class Background implements AutoCloseable {
     /** How many steps are done. Throws if one failed. */
     public long steps() {
         if (loop.isDone()) {
-            loop.join();
+            throw new IllegalStateException(
+                    "A background step failed",
+                    loop.handle((none, failure) -> failure).join());
         }
         return steps.get();
     }
