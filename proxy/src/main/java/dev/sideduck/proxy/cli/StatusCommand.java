@@ -1,7 +1,6 @@
 package dev.sideduck.proxy.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sideduck.proxy.config.Layers;
 import dev.sideduck.proxy.log.Logging;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -12,7 +11,7 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParseResult;
 
 /** Shows a running sidecar's state. */
-final class StatusCommand implements Command {
+final class StatusCommand implements RemoteCommand {
     private static final String AS_JSON = "--json";
 
     @Override
@@ -26,17 +25,11 @@ final class StatusCommand implements Command {
     }
 
     @Override
-    public Exit run(Layers settings, ParseResult arguments) {
-        try {
-            String answer = new SidecarClient(settings).get("/v1/status");
-            JsonNode status = SidecarClient.JSON.readTree(answer);
-            String text = arguments.hasMatchedOption(AS_JSON) ? answer : Logging.printable(summary(status));
-            Main.print(text);
-            return status.path("state").asText().matches("stopped|connecting") ? Exit.FAILED : Exit.OK;
-        } catch (IOException e) {
-            System.err.println("sideduck: " + e.getMessage());
-            return Exit.UNREACHABLE;
-        }
+    public Exit call(SidecarClient sidecar, ParseResult arguments) throws IOException {
+        String answer = sidecar.get("/v1/status");
+        JsonNode status = SidecarClient.JSON.readTree(answer);
+        Main.print(arguments.hasMatchedOption(AS_JSON) ? answer : Logging.printable(summary(status)));
+        return status.path("state").asText().matches("stopped|connecting") ? Exit.FAILED : Exit.OK;
     }
 
     private static String summary(JsonNode status) {

@@ -1,0 +1,21 @@
+package dev.sideduck.proxy.cli;
+
+import dev.sideduck.proxy.config.Layers;
+import dev.sideduck.proxy.log.Logging;
+import java.io.IOException;
+import picocli.CommandLine.ParseResult;
+
+/** A command that a running sidecar carries out. */
+interface RemoteCommand extends Command {
+    Exit call(SidecarClient sidecar, ParseResult arguments) throws IOException;
+
+    @Override
+    default Exit run(Layers settings, ParseResult arguments) {
+        try {
+            return call(new SidecarClient(settings), arguments);
+        } catch (IOException e) {
+            System.err.println("sideduck: " + Logging.printable(String.valueOf(e.getMessage())));
+            return Exit.UNREACHABLE;
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package dev.sideduck.proxy.http;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.sideduck.protocol.http.Exchange;
+import dev.sideduck.protocol.http.Json;
+import dev.sideduck.protocol.http.Problem;
+import java.io.IOException;
+import java.util.List;
+
+/** Reads the small JSON object that a control takes. */
+final class JsonBody {
+    private static final ObjectMapper JSON =
+            new ObjectMapper(Json.FACTORY.copy()).enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+
+    private JsonBody() {}
+
+    /** An empty body counts as an empty object. A misspelt field or a query string is refused, never ignored. */
+    static JsonNode of(Exchange exchange, String... fields) {
+        Problem wrong = Problem.badRequest(
+                "This takes no query string, and a JSON object with no fields but: " + String.join(", ", fields));
+        try {
+            JsonNode body = JSON.readTree(exchange.body());
+            boolean known =
+                    body.properties().stream().allMatch(field -> List.of(fields).contains(field.getKey()));
+            if (!known
+                    || !(body.isObject() || body.isMissingNode())
+                    || exchange.request().uri().contains("?")) {
+                throw wrong;
+            }
+            return body;
+        } catch (IOException e) {
+            throw wrong;
+        }
+    }
+}
