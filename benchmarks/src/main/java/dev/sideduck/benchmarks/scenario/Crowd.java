@@ -5,13 +5,13 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.function.BooleanSupplier;
+import java.util.function.LongPredicate;
 
 /** 32 clients, each asking again as soon as it has its answer. */
 final class Crowd {
@@ -44,30 +44,43 @@ final class Crowd {
     }
 
     static double answersPerSecond(Callable<Client> connect, Duration window) throws Exception {
-        long end = System.nanoTime() + window.toNanos();
-        return answersPerSecond(connect, () -> System.nanoTime() < end);
+        return answersPerSecond(connect, nanos -> nanos < window.toNanos());
     }
 
-    static double answersPerSecond(Callable<Client> connect, BooleanSupplier goOn) throws Exception {
-        Callable<Long> work = () -> {
-            long answers = 0;
-            try (Client client = connect.call()) {
-                for (; goOn.getAsBoolean(); answers++) {
-                    client.ask();
-                }
-            }
-            return answers;
-        };
+    /**
+     * Connects all clients before the clock starts.
+     *
+     * @param goOn is given the nanoseconds since the start
+     */
+    static double answersPerSecond(Callable<Client> connect, LongPredicate goOn) throws Exception {
+        List<Client> clients = new ArrayList<>();
         ExecutorService threads = Executors.newFixedThreadPool(CLIENTS);
         try {
+            while (clients.size() < CLIENTS) {
+                clients.add(connect.call());
+            }
             long start = System.nanoTime();
+            List<Future<Long>> results = clients.stream()
+                    .map(client -> threads.submit(() -> keepAsking(client, start, goOn)))
+                    .toList();
             long answers = 0;
-            for (Future<Long> result : threads.invokeAll(Collections.nCopies(CLIENTS, work))) {
+            for (Future<Long> result : results) {
                 answers += result.get();
             }
             return answers * 1e9 / (System.nanoTime() - start);
         } finally {
             threads.shutdownNow();
+            for (Client client : clients) {
+                client.close();
+            }
         }
+    }
+
+    private static long keepAsking(Client client, long start, LongPredicate goOn) throws Exception {
+        long answers = 0;
+        for (; goOn.test(System.nanoTime() - start); answers++) {
+            client.ask();
+        }
+        return answers;
     }
 }

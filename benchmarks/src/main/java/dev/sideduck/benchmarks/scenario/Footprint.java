@@ -56,7 +56,7 @@ final class Footprint {
         var expected = Sql.rows(sidecar.source().connection(), sql);
         FutureTask<Long> slow = new FutureTask<>(() -> readSlowly(sidecar, rows));
         new Thread(slow, "slow-client").start();
-        Crowd.answersPerSecond(() -> new Crowd.JdbcClient(sidecar.connect(), sql, expected), () -> !slow.isDone());
+        Crowd.answersPerSecond(() -> new Crowd.JdbcClient(sidecar.connect(), sql, expected), nanos -> !slow.isDone());
         Jdbc.require(rows, slow.get(), "Rows");
     }
 

@@ -30,7 +30,7 @@ record Sidecar(SideduckProcess process, Source source) implements AutoCloseable 
 
     /** Returns once every table has been copied and a fresh query of these has been answered. */
     void awaitFresh(List<String> tables) {
-        process.awaitReady(TIMEOUT);
+        process.awaitListening();
         String sql = tables.stream()
                 .map(table -> "(SELECT 1 FROM " + Source.DATABASE + "." + table + " LIMIT 1)")
                 .collect(Collectors.joining(", ", "SELECT ", ""));
@@ -43,6 +43,7 @@ record Sidecar(SideduckProcess process, Source source) implements AutoCloseable 
             }
             return response.statusCode() == 200;
         });
+        process.awaitReady(TIMEOUT);
     }
 
     Connection connect(String... settings) throws SQLException {
