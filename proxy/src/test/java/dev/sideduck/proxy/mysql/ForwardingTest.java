@@ -1,0 +1,223 @@
+package dev.sideduck.proxy.mysql;
+
+import static dev.sideduck.proxy.mysql.Proxied.DATABASE;
+import static dev.sideduck.proxy.mysql.Proxied.PASSWORD;
+import static dev.sideduck.proxy.mysql.Proxied.connect;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sideduck.proxy.mysql.Twins.Driver;
+import dev.sideduck.testkit.Await;
+import dev.sideduck.testkit.Sql;
+import java.io.ByteArrayInputStream;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.sql.Statement;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ForwardingTest {
+    private static final String READ = "SELECT COUNT(*) FROM fixed";
+
+    private static String route(Connection connection) {
+        return Sql.value(connection, "SELECT @@sideduck_last_route");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "duckdb | SELECT COUNT(*) FROM fixed",
+                "duckdb | SELECT id FROM accounts",
+                "duckdb | START TRANSACTION READ ONLY; SELECT COUNT(*) FROM fixed",
+                "duckdb | SET SESSION TRANSACTION READ ONLY; SET autocommit = 0; SELECT COUNT(*) FROM fixed",
+                "duckdb | BEGIN; SELECT /*+ ROUTE_DUCKDB */ COUNT(*) FROM fixed",
+                "duckdb | SET sql_auto_is_null = 1; SET sql_auto_is_null = 0; SELECT COUNT(*) FROM fixed",
+                "mysql: session_state | SET sql_auto_is_null = 1; SELECT COUNT(*) FROM fixed",
+                "mysql: session_state | CREATE TEMPORARY TABLE fixed (id INT); SELECT COUNT(*) FROM fixed",
+                "mysql: hint | SELECT /*+ ROUTE_MYSQL */ COUNT(*) FROM fixed",
+                "mysql: locking_read | SELECT id FROM fixed FOR UPDATE",
+                "mysql: transaction | BEGIN; SELECT COUNT(*) FROM fixed",
+                "mysql: transaction | SET autocommit = 0; SELECT COUNT(*) FROM fixed",
+                "mysql: not_replicated | SELECT * FROM audit",
+                "mysql: not_replicated | SELECT hash FROM accounts",
+                "mysql: not_replicated | SELECT * FROM accounts",
+                "mysql: unsupported | SELECT peek() FROM fixed",
+                "mysql: lag | SET sideduck_max_lag = 0.000000001; SELECT COUNT(*) FROM fixed"
+            })
+    void routes(String route, String script) throws SQLException {
+        try (Connection app = connect(Driver.TEXT)) {
+            String[] statements = script.split("; ", -1);
+            Sql.execute(app, statements);
+
+            assertThat(route(app)).isEqualTo(route);
+            assertThat(Sql.value(app, "EXPLAIN " + statements[statements.length - 1]))
+                    .startsWith("Route: " + route.replaceFirst(":.*", ""))
+                    .contains(route.replaceFirst(".* ", ""));
+        }
+        if (route.startsWith("mysql")) {
+            assertThat(Proxied.SIDECAR.metric("sideduck_forwarded_statements_total{reason=\"" + route.substring(7) + "\""))
+                    .isPositive();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SET @a = 'é', @b = 1.50, @c = 2e0, time_zone = '+03:00'; SELECT @a, @b, @c, @@time_zone FROM audit",
+                "SELECT id INTO @n FROM audit; SELECT @n; SELECT COUNT(*) FROM fixed WHERE id < @n",
+                "DO 0; SET time_zone = '+03:00'; SELECT at FROM fixed WHERE id = 1; CALL twice(); SELECT at FROM fixed WHERE id = 1",
+                "DO 0; SET NAMES utf8mb4 COLLATE utf8mb4_bin; SELECT 'a' = 'A' FROM fixed",
+                "UPDATE audit SET id = id; SELECT ROW_COUNT(); SELECT LAST_INSERT_ID(7); SELECT LAST_INSERT_ID()",
+                "SELECT SQL_CALC_FOUND_ROWS id FROM fixed ORDER BY id LIMIT 1; SELECT FOUND_ROWS()",
+                "INSERT IGNORE INTO fixed VALUES (1, NULL); SHOW WARNINGS; INSERT INTO fixed VALUES (1, NULL); SHOW ERRORS",
+                "START TRANSACTION READ ONLY; SELECT COUNT(*) FROM fixed; DELETE FROM fixed; COMMIT",
+                "SET TRANSACTION READ ONLY; DELETE FROM fixed",
+                "BEGIN; SAVEPOINT a; DELETE FROM fixed; SELECT COUNT(*) FROM fixed; ROLLBACK TO a; COMMIT; SELECT COUNT(*) FROM fixed",
+                "PREPARE s FROM 'SELECT ?'; SET @a = 3; EXECUTE s USING @a",
+                "SHOW TABLES; DESCRIBE audit; SELECT * FROM missing; SELEC 1; USE missing; USE information_schema; SELECT DATABASE()"
+            })
+    void theConnectionBehavesAsMySqls(String script) throws SQLException {
+        String[] statements = script.split("; ", -1);
+        try (Connection app = connect(Driver.TEXT);
+                Connection mysql = Driver.TEXT.connect(Proxied.MYSQL.port(), DATABASE, Proxied.WRITER, PASSWORD)) {
+            assertThat(Transcript.of(app, statements)).containsExactlyElementsOf(Transcript.of(mysql, statements));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Driver.class)
+    void aConnectionReadsItsOwnWrites(Driver driver) throws SQLException {
+        byte[] body = {-1, '\'', 0};
+        try (Connection app = connect(driver);
+                PreparedStatement insert =
+                        app.prepareStatement("INSERT INTO notes (body, n) VALUES (?, ?)", Statement.RETURN_GENERATED_KEYS);
+                PreparedStatement select = app.prepareStatement("SELECT body, n FROM notes WHERE id = ?")) {
+            for (int i = 0; i < 8; i++) {
+                insert.setBinaryStream(1, new ByteArrayInputStream(body));
+                insert.setInt(2, i);
+                assertThat(insert.executeUpdate()).isEqualTo(1);
+                ResultSet key = insert.getGeneratedKeys();
+                key.next();
+                select.setInt(1, key.getInt(1));
+                ResultSet row = select.executeQuery();
+
+                assertThat(row.next()).isTrue();
+                assertThat(row.getBytes(1)).isEqualTo(body);
+                assertThat(row.getInt(2)).isEqualTo(i);
+            }
+            Await.until("a read from the copy", () -> Sql.value(app, READ).equals("3") && route(app).equals("duckdb"));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Driver.class)
+    void forwardedRowsReadAsFromMySql(Driver driver) throws SQLException {
+        String sql = "SELECT * FROM fixed, audit WHERE fixed.id > ? ORDER BY 1";
+        try (Connection app = connect(driver);
+                Connection mysql = driver.connect(Proxied.MYSQL.port(), DATABASE, Proxied.WRITER, PASSWORD)) {
+            assertThat(Transcript.detailed(app, sql, 0)).containsExactlyElementsOf(Transcript.detailed(mysql, sql, 0));
+        }
+    }
+
+    @Test
+    void onePreparedQueryTakesEitherRoute() throws SQLException {
+        try (Connection app = connect(Driver.CURSOR);
+                PreparedStatement select = app.prepareStatement("SELECT id FROM fixed WHERE id >= ? ORDER BY id")) {
+            select.setInt(1, 1);
+            for (boolean autocommit : List.of(true, false, true, false)) {
+                app.setAutoCommit(autocommit);
+                Await.until("the route", () -> {
+                    assertThat(Transcript.rows(select.executeQuery())).containsExactly("[id=1]", "[id=2]", "[id=3]");
+                    return route(app).equals(autocommit ? "duckdb" : "mysql: transaction");
+                });
+            }
+        }
+    }
+
+    @Test
+    void aStoredProgramAndABatchGoWhole() throws SQLException {
+        try (Connection app = connect(Driver.TEXT, "allowMultiQueries=true");
+                Statement statement = app.createStatement()) {
+            statement.execute("CREATE PROCEDURE made() BEGIN SET @a = 1; SET @b = 2; END");
+            statement.execute("CALL made(); DROP PROCEDURE made");
+
+            assertThat(Sql.value(app, "SELECT @a + @b")).isEqualTo("3");
+        }
+    }
+
+    @Test
+    void aQueryTimeoutReachesMySql() throws SQLException {
+        try (Connection app = connect(Driver.TEXT);
+                Statement statement = app.createStatement()) {
+            statement.setQueryTimeout(1);
+
+            assertThatThrownBy(() -> statement.execute("SELECT SLEEP(600) FROM audit")).isInstanceOf(SQLTimeoutException.class);
+            assertThat(Sql.value(app, "SELECT id FROM audit")).isEqualTo("5");
+        }
+    }
+
+    @Test
+    void aLostConnectionIsNotReplacedAndReadsOutliveMySql() throws SQLException {
+        try (Connection writer = connect(Driver.TEXT);
+                Connection reader = connect(Driver.TEXT)) {
+            Sql.execute(writer, "BEGIN", "INSERT INTO notes (n) VALUES (-1)");
+            Proxied.WRITE_PATH.refuse();
+            Proxied.WRITE_PATH.cut();
+
+            assertThat(Transcript.of(reader, "DELETE FROM audit", READ))
+                    .containsExactly("DELETE FROM audit -> 1429 HY000", READ + " -> [[COUNT(*)=3]]");
+            Proxied.WRITE_PATH.heal();
+            assertThatThrownBy(() -> writer.createStatement().execute("INSERT INTO notes (n) VALUES (-1)"))
+                    .hasMessageContaining("not repeated");
+            assertThat(writer.isValid(60)).isFalse();
+            assertThat(Sql.value(reader, "SELECT /*+ ROUTE_MYSQL */ COUNT(*) FROM notes WHERE n = -1")).isEqualTo("0");
+        } finally {
+            Proxied.WRITE_PATH.heal();
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"TEXT", "PREPARED"})
+    void aLimitedUserGetsNoMoreOnMySql(Driver driver) throws SQLException {
+        try (Connection limited = driver.connect(Proxied.PORT, DATABASE, "limited", PASSWORD, "allowMultiQueries=true")) {
+            limited.setAutoCommit(false);
+            assertThat(limited.prepareStatement("INSERT INTO notes (n) VALUES (77)").executeUpdate()).isEqualTo(1);
+            assertThat(Sql.value(limited, "SELECT n FROM notes WHERE id = LAST_INSERT_ID()")).isEqualTo("77");
+            assertThat(Sql.column(limited, "SHOW TABLES")).contains("notes").doesNotContain("accounts");
+
+            for (String sql : List.of(
+                    "SELECT hash FROM accounts",
+                    "UPDATE notes, `" + DATABASE + "`.`accounts` SET body = hash",
+                    "INSERT INTO notes (body) SELECT hash FROM notes_view",
+                    "SELECT peek()",
+                    "SET @a = (SELECT hash FROM accounts)",
+                    "SELECT table_name FROM INFORMATION_SCHEMA.tables",
+                    "SELECT 1 /*!99999 FROM accounts */ FROM notes",
+                    "SELECT n FROM notes; DELETE FROM audit",
+                    "SELECT n FROM notes INTO OUTFILE 'notes.txt'",
+                    "SET GLOBAL sql_mode = ''",
+                    "PREPARE s FROM 'SELECT hash FROM accounts'",
+                    "CALL twice()",
+                    "DROP TABLE notes")) {
+                assertThatThrownBy(
+                                () -> {
+                                    PreparedStatement statement = limited.prepareStatement(sql);
+                                    statement.execute();
+                                    statement.getMoreResults();
+                                },
+                                sql)
+                        .as(sql)
+                        .hasMessageContaining("denied to user 'limited'");
+            }
+            limited.rollback();
+        }
+    }
+}

@@ -1,0 +1,134 @@
+package dev.sideduck.proxy.mysql;
+
+import static dev.sideduck.proxy.mysql.Twins.assertSame;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sideduck.proxy.mysql.Twins.Driver;
+import dev.sideduck.testkit.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SessionTest {
+    private static final String COUNT = "SELECT COUNT(*) FROM events";
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SET @a = 1, @B := 'x', @c = 1.50, @d = 1e3, @e = x'41', @f = NULL; SELECT @a, @b, @c, @d, @e, @f, @g",
+                "SET @a = 1; SET @a = @a + 1, @b = @a; SELECT @a, @b",
+                "SET @n = (SELECT MAX(i) FROM counted); SELECT i FROM counted WHERE i = @n",
+                "SET sql_mode = 'ansi_quotes,no_zero_date'; SELECT @@sql_mode; SELECT \"i\" FROM counted WHERE i = 1",
+                "SET sql_mode = ''; SET sql_mode = DEFAULT; SELECT @@sql_mode, @@global.sql_mode",
+                "/*!40101 SET @old = @@time_zone, time_zone = '+1:00' */; SELECT @@time_zone; SET time_zone = @old; SELECT @@time_zone",
+                "SET time_zone = '+15:00'; SET time_zone = 'Nowhere'; SET no_such_variable = 1; SELECT @@no_such_variable",
+                "SET autocommit = 2; SET div_precision_increment = 2, autocommit = 2; SELECT 1 / 3",
+                "SET @@session.div_precision_increment = 99; SELECT @@div_precision_increment",
+                "SET NAMES utf8mb4 COLLATE utf8mb4_bin; SELECT 'a' = 'A', @@collation_connection",
+                "SET NAMES latin1; SELECT @@character_set_client, @@character_set_results, @@collation_connection",
+                "SET sql_select_limit = 0; SELECT 1; SET @a = 1 + 1; SET sql_select_limit = DEFAULT; SELECT @a",
+                "SET timestamp = 86400.5, time_zone = '+00:00'; SELECT NOW(1)",
+                "SET foreign_key_checks = 0; SELECT @@foreign_key_checks; SHOW VARIABLES LIKE 'FOREIGN\\_key_c%s'",
+                "SHOW VARIABLES WHERE Variable_name IN ('autocommit', 'time_zone')",
+                "BEGIN; SET TRANSACTION READ ONLY; SAVEPOINT a; SAVEPOINT b; ROLLBACK TO a; RELEASE SAVEPOINT b; COMMIT; ROLLBACK TO a",
+                "START TRANSACTION READ ONLY, WITH CONSISTENT SNAPSHOT; COMMIT AND CHAIN; SET TRANSACTION READ ONLY; ROLLBACK WORK",
+                "USE information_schema; SELECT DATABASE(); USE no_such_database; SELECT DATABASE()",
+                "SELECT * FROM missing; SELECT missing FROM counted; SELEC 1; KILL 999999; DO 1 + 1; SHOW WARNINGS"
+            })
+    void statementsAnswerAsOnMySql(String script) throws SQLException {
+        assertSame(Driver.TEXT, connection -> Transcript.of(connection, script.split("; ", -1)));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "1290 | INSERT INTO events VALUES (1, 'x')",
+                "1290 | DROP TABLE events",
+                "1290 | SELECT * FROM events FOR UPDATE",
+                "1290 | SET GLOBAL sql_mode = ''",
+                "1235 | SET sql_auto_is_null = 1",
+                "1235 | SET sql_mode = 'PAD_CHAR_TO_FULL_LENGTH'",
+                "1235 | SET NAMES sjis",
+                "1231 | SET sideduck_dialect = 'oracle'",
+                "1064 | SELECT 1; SELECT 2"
+            })
+    void refusesWhatItCannotHonour(int error, String sql) throws SQLException {
+        try (Connection copy = Twins.sideduck()) {
+            assertThat(Transcript.of(copy, sql).get(0)).contains("-> " + error);
+            assertThat(Sql.rows(copy, "SHOW ERRORS").get(0).get(1)).isEqualTo(String.valueOf(error));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {Connection.TRANSACTION_READ_COMMITTED, Connection.TRANSACTION_REPEATABLE_READ})
+    void theIsolationLevelReportedIsTheOneGiven(int level) throws SQLException {
+        try (Connection copy = Twins.sideduck()) {
+            copy.setTransactionIsolation(level);
+            copy.setAutoCommit(false);
+            Twins.write("DO 0");
+            long before = Long.parseLong(Sql.value(copy, COUNT));
+            Twins.write("INSERT INTO events (note) VALUES ('later')");
+
+            assertThat(copy.getTransactionIsolation()).isEqualTo(level);
+            assertThat(Long.parseLong(Sql.value(copy, COUNT)) - before)
+                    .isEqualTo(level == Connection.TRANSACTION_READ_COMMITTED ? 1 : 0);
+            copy.commit();
+            assertThat(Long.parseLong(Sql.value(copy, COUNT)) - before).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void aFreshSessionSeesEachCommitAndTellsItsLag() throws SQLException {
+        try (Connection copy = Twins.sideduck("sessionVariables=sideduck_fresh=ON");
+                Connection mysql = Twins.MYSQL.connect(Twins.DATABASE)) {
+            assertThat(Sql.column(copy, "SELECT @@sideduck_last_lag")).containsExactly("NULL");
+            for (int i = 0; i < 5; i++) {
+                Sql.execute(mysql, "INSERT INTO events (note) VALUES ('now')");
+                assertThat(Sql.value(copy, COUNT)).isEqualTo(Sql.value(mysql, COUNT));
+            }
+
+            assertThat(Double.parseDouble(Sql.value(copy, "SELECT @@sideduck_last_lag"))).isBetween(0.0, 60.0);
+            assertThat(Sql.value(copy, "SELECT @@sideduck_last_position")).contains(":");
+            assertThat(Transcript.of(copy, "SHOW REPLICA STATUS").get(0))
+                    .containsPattern("Replica_SQL_Running=Yes.*Seconds_Behind_Source=\\d+");
+        }
+    }
+
+    @Test
+    void maxLagRefusesAnOlderAnswerButNotAPoolsTest() throws SQLException {
+        try (Connection copy = Twins.sideduck()) {
+            assertThat(Transcript.of(copy, "SET sideduck_max_lag = 0.000000001", COUNT, "SELECT 1"))
+                    .satisfiesExactly(
+                            set -> assertThat(set).endsWith("OK"),
+                            count -> assertThat(count).contains("-> 50001"),
+                            one -> assertThat(one).endsWith("[[1=1]]"));
+        }
+    }
+
+    @Test
+    void theDialectCanBeSwitched() throws SQLException {
+        try (Connection copy = Twins.sideduck()) {
+            Sql.execute(copy, "SET sideduck_dialect = 'duckdb'");
+
+            assertThat(Sql.rows(copy, "SELECT max(i) // 2, '\\', [1, 2] FROM counted"))
+                    .containsExactly(List.of("4999", "\\", "[1, 2]"));
+            assertThat(copy.isReadOnly()).isFalse();
+            Sql.execute(copy, "SET sideduck_dialect = mysql");
+            assertThat(Sql.value(copy, "SELECT 7 DIV 2")).isEqualTo("3");
+        }
+    }
+
+    @Test
+    void explainShowsTheRouteAndDuckDbsPlan() throws SQLException {
+        try (Connection copy = Twins.sideduck()) {
+            assertThat(Sql.value(copy, "EXPLAIN SELECT SUM(i) FROM counted"))
+                    .startsWith("Route: duckdb\nDuckDB runs: ")
+                    .containsIgnoringCase("aggregate");
+        }
+    }
+}
