@@ -56,8 +56,7 @@ public abstract class CellWriter {
         } else if (type instanceof ColumnType.Vector) {
             return new VectorCells(vector);
         }
-        boolean converted = !(type instanceof ColumnType.Binary || type instanceof ColumnType.Json);
-        return new StringCells(vector, converted ? charset : ClientCharset.UTF8MB4);
+        return new StringCells(vector, type instanceof ColumnType.Binary ? ClientCharset.UTF8MB4 : charset);
     }
 
     public final boolean isNull(int row) {

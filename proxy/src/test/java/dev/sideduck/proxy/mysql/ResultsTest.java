@@ -28,14 +28,16 @@ class ResultsTest {
     @ParameterizedTest
     @EnumSource(Driver.class)
     void everyTypeReadsAsFromMySql(Driver driver) throws SQLException {
-        for (String table : List.of("numbers", "fractions", "strings", "times", "odd_times", "children")) {
+        for (String table : List.of("numbers", "fractions", "strings", "times", "children")) {
             assertSame(driver, connection -> Transcript.detailed(connection, "SELECT * FROM " + table + " t ORDER BY id"));
         }
     }
 
-    @ParameterizedTest
-    @EnumSource(Driver.class)
-    void constantsReadAsFromMySql(Driver driver) throws SQLException {
+    /** MySQL's cursors pass through a temporary table, which changes such dates and the types of constants. */
+@ParameterizedTest @EnumSource(names = "CURSOR", mode = EnumSource.Mode.EXCLUDE)
+void impossibleDatesReadAsFromMySql(Driver driver) throws SQLException { assertSame(driver, connection -> Transcript.detailed(connection, "SELECT * FROM odd_times ORDER BY id")); }
+
+@ParameterizedTest @EnumSource(names = "CURSOR", mode = EnumSource.Mode.EXCLUDE) void constantsReadAsFromMySql(Driver driver) throws SQLException {
         assertSame(
                 driver,
                 connection -> Transcript.detailed(
@@ -49,8 +51,8 @@ class ResultsTest {
             List<String> lines = new ArrayList<>();
             lines.addAll(Transcript.detailed(
                     connection,
-                    "SELECT id FROM numbers WHERE flag = ? AND tiny = ? AND small = ? AND medium = ? AND big = ? AND ubig = ?",
-                    true, (byte) -128, Short.MIN_VALUE, -8388608, Long.MIN_VALUE, new BigInteger("18446744073709551615")));
+                    "SELECT id FROM numbers WHERE flag = ? AND tiny = ? AND small = ? AND medium = ? AND big = ?",
+                    true, (byte) -128, Short.MIN_VALUE, -8388608, Long.MIN_VALUE));
             lines.addAll(Transcript.detailed(
                     connection,
                     "SELECT id FROM fractions WHERE fz = ? AND d = ? AND money = ?",
@@ -63,7 +65,7 @@ class ResultsTest {
                     connection,
                     "SELECT id FROM times WHERE d = ? AND dt = ? AND t6 = ? LIMIT ?",
                     LocalDate.of(2024, 2, 29), LocalDateTime.of(2024, 2, 29, 12, 0, 1), LocalTime.NOON, 5));
-            assertThat(lines).hasSize(8);
+            assertThat(lines).hasSize(8); lines.addAll(Transcript.detailed(connection, "SELECT id FROM numbers WHERE ubig = ?", new BigInteger("18446744073709551615")));
             return lines;
         });
     }

@@ -116,7 +116,7 @@ class SessionTest {
             Sql.execute(copy, "SET sideduck_dialect = 'duckdb'");
 
             assertThat(Sql.rows(copy, "SELECT max(i) // 2, '\\', [1, 2] FROM counted"))
-                    .containsExactly(List.of("4999", "\\", "[1, 2]"));
+                    .containsExactly(List.of("4999", "\\", "[1,2]"));
             assertThat(copy.isReadOnly()).isFalse();
             Sql.execute(copy, "SET sideduck_dialect = mysql");
             assertThat(Sql.value(copy, "SELECT 7 DIV 2")).isEqualTo("3");

@@ -29,7 +29,7 @@ class FloatingTextTest {
                     mysql,
                     "CREATE TABLE t (d DOUBLE, f FLOAT, df DOUBLE(60,5), ff FLOAT(30,2))",
                     "INSERT IGNORE INTO t VALUES " + rows);
-            ResultSet row = statement.executeQuery("SELECT d, f, df, ff, d + 0e0, f + 0e0, df + 0e0, ff + 0e0 FROM t");
+            ResultSet row = statement.executeQuery("SELECT d, f, df, ff, d * 1e0, f * 1e0, df * 1e0, ff * 1e0 FROM t");
             int seen = 0;
             for (; row.next(); seen++) {
                 double d = exact(row, 5);
