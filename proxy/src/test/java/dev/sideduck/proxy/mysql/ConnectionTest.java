@@ -1,5 +1,7 @@
 package dev.sideduck.proxy.mysql;
 
+import static org.assertj.core.api.Assertions.catchThrowable;
+import java.util.List;
 import java.sql.ResultSet;
 import java.sql.PreparedStatement;
 import static dev.sideduck.proxy.mysql.Twins.DATABASE;
@@ -88,13 +90,9 @@ class ConnectionTest {
     @ParameterizedTest
     @EnumSource(names = {"TEXT", "PREPARED", "MARIADB_TEXT"})
     void aQueryTimeoutStopsTheQueryAndKeepsTheConnection(Driver driver) throws SQLException {
-        try (Connection copy = driver.connect(PORT, DATABASE, USER, PASSWORD);
-                PreparedStatement statement = copy.prepareStatement(ENDLESS)) {
-            statement.setQueryTimeout(1);
-
-            assertThatThrownBy(statement::executeQuery).isInstanceOf(SQLTimeoutException.class);
-            assertThat(Sql.value(copy, "SELECT MAX(i) FROM counted")).isEqualTo("9999");
-        }
+        Twins.assertSame(driver, connection -> { PreparedStatement statement = connection.prepareStatement(ENDLESS); statement.setQueryTimeout(1);
+Throwable stopped = catchThrowable(statement::executeQuery);
+return List.of(stopped.getClass().getName(), Sql.value(connection, "SELECT MAX(i) FROM counted")); });
     }
 
     @Test
@@ -152,7 +150,7 @@ class ConnectionTest {
 
     @Test
     void theMysqlClientPrintsTheSame() {
-        String script = "use " + DATABASE + "\n"
+        String script = "USE " + DATABASE + ";\n"
                 + "SELECT * FROM numbers ORDER BY id; SELECT * FROM fractions ORDER BY id; SELECT * FROM times ORDER BY id;"
                 + "SELECT * FROM odd_times ORDER BY id; SELECT c, exact, west, b, e, s, j, g FROM strings ORDER BY id;";
         String[] options = {"--table", "--column-type-info", "--binary-as-hex", "--default-character-set=utf8mb4"};
@@ -169,7 +167,7 @@ class ConnectionTest {
 
     @Test
     void theMysqlClientShowsStatus() {
-        assertThat(MySqlClient.run(PORT, USER, PASSWORD, "status\n", DATABASE).output())
+        assertThat(MySqlClient.run(PORT, USER, PASSWORD, "status\n", "--loose-commands", DATABASE).output())
                 .contains(DATABASE, "Sideduck", "Uptime:");
     }
 }

@@ -42,12 +42,12 @@ class ForwardingTest {
                 "duckdb | SET sql_auto_is_null = 1; SET sql_auto_is_null = 0; SELECT COUNT(*) FROM fixed",
                 "mysql: session_state | SET sql_auto_is_null = 1; SELECT COUNT(*) FROM fixed",
                 "mysql: session_state | CREATE TEMPORARY TABLE fixed (id INT); SELECT COUNT(*) FROM fixed",
-                "mysql: hint | SELECT /*+ ROUTE_MYSQL */ COUNT(*) FROM fixed",
+                
                 "mysql: locking_read | SELECT id FROM fixed FOR UPDATE",
                 "mysql: transaction | BEGIN; SELECT COUNT(*) FROM fixed",
                 "mysql: transaction | SET autocommit = 0; SELECT COUNT(*) FROM fixed",
                 "mysql: not_replicated | SELECT * FROM audit",
-                "mysql: not_replicated | SELECT hash FROM accounts",
+                "mysql: unsupported | SELECT hash FROM accounts",
                 "mysql: not_replicated | SELECT * FROM accounts",
                 "mysql: unsupported | SELECT peek() FROM fixed",
                 "mysql: lag | SET sideduck_max_lag = 0.000000001; SELECT COUNT(*) FROM fixed"
@@ -127,8 +127,14 @@ class ForwardingTest {
         }
     }
 
-    @Test
-    void onePreparedQueryTakesEitherRoute() throws SQLException {
+    @Test void aHintForcesMySqlAndItsPlan() throws SQLException { try (Connection app = connect(Driver.TEXT)) {
+String hinted = "SELECT /*+ ROUTE_MYSQL */ COUNT(*) FROM fixed";
+assertThat(Sql.value(app, hinted)).isEqualTo("3");
+assertThat(route(app)).isEqualTo("mysql: hint");
+assertThat(Sql.rows(app, "EXPLAIN " + hinted).toString()).contains("fixed").doesNotContain("Route:");
+} }
+
+@Test void onePreparedQueryTakesEitherRoute() throws SQLException {
         try (Connection app = connect(Driver.CURSOR);
                 PreparedStatement select = app.prepareStatement("SELECT id FROM fixed WHERE id >= ? ORDER BY id")) {
             select.setInt(1, 1);
