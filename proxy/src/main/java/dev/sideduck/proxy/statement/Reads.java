@@ -1,10 +1,7 @@
 package dev.sideduck.proxy.statement;
 
-import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.replicator.schema.TableName;
-import java.time.Duration;
-import java.util.Set;
+import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.query.Description;
 import dev.sideduck.proxy.query.Explanation;
 import dev.sideduck.proxy.query.QueryOptions;
@@ -15,7 +12,10 @@ import dev.sideduck.proxy.session.Globals;
 import dev.sideduck.proxy.session.Session;
 import dev.sideduck.proxy.session.Transactions;
 import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.replicator.schema.TableName;
+import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one session's queries in DuckDB, within its transaction. */
@@ -70,12 +70,16 @@ final class Reads {
 
     Explanation explain(String sql, List<Value> parameters) {
         QueryRequest request = session.request(sql, parameters);
-Explanation explanation = queries.explain(request, session.cancellation());
-Set<TableName> tables = explanation.plan().tables();
-Duration maxLag = request.options().maxLag();
-if (maxLag != null && !tables.isEmpty() && session.replica().latest().lagSeconds(tables) * 1e9 > (double) maxLag.toNanos()) {
-throw new QueryException(ErrorCode.TOO_STALE, "The query would be refused, as the copy is older than max_lag"); }
-return explanation;
+        Explanation explanation = queries.explain(request, session.cancellation());
+        Set<TableName> tables = explanation.plan().tables();
+        Duration maxLag = request.options().maxLag();
+        if (maxLag != null
+                && !tables.isEmpty()
+                && session.replica().latest().lagSeconds(tables) * 1e9 > (double) maxLag.toNanos()) {
+            throw new QueryException(
+                    ErrorCode.TOO_STALE, "The query would be refused, as the copy is older than max_lag");
+        }
+        return explanation;
     }
 
     /** Queries of no table leave the report alone, as drivers send them unasked. */

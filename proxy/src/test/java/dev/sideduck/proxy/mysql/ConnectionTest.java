@@ -1,15 +1,12 @@
 package dev.sideduck.proxy.mysql;
 
-import static org.assertj.core.api.Assertions.catchThrowable;
-import java.util.List;
-import java.sql.ResultSet;
-import java.sql.PreparedStatement;
 import static dev.sideduck.proxy.mysql.Twins.DATABASE;
 import static dev.sideduck.proxy.mysql.Twins.PORT;
 import static dev.sideduck.testkit.MySqlServer.PASSWORD;
 import static dev.sideduck.testkit.MySqlServer.USER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.mysql.cj.jdbc.JdbcConnection;
 import com.zaxxer.hikari.HikariDataSource;
@@ -19,9 +16,10 @@ import dev.sideduck.testkit.MySqlClient;
 import dev.sideduck.testkit.Programs;
 import dev.sideduck.testkit.Sql;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLTimeoutException;
-import java.sql.Statement;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -60,7 +58,9 @@ class ConnectionTest {
     void refusesALogIn(int error, String user, String password, String database) {
         for (Driver driver : new Driver[] {Driver.TEXT, Driver.MARIADB_TEXT}) {
             assertThatThrownBy(() -> driver.connect(PORT, database, user, password))
-                    .isInstanceOfSatisfying(SQLException.class, e -> assertThat(e.getErrorCode()).isEqualTo(error));
+                    .isInstanceOfSatisfying(
+                            SQLException.class,
+                            e -> assertThat(e.getErrorCode()).isEqualTo(error));
         }
     }
 
@@ -83,16 +83,20 @@ class ConnectionTest {
             Sql.execute(copy, "SET @a = 1, time_zone = '+03:00'");
             copy.unwrap(JdbcConnection.class).resetServerState();
 
-            assertThat(Sql.rows(copy, "SELECT @a, @@time_zone, DATABASE()").get(0)).containsExactly(null, "SYSTEM", DATABASE);
+            assertThat(Sql.rows(copy, "SELECT @a, @@time_zone, DATABASE()").get(0))
+                    .containsExactly(null, "SYSTEM", DATABASE);
         }
     }
 
     @ParameterizedTest
     @EnumSource(names = {"TEXT", "PREPARED", "MARIADB_TEXT"})
     void aQueryTimeoutStopsTheQueryAndKeepsTheConnection(Driver driver) throws SQLException {
-        Twins.assertSame(driver, connection -> { PreparedStatement statement = connection.prepareStatement(ENDLESS); statement.setQueryTimeout(1);
-Throwable stopped = catchThrowable(statement::executeQuery);
-return List.of(stopped.getClass().getName(), Sql.value(connection, "SELECT MAX(i) FROM counted")); });
+        Twins.assertSame(driver, connection -> {
+            PreparedStatement statement = connection.prepareStatement(ENDLESS);
+            statement.setQueryTimeout(1);
+            Throwable stopped = catchThrowable(statement::executeQuery);
+            return List.of(stopped.getClass().getName(), Sql.value(connection, "SELECT MAX(i) FROM counted"));
+        });
     }
 
     @Test
@@ -103,7 +107,8 @@ return List.of(stopped.getClass().getName(), Sql.value(connection, "SELECT MAX(i
             String id = Sql.value(victim, "SELECT CONNECTION_ID()");
 
             assertThat(Sql.column(other, "SHOW PROCESSLIST")).doesNotContain(id);
-            assertThat(Transcript.of(other, "KILL QUERY " + id, "KILL " + id)).allMatch(line -> line.contains("-> 1095"));
+            assertThat(Transcript.of(other, "KILL QUERY " + id, "KILL " + id))
+                    .allMatch(line -> line.contains("-> 1095"));
             assertThat(victim.isValid(60)).isTrue();
             Sql.execute(owner, "KILL " + id);
             Await.until("the connection's end", () -> !victim.isValid(60));
@@ -117,7 +122,9 @@ return List.of(stopped.getClass().getName(), Sql.value(connection, "SELECT MAX(i
             String id = Sql.value(idle, "SELECT CONNECTION_ID()");
             Sql.execute(idle, "SET wait_timeout = 1");
 
-            Await.until("the connection's end", () -> !Sql.column(watcher, "SHOW PROCESSLIST").contains(id));
+            Await.until(
+                    "the connection's end",
+                    () -> !Sql.column(watcher, "SHOW PROCESSLIST").contains(id));
             assertThat(idle.isValid(60)).isFalse();
         }
     }
@@ -133,7 +140,11 @@ return List.of(stopped.getClass().getName(), Sql.value(connection, "SELECT MAX(i
             pool.setAutoCommit(false);
             pool.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
 
-            assertThat(IntStream.range(0, 60).parallel().map(i -> lookUp(pool, i)).sum()).isEqualTo(59 * 60 / 2);
+            assertThat(IntStream.range(0, 60)
+                            .parallel()
+                            .map(i -> lookUp(pool, i))
+                            .sum())
+                    .isEqualTo(59 * 60 / 2);
         }
     }
 
@@ -167,7 +178,8 @@ return List.of(stopped.getClass().getName(), Sql.value(connection, "SELECT MAX(i
 
     @Test
     void theMysqlClientShowsStatus() {
-        assertThat(MySqlClient.run(PORT, USER, PASSWORD, "status\n", "--loose-commands", DATABASE).output())
+        assertThat(MySqlClient.run(PORT, USER, PASSWORD, "status\n", "--loose-commands", DATABASE)
+                        .output())
                 .contains(DATABASE, "Sideduck", "Uptime:");
     }
 }

@@ -42,7 +42,6 @@ class ForwardingTest {
                 "duckdb | SET sql_auto_is_null = 1; SET sql_auto_is_null = 0; SELECT COUNT(*) FROM fixed",
                 "mysql: session_state | SET sql_auto_is_null = 1; SELECT COUNT(*) FROM fixed",
                 "mysql: session_state | CREATE TEMPORARY TABLE fixed (id INT); SELECT COUNT(*) FROM fixed",
-                
                 "mysql: locking_read | SELECT id FROM fixed FOR UPDATE",
                 "mysql: transaction | BEGIN; SELECT COUNT(*) FROM fixed",
                 "mysql: transaction | SET autocommit = 0; SELECT COUNT(*) FROM fixed",
@@ -63,7 +62,8 @@ class ForwardingTest {
                     .contains(route.replaceFirst(".* ", ""));
         }
         if (route.startsWith("mysql")) {
-            assertThat(Proxied.SIDECAR.metric("sideduck_forwarded_statements_total{reason=\"" + route.substring(7) + "\""))
+            assertThat(Proxied.SIDECAR.metric(
+                            "sideduck_forwarded_statements_total{reason=\"" + route.substring(7) + "\""))
                     .isPositive();
         }
     }
@@ -97,8 +97,8 @@ class ForwardingTest {
     void aConnectionReadsItsOwnWrites(Driver driver) throws SQLException {
         byte[] body = {-1, '\'', 0};
         try (Connection app = connect(driver);
-                PreparedStatement insert =
-                        app.prepareStatement("INSERT INTO notes (body, n) VALUES (?, ?)", Statement.RETURN_GENERATED_KEYS);
+                PreparedStatement insert = app.prepareStatement(
+                        "INSERT INTO notes (body, n) VALUES (?, ?)", Statement.RETURN_GENERATED_KEYS);
                 PreparedStatement select = app.prepareStatement("SELECT body, n FROM notes WHERE id = ?")) {
             for (int i = 0; i < 8; i++) {
                 insert.setBinaryStream(1, new ByteArrayInputStream(body));
@@ -113,7 +113,9 @@ class ForwardingTest {
                 assertThat(row.getBytes(1)).isEqualTo(body);
                 assertThat(row.getInt(2)).isEqualTo(i);
             }
-            Await.until("a read from the copy", () -> Sql.value(app, READ).equals("3") && route(app).equals("duckdb"));
+            Await.until(
+                    "a read from the copy",
+                    () -> Sql.value(app, READ).equals("3") && route(app).equals("duckdb"));
         }
     }
 
@@ -127,14 +129,20 @@ class ForwardingTest {
         }
     }
 
-    @Test void aHintForcesMySqlAndItsPlan() throws SQLException { try (Connection app = connect(Driver.TEXT)) {
-String hinted = "SELECT /*+ ROUTE_MYSQL */ COUNT(*) FROM fixed";
-assertThat(Sql.value(app, hinted)).isEqualTo("3");
-assertThat(route(app)).isEqualTo("mysql: hint");
-assertThat(Sql.rows(app, "EXPLAIN " + hinted).toString()).contains("fixed").doesNotContain("Route:");
-} }
+    @Test
+    void aHintForcesMySqlAndItsPlan() throws SQLException {
+        try (Connection app = connect(Driver.TEXT)) {
+            String hinted = "SELECT /*+ ROUTE_MYSQL */ COUNT(*) FROM fixed";
+            assertThat(Sql.value(app, hinted)).isEqualTo("3");
+            assertThat(route(app)).isEqualTo("mysql: hint");
+            assertThat(Sql.rows(app, "EXPLAIN " + hinted).toString())
+                    .contains("fixed")
+                    .doesNotContain("Route:");
+        }
+    }
 
-@Test void onePreparedQueryTakesEitherRoute() throws SQLException {
+    @Test
+    void onePreparedQueryTakesEitherRoute() throws SQLException {
         try (Connection app = connect(Driver.CURSOR);
                 PreparedStatement select = app.prepareStatement("SELECT id FROM fixed WHERE id >= ? ORDER BY id")) {
             select.setInt(1, 1);
@@ -165,7 +173,8 @@ assertThat(Sql.rows(app, "EXPLAIN " + hinted).toString()).contains("fixed").does
                 Statement statement = app.createStatement()) {
             statement.setQueryTimeout(1);
 
-            assertThatThrownBy(() -> statement.execute("SELECT SLEEP(600) FROM audit")).isInstanceOf(SQLTimeoutException.class);
+            assertThatThrownBy(() -> statement.execute("SELECT SLEEP(600) FROM audit"))
+                    .isInstanceOf(SQLTimeoutException.class);
             assertThat(Sql.value(app, "SELECT id FROM audit")).isEqualTo("5");
         }
     }
@@ -184,7 +193,8 @@ assertThat(Sql.rows(app, "EXPLAIN " + hinted).toString()).contains("fixed").does
             assertThatThrownBy(() -> writer.createStatement().execute("INSERT INTO notes (n) VALUES (-1)"))
                     .hasMessageContaining("not repeated");
             assertThat(writer.isValid(60)).isFalse();
-            assertThat(Sql.value(reader, "SELECT /*+ ROUTE_MYSQL */ COUNT(*) FROM notes WHERE n = -1")).isEqualTo("0");
+            assertThat(Sql.value(reader, "SELECT /*+ ROUTE_MYSQL */ COUNT(*) FROM notes WHERE n = -1"))
+                    .isEqualTo("0");
         } finally {
             Proxied.WRITE_PATH.heal();
         }
@@ -193,10 +203,14 @@ assertThat(Sql.rows(app, "EXPLAIN " + hinted).toString()).contains("fixed").does
     @ParameterizedTest
     @EnumSource(names = {"TEXT", "PREPARED"})
     void aLimitedUserGetsNoMoreOnMySql(Driver driver) throws SQLException {
-        try (Connection limited = driver.connect(Proxied.PORT, DATABASE, "limited", PASSWORD, "allowMultiQueries=true")) {
+        try (Connection limited =
+                driver.connect(Proxied.PORT, DATABASE, "limited", PASSWORD, "allowMultiQueries=true")) {
             limited.setAutoCommit(false);
-            assertThat(limited.prepareStatement("INSERT INTO notes (n) VALUES (77)").executeUpdate()).isEqualTo(1);
-            assertThat(Sql.value(limited, "SELECT n FROM notes WHERE id = LAST_INSERT_ID()")).isEqualTo("77");
+            assertThat(limited.prepareStatement("INSERT INTO notes (n) VALUES (77)")
+                            .executeUpdate())
+                    .isEqualTo(1);
+            assertThat(Sql.value(limited, "SELECT n FROM notes WHERE id = LAST_INSERT_ID()"))
+                    .isEqualTo("77");
             assertThat(Sql.column(limited, "SHOW TABLES")).contains("notes").doesNotContain("accounts");
 
             for (String sql : List.of(

@@ -80,10 +80,14 @@ class HibernateTest {
             assertThatThrownBy(() -> shop.inTransaction(session -> session.merge(ada)))
                     .isInstanceOf(OptimisticLockException.class);
 
-            Await.until("a report from the copy", () -> shop.fromSession(HibernateTest::report).equals("duckdb"));
+            Await.until(
+                    "a report from the copy",
+                    () -> shop.fromSession(HibernateTest::report).equals("duckdb"));
 
             shop.inTransaction(session -> session.remove(session.find(Customer.class, ada.id)));
-            shop.inSession(session -> assertThat(session.createQuery("from Purchase", Purchase.class).list()).isEmpty());
+            shop.inSession(session -> assertThat(
+                            session.createQuery("from Purchase", Purchase.class).list())
+                    .isEmpty());
         }
     }
 
@@ -97,7 +101,8 @@ class HibernateTest {
                 .setMaxResults(10)
                 .list();
         assertThat(totals).containsExactly(new Object[] {"Adá L.", new BigDecimal("15.00"), 3L});
-        return session.createNativeQuery("select @@sideduck_last_route", String.class).getSingleResult();
+        return session.createNativeQuery("select @@sideduck_last_route", String.class)
+                .getSingleResult();
     }
 
     private static SessionFactory open(boolean serverPrepares) {

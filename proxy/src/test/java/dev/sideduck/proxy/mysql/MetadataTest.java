@@ -70,7 +70,9 @@ class MetadataTest {
                         + " WHERE table_schema = DATABASE() ORDER BY table_name, ordinal_position"
             })
     void showAnswersAsMySql(String sql) throws SQLException {
-        assertSame(Driver.TEXT, connection -> List.of(Transcript.of(connection, sql).get(0).split("], ", -1)));
+        assertSame(
+                Driver.TEXT,
+                connection -> List.of(Transcript.of(connection, sql).get(0).split("], ", -1)));
     }
 
     @Test
@@ -90,8 +92,10 @@ class MetadataTest {
                     .allMatch(line -> line.endsWith("-> 1142 42000"));
             assertThat(Transcript.of(limited, "USE mysql").get(0)).endsWith("-> 1044 42000");
 
-            List<String> seen = Transcript.of(limited, "SHOW CREATE TABLE children", "SHOW TABLE STATUS", "SHOW GRANTS");
-            for (String table : List.of("tables", "columns", "statistics", "key_column_usage", "referential_constraints")) {
+            List<String> seen =
+                    Transcript.of(limited, "SHOW CREATE TABLE children", "SHOW TABLE STATUS", "SHOW GRANTS");
+            for (String table :
+                    List.of("tables", "columns", "statistics", "key_column_usage", "referential_constraints")) {
                 seen.addAll(Transcript.of(limited, "SELECT * FROM information_schema." + table));
             }
             assertThat(seen).allMatch(line -> line.endsWith("]")).noneMatch(line -> line.contains("numbers"));

@@ -36,12 +36,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class PortLimitsTest {
     /** Logs in as the user without a password, with mysql_native_password. */
-    private static final String LOG_IN = "26000001" + "00820000" + "00000001" + "2d" + "00".repeat(23) + "6f70656e00" + "00";
+    private static final String LOG_IN =
+            "26000001" + "00820000" + "00000001" + "2d" + "00".repeat(23) + "6f70656e00" + "00";
 
     private final EventLoopGroup loops = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
     private final Replica replica = Twins.SIDECAR.sidecar().replica();
     private final InformationSchema schema = new InformationSchema(replica);
-    private final QueryService queries = new QueryService(replica, QueryLimits.DEFAULT, schema, (dialect, failure, cached, nanos) -> {});
+    private final QueryService queries =
+            new QueryService(replica, QueryLimits.DEFAULT, schema, (dialect, failure, cached, nanos) -> {});
     private MySqlPort server;
 
     @AfterEach
@@ -111,7 +113,8 @@ class PortLimitsTest {
     }
 
     private static String packet(String payload) {
-        return "%02x000000".formatted(payload.length()) + HexFormat.of().formatHex(payload.getBytes(StandardCharsets.UTF_8));
+        return "%02x000000".formatted(payload.length())
+                + HexFormat.of().formatHex(payload.getBytes(StandardCharsets.UTF_8));
     }
 
     /** Sends the bytes, and returns all that the server says until it closes the connection. */

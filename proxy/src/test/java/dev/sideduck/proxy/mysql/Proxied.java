@@ -45,7 +45,8 @@ final class Proxied {
                         Key.PROXY_URL,
                         "mysql://%s:%s@%s:%d".formatted(WRITER, PASSWORD, MySqlServer.HOST, WRITE_PATH.port()),
                         Key.TABLES,
-                        "[{name: %1$s.audit, mode: 'off'}, {name: %1$s.*, exclude_columns: [hash]}]".formatted(DATABASE),
+                        "[{name: %1$s.audit, mode: 'off'}, {name: %1$s.*, exclude_columns: [hash]}]"
+                                .formatted(DATABASE),
                         Key.USERS,
                         "[{name: app, password: %1$s}, {name: limited, password: %1$s, tables: [%2$s.notes*]}]"
                                 .formatted(PASSWORD, DATABASE)));

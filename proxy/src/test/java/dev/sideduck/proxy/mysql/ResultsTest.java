@@ -1,14 +1,13 @@
 package dev.sideduck.proxy.mysql;
 
-import dev.sideduck.testkit.Await;
 import static dev.sideduck.proxy.mysql.Twins.assertSame;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sideduck.proxy.mysql.Twins.Driver;
+import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.Sql;
 import java.io.ByteArrayInputStream;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -29,19 +28,26 @@ class ResultsTest {
     @EnumSource(Driver.class)
     void everyTypeReadsAsFromMySql(Driver driver) throws SQLException {
         for (String table : List.of("numbers", "fractions", "strings", "times", "children")) {
-            assertSame(driver, connection -> Transcript.detailed(connection, "SELECT * FROM " + table + " t ORDER BY id"));
+            assertSame(
+                    driver, connection -> Transcript.detailed(connection, "SELECT * FROM " + table + " t ORDER BY id"));
         }
     }
 
     /** MySQL's cursors pass through a temporary table, which changes such dates and the types of constants. */
-@ParameterizedTest @EnumSource(names = "CURSOR", mode = EnumSource.Mode.EXCLUDE)
-void impossibleDatesReadAsFromMySql(Driver driver) throws SQLException { assertSame(driver, connection -> Transcript.detailed(connection, "SELECT * FROM odd_times ORDER BY id")); }
+    @ParameterizedTest
+    @EnumSource(names = "CURSOR", mode = EnumSource.Mode.EXCLUDE)
+    void impossibleDatesReadAsFromMySql(Driver driver) throws SQLException {
+        assertSame(driver, connection -> Transcript.detailed(connection, "SELECT * FROM odd_times ORDER BY id"));
+    }
 
-@ParameterizedTest @EnumSource(names = "CURSOR", mode = EnumSource.Mode.EXCLUDE) void constantsReadAsFromMySql(Driver driver) throws SQLException {
+    @ParameterizedTest
+    @EnumSource(names = "CURSOR", mode = EnumSource.Mode.EXCLUDE)
+    void constantsReadAsFromMySql(Driver driver) throws SQLException {
         assertSame(
                 driver,
                 connection -> Transcript.detailed(
-                        connection, "SELECT 1, 22 AS two, @@autocommit, @@session.wait_timeout, @@sql_mode, DATABASE()"));
+                        connection,
+                        "SELECT 1, 22 AS two, @@autocommit, @@session.wait_timeout, @@sql_mode, DATABASE()"));
     }
 
     @ParameterizedTest
@@ -52,20 +58,33 @@ void impossibleDatesReadAsFromMySql(Driver driver) throws SQLException { assertS
             lines.addAll(Transcript.detailed(
                     connection,
                     "SELECT id FROM numbers WHERE flag = ? AND tiny = ? AND small = ? AND medium = ? AND big = ?",
-                    true, (byte) -128, Short.MIN_VALUE, -8388608, Long.MIN_VALUE));
+                    true,
+                    (byte) -128,
+                    Short.MIN_VALUE,
+                    -8388608,
+                    Long.MIN_VALUE));
             lines.addAll(Transcript.detailed(
                     connection,
                     "SELECT id FROM fractions WHERE fz = ? AND d = ? AND money = ?",
-                    1.5f, 1e15, new BigDecimal("-0.05")));
+                    1.5f,
+                    1e15,
+                    new BigDecimal("-0.05")));
             lines.addAll(Transcript.detailed(
                     connection,
                     "SELECT id FROM strings WHERE c = ? AND vb = ? AND ? IS NULL",
-                    "É", new byte[] {-1, '\'', 0, '\\'}, null));
+                    "É",
+                    new byte[] {-1, '\'', 0, '\\'},
+                    null));
             lines.addAll(Transcript.detailed(
                     connection,
                     "SELECT id FROM times WHERE d = ? AND dt = ? AND t6 = ? LIMIT ?",
-                    LocalDate.of(2024, 2, 29), LocalDateTime.of(2024, 2, 29, 12, 0, 1), LocalTime.NOON, 5));
-            assertThat(lines).hasSize(8); lines.addAll(Transcript.detailed(connection, "SELECT id FROM numbers WHERE ubig = ?", new BigInteger("18446744073709551615")));
+                    LocalDate.of(2024, 2, 29),
+                    LocalDateTime.of(2024, 2, 29, 12, 0, 1),
+                    LocalTime.NOON,
+                    5));
+            assertThat(lines).hasSize(8);
+            lines.addAll(Transcript.detailed(
+                    connection, "SELECT id FROM numbers WHERE ubig = ?", new BigDecimal("18446744073709551615")));
             return lines;
         });
     }
@@ -144,11 +163,14 @@ void impossibleDatesReadAsFromMySql(Driver driver) throws SQLException { assertS
         for (int i = 0; i < 300_000; i++) {
             assertThat(rows.next()).isTrue();
         }
-        String id = String.valueOf(copy.unwrap(com.mysql.cj.jdbc.JdbcConnection.class).getId());
+        String id = String.valueOf(
+                copy.unwrap(com.mysql.cj.jdbc.JdbcConnection.class).getId());
         copy.abort(Runnable::run);
 
         try (Connection other = Twins.sideduck()) {
-            Await.until("the query's end", () -> !Sql.column(other, "SHOW PROCESSLIST").contains(id));
+            Await.until(
+                    "the query's end",
+                    () -> !Sql.column(other, "SHOW PROCESSLIST").contains(id));
         }
     }
 

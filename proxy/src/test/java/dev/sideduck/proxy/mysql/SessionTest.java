@@ -92,7 +92,8 @@ class SessionTest {
                 assertThat(Sql.value(copy, COUNT)).isEqualTo(Sql.value(mysql, COUNT));
             }
 
-            assertThat(Double.parseDouble(Sql.value(copy, "SELECT @@sideduck_last_lag"))).isBetween(0.0, 60.0);
+            assertThat(Double.parseDouble(Sql.value(copy, "SELECT @@sideduck_last_lag")))
+                    .isBetween(0.0, 60.0);
             assertThat(Sql.value(copy, "SELECT @@sideduck_last_position")).contains(":");
             assertThat(Transcript.of(copy, "SHOW REPLICA STATUS").get(0))
                     .containsPattern("Replica_SQL_Running=Yes.*Seconds_Behind_Source=\\d+");

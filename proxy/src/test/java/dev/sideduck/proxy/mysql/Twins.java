@@ -42,7 +42,8 @@ final class Twins {
             this.settings = String.join("&", settings);
         }
 
-        Connection connect(int port, String database, String user, String password, String... more) throws SQLException {
+        Connection connect(int port, String database, String user, String password, String... more)
+                throws SQLException {
             String plain = scheme.equals("mysql") ? "sslMode=DISABLED" : "sslMode=disable";
             String url = "jdbc:%s://%s:%d/%s?allowPublicKeyRetrieval=true&%s&%s&%s"
                     .formatted(scheme, MySqlServer.HOST, port, database, plain, settings, String.join("&", more));
@@ -60,7 +61,8 @@ final class Twins {
     private static TestSidecar start() {
         MYSQL.runScript(DATABASE, Resources.text(Twins.class, "shop.sql"));
         String users = "[{name: %s, password: %s}, {name: %s, password: ''}, {name: %s, password: %s, tables: [%s.c*]}]"
-                .formatted(MySqlServer.USER, MySqlServer.PASSWORD, NO_PASSWORD, LIMITED, MySqlServer.PASSWORD, DATABASE);
+                .formatted(
+                        MySqlServer.USER, MySqlServer.PASSWORD, NO_PASSWORD, LIMITED, MySqlServer.PASSWORD, DATABASE);
         return new TestSidecar(MYSQL.sourceUrl(DATABASE), Map.of(Key.USERS, users));
     }
 
@@ -73,7 +75,8 @@ final class Twins {
     }
 
     static void assertSame(Driver driver, Calls calls, String... settings) throws SQLException {
-        try (Connection mysql = driver.connect(MYSQL.port(), DATABASE, MySqlServer.USER, MySqlServer.PASSWORD, settings);
+        try (Connection mysql =
+                        driver.connect(MYSQL.port(), DATABASE, MySqlServer.USER, MySqlServer.PASSWORD, settings);
                 Connection copy = driver.connect(PORT, DATABASE, MySqlServer.USER, MySqlServer.PASSWORD, settings)) {
             assertThat(calls.on(copy)).isNotEmpty().containsExactlyElementsOf(calls.on(mysql));
         }

@@ -1,6 +1,5 @@
 package dev.sideduck.proxy.result;
 
-import java.util.Arrays;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sideduck.testkit.MySqlServer;
@@ -8,6 +7,7 @@ import dev.sideduck.testkit.Sql;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,7 +19,8 @@ class ClientCharsetTest {
     @ParameterizedTest
     @EnumSource(ClientCharset.class)
     void convertsEveryCharacterAsMySqlDoes(ClientCharset charset) throws SQLException {
-        int[] characters = IntStream.concat(IntStream.range(0, 0xD800), IntStream.of(0x1F600)).toArray();
+        int[] characters = IntStream.concat(IntStream.range(0, 0xD800), IntStream.of(0x1F600))
+                .toArray();
         String text = new String(characters, 0, characters.length);
         String converted = "CONVERT(_utf8mb4 x'%s' USING %s)"
                 .formatted(HEX.formatHex(text.getBytes(StandardCharsets.UTF_8)), charset.sqlName());
@@ -28,7 +29,8 @@ class ClientCharsetTest {
             byte[] back = HEX.parseHex(Sql.value(mysql, "SELECT HEX(CONVERT(" + converted + " USING utf8mb4))"));
 
             assertThat(Arrays.mismatch(charset.encode(text), there)).isEqualTo(-1);
-            assertThat(Arrays.mismatch(charset.decode(there).getBytes(StandardCharsets.UTF_8), back)).isEqualTo(-1);
+            assertThat(Arrays.mismatch(charset.decode(there).getBytes(StandardCharsets.UTF_8), back))
+                    .isEqualTo(-1);
         }
     }
 }

@@ -23,7 +23,8 @@ class FloatingTextTest {
         MySqlServer server = MySqlServer.shared();
         try (Connection mysql = server.connect(server.createDatabase("floats"));
                 Statement statement = mysql.createStatement()) {
-            String rows = samples().mapToObj(value -> "(" + "%1$s,%1$s,%1$s,%1$s".formatted(literal(value)) + ")")
+            String rows = samples()
+                    .mapToObj(value -> "(" + "%1$s,%1$s,%1$s,%1$s".formatted(literal(value)) + ")")
                     .collect(Collectors.joining(","));
             Sql.execute(
                     mysql,
@@ -48,7 +49,18 @@ class FloatingTextTest {
     private static DoubleStream samples() {
         Random random = new Random(5);
         DoubleStream edges = DoubleStream.of(
-                0, Double.MIN_VALUE, Double.MAX_VALUE, Float.MIN_VALUE, 2e23, 1e15, 1e14, 1e-15, 1e-16, 999999.5, 1234565, 0.125);
+                0,
+                Double.MIN_VALUE,
+                Double.MAX_VALUE,
+                Float.MIN_VALUE,
+                2e23,
+                1e15,
+                1e14,
+                1e-15,
+                1e-16,
+                999999.5,
+                1234565,
+                0.125);
         DoubleStream any = DoubleStream.generate(() -> switch (random.nextInt(4)) {
             case 0 -> Double.longBitsToDouble(random.nextLong());
             case 1 -> Float.intBitsToFloat(random.nextInt());
