@@ -116,6 +116,11 @@ public final class Collator {
         return ASCII_BY_UPPER_CASE.contains(name);
     }
 
+    /** Whether printable ASCII in lower case sorts as under ICU's root collation, which DuckDB has built in. */
+    public boolean sortsAsciiAsIcu() {
+        return name.equals("utf8mb4_0900_ai_ci") || name.equals("utf8mb4_uca1400_ai_ci");
+    }
+
     /** Whether two characters match in LIKE. */
     public boolean same(int codePoint, int other) {
         return codePoint == other || (!isExact() && Arrays.equals(weigh(codePoint), weigh(other)));

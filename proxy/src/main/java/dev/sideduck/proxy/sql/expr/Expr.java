@@ -113,7 +113,11 @@ public record Expr(
 
     /** The one SQL value from which {@link #carriedBy} can make this expression again. */
     public String carrier() {
-        return stored != null ? stored.sql() : precise().sql();
+        return stored != null ? stored.sql() : carriesNumber() ? precise().sql() : sql;
+    }
+
+    private boolean carriesNumber() {
+        return number != null && kind == Kind.DECIMAL && number.stored == null;
     }
 
     /** This expression, where {@code reference} gives the value of its {@link #carrier}. */
@@ -121,9 +125,7 @@ public record Expr(
         if (stored != null) {
             return storedAs(reference, stored.reader());
         }
-        return number != null && kind == Kind.DECIMAL
-                ? withSql(Sql.call("round", reference, scale())).withNumber(number.withSql(reference))
-                : withSql(reference);
+        return carriesNumber() ? withSql(Sql.call("round", reference, scale())).withNumber(precise().withSql(reference)) : withSql(reference);
     }
 
     /** Whether the carrier is the text of a date, which may be an impossible one. */

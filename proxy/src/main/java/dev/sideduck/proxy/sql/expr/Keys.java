@@ -85,6 +85,9 @@ public final class Keys {
         } else if (allAscii && collator.sortsAsciiByUpperCase()) {
             return trimmed(Sql.call("upper", text), text, collator);
         }
+        if (allAscii && collator.sortsAsciiAsIcu()) {
+            return Sql.call("icu_collate_noaccent", trimmed(Sql.call("lower", text), text, collator));
+        }
         return TEXT_ORDER.call(text, collator.id());
     }
 

@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.sql.function;
 
+import dev.sideduck.proxy.sql.expr.Quotients;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Decimals;
@@ -37,8 +38,7 @@ public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean 
         }
         Expr value = arguments.get(0);
         return switch (name) {
-            case "SUM" -> sum(summand(value));
-            case "AVG" -> average(summand(value));
+            case "SUM", "AVG" -> ofParts(name, List.of(summand(value)));
             case "MIN", "MAX" -> extreme(name.toLowerCase(Locale.ROOT), value);
             case "BIT_AND" -> bits("bit_and", value, BitOperators.ALL_BITS);
             case "BIT_OR", "BIT_XOR" -> bits(name.toLowerCase(Locale.ROOT), value, "0");
@@ -46,6 +46,25 @@ public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean 
             case "VARIANCE" -> statistic("var_pop", value);
             default -> statistic(name.toLowerCase(Locale.ROOT), value);
         };
+    }
+
+    /** SUM or AVG of a value that is given in parts of one type, at most one of which is not NULL in a row. */
+    public Expr ofParts(String name, List<Expr> parts) {
+        return name.equals("SUM") ? sum(parts) : average(parts);
+    }
+
+    private Expr sum(List<Expr> parts) {
+        Expr first = sum(parts.get(0));
+        if (parts.size() == 1) {
+            return first;
+        }
+        Expr second = sum(parts.get(1));
+        return first.withSql(Sql.call("coalesce", Sql.infix(first, "+", second), first, second));
+    }
+
+    private Expr countOfParts(List<Expr> parts) {
+        String sql = parts.stream().map(part -> count(List.of(part)).sql()).collect(Collectors.joining(" + ", "(", ")"));
+        return Expr.of(sql, Types.bigint(21), false);
     }
 
     private String call(String function, String argument) {
@@ -76,7 +95,8 @@ public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean 
         return Expr.of(sql, Types.bigint(21), false);
     }
 
-    private Expr summand(Expr value) {
+    /** The number that SUM and AVG take a value for. */
+public Expr summand(Expr value) {
         Expr number = Numbers.toNumber(value, settings);
         return streamed && !distinct ? number : number.settled();
     }
@@ -103,7 +123,8 @@ public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean 
                 true);
     }
 
-    private Expr average(Expr number) {
+    private Expr average(List<Expr> parts) {
+Expr number = parts.get(0);
         int scale = number.scale() + settings.divPrecisionIncrement();
         if (number.kind() == Kind.DOUBLE) {
             ColumnType type = number.scale() < 0 || scale > Types.MAX_SCALE ? Types.DOUBLE : Types.fixedDouble(scale);
@@ -111,7 +132,7 @@ public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean 
         }
         ColumnType type = Types.decimal(number.precision() + settings.divPrecisionIncrement(), scale);
         Expr average =
-                Decimals.divide(sum(number), count(List.of(number)), type, settings.divPrecisionIncrement(), true);
+                Quotients.divide(sum(parts), countOfParts(parts), type, settings.divPrecisionIncrement(), false);
         Decimals.checkScale(average, settings);
         return average;
     }

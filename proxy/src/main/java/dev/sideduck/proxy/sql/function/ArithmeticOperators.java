@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.sql.function;
 
+import dev.sideduck.proxy.sql.expr.Quotients;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 import static dev.sideduck.replicator.schema.ColumnType.UNSPECIFIED;
 
@@ -19,7 +20,10 @@ import java.math.BigInteger;
 import java.util.List;
 
 /** Arithmetic. Two integers give a BIGINT, any double or text gives a DOUBLE, and the rest is exact DECIMAL. */
-final class ArithmeticOperators {
+public final class ArithmeticOperators {
+    /** The word that asks for decimals to be calculated in 64 bits, failing where that is too few. */
+    public static final String IN_64_BITS = "IN_64_BITS";
+
     private static final JavaFunction WHOLE_QUOTIENT =
             JavaFunction.of("div", VARCHAR, List.of(VARCHAR, VARCHAR), in -> {
                 BigDecimal divisor = new BigDecimal(in.text(1));
@@ -79,8 +83,9 @@ final class ArithmeticOperators {
                     .withNullable(nullable);
         }
         Decimals.widest(held);
-        boolean widen = operator.equals("*") && precision + held - scale > Decimals.NARROW;
-        String sql = Sql.infix(decimal(left.precise(), widen), operator, decimal(right.precise(), false));
+        boolean narrow = call.words().contains(IN_64_BITS);
+boolean widen = !narrow && operator.equals("*") && precision + held - scale > Decimals.NARROW;
+        String sql = Sql.infix(decimal(left.precise(), widen, narrow), operator, decimal(right.precise(), false, narrow));
         return Decimals.held(sql, held, Types.decimal(precision, scale), nullable);
     }
 
@@ -88,17 +93,14 @@ final class ArithmeticOperators {
         return operator.equals("*") ? left.scale() + right.scale() : Math.max(left.scale(), right.scale());
     }
 
-    private static String decimal(Expr number, boolean widen) {
+    private static String decimal(Expr number, boolean widen, boolean narrow) {
         if (widen) {
             return Sql.cast(number, Decimals.widest(number.scale()));
+        } else if (number.kind() == Kind.DECIMAL) {
+            return number.sql();
         }
-        return number.kind() == Kind.DECIMAL
-                ? number.sql()
-                : Sql.cast(
-                        number,
-                        number.precision() < Decimals.NARROW
-                                ? "DECIMAL(" + number.precision() + ",0)"
-                                : Decimals.widest(0));
+        int digits = narrow ? Math.min(number.precision(), Decimals.NARROW) : number.precision();
+        return Sql.cast(number, digits <= Decimals.NARROW ? "DECIMAL(" + digits + ",0)" : Decimals.widest(0));
     }
 
     private static Expr integers(Expr left, String operator, Expr right, int precision, boolean unsigned) {
@@ -126,7 +128,8 @@ final class ArithmeticOperators {
             return Expr.of(sql, doubleType(left, right, increment), true);
         }
         ColumnType type = Types.decimal(left.precision() + right.scale() + increment, left.scale() + increment);
-        return Decimals.divide(left, right, type, increment, !call.settings().roundsQuotients());
+        Expr quotient = Quotients.divide(left, right, type, increment, call.words().contains(IN_64_BITS));
+        return call.settings().roundsQuotients() ? quotient.settled() : quotient;
     }
 
     private static Expr wholeQuotient(Call call) {

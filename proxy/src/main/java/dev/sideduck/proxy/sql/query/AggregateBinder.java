@@ -82,9 +82,14 @@ final class AggregateBinder {
         if (grouping == null) {
             throw misplaced();
         }
-        List<Expr> arguments = expressions.bind(node.arguments(), rows).stream()
-                .map(grouping::input)
-                .toList();
+        boolean streamed = grouping.keys().isEmpty() || grouping.isRollup();
+        if ((node.name().equals("SUM") || node.name().equals("AVG")) && !node.distinct() && node.arguments().size() == 1) {
+            Aggregates sums = new Aggregates(grouping::column, false, streamed, settings);
+            Node argument = node.arguments().get(0);
+            Expr whole = sums.summand(expressions.bind(argument, rows));
+            return sums.ofParts(node.name(), new SplitSums(expressions).parts(argument, whole, rows, grouping));
+        }
+        List<Expr> arguments = expressions.bind(node.arguments(), rows).stream().map(grouping::input).toList();
         if (node.name().equals("GROUP_CONCAT")) {
             return GroupConcat.apply(
                     arguments,
@@ -94,7 +99,7 @@ final class AggregateBinder {
                     grouping::column,
                     settings);
         }
-        return aggregate(node, arguments, grouping::column, grouping.keys().isEmpty() || grouping.isRollup());
+        return aggregate(node, arguments, grouping::column, streamed);
     }
 
     private Expr aggregate(Node.Aggregate node, List<Expr> arguments, UnaryOperator<String> place, boolean streamed) {

@@ -47,3 +47,7 @@ SELECT status, status, COUNT(*) FROM orders GROUP BY status, status
 SELECT (SELECT email FROM customers c WHERE c.id = customer_id) AS e, COUNT(*) FROM orders GROUP BY e WITH ROLLUP
 SELECT c.id, (SELECT SUM(o.total * c.id) FROM orders o WHERE o.customer_id = c.id GROUP BY o.customer_id) FROM customers c
 SELECT GROUP_CONCAT(IF(id > 2, total, 0) ORDER BY id) FROM orders WHERE id < 5
+-- The products of some rows need more than 64 bits.
+SELECT SUM(d2 * d2 * i), AVG(d2 * bi), SUM(d2 * bu + 1), SUM(-d2 * d0), SUM(bi / d2), AVG(i / ti) FROM numbers
+SELECT id > 2 AS later, SUM(d2 * d2 * i), AVG(d2 * bi), SUM(bi / d2), AVG(i / ti) FROM numbers GROUP BY later
+SELECT id, SUM(d2 * d2 * i), AVG(d2 * bi) FROM numbers GROUP BY id

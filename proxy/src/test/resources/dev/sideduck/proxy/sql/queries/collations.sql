@@ -59,3 +59,6 @@ refused: SELECT id FROM words ORDER BY word COLLATE utf8mb4_turkish_ci
 SET collation_connection = 'utf8mb4_bin'
 SELECT 'a' = 'A', 'a' = 'a ', COUNT(*) FROM words WHERE word = 'APPLE'
 SET NAMES utf8mb4
+SELECT a.id, b.id FROM signs a, signs b WHERE a.id % 7 = 0 ORDER BY a.sign, a.id, b.sign, b.id
+SELECT id FROM signs ORDER BY sign COLLATE utf8mb4_general_ci, id
+SELECT id FROM signs ORDER BY sign COLLATE utf8mb4_unicode_ci, id
