@@ -13,6 +13,9 @@ public final class RuntimeErrors {
     private static final Pattern RAISED = Pattern.compile("^(?:[\\w .]+: )*sideduck:([A-Z_]+):(.*)");
     private static final Pattern OVERFLOW = Pattern.compile("Out of Range Error|Overflow|Conversion Error");
 
+    private static final Pattern UNPLANNABLE =
+            Pattern.compile("Binder Error|Not implemented Error|Max expression depth");
+
     private RuntimeErrors() {}
 
     /** A DuckDB expression, of any type, that fails the query when it is evaluated. */
@@ -51,7 +54,7 @@ public final class RuntimeErrors {
         if (OVERFLOW.matcher(firstLine).find()) {
             return Optional.of(QueryException.notSupported("a value that is out of range (" + firstLine + ")"));
         }
-        if (firstLine.contains("Binder Error") || firstLine.contains("Not implemented Error")) {
+        if (UNPLANNABLE.matcher(firstLine).find()) {
             return Optional.of(QueryException.notSupported("this form of query (" + firstLine + ")"));
         }
         return Optional.empty();

@@ -75,7 +75,16 @@ public final class Translator {
 
     /** The columns of a read whose parameters are not known yet. Their types may change once they are. */
     public List<OutputColumn> describe(Statement statement) {
-        return translate(statement, Collections.nCopies(statement.parameterCount(), Value.NULL))
-                .columns();
+        try {
+            return translate(statement, Collections.nCopies(statement.parameterCount(), Value.NULL))
+                    .columns();
+        } catch (QueryException e) {
+            if (e.code() != ErrorCode.NOT_SUPPORTED || statement.parameterCount() == 0) {
+                throw e;
+            }
+            // Some places, such as the offset of LAG, take a number but not NULL.
+            return translate(statement, Collections.nCopies(statement.parameterCount(), Value.of(1)))
+                    .columns();
+        }
     }
 }

@@ -130,6 +130,19 @@ class TranslatorTest implements SessionValues {
                 .hasMessageContaining("nested more than");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "(%s)",
+                "NULLIF(%s, 2)",
+                "IF(%s, 1, 0)",
+                "(SELECT %s FROM (SELECT 1) t)",
+                "(SELECT x FROM (SELECT %s AS x) t)"
+            })
+    void answersNestingWithinTheLimit(String form) throws SQLException {
+        assertThat(run(translate("SELECT " + nest(form, 40)))).containsExactly("1");
+    }
+
     @Test
     void refusesWhatAliasesBlowUp() {
         assertThatThrownBy(() -> translate("SELECT " + nest("(SELECT %s AS x HAVING x > 0)", 40)))

@@ -21,7 +21,8 @@ public final class Comparison {
         STRING,
         DATETIME,
         TIME,
-        JSON
+        JSON,
+        ADDRESS
     }
 
     private static final String LONGEST_ZERO = "0000-00-00 00:00:00.000000";
@@ -59,6 +60,8 @@ public final class Comparison {
         Kind b = right.kind() == Kind.NULL ? a : right.kind();
         if (a == Kind.JSON || b == Kind.JSON) {
             return Domain.JSON;
+        } else if (left.type() instanceof ColumnType.Address || right.type() instanceof ColumnType.Address) {
+            return Domain.ADDRESS;
         } else if (a.isTemporal() && b.isTemporal()) {
             if (a.hasDate() != b.hasDate()) {
                 throw QueryException.notSupported("comparing a time with a date");
@@ -132,9 +135,28 @@ public final class Comparison {
                         value.constant() instanceof Value.Text text
                                 ? TemporalText.requireTime(text.value()).asTime()
                                 : value);
+            case ADDRESS -> value -> addressKey(value, operands, ordered);
             case JSON -> value -> JsonValues.key(value, ordered);
         };
         return value -> value.kind() == Kind.NULL ? value.sql() : key.apply(value);
+    }
+
+    /** MariaDB's UUID and INET types are stored in one spelling for each value, which does not sort as they do. */
+    private static String addressKey(Expr value, List<Expr> operands, boolean ordered) {
+        ColumnType type = operands.stream()
+                .map(Expr::type)
+                .filter(ColumnType.Address.class::isInstance)
+                .findFirst()
+                .orElseThrow();
+        if (!ordered && value.type().equals(type)) {
+            return value.sql();
+        } else if (!ordered
+                && ((ColumnType.Address) type).kind() == ColumnType.AddressKind.UUID
+                && value.constant() instanceof Value.Text text
+                && text.value().matches("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}")) {
+            return Sql.call("lower", value);
+        }
+        throw QueryException.notSupported("this comparison of a UUID or an address");
     }
 
     /** MySQL reads a small number as a year of two digits where it is compared with a YEAR. */

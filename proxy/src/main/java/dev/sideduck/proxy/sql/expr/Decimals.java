@@ -3,7 +3,6 @@ package dev.sideduck.proxy.sql.expr;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.replicator.schema.ColumnType;
-import java.math.BigInteger;
 
 /** Exact decimal results with MySQL's scale and rounding. DuckDB fails rather than lose a digit. */
 public final class Decimals {
@@ -11,7 +10,6 @@ public final class Decimals {
     public static final int NARROW = 18;
 
     private static final int WIDEST = ColumnType.Decimal.DUCKDB_MAX_PRECISION;
-    
 
     private Decimals() {}
 
@@ -41,5 +39,4 @@ public final class Decimals {
         ColumnType full = new ColumnType.Decimal(Types.precision(type) + heldScale - scale, heldScale, false, false);
         return Expr.of(Sql.call("round", sql, scale), type, nullable).withNumber(Expr.of(sql, full, nullable));
     }
-
 }

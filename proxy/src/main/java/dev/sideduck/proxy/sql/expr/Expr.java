@@ -125,7 +125,10 @@ public record Expr(
         if (stored != null) {
             return storedAs(reference, stored.reader());
         }
-        return carriesNumber() ? withSql(Sql.call("round", reference, scale())).withNumber(precise().withSql(reference)) : withSql(reference);
+        return carriesNumber()
+                ? withSql(Sql.call("round", reference, scale()))
+                        .withNumber(precise().withSql(reference))
+                : withSql(reference);
     }
 
     /** Whether the carrier is the text of a date, which may be an impossible one. */

@@ -7,6 +7,7 @@ import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.collation.Collator;
 import dev.sideduck.replicator.DuckSql;
+import dev.sideduck.replicator.schema.Collation;
 import dev.sideduck.replicator.schema.ColumnType;
 import java.util.List;
 
@@ -34,13 +35,19 @@ public final class Keys {
                         ? value.sql()
                         : textEquality(value, Collator.of(value.collation()), value.ascii());
             case JSON -> JsonValues.key(value, false);
-            default -> plain(value);
+            default -> value.type() instanceof ColumnType.Address ? value.sql() : plain(value);
         };
     }
 
     /** For ORDER BY, which sorts an ENUM or a SET by position. */
     public static String order(Expr value) {
         return value.type() instanceof ColumnType.Labelled ? Numbers.position(value) : valueOrder(value);
+    }
+
+    /** A text that sorts at little cost, and for letters and digits as its collation would. */
+    public static Expr cheaplyOrdered(Expr text) {
+        String sql = text.collation().name().endsWith("_ci") ? Sql.call("lower", text) : text.sql();
+        return Expr.of(sql, Types.string(text.length(), new Collation("utf8mb4_0900_bin")), text.nullable());
     }
 
     /** For MIN and MAX. */

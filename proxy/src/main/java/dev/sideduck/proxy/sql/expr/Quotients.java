@@ -32,15 +32,18 @@ public final class Quotients {
         }
         ColumnType full = new ColumnType.Decimal(Types.precision(type) + cut - Types.scale(type), cut, false, false);
         boolean fits = cut + right.scale() < DUCKDB_MAX_PRECISION;
-        return shown.withNumber(fits
-                ? Expr.of(cutAt(cut, left, right, false), full, true)
-                : WideDecimals.calculate(left, "/", right, cut, full));
+        return shown.withNumber(
+                fits
+                        ? Expr.of(cutAt(cut, left, right, false), full, true)
+                        : WideDecimals.calculate(left, "/", right, cut, full));
     }
 
     private static String cutAt(int scale, Expr left, Expr right, boolean narrow) {
         int shift = Math.max(scale + right.scale(), left.scale());
-        boolean small = shift < NARROW && (narrow || (left.precision() - left.scale() + shift <= NARROW && right.precision() <= NARROW));
-        String quotient = Sql.infix(unscaled(left, shift, small, narrow), "//", unscaled(right, shift - scale, small, narrow));
+        boolean small = shift < NARROW
+                && (narrow || (left.precision() - left.scale() + shift <= NARROW && right.precision() <= NARROW));
+        String quotient =
+                Sql.infix(unscaled(left, shift, small, narrow), "//", unscaled(right, shift - scale, small, narrow));
         String whole = Sql.cast(quotient, small ? decimal(NARROW, 0) : Decimals.widest(0));
         return scale == 0 ? whole : Sql.infix(whole, "*", Sql.cast("'1e-" + scale + "'", decimal(scale + 1, scale)));
     }
@@ -50,7 +53,9 @@ public final class Quotients {
         int scale = number.scale();
         String whole = number.sql();
         if (scale > 0 && (small ? 2 * scale < NARROW : scale <= DIGITS_PER_WORD)) {
-            String room = small && (hopeful || number.precision() + scale <= NARROW) ? decimal(NARROW, scale) : Decimals.widest(scale);
+            String room = small && (hopeful || number.precision() + scale <= NARROW)
+                    ? decimal(NARROW, scale)
+                    : Decimals.widest(scale);
             whole = Sql.infix(Sql.cast(number, room), "*", Sql.cast(powerOfTen(scale), decimal(scale + 1, 0)));
         } else if (scale > 0) {
             whole = Sql.call("replace", Sql.cast(number, "VARCHAR"), "'.'", "''");

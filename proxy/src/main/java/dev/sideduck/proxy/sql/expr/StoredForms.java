@@ -28,7 +28,8 @@ public final class StoredForms {
     public static String write(Expr value, ZoneId zone) {
         if (value.shown() != null) {
             return value.shown();
-        } else if (value.stored() != null || (Sql.isColumn(value.sql()) && value.sql().endsWith("\""))) {
+        } else if (value.stored() != null
+                || (Sql.isColumn(value.sql()) && value.sql().endsWith("\""))) {
             return value.carrier();
         } else if (value.type() instanceof ColumnType.Year && !Sql.isColumn(value.sql())) {
             // MySQL pads a column's zero to four digits, but not a function's.

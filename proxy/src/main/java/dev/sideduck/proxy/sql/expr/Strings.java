@@ -36,6 +36,8 @@ public final class Strings {
     private static final Set<String> UTF8 = Set.of("utf8mb4", "utf8mb3", "ascii");
     private static final Set<String> UNICODE = Set.of("utf8mb4", "utf8mb3", "ucs2", "utf16", "utf16le", "utf32");
 
+    private static final int LONGEST_ADDRESS = 39;
+
     private Strings() {}
 
     /** The collation that several strings share, and whether all of them are surely ASCII. */
@@ -63,8 +65,13 @@ public final class Strings {
 
     /** What a string function makes of a value: TEXT or BYTES. Numbers and times take the connection's collation. */
     public static Expr toString(Expr value, Collation connection) {
-        if (value.kind().isString()) {
+        if (value.type() instanceof ColumnType.Labelled) {
+            return value.withType(Types.string(value.length(), value.collation()));
+        } else if (value.kind().isString()) {
             return value;
+        } else if (value.type() instanceof ColumnType.Address) {
+            return Expr.of(value.sql(), Types.string(LONGEST_ADDRESS, connection), value.nullable())
+                    .withText(Coercibility.NUMERIC, true);
         } else if (value.kind() == Kind.JSON) {
             return Expr.of(
                     Sql.cast(value, "VARCHAR"), Types.string(value.length(), value.collation()), value.nullable());
@@ -97,7 +104,7 @@ public final class Strings {
                                 "VARCHAR");
             case DOUBLE -> FLOAT_TEXT.call(value, ((ColumnType.Floating) value.type()).bytes() == 4, value.scale());
             case DATE, DATETIME, TIME -> temporalText(value);
-            default -> throw QueryException.notSupported("a spatial, vector or address value as a string");
+            default -> throw QueryException.notSupported("a spatial value or a vector as a string");
         };
         int width = zeroFilledWidth(value.type());
         return width == 0

@@ -1,6 +1,5 @@
 package dev.sideduck.proxy.sql.function;
 
-import dev.sideduck.proxy.sql.expr.Quotients;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Decimals;
@@ -9,6 +8,7 @@ import dev.sideduck.proxy.sql.expr.Keys;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Literals;
 import dev.sideduck.proxy.sql.expr.Numbers;
+import dev.sideduck.proxy.sql.expr.Quotients;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.expr.WideDecimals;
@@ -63,7 +63,8 @@ public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean 
     }
 
     private Expr countOfParts(List<Expr> parts) {
-        String sql = parts.stream().map(part -> count(List.of(part)).sql()).collect(Collectors.joining(" + ", "(", ")"));
+        String sql =
+                parts.stream().map(part -> count(List.of(part)).sql()).collect(Collectors.joining(" + ", "(", ")"));
         return Expr.of(sql, Types.bigint(21), false);
     }
 
@@ -96,7 +97,7 @@ public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean 
     }
 
     /** The number that SUM and AVG take a value for. */
-public Expr summand(Expr value) {
+    public Expr summand(Expr value) {
         Expr number = Numbers.toNumber(value, settings);
         return streamed && !distinct ? number : number.settled();
     }
@@ -124,15 +125,14 @@ public Expr summand(Expr value) {
     }
 
     private Expr average(List<Expr> parts) {
-Expr number = parts.get(0);
+        Expr number = parts.get(0);
         int scale = number.scale() + settings.divPrecisionIncrement();
         if (number.kind() == Kind.DOUBLE) {
             ColumnType type = number.scale() < 0 || scale > Types.MAX_SCALE ? Types.DOUBLE : Types.fixedDouble(scale);
             return Expr.of(Sql.infix(sum(number), "/", count(List.of(number))), type, true);
         }
         ColumnType type = Types.decimal(number.precision() + settings.divPrecisionIncrement(), scale);
-        Expr average =
-                Quotients.divide(sum(parts), countOfParts(parts), type, settings.divPrecisionIncrement(), false);
+        Expr average = Quotients.divide(sum(parts), countOfParts(parts), type, settings.divPrecisionIncrement(), false);
         Decimals.checkScale(average, settings);
         return average;
     }

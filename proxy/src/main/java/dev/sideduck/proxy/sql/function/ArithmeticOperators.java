@@ -1,6 +1,5 @@
 package dev.sideduck.proxy.sql.function;
 
-import dev.sideduck.proxy.sql.expr.Quotients;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 import static dev.sideduck.replicator.schema.ColumnType.UNSPECIFIED;
 
@@ -11,6 +10,7 @@ import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Literals;
 import dev.sideduck.proxy.sql.expr.Numbers;
+import dev.sideduck.proxy.sql.expr.Quotients;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.expr.WideDecimals;
@@ -84,8 +84,9 @@ public final class ArithmeticOperators {
         }
         Decimals.widest(held);
         boolean narrow = call.words().contains(IN_64_BITS);
-boolean widen = !narrow && operator.equals("*") && precision + held - scale > Decimals.NARROW;
-        String sql = Sql.infix(decimal(left.precise(), widen, narrow), operator, decimal(right.precise(), false, narrow));
+        boolean widen = !narrow && operator.equals("*") && precision + held - scale > Decimals.NARROW;
+        String sql =
+                Sql.infix(decimal(left.precise(), widen, narrow), operator, decimal(right.precise(), false, narrow));
         return Decimals.held(sql, held, Types.decimal(precision, scale), nullable);
     }
 
@@ -128,7 +129,8 @@ boolean widen = !narrow && operator.equals("*") && precision + held - scale > De
             return Expr.of(sql, doubleType(left, right, increment), true);
         }
         ColumnType type = Types.decimal(left.precision() + right.scale() + increment, left.scale() + increment);
-        Expr quotient = Quotients.divide(left, right, type, increment, call.words().contains(IN_64_BITS));
+        Expr quotient =
+                Quotients.divide(left, right, type, increment, call.words().contains(IN_64_BITS));
         return call.settings().roundsQuotients() ? quotient.settled() : quotient;
     }
 

@@ -83,13 +83,17 @@ final class AggregateBinder {
             throw misplaced();
         }
         boolean streamed = grouping.keys().isEmpty() || grouping.isRollup();
-        if ((node.name().equals("SUM") || node.name().equals("AVG")) && !node.distinct() && node.arguments().size() == 1) {
+        if ((node.name().equals("SUM") || node.name().equals("AVG"))
+                && !node.distinct()
+                && node.arguments().size() == 1) {
             Aggregates sums = new Aggregates(grouping::column, false, streamed, settings);
             Node argument = node.arguments().get(0);
             Expr whole = sums.summand(expressions.bind(argument, rows));
             return sums.ofParts(node.name(), new SplitSums(expressions).parts(argument, whole, rows, grouping));
         }
-        List<Expr> arguments = expressions.bind(node.arguments(), rows).stream().map(grouping::input).toList();
+        List<Expr> arguments = expressions.bind(node.arguments(), rows).stream()
+                .map(grouping::input)
+                .toList();
         if (node.name().equals("GROUP_CONCAT")) {
             return GroupConcat.apply(
                     arguments,

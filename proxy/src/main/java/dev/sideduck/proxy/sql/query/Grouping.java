@@ -175,8 +175,8 @@ final class Grouping {
     /** The FROM clause that reads the groups; call it once every column has been asked for. */
     String from(String rows, boolean rollsUpNoRows) {
         if (columns.isEmpty()) {
-column("count(*)");
-}
+            column("count(*)");
+        }
         List<String> list = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
             list.add(columns.get(i) + " AS c" + i);

@@ -27,6 +27,8 @@ public final class QueryBinder {
     /** More rows than any table has, and few enough for DuckDB to add an offset to. */
     private static final BigInteger MOST_ROWS = BigInteger.ONE.shiftLeft(48);
 
+    private static final int LARGEST_PAGE = 10_000;
+
     private final Settings settings;
     private final Relations relations;
     private final Volatiles volatiles;
@@ -76,7 +78,7 @@ public final class QueryBinder {
     Rows bind(Query query, Scope outer) {
         Rows rows = progress.nested(() -> {
             if (query instanceof Query.Select select) {
-                return selects.bind(select, outer);
+                return selects.bind(select, outer, false);
             } else if (query instanceof Query.SetOperation set) {
                 return sets.combine(
                         set.operator(),
@@ -87,9 +89,12 @@ public final class QueryBinder {
             } else if (query instanceof Query.Sorted sorted) {
                 return sort(bind(sorted.query(), outer), sorted.order(), outer);
             } else if (query instanceof Query.Limited limited) {
-                Rows all = bind(limited.query(), outer);
+                long count = rowCount(limited.count());
+                Rows all = limited.query() instanceof Query.Select page && count <= LARGEST_PAGE
+                        ? selects.bind(page, outer, true)
+                        : bind(limited.query(), outer);
                 return (all.limited() ? all.nested(progress.newAlias()) : all)
-                        .limit(rowCount(limited.count()), limited.offset() == null ? 0 : rowCount(limited.offset()));
+                        .limit(count, limited.offset() == null ? 0 : rowCount(limited.offset()));
             }
             return commonTables.bind((Query.With) query, outer);
         });
@@ -110,7 +115,7 @@ public final class QueryBinder {
 
     private Rows sort(Rows unsorted, List<Query.Order> order, Scope outer) {
         Rows rows = unsorted.nested(progress.newAlias());
-        Tables.Source source = new Tables.Source(null, "", false, true, false, false);
+        Tables.Source source = Tables.Source.computed(null, "", false, false);
         List<Tables.Column> columns = new ArrayList<>();
         rows.fields().forEach(field -> columns.add(Tables.Column.of(source, field, columns.size(), false)));
         Scope scope =

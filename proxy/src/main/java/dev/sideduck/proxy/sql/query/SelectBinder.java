@@ -3,6 +3,8 @@ package dev.sideduck.proxy.sql.query;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.Keys;
+import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Numbers;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.parse.Node;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Translates one SELECT, in layers: the rows, the groups, the values, DISTINCT, and the order. */
@@ -30,7 +33,8 @@ final class SelectBinder {
         this.progress = progress;
     }
 
-    Rows bind(Query.Select select, Scope outer) {
+    /** A page is a SELECT with a small LIMIT. */
+    Rows bind(Query.Select select, Scope outer, boolean page) {
         Tables tables = select.from() == null ? Tables.NONE : from.bind(select.from(), outer, select.where());
         SelectList list = SelectList.of(select, tables);
         Scope rowScope = outer.inner(tables, list, Clause.WHERE);
@@ -51,6 +55,9 @@ final class SelectBinder {
         List<Rows.Sort> order = select.order().isEmpty() && grouping != null
                 ? impliedOrder(select, grouping, fields)
                 : order(select, scope.in(Clause.ORDER, grouping), fields);
+        if (page && grouping == null && !select.distinct() && tables.sources().size() == 1) {
+            breakTies(order, tables, fields);
+        }
         List<Dependency> dependencies = tables.dependencies();
         if (grouping != null) {
             if (settings.sqlMode().has("ONLY_FULL_GROUP_BY")) {
@@ -129,6 +136,28 @@ final class SelectBinder {
             order.add(hidden(grouping.value(i), select.groupBy().get(i).descending(), fields));
         }
         return order;
+    }
+
+    /**
+     * Rows move in the copy when they change, and DuckDB's threads pick among ties by chance. Going by the table's key
+     * keeps pages from overlapping, and is what MySQL usually does.
+     */
+    private static void breakTies(List<Rows.Sort> order, Tables table, List<Field> fields) {
+        List<Expr> key = table.sources().get(0).rowKey().stream()
+                .flatMap(name -> Stream.ofNullable(table.find(new Node.Name(null, null, name), "")))
+                .map(column -> column.field().value())
+                .toList();
+        boolean descending = !order.isEmpty() && order.get(order.size() - 1).descending();
+        if (fields.stream().anyMatch(field -> field.value().constant() == null)) {
+            for (Expr part : key) {
+                if (part.kind() != Kind.OPAQUE
+                        && order.stream()
+                                .noneMatch(
+                                        sort -> fields.get(sort.column()).id().equals(part.carrier()))) {
+                    order.add(hidden(part.kind() == Kind.TEXT ? Keys.cheaplyOrdered(part) : part, descending, fields));
+                }
+            }
+        }
     }
 
     private List<Rows.Sort> order(Query.Select select, Scope scope, List<Field> fields) {

@@ -27,11 +27,19 @@ final class SplitSums {
 
     /** Values that add up to {@code whole} in each row, and of which at most one is not NULL. */
     List<Expr> parts(Node node, Expr whole, Scope rows, Grouping grouping) {
-        if (whole.kind() == Kind.DECIMAL && whole.stored() == null && whole.scale() <= LARGEST_SCALE && whole.number() == null && isArithmetic(node)) {
+        if (whole.kind() == Kind.DECIMAL
+                && whole.stored() == null
+                && whole.scale() <= LARGEST_SCALE
+                && whole.number() == null
+                && isArithmetic(node)) {
             Expr narrow = build(node, rows, value -> value, ArithmeticOperators.IN_64_BITS);
-            if (!narrow.sql().equals(whole.sql()) && !narrow.sql().contains("error(") && !narrow.sql().contains("SELECT ")) {
-                Expr quick = grouping.input(whole.withSql(Sql.call("TRY", narrow)).withNullable(true));
-                return List.of(quick, quick.withSql(Sql.when(quick.sql() + " IS NULL", build(node, rows, grouping::input))));
+            if (!narrow.sql().equals(whole.sql())
+                    && !narrow.sql().contains("error(")
+                    && !narrow.sql().contains("SELECT ")) {
+                Expr quick =
+                        grouping.input(whole.withSql(Sql.call("TRY", narrow)).withNullable(true));
+                return List.of(
+                        quick, quick.withSql(Sql.when(quick.sql() + " IS NULL", build(node, rows, grouping::input))));
             }
         }
         return List.of(grouping.input(whole));
@@ -45,7 +53,12 @@ final class SplitSums {
 
     private Expr build(Node node, Scope rows, UnaryOperator<Expr> leaf, String... words) {
         if (node instanceof Node.Call call) {
-            return expressions.apply(call.name(), call.arguments().stream().map(part -> build(part, rows, leaf, words)).toList(), words);
+            return expressions.apply(
+                    call.name(),
+                    call.arguments().stream()
+                            .map(part -> build(part, rows, leaf, words))
+                            .toList(),
+                    words);
         }
         return leaf.apply(expressions.bind(node, rows));
     }

@@ -47,7 +47,7 @@ final class TableBinder {
         CommonTable common = table.database() == null ? scope.commonTables().get(table.name()) : null;
         if (common != null) {
             String alias = progress.newAlias();
-            return tables(common.name(), alias, common.readAs(alias), source(null, table.alias()), null);
+            return tables(common.name(), alias, common.readAs(alias), source(table.alias()), null);
         }
         String database = table.database() != null ? table.database() : settings.database();
         if (database == null) {
@@ -62,7 +62,7 @@ final class TableBinder {
                     queries.bind(defined.view()), defined.view().columnNames());
             return nested(
                     rows,
-                    new Source(database, table.alias(), settings.ignoresTableNameCase(), true, false, true),
+                    Source.computed(database, table.alias(), settings.ignoresTableNameCase(), true),
                     defined.view().name());
         }
         Relation.Virtual virtual = (Relation.Virtual) relation;
@@ -70,16 +70,16 @@ final class TableBinder {
         Rows rows = VirtualTables.read(virtual, filters.get(), progress.newAlias());
         return nested(
                 rows,
-                new Source(database, table.alias(), true, true, false, !settings.isOlderOrMariaDb()),
+                Source.computed(database, table.alias(), true, !settings.isOlderOrMariaDb()),
                 virtual.schema().name());
     }
 
     Tables derived(Rows rows, String alias) {
-        return nested(rows, source(null, alias), null);
+        return nested(rows, source(alias), null);
     }
 
-    private Source source(@Nullable String database, String alias) {
-        return new Source(database, alias, settings.ignoresTableNameCase(), true, false, false);
+    private Source source(String alias) {
+        return Source.computed(null, alias, settings.ignoresTableNameCase(), false);
     }
 
     private Tables nested(Rows rows, Source source, @Nullable TableName name) {
@@ -105,8 +105,18 @@ final class TableBinder {
         String alias = progress.newAlias();
         boolean described =
                 schema.columns().stream().noneMatch(column -> column.defaultValue() instanceof ColumnDefault.Generated);
+        List<String> rowKey = schema.rowKey().stream()
+                .flatMap(index -> index.parts().stream())
+                .map(part -> String.valueOf(part.column()))
+                .toList();
         Source source = new Source(
-                database, writtenAlias, settings.ignoresTableNameCase(), !table.omitsColumns(), described, false);
+                database,
+                writtenAlias,
+                settings.ignoresTableNameCase(),
+                !table.omitsColumns(),
+                described,
+                false,
+                rowKey);
         List<Tables.Column> columns = new ArrayList<>();
         for (Column column : schema.columns()) {
             String name = column.name();

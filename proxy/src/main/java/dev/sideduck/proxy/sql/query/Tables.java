@@ -22,6 +22,7 @@ record Tables(String sql, List<Column> columns, List<Source> sources, List<Depen
      * @param complete false if the source has columns that the copy has not
      * @param described whether {@code dependencies} has all that MySQL knows about it
      * @param spellsLabels whether a selected column is labelled as defined, and not as the query spells it
+     * @param rowKey the columns that identify a stored table's rows, if any
      */
     record Source(
             @Nullable String database,
@@ -29,7 +30,13 @@ record Tables(String sql, List<Column> columns, List<Source> sources, List<Depen
             boolean ignoresCase,
             boolean complete,
             boolean described,
-            boolean spellsLabels) {
+            boolean spellsLabels,
+            List<String> rowKey) {
+        /** A view, a subquery or a virtual table. */
+        static Source computed(@Nullable String database, String alias, boolean ignoresCase, boolean spellsLabels) {
+            return new Source(database, alias, ignoresCase, true, false, spellsLabels, List.of());
+        }
+
         boolean isCalled(@Nullable String databaseName, String tableName) {
             return same(alias, tableName)
                     && (databaseName == null || (database != null && same(database, databaseName)));

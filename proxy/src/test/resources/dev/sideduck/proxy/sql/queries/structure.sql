@@ -76,3 +76,6 @@ SELECT id FROM orders ORDER BY id LIMIT 3
 SET sql_select_limit = DEFAULT, sql_mode = 'ANSI_QUOTES,NO_BACKSLASH_ESCAPES'
 SELECT "id", 'a\b' FROM "words" WHERE plain = 'a\b'
 SET sql_mode = DEFAULT
+SELECT id, status FROM orders LIMIT 5, 5
+SELECT * FROM order_items LIMIT 7
+SELECT * FROM countries LIMIT 3
