@@ -1,40 +1,43 @@
 package dev.sideduck.replicator;
 
-import dev.sideduck.replicator.apply.CopyLedger;
+import dev.sideduck.replicator.apply.DriftPauseException;
 import dev.sideduck.replicator.apply.Selection;
-import dev.sideduck.replicator.copy.CopyJob;
 import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.session.Supervisor;
 import dev.sideduck.replicator.store.DataDirectory;
 import dev.sideduck.replicator.store.Database;
-import dev.sideduck.replicator.store.Recopy;
+import dev.sideduck.replicator.store.Orders;
 import dev.sideduck.replicator.store.StoreException;
 import dev.sideduck.replicator.store.StoreFault;
 import dev.sideduck.replicator.store.TrackedTable;
 import dev.sideduck.replicator.view.CommitView;
 import dev.sideduck.replicator.view.Publisher;
 import dev.sideduck.replicator.view.Reader;
+import dev.sideduck.replicator.view.StatusReport;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Keeps the copy in a data directory up to date, and lets others read it. */
-public final class Replicator implements Replica, AutoCloseable {
+public final class Replicator implements Replica, Controls, AutoCloseable {
+    private static final Logger log = LoggerFactory.getLogger(Replicator.class);
     private static final Duration STOP_PATIENCE = Duration.ofSeconds(4);
 
     private final String fingerprint;
     private final DataDirectory directory;
     private final Database database;
     private final Publisher publisher;
+    private final Orders orders;
     private final Supervisor supervisor;
     private volatile boolean ready;
 
@@ -44,7 +47,8 @@ public final class Replicator implements Replica, AutoCloseable {
         this.directory = directory;
         this.database = database;
         this.publisher = publisher(config, database);
-        this.supervisor = new Supervisor(config, database, publisher, listener);
+        this.orders = new Orders(database, config.drift());
+        this.supervisor = new Supervisor(config, database, publisher, orders, listener);
     }
 
     /**
@@ -100,21 +104,16 @@ public final class Replicator implements Replica, AutoCloseable {
     @Override
     public void awaitFresh(long since, Predicate<TableName> tables, Duration timeout)
             throws InterruptedException, TimeoutException {
-        if (!publisher.await(
-                since, view -> isDiscovered(view) && beingCopied(view, tables).isEmpty(), timeout)) {
+        Predicate<CommitView> settled =
+                view -> isDiscovered(view) && orders.state().resyncs().stream().noneMatch(tables);
+        if (!publisher.await(since, tables, settled, timeout)) {
             CommitView view = publisher.latest();
-            Supervisor.Trouble trouble = supervisor.trouble();
-            throw new TimeoutException(
-                    trouble != null
-                            ? trouble.message()
-                            : beingCopied(view, tables)
-                                    .map(table -> "Table " + table.name() + " is being copied, as "
-                                            + Objects.requireNonNull(table.recopy())
-                                                    .reason() + ".")
-                                    .orElseGet(() -> String.format(
-                                            Locale.ROOT,
-                                            "The copy is %.1f seconds behind the source.",
-                                            view.lagSeconds(List.of()))));
+            throw new TimeoutException(Optional.ofNullable(problem())
+                    .or(() -> orders.state().paused()
+                            ? Optional.of("Replication is paused; run `sideduck resume`.")
+                            : view.behind(tables, since))
+                    .orElseGet(() -> String.format(
+                            Locale.ROOT, "The copy is %.1f seconds behind the source.", view.lagSeconds(List.of()))));
         }
     }
 
@@ -122,46 +121,38 @@ public final class Replicator implements Replica, AutoCloseable {
         return view.contents().definitions().discoveredFor().equals(fingerprint);
     }
 
-    private static Optional<TrackedTable> beingCopied(CommitView view, Predicate<TableName> wanted) {
-        return selected(view)
-                .filter(table -> table.recopy() != null && wanted.test(table.name()))
-                .findFirst();
-    }
-
-    private static Stream<TrackedTable> selected(CommitView view) {
-        Catalog catalog = view.catalog();
-        return view.contents().definitions().tables().values().stream()
-                .filter(table ->
-                        table.stored() != null || catalog.awaitingCopy().contains(table.name()));
+    private @Nullable String problem() {
+        Orders.State state = orders.state();
+        if (state.paused()) {
+            return state.blocking().isEmpty() ? null : DriftPauseException.describe(state.blocking());
+        }
+        Supervisor.Trouble trouble = supervisor.trouble();
+        return trouble == null ? null : trouble.message();
     }
 
     @Override
     public ReplicaStatus status() {
         CommitView view = publisher.latest();
-        Map<TableName, CopyJob> copies = new HashMap<>();
-        supervisor.copies().forEach(job -> copies.put(job.table(), job));
-        List<ReplicaStatus.Table> tables = selected(view)
-                .map(table -> status(view, table, copies.get(table.name())))
-                .toList();
+        Map<TableName, StatusReport.Progress> copies = new HashMap<>();
+        supervisor
+                .copies()
+                .forEach(job ->
+                        copies.put(job.table(), new StatusReport.Progress(job.copiedRows(), job.estimatedRows())));
+        List<ReplicaStatus.Table> tables = new StatusReport(view, copies).tables();
         boolean complete = isDiscovered(view) && view.catalog().awaitingCopy().isEmpty();
         // A table that appears later does not take the others out of service.
         if (complete) {
             ready = true;
         }
-        Supervisor.Trouble trouble = supervisor.trouble();
-        boolean connected = publisher.isConnected();
-        ReplicaStatus.State state = trouble != null && trouble.needsOperator()
-                ? ReplicaStatus.State.STOPPED
-                : !connected
-                        ? ReplicaStatus.State.CONNECTING
-                        : complete ? ReplicaStatus.State.STREAMING : ReplicaStatus.State.COPYING;
-        double lag =
-                view.lagSeconds(tables.stream().map(ReplicaStatus.Table::name).toList());
+        // Polled tables are behind on purpose, so they set the overall lag only where there are no others.
+        List<TableName> streamed = view.binlogTables().map(TrackedTable::name).toList();
+        double lag = view.lagSeconds(
+                streamed.isEmpty() ? view.contents().definitions().polled().keySet() : streamed);
         return new ReplicaStatus(
-                state,
-                trouble == null ? null : trouble.message(),
+                state(complete),
+                problem(),
                 ready,
-                connected,
+                publisher.isConnected(),
                 supervisor.reconnects(),
                 lag,
                 view.position(),
@@ -169,21 +160,71 @@ public final class Replicator implements Replica, AutoCloseable {
                 tables);
     }
 
-    private static ReplicaStatus.Table status(CommitView view, TrackedTable table, @Nullable CopyJob copy) {
-        Recopy recopy = table.recopy();
-        ReplicaStatus.TableState state = recopy == null
-                ? ReplicaStatus.TableState.LIVE
-                : table.stored() == null ? ReplicaStatus.TableState.COPYING : ReplicaStatus.TableState.STALE;
-        return new ReplicaStatus.Table(
-                table.name(),
-                TableRule.Mode.BINLOG,
-                state,
-                view.rowCount(table.name()),
-                view.lagSeconds(List.of(table.name())),
-                table.copies(),
-                copy == null || recopy == null ? 0 : copy.copiedRows(),
-                copy == null || recopy == null ? 0 : copy.estimatedRows(),
-                recopy == null || recopy.reason().equals(CopyLedger.FIRST_COPY) ? null : recopy.reason());
+    private ReplicaStatus.State state(boolean complete) {
+        Supervisor.Trouble trouble = supervisor.trouble();
+        if (orders.state().paused()) {
+            return ReplicaStatus.State.PAUSED;
+        } else if (!publisher.isConnected()) {
+            return trouble != null && trouble.needsOperator()
+                    ? ReplicaStatus.State.STOPPED
+                    : ReplicaStatus.State.CONNECTING;
+        }
+        return complete ? ReplicaStatus.State.STREAMING : ReplicaStatus.State.COPYING;
+    }
+
+    @Override
+    public void pause() {
+        orders.change(state -> state.paused() ? state : state.withPause(true, List.of()));
+        supervisor.awaitPause();
+        log.info("Replication is paused");
+    }
+
+    @Override
+    public void resume() {
+        if (orders.state().paused()) {
+            orders.change(state -> state.withPause(false, state.blocking()));
+            supervisor.wake();
+            log.info("Replication is resumed");
+        }
+    }
+
+    @Override
+    public void resync(@Nullable TableName table) {
+        List<TableName> replicated =
+                status().tables().stream().map(ReplicaStatus.Table::name).toList();
+        if (table != null && !replicated.contains(table)) {
+            throw new IllegalArgumentException(
+                    "Table " + table + " is not replicated; `sideduck status` lists those that are.");
+        }
+        Supervisor.Trouble trouble = supervisor.trouble();
+        boolean startOver = table == null && trouble != null && trouble.wrongSource();
+        orders.change(state -> state.withResyncs(
+                Stream.concat(state.resyncs().stream(), table == null ? replicated.stream() : Stream.of(table))
+                        .distinct()
+                        .toList(),
+                state.startOver() || startOver));
+        supervisor.wake();
+        publisher.announceWork();
+    }
+
+    @Override
+    public DriftPolicy driftPolicy() {
+        return orders.driftPolicy();
+    }
+
+    @Override
+    public void setDriftPolicy(DriftPolicy policy) {
+        orders.setDriftPolicy(policy);
+        log.info("The drift policy is now {}", policy.name().toLowerCase(Locale.ROOT));
+    }
+
+    @Override
+    public List<Drift> drifts() {
+        Orders.State state = orders.state();
+        return Stream.concat(
+                        publisher.latest().contents().definitions().drifts().stream(),
+                        state.paused() ? state.blocking().stream() : Stream.of())
+                .toList();
     }
 
     /** Commits the whole transactions that have arrived, and leaves a file that any DuckDB tool can open. */

@@ -11,4 +11,16 @@ import java.util.List;
  * @param bufferBytes heap for events and batches on their way to DuckDB
  */
 public record ReplicatorConfig(
-        SourceConfig source, Path dataDirectory, List<TableRule> rules, long duckDbMemoryBytes, long bufferBytes) {}
+        SourceConfig source,
+        Path dataDirectory,
+        List<TableRule> rules,
+        long duckDbMemoryBytes,
+        long bufferBytes,
+        DriftPolicy drift) {
+
+    /** With the default drift policy. */
+    public ReplicatorConfig(
+            SourceConfig source, Path dataDirectory, List<TableRule> rules, long duckDbMemoryBytes, long bufferBytes) {
+        this(source, dataDirectory, rules, duckDbMemoryBytes, bufferBytes, DriftPolicy.ADD);
+    }
+}

@@ -12,6 +12,7 @@ import dev.sideduck.replicator.rows.ColumnFilter;
 import dev.sideduck.replicator.schema.SourceServer;
 import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.schema.TableSchema;
+import dev.sideduck.replicator.store.Orders;
 import dev.sideduck.replicator.store.Recopy;
 import dev.sideduck.replicator.store.Spool;
 import dev.sideduck.replicator.store.StoreConnection;
@@ -36,19 +37,30 @@ public final class Applier {
     private final Cascades cascades;
     private final SchemaChanges schemaChanges;
     private final CopyLedger ledger;
+    private final DriftLog drifts;
+    private final Histories histories;
     private final Map<Operation, Long> applied = new EnumMap<>(Operation.class);
 
     /** {@code pageBytes} bounds how much of the spool is in memory at once. */
-    public Applier(StoreConnection store, Workspace workspace, SourceServer server, Charsets charsets, long pageBytes) {
+    public Applier(
+            StoreConnection store,
+            Workspace workspace,
+            SourceServer server,
+            Orders orders,
+            Charsets charsets,
+            long pageBytes) {
         this.workspace = workspace;
         this.pageBytes = pageBytes;
         interpreter = new StatementInterpreter(server);
         spool = new Spool(store);
         live = new LiveTables(store, workspace, charsets);
-        ChildActions actions = new ChildActions(store, workspace, live, spool);
-        cascades = new Cascades(store, workspace, live, actions, charsets);
         StoredTables tables = new StoredTables(store, workspace, charsets);
-        schemaChanges = new SchemaChanges(workspace, tables, new TableAlteration(store, tables, charsets));
+        drifts = new DriftLog(store, workspace, orders, charsets);
+        histories = new Histories(store, workspace, new HistoryShape(store, tables, charsets), charsets);
+        ChildActions actions = new ChildActions(store, workspace, live, spool, histories);
+        cascades = new Cascades(store, workspace, live, actions, charsets);
+        schemaChanges =
+                new SchemaChanges(workspace, tables, new TableAlteration(store, tables, charsets), drifts, histories);
         ledger = new CopyLedger(
                 store,
                 workspace,
@@ -56,7 +68,9 @@ public final class Applier {
                 schemaChanges,
                 spool,
                 actions,
-                new CopyReplay(store, spool, actions, charsets, pageBytes));
+                new CopyReplay(store, spool, actions, charsets, pageBytes),
+                drifts,
+                new PollLedger(store, workspace, tables, drifts, charsets));
     }
 
     public CopyLedger ledger() {
@@ -65,6 +79,12 @@ public final class Applier {
 
     /** Applies a transaction, or a part of one, that starts at the boundary {@code start}. */
     public void apply(Transaction transaction, FileOffset start) {
+        histories.enter(transaction, start);
+        applyOrHold(transaction, start);
+        histories.leave();
+    }
+
+    private void applyOrHold(Transaction transaction, FileOffset start) {
         Transaction.Xa xa = transaction.xa();
         if (xa == null) {
             transaction.changes().forEach(change -> apply(change, start));
@@ -121,7 +141,9 @@ public final class Applier {
     private void add(RowsEvent event, TableName name, FileOffset start) {
         TrackedTable table = Objects.requireNonNull(workspace.table(name));
         Recopy recopy = table.recopy();
+        histories.record(event, table);
         if (table.live() != null) {
+            drifts.observe(event, Objects.requireNonNull(table.lastSchema()));
             applied.merge(operation(event), (long) live.writer(table).add(event), Long::sum);
         } else if (recopy != null && recopy.staging() != null) {
             spool.add(Spool.ofCopy(recopy.id()), start, name, withoutExcluded(event, table, recopy.staging()));
@@ -154,8 +176,7 @@ public final class Applier {
             if (table == null || table.currentSchema() == null) {
                 spool.add(owner, start, name, null);
             } else {
-                StoredTable stored =
-                        table.recopy() == null ? table.stored() : table.recopy().staging();
+                StoredTable stored = table.currentColumns();
                 spool.add(
                         owner,
                         start,
@@ -192,6 +213,11 @@ public final class Applier {
         cascades.settle();
         live.flush();
         spool.flush();
+        drifts.flush();
+        histories.flush();
+        if (workspace.isRedefined()) {
+            histories.reconcile();
+        }
     }
 
     /** The rows applied since the last call. */
@@ -206,6 +232,8 @@ public final class Applier {
         cascades.discard();
         live.discard();
         spool.discardPending();
+        drifts.discard();
+        histories.discard();
         applied.clear();
     }
 }

@@ -77,8 +77,8 @@ final class Cascades {
         after = transactionStart;
         addRows.run();
         moved.forEach(this::act);
-        // An exact copy must know in which transaction each action happened.
-        if (!deleted.isEmpty() && actions.reachesExactCopy(edges)) {
+
+        if (!deleted.isEmpty() && actions.needPrompt(edges)) {
             settle();
         }
     }
@@ -108,9 +108,7 @@ final class Cascades {
                                     .batch(),
                             columns,
                             List.of(rows.before()));
-                } else if (columns.stream()
-                        .anyMatch(column -> rows.after().has(column.sourceIndex())
-                                && !rows.after().sameCell(rows.before(), column.sourceIndex()))) {
+                } else if (!rows.keepsValues(columns)) {
                     RowBatch batch = new RowBatch(
                             Stream.concat(columns.stream(), columns.stream()).toList());
                     append(batch, columns, List.of(rows.before(), rows.after()));

@@ -29,13 +29,15 @@ final class ChildActions {
     private final Workspace workspace;
     private final LiveTables live;
     private final Spool spool;
+    private final Histories histories;
     private int depth;
 
-    ChildActions(StoreConnection store, Workspace workspace, LiveTables live, Spool spool) {
+    ChildActions(StoreConnection store, Workspace workspace, LiveTables live, Spool spool, Histories histories) {
         this.store = store;
         this.workspace = workspace;
         this.live = live;
         this.spool = spool;
+        this.histories = histories;
     }
 
     void propagate(Edge edge, String keys, boolean deleted, FileOffset transactionStart) {
@@ -48,6 +50,7 @@ final class ChildActions {
                             edge,
                             keys,
                             deleted,
+                            histories.isKept(child.name()),
                             (next, nextKeys, gone) -> propagate(next, nextKeys, gone, transactionStart)));
             return;
         }
@@ -55,6 +58,9 @@ final class ChildActions {
         // loops.
         List<Edge> further = workspace.cascades().after(edge, deletesRows(edge, deleted));
         Recopy recopy = child.recopy();
+        if (child.currentSchema() != null) {
+            histories.mark(child.name(), "gap", "a foreign-key action ran while it was being copied");
+        }
         if (recopy != null && recopy.staging() != null) {
             if (!recopy.exact() && (!deleted || further.stream().anyMatch(Edge::isLoop))) {
                 workspace.renew(child.name(), new NotRepeatableException("a foreign-key action ran"));
@@ -93,14 +99,14 @@ final class ChildActions {
     }
 
     private void replay(TableWriter copy, Edge edge, String keys, boolean deleted) {
-        act(copy, edge, keys, deleted, (next, nextKeys, gone) -> {
+        act(copy, edge, keys, deleted, false, (next, nextKeys, gone) -> {
             if (next.isLoop()) {
                 replay(copy, next, nextKeys, gone);
             }
         });
     }
 
-    private void act(TableWriter child, Edge edge, String keys, boolean deleted, Next next) {
+    private void act(TableWriter child, Edge edge, String keys, boolean deleted, boolean keepsHistory, Next next) {
         ChildRows rows =
                 new ChildRows(store, child, edge.key(), keys, edge.action(deleted), deletesRows(edge, deleted));
         List<Edge> further = workspace.cascades().after(edge, rows.areDeleted());
@@ -110,6 +116,9 @@ final class ChildActions {
                 .toList();
         for (int i = 0; i < known.size(); i++) {
             rows.stashKeys(prefix + i, known.get(i).key().parentColumns());
+        }
+        if (keepsHistory) {
+            rows.describe((operation, select) -> histories.record(child.layout(), operation, select));
         }
         if (rows.change() == 0) {
             return;
@@ -140,10 +149,12 @@ final class ChildActions {
         }
     }
 
-    boolean reachesExactCopy(List<Edge> edges) {
-        return workspace.cascades().reach(edges).stream()
-                .map(edge ->
-                        Objects.requireNonNull(workspace.table(edge.child())).recopy())
-                .anyMatch(recopy -> recopy != null && recopy.exact());
+    /** Whether a table that these edges can reach must know in which transaction each action happened. */
+    boolean needPrompt(List<Edge> edges) {
+        return workspace.cascades().reach(edges).stream().anyMatch(edge -> {
+            Recopy recopy =
+                    Objects.requireNonNull(workspace.table(edge.child())).recopy();
+            return histories.isKept(edge.child()) || (recopy != null && recopy.exact());
+        });
     }
 }

@@ -2,12 +2,14 @@ package dev.sideduck.replicator.apply;
 
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.rows.TableWriter;
+import dev.sideduck.replicator.schema.Collation;
 import dev.sideduck.replicator.schema.ColumnType;
 import dev.sideduck.replicator.schema.ForeignKey;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.types.UndecodableException;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -80,14 +82,7 @@ final class ChildRows {
             table.deleted(rows);
             return rows;
         }
-        String values = table.layout().columns().stream()
-                .map(column -> newValue(column.name()))
-                .collect(Collectors.joining(", "));
-        // Only one key changes at a time, but a deleted key can be listed twice.
-        String rowsOnce = action == ForeignKey.Action.SET_NULL
-                ? " FROM " + name + " t SEMI JOIN " + keys + " k ON " + matches
-                : from();
-        long rows = store.stash(CHANGED, "SELECT " + values + rowsOnce);
+        long rows = store.stash(CHANGED, newRows());
         if (rows > 0) {
             store.execute(delete);
             store.execute("INSERT INTO " + name + " FROM " + CHANGED);
@@ -98,6 +93,36 @@ final class ChildRows {
             }
         }
         return rows;
+    }
+
+    /** Tells the coming change as operations, each with a SELECT of its rows. */
+    void describe(BiConsumer<String, String> operations) {
+        boolean keepsKey = !deleted
+                && !table.layout().key().isEmpty()
+                && table.layout().key().stream()
+                        .allMatch(column -> CascadeGraph.indexOf(key.columns(), column.name()) < 0);
+        if (!keepsKey) {
+            operations.accept("delete", "SELECT t.*" + fromOnce());
+        }
+        if (!deleted) {
+            operations.accept(keepsKey ? "update" : "insert", newRows());
+        }
+    }
+
+    // Only one key changes at a time, but a deleted key can be listed twice.
+    private String newRows() {
+        String values = table.layout().columns().stream()
+                .map(column -> newValue(column.name()))
+                .collect(Collectors.joining(", "));
+        return "SELECT " + values + (action == ForeignKey.Action.SET_NULL ? fromOnce() : from());
+    }
+
+    private String fromOnce() {
+        return " FROM " + table.layout().sqlName() + " t SEMI JOIN " + keys + " k ON " + matches;
+    }
+
+    static boolean onlyIgnoresCase(Collation collation) {
+        return ONLY_IGNORES_CASE.matcher(collation.name()).matches();
     }
 
     private String from() {
@@ -139,7 +164,7 @@ final class ChildRows {
         UnaryOperator<String> trimmed = value -> text.collation().padsSpaces() ? "rtrim(" + value + ", ' ')" : value;
         if (text.collation().name().endsWith("_bin")) {
             return trimmed;
-        } else if (ONLY_IGNORES_CASE.matcher(text.collation().name()).matches()
+        } else if (onlyIgnoresCase(text.collation())
                 && table.plainAscii().contains(column.name())
                 && isPlainAscii(keyPart)) {
             return value -> "lower(" + trimmed.apply(value) + ")";

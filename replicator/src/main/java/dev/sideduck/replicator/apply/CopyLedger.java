@@ -3,6 +3,7 @@ package dev.sideduck.replicator.apply;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.rows.TableWriter;
+import dev.sideduck.replicator.schema.Column;
 import dev.sideduck.replicator.schema.ForeignKey;
 import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.schema.TableSchema;
@@ -36,6 +37,8 @@ public final class CopyLedger {
     private final Spool spool;
     private final ChildActions actions;
     private final CopyReplay replay;
+    private final DriftLog drifts;
+    private final PollLedger polls;
     private final Set<TableName> ignored = new HashSet<>();
     private long statements;
 
@@ -46,7 +49,9 @@ public final class CopyLedger {
             SchemaChanges schemaChanges,
             Spool spool,
             ChildActions actions,
-            CopyReplay replay) {
+            CopyReplay replay,
+            DriftLog drifts,
+            PollLedger polls) {
         this.store = store;
         this.workspace = workspace;
         this.tables = tables;
@@ -54,6 +59,18 @@ public final class CopyLedger {
         this.spool = spool;
         this.actions = actions;
         this.replay = replay;
+        this.drifts = drifts;
+        this.polls = polls;
+    }
+
+    public PollLedger polls() {
+        return polls;
+    }
+
+    /** Copies a table again because an administrator asked. */
+    public void resync(TableName name) {
+        workspace.resync(name);
+        polls.resync(name);
     }
 
     /** A number that grows with each statement that had an effect. */
@@ -75,6 +92,7 @@ public final class CopyLedger {
 
     /** Brings the tracked tables in line with the selection, and gives up the copies that cannot be resumed. */
     public void resume() {
+        polls.resume();
         Selection selection = workspace.selection();
         for (TrackedTable table : List.copyOf(workspace.all())) {
             TableName name = table.name();
@@ -90,7 +108,7 @@ public final class CopyLedger {
                 reselectColumns(Objects.requireNonNull(workspace.table(name)));
             }
         }
-        workspace.editViews().keySet().removeIf(name -> !selection.includes(name));
+        workspace.editViews().keySet().removeIf(name -> selection.ruleFor(name).isEmpty());
         workspace.editDatabases().keySet().removeIf(name -> !selection.includesDatabase(name));
     }
 
@@ -114,11 +132,7 @@ public final class CopyLedger {
         boolean current = table.lastSchema() != null
                 && (table.recopy() == null || stored.equals(table.recopy().staging()));
         TableSchema schema = current ? Objects.requireNonNull(table.lastSchema()) : stored.schema();
-        return workspace
-                .selection()
-                .project(schema)
-                .columns()
-                .equals(stored.schema().columns());
+        return workspace.project(schema).columns().equals(stored.schema().columns());
     }
 
     // Columns that are now excluded go at once; ones that are no longer excluded need a copy.
@@ -165,8 +179,9 @@ public final class CopyLedger {
         workspace.editDatabases().clear();
         workspace.editDatabases().putAll(listing.databases());
         listing.views().forEach(view -> workspace.editViews().put(view.name(), view));
+        polls.list(listing.tables(), listing.moment());
         listing.tables().stream()
-                .filter(name -> workspace.table(name) == null)
+                .filter(name -> workspace.selection().includes(name) && workspace.table(name) == null)
                 .forEach(name -> workspace.renew(name, new UndecodableException(FIRST_COPY)));
         workspace.discoveredFor(listing.fingerprint());
         return true;
@@ -212,6 +227,11 @@ public final class CopyLedger {
         Set<String> datesAsText = new HashSet<>(wanted.datesAsText());
         if (table.stored() != null) {
             datesAsText.addAll(table.stored().datesAsText());
+            drifts.reread(
+                    schema,
+                    Objects.requireNonNull(table.lastSchema()).columns().stream()
+                            .map(Column::name)
+                            .toList());
         }
         try {
             StoredTable staging =
@@ -220,7 +240,13 @@ public final class CopyLedger {
             boolean keyless =
                     schema.rowKey().filter(staging.schema().indexes()::contains).isEmpty();
             Recopy staged = new Recopy(
-                    wanted.id(), wanted.reason(), wanted.asOf(), datesAsText, wanted.exact() || keyless, staging);
+                    wanted.id(),
+                    wanted.reason(),
+                    wanted.asOf(),
+                    datesAsText,
+                    wanted.exact() || keyless,
+                    false,
+                    staging);
             workspace.put(new TrackedTable(table.name(), schema, table.stored(), staged, table.copies()));
         } catch (UndecodableException e) {
             workspace.renew(table.name(), e);
@@ -250,15 +276,7 @@ public final class CopyLedger {
         StoredTable staging =
                 Objects.requireNonNull(Objects.requireNonNull(table.recopy()).staging());
         TableWriter replayed = NeedsCopyException.blaming(name, () -> replay.run(schema, staging, copy));
-        tables.drop(table.stored());
-        TableName storedName = tables.freeName(name);
-        tables.move(staging.storedName(), storedName);
-        StoredTable stored = new StoredTable(
-                staging.schema(),
-                storedName,
-                staging.omitsColumns(),
-                staging.datesAsText(),
-                Set.copyOf(replayed.plainAscii()));
+        StoredTable stored = tables.replace(table.stored(), staging.withPlainAscii(replayed.plainAscii()));
         workspace.put(new TrackedTable(name, schema, stored, null, table.copies() + 1));
         workspace.changeRows(name, replayed.rowCount());
         return true;

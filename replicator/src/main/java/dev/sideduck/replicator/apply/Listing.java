@@ -8,4 +8,5 @@ import java.util.Map;
 import java.util.Set;
 
 /** What the source has of a selection, by name. */
-public record Listing(String fingerprint, Map<String, Collation> databases, Set<TableName> tables, List<View> views) {}
+public record Listing(
+        String fingerprint, Map<String, Collation> databases, Set<TableName> tables, List<View> views, long moment) {}

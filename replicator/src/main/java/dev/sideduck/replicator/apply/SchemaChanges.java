@@ -17,11 +17,20 @@ final class SchemaChanges {
     private final Workspace workspace;
     private final StoredTables tables;
     private final TableAlteration alteration;
+    private final DriftLog drifts;
+    private final Histories histories;
 
-    SchemaChanges(Workspace workspace, StoredTables tables, TableAlteration alteration) {
+    SchemaChanges(
+            Workspace workspace,
+            StoredTables tables,
+            TableAlteration alteration,
+            DriftLog drifts,
+            Histories histories) {
         this.workspace = workspace;
         this.tables = tables;
         this.alteration = alteration;
+        this.drifts = drifts;
+        this.histories = histories;
     }
 
     void apply(List<SchemaChange> changes) {
@@ -60,7 +69,7 @@ final class SchemaChanges {
     }
 
     private void defineView(View view) {
-        if (workspace.selection().includes(view.name())) {
+        if (workspace.selection().ruleFor(view.name()).isPresent()) {
             workspace.editViews().put(view.name(), view);
         }
     }
@@ -79,6 +88,10 @@ final class SchemaChanges {
         if (table != null) {
             tables.drop(table.stored());
             workspace.remove(name);
+            if (workspace.selection().includes(name)) {
+                drifts.dropped(name);
+                histories.mark(name, "drop", null);
+            }
         }
     }
 
@@ -99,6 +112,7 @@ final class SchemaChanges {
         if (table != null && table.recopy() != null) {
             copyAgain(name, "it was truncated during its copy");
         } else if (table != null && table.stored() != null) {
+            histories.mark(name, "truncate", null);
             empty(name, table.copies());
         }
     }
@@ -120,7 +134,7 @@ final class SchemaChanges {
     @Nullable
     StoredTable withoutExcludedColumns(StoredTable stored) {
         TableSchema schema = stored.schema();
-        if (workspace.selection().project(schema).columns().isEmpty()) {
+        if (workspace.project(schema).columns().isEmpty()) {
             tables.drop(stored);
             return null;
         }
@@ -140,6 +154,9 @@ final class SchemaChanges {
             return;
         }
         StoredTable old = table.stored();
+        if (old != null) {
+            drifts.altered(change);
+        }
         StoredTable altered =
                 old == null ? null : NeedsCopyException.blaming(name, () -> alteration.apply(old, change));
         workspace.put(new TrackedTable(name, change.after(), altered, null, table.copies()));
@@ -179,30 +196,22 @@ final class SchemaChanges {
         long rows = workspace.rowCount(table.name());
         drop(to);
         workspace.remove(table.name());
+        drifts.renamed(table.name(), to);
+        histories.mark(table.name(), "drop", "it was renamed to " + to);
+        histories.mark(to, "gap", table.name() + " took its place");
         TableName storedName = tables.freeName(to);
         tables.move(stored.storedName(), storedName);
         StoredTable moved = new StoredTable(
-                renamed(stored.schema(), to),
+                stored.schema().withName(to),
                 storedName,
                 stored.omitsColumns(),
                 stored.datesAsText(),
                 stored.plainAscii());
         workspace.put(new TrackedTable(
-                to, renamed(Objects.requireNonNull(table.lastSchema()), to), moved, table.recopy(), table.copies()));
+                to, Objects.requireNonNull(table.lastSchema()).withName(to), moved, table.recopy(), table.copies()));
         workspace.changeRows(to, rows);
         if (table.recopy() != null) {
             copyAgain(to, table.recopy().reason());
         }
-    }
-
-    private static TableSchema renamed(TableSchema schema, TableName name) {
-        return new TableSchema(
-                name,
-                schema.columns(),
-                schema.indexes(),
-                schema.foreignKeys(),
-                schema.engine(),
-                schema.defaultCollation(),
-                schema.comment());
     }
 }

@@ -48,8 +48,28 @@ public final class Selection {
         return database == null ? !SYSTEM_DATABASES.contains(name) : database.equals(name);
     }
 
+    /** Whether the table is in binlog mode. */
     public boolean includes(TableName name) {
-        return ruleFor(name).isPresent();
+        return ruleFor(name)
+                .filter(rule -> rule.mode() == TableRule.Mode.BINLOG)
+                .isPresent();
+    }
+
+    /** Whether the table is in cursor or full mode. */
+    public boolean polls(TableName name) {
+        return ruleFor(name)
+                .filter(rule -> rule.mode() != TableRule.Mode.BINLOG)
+                .isPresent();
+    }
+
+    public boolean pollsAny() {
+        return rules.stream()
+                .map(rule -> rule.settings().mode())
+                .anyMatch(mode -> mode == TableRule.Mode.CURSOR || mode == TableRule.Mode.FULL);
+    }
+
+    boolean keepsAnyHistory() {
+        return rules.stream().anyMatch(rule -> rule.settings().history());
     }
 
     /** The rule that selects a table. */
@@ -67,9 +87,8 @@ public final class Selection {
         return ruleFor(name).map(TableRule::excludedColumns).orElse(List.of());
     }
 
-    /** The definition without the excluded columns, and without the indexes and foreign keys that use them. */
-    public TableSchema project(TableSchema schema) {
-        List<String> excluded = excludedColumns(schema.name());
+    /** The definition without some columns, and without the indexes and foreign keys that use them. */
+    static TableSchema without(TableSchema schema, List<String> excluded) {
         Predicate<@Nullable String> kept = column -> excluded.stream().noneMatch(name -> name.equalsIgnoreCase(column));
         List<Column> columns = schema.columns().stream()
                 .filter(column -> kept.test(column.name()))

@@ -7,9 +7,9 @@ import dev.sideduck.replicator.schema.Column;
 import dev.sideduck.replicator.schema.ColumnType;
 import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.schema.TableSchema;
+import dev.sideduck.replicator.store.Definitions;
 import dev.sideduck.replicator.store.Metadata;
 import dev.sideduck.replicator.store.StoreConnection;
-import dev.sideduck.replicator.store.TrackedTable;
 import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.types.UndecodableException;
 import java.util.List;
@@ -35,7 +35,7 @@ final class StoredTables {
 
     /** Describes an empty copy of the selected columns. */
     StoredTable describe(TableSchema source, TableName storedName, Set<String> datesAsText) {
-        TableSchema schema = workspace.selection().project(source);
+        TableSchema schema = workspace.project(source);
         if (schema.columns().isEmpty()) {
             throw new UndecodableException("all its columns are excluded; set the table's mode to off instead");
         }
@@ -76,6 +76,15 @@ final class StoredTables {
         }
     }
 
+    /** Puts a staging table in an old copy's place. */
+    StoredTable replace(@Nullable StoredTable old, StoredTable staging) {
+        drop(old);
+        TableName name = freeName(staging.schema().name());
+        move(staging.storedName(), name);
+        return new StoredTable(
+                staging.schema(), name, staging.omitsColumns(), staging.datesAsText(), staging.plainAscii());
+    }
+
     /** DuckDB cannot move a table to another schema, so that takes a copy. */
     void move(TableName from, TableName to) {
         if (equalInDuckDb(from.database(), to.database())) {
@@ -111,16 +120,13 @@ final class StoredTables {
     }
 
     private boolean isTaken(TableName name, TableName byOtherThan) {
-        for (TrackedTable table : workspace.all()) {
-            StoredTable stored = table.stored();
-            if (stored != null
-                    && equalInDuckDb(stored.storedName().table(), name.table())
-                    && equalInDuckDb(stored.storedName().database(), name.database())
-                    && !table.name().equals(byOtherThan)) {
-                return true;
-            }
-        }
-        return false;
+        return Definitions.storedAmong(
+                        workspace.all(),
+                        workspace.polled().values(),
+                        workspace.histories().values())
+                .anyMatch(stored -> equalInDuckDb(stored.storedName().table(), name.table())
+                        && equalInDuckDb(stored.storedName().database(), name.database())
+                        && !stored.schema().name().equals(byOtherThan));
     }
 
     // DuckDB folds only the ASCII letters.

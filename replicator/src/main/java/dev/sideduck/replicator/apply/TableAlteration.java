@@ -13,6 +13,7 @@ import dev.sideduck.replicator.types.UndecodableException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -73,12 +74,8 @@ final class TableAlteration {
         if (origin instanceof SchemaChange.Filled filled) {
             return new Step(column, column.constant(filled.text(), plainAscii), null, true);
         }
-        String oldName = origin instanceof SchemaChange.Kept kept
-                ? kept.oldName()
-                : origin instanceof SchemaChange.Padded padded
-                        ? padded.oldName()
-                        : ((SchemaChange.Shifted) origin).oldName();
-        LayoutColumn source = before.column(oldName)
+
+        LayoutColumn source = before.column(Objects.requireNonNull(oldName(origin)))
                 .orElseThrow(() -> new UndecodableException("column " + column.name() + " was not replicated before"));
         if (old.datesAsText().contains(source.name())
                 && !source.definition().type().equals(column.definition().type())) {
@@ -104,6 +101,16 @@ final class TableAlteration {
         }
         return new Step(
                 column, value, source.codec().duckType().equals(column.codec().duckType()) ? source : null, false);
+    }
+
+    /** Null for a new column. */
+    static @Nullable String oldName(SchemaChange.Origin origin) {
+        if (origin instanceof SchemaChange.Kept kept) {
+            return kept.oldName();
+        } else if (origin instanceof SchemaChange.Padded padded) {
+            return padded.oldName();
+        }
+        return origin instanceof SchemaChange.Shifted shifted ? shifted.oldName() : null;
     }
 
     /** Whether old columns stay in their order and type, and new ones come last. */

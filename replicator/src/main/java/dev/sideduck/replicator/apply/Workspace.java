@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.apply;
 
+import dev.sideduck.replicator.Drift;
 import dev.sideduck.replicator.ddl.TrackedSchemas;
 import dev.sideduck.replicator.rows.NotRepeatableException;
 import dev.sideduck.replicator.schema.Collation;
@@ -9,10 +10,13 @@ import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.schema.TableSchema;
 import dev.sideduck.replicator.schema.View;
 import dev.sideduck.replicator.store.Definitions;
+import dev.sideduck.replicator.store.HistoryTable;
+import dev.sideduck.replicator.store.PolledTable;
 import dev.sideduck.replicator.store.Recopy;
 import dev.sideduck.replicator.store.TrackedTable;
 import dev.sideduck.replicator.types.ImpossibleDateException;
 import dev.sideduck.replicator.types.UndecodableException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,6 +27,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +45,10 @@ public final class Workspace implements TrackedSchemas {
     private final SortedMap<String, Collation> databases = new TreeMap<>();
     private final SortedMap<TableName, View> views = new TreeMap<>();
     private final Map<TableName, Contents.Rows> rows = new HashMap<>();
+    private final SortedMap<TableName, PolledTable> polled = new TreeMap<>();
+    private final SortedMap<TableName, HistoryTable> histories = new TreeMap<>();
+    private final List<Drift> drifts = new ArrayList<>();
+    private BiConsumer<TableName, String> onMissedChanges = (table, reason) -> {};
     private Contents committed;
     private String discoveredFor = "";
     private boolean redefined;
@@ -64,6 +73,10 @@ public final class Workspace implements TrackedSchemas {
         refill(tables, definitions.tables());
         refill(databases, definitions.databases());
         refill(views, definitions.views());
+        refill(polled, definitions.polled());
+        refill(histories, definitions.histories());
+        drifts.clear();
+        drifts.addAll(definitions.drifts());
         refill(rows, committed.rows());
         discoveredFor = definitions.discoveredFor();
         redefined = !server.equals(definitions.server());
@@ -80,7 +93,14 @@ public final class Workspace implements TrackedSchemas {
     public Contents contents() {
         Definitions definitions = redefined
                 ? new Definitions(
-                        server, discoveredFor, new TreeMap<>(databases), new TreeMap<>(views), new TreeMap<>(tables))
+                        server,
+                        discoveredFor,
+                        new TreeMap<>(databases),
+                        new TreeMap<>(views),
+                        new TreeMap<>(tables),
+                        new TreeMap<>(polled),
+                        new TreeMap<>(histories),
+                        List.copyOf(drifts))
                 : committed.definitions();
         return new Contents(definitions, redefined || !touched.isEmpty() ? new HashMap<>(rows) : committed.rows());
     }
@@ -133,7 +153,9 @@ public final class Workspace implements TrackedSchemas {
 
     void remove(TableName name) {
         tables.remove(name);
-        rows.remove(name);
+        if (!polled.containsKey(name)) {
+            rows.remove(name);
+        }
         redefine();
     }
 
@@ -163,11 +185,26 @@ public final class Workspace implements TrackedSchemas {
 
     /** Asks for a copy, and gives up any under way: its definition may be outdated. */
     void renew(TableName name, UndecodableException reason) {
+        renew(name, reason, false);
+    }
+
+    /** Asks for a copy although nothing is known to be wrong, so that the table's changes can still be read. */
+    void resync(TableName name) {
+        TrackedTable table = tables.get(name);
+        if (table != null && table.live() != null) {
+            renew(name, new UndecodableException("an administrator asked for it"), true);
+        }
+    }
+
+    private void renew(TableName name, UndecodableException reason, boolean keepsSchema) {
         TrackedTable table = tables.getOrDefault(name, new TrackedTable(name, null, null, null, 0));
         if (table.live() != null && touched.contains(name) && !condemned.containsKey(name)) {
             throw new NeedsCopyException(name, reason);
         }
         Recopy earlier = table.recopy();
+        if (!keepsSchema && (earlier == null || table.currentSchema() != null)) {
+            onMissedChanges.accept(name, String.valueOf(reason.getMessage()));
+        }
         Set<String> datesAsText = new HashSet<>(earlier == null ? Set.of() : earlier.datesAsText());
         if (reason instanceof ImpossibleDateException date) {
             datesAsText.add(date.column());
@@ -180,8 +217,51 @@ public final class Workspace implements TrackedSchemas {
                         earlier != null ? earlier.asOf() : asOf.getAsLong(),
                         datesAsText,
                         reason instanceof NotRepeatableException || (earlier != null && earlier.exact()),
+                        keepsSchema,
                         null)));
         redefined = true;
+    }
+
+    /** Hears when a table's changes can no longer be followed. */
+    void onMissedChanges(BiConsumer<TableName, String> action) {
+        onMissedChanges = action;
+    }
+
+    /** The definition without the columns that are excluded or skipped. */
+    TableSchema project(TableSchema schema) {
+        List<String> omitted = new ArrayList<>(selection.excludedColumns(schema.name()));
+        drifts.stream()
+                .filter(drift ->
+                        drift.action() == Drift.Action.SKIPPED && drift.table().equals(schema.name()))
+                .forEach(drift -> omitted.add(drift.column()));
+        return Selection.without(schema, omitted);
+    }
+
+    List<Drift> drifts() {
+        return drifts;
+    }
+
+    List<Drift> editDrifts() {
+        redefined = true;
+        return drifts;
+    }
+
+    SortedMap<TableName, PolledTable> polled() {
+        return polled;
+    }
+
+    SortedMap<TableName, PolledTable> editPolled() {
+        redefined = true;
+        return polled;
+    }
+
+    SortedMap<TableName, HistoryTable> histories() {
+        return histories;
+    }
+
+    SortedMap<TableName, HistoryTable> editHistories() {
+        redefined = true;
+        return histories;
     }
 
     CascadeGraph cascades() {

@@ -23,7 +23,7 @@ final class TextScan {
             long word = in.remaining() >= Long.BYTES ? in.i64() : in.u8() * EACH_BYTE;
             outside |= word | (word - ' ' * EACH_BYTE) | (word + EACH_BYTE);
         }
-        return (outside & 0x80 * EACH_BYTE) == 0;
+        return (outside & (EACH_BYTE << 7)) == 0;
     }
 
     static boolean isUtf8(ByteSink text) {

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param preparedXid the id of the XA transaction that MariaDB prepares here
  */
 record GtidEvent(
+        @Nullable String id,
         @Nullable GtidSet applied,
         long commitMicros,
         boolean opensGroup,
@@ -28,7 +29,7 @@ record GtidEvent(
 
     static GtidEvent read(Event event, @Nullable GtidSet before) {
         // Older servers give only the second in which the statement began.
-        long coarseMicros = (event.seconds() + 1) * 1_000_000;
+        long coarseMicros = event.seconds() * 1_000_000;
         ByteReader in = event.body();
         if (event.type() == EventType.MARIADB_GTID) {
             return readMariaDb(event, in, before, coarseMicros);
@@ -40,8 +41,9 @@ record GtidEvent(
         long number = in.i64();
         in.skip(LOGICAL_CLOCK_LENGTH);
         long micros = in.remaining() >= 7 ? in.unsigned(7) & TIMESTAMP_MASK : coarseMicros;
-        return new GtidEvent(
-                event.type() == EventType.ANONYMOUS_GTID ? null : add(before, origin, number), micros, false, null);
+        return event.type() == EventType.ANONYMOUS_GTID
+                ? new GtidEvent(null, null, micros, false, null)
+                : of(origin, number, before, micros);
     }
 
     private static GtidEvent readMariaDb(Event event, ByteReader in, @Nullable GtidSet before, long micros) {
@@ -59,7 +61,12 @@ record GtidEvent(
                     + format;
         }
         GtidSet applied = before instanceof MariaDbGtidSet set ? set.with(domain, last) : null;
-        return new GtidEvent(applied, micros, (flags & MARIADB_STANDALONE) == 0, xid);
+        return new GtidEvent(
+                domain + "-" + last.serverId() + "-" + Long.toUnsignedString(last.sequence()),
+                applied,
+                micros,
+                (flags & MARIADB_STANDALONE) == 0,
+                xid);
     }
 
     // A header of three numbers, then fields that each follow their number: flags, uuid, number, tag, two clocks, time.
@@ -74,7 +81,7 @@ record GtidEvent(
         skipNumbers(in, 1);
         MySqlGtidSet.Origin origin = new MySqlGtidSet.Origin(uuid(new ByteReader(uuid)), in.utf8((int) number(in)));
         skipNumbers(in, 5);
-        return new GtidEvent(add(before, origin, number), number(in), false, null);
+        return of(origin, number, before, number(in));
     }
 
     /** Adds what a Previous_gtids event lists, which also covers transactions that never were in a binlog. */
@@ -92,8 +99,15 @@ record GtidEvent(
         return set;
     }
 
-    private static @Nullable GtidSet add(@Nullable GtidSet before, MySqlGtidSet.Origin origin, long number) {
-        return before instanceof MySqlGtidSet set ? set.with(origin, new MySqlGtidSet.Range(number, number)) : null;
+    private static GtidEvent of(MySqlGtidSet.Origin origin, long number, @Nullable GtidSet before, long micros) {
+        GtidSet applied =
+                before instanceof MySqlGtidSet set ? set.with(origin, new MySqlGtidSet.Range(number, number)) : null;
+        return new GtidEvent(
+                origin.uuid() + (origin.tag().isEmpty() ? ":" : ":" + origin.tag() + ":") + number,
+                applied,
+                micros,
+                false,
+                null);
     }
 
     private static String uuid(ByteReader in) {

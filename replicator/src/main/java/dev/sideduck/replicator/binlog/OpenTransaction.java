@@ -51,8 +51,14 @@ final class OpenTransaction {
     }
 
     /** Hands on the changes so far; with an end, the transaction is over. */
-    Transaction take(@Nullable Position end, Transaction.@Nullable Xa xa, long commitMicros) {
-        Transaction part = new Transaction(changes, end, xa, heapBytes, commitMicros);
+    Transaction take(@Nullable Position end, Transaction.@Nullable Xa xa, @Nullable GtidEvent opener) {
+        Transaction part = new Transaction(
+                changes,
+                end,
+                xa,
+                heapBytes,
+                opener == null ? null : opener.id(),
+                opener == null ? 0 : opener.commitMicros());
         if (end == null) {
             for (Change change : changes) {
                 if (change instanceof RowsEvent rows) {

@@ -18,7 +18,7 @@ public record RowsEvent(
     private static final int NO_FOREIGN_KEY_CHECKS = 0x02;
     private static final int CASCADES_LOGGED = 0x10;
 
-    /** What the rows underwent. The order is stored in the spool. */
+    /** What the rows underwent.  */
     public enum Kind {
         INSERT,
         UPDATE,
@@ -74,7 +74,8 @@ public record RowsEvent(
     /** The form in which the event waits in the spool. */
     public byte[] serialize() {
         ByteSink out = new ByteSink();
-        out.put(kind.ordinal());
+        out.put(kind.name().length());
+        out.put(kind.name());
         out.putInteger(flags, 2);
         for (byte[] part : new byte[][] {table.layout(), before.toByteArray(), after.toByteArray()}) {
             out.putInteger(part.length, 4);
@@ -86,7 +87,7 @@ public record RowsEvent(
 
     public static RowsEvent deserialize(TableName name, byte[] serialized) {
         ByteReader in = new ByteReader(serialized);
-        Kind kind = Kind.values()[in.u8()];
+        Kind kind = Kind.valueOf(in.utf8(in.u8()));
         int flags = in.u16();
         TableMap table = new TableMap(name, in.bytes(in.i32()));
         BitSet before = BitSet.valueOf(in.bytes(in.i32()));

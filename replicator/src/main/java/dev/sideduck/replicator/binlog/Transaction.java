@@ -9,13 +9,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param end null in every part but the last
  * @param heapBytes about what the changes occupy
- * @param commitMicros when the source committed, by its own clock and never too early; 0 if nothing was committed
+ * @param commitMicros when the source committed, by its own clock, and before MySQL 8 only the second in which it began; 0 if nothing was committed
  */
 public record Transaction(
         List<Change> changes,
         @Nullable Position end,
         @Nullable Xa xa,
         long heapBytes,
+        @Nullable String gtid,
         long commitMicros) {
 
     /** The step that an XA transaction takes. Its changes are logged when it is prepared, and its outcome later. */

@@ -210,22 +210,21 @@ public final class TransactionAssembler {
 
     private void add(Change change, int bytes) throws InterruptedException {
         if (open.heapBytes() >= partBytes) {
-            sink.accept(open.take(null, xid == null ? null : xa(Transaction.Xa.Step.PREPARE), 0));
+            sink.accept(open.take(null, xid == null ? null : xa(Transaction.Xa.Step.PREPARE), opener));
         }
         open.add(change, bytes);
     }
 
     private void finish(Transaction.@Nullable Xa xa) throws InterruptedException {
-        long commitMicros = 0;
-        if (opener != null) {
-            gtids = opener.applied();
-            commitMicros = opener.commitMicros();
+        GtidEvent finished = opener;
+        if (finished != null) {
+            gtids = finished.applied();
         }
         lastGiven = offsets.at();
         opener = null;
         xid = null;
         inGroup = false;
         tables.clear();
-        sink.accept(open.take(new Position(lastGiven, offsets.fileCreated(), gtids), xa, commitMicros));
+        sink.accept(open.take(new Position(lastGiven, offsets.fileCreated(), gtids), xa, finished));
     }
 }

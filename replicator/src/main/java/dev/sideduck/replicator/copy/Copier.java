@@ -1,13 +1,14 @@
 package dev.sideduck.replicator.copy;
 
+import dev.sideduck.replicator.Drift;
 import dev.sideduck.replicator.ReplicationListener;
 import dev.sideduck.replicator.apply.CascadeGraph;
+import dev.sideduck.replicator.apply.Selection;
 import dev.sideduck.replicator.apply.Writer;
-import dev.sideduck.replicator.schema.SourceServer;
 import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.source.SourceConnections;
-import dev.sideduck.replicator.store.Database;
 import dev.sideduck.replicator.store.Definitions;
+import dev.sideduck.replicator.store.Orders;
 import dev.sideduck.replicator.store.Recopy;
 import dev.sideduck.replicator.store.StoreException;
 import dev.sideduck.replicator.store.StoreFault;
@@ -15,10 +16,10 @@ import dev.sideduck.replicator.store.TrackedTable;
 import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.types.ImpossibleDateException;
 import dev.sideduck.replicator.types.UndecodableException;
+import dev.sideduck.replicator.view.Publisher;
 import java.sql.SQLException;
 import java.time.DateTimeException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,10 +41,15 @@ import org.slf4j.LoggerFactory;
 public final class Copier implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Copier.class);
     private static final long MAX_BATCH_BYTES = 16L << 20;
+    // Only the binlog tells of new tables by itself.
+    private static final long LIST_POLLED_NANOS = TimeUnit.SECONDS.toNanos(30);
     private static final long PROGRESS_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     private final Writer writer;
     private final Supplier<Definitions> committed;
+    private final Orders orders;
+    private final boolean polls;
+    private final Poller poller;
     private final CopyWorkers workers;
     private final TableCopier tableCopier;
     private final RetryDelays delays = new RetryDelays();
@@ -52,26 +60,29 @@ public final class Copier implements AutoCloseable {
     private long lastProgress = System.nanoTime();
 
     public Copier(
-            SourceConnections connections,
-            SourceServer server,
-            Database database,
+            CopyWorkers workers,
             Writer writer,
-            Supplier<Definitions> committed,
+            Publisher publisher,
+            Orders orders,
+            Selection selection,
             Charsets charsets,
             ReplicationListener listener,
             long bufferBytes) {
         this.writer = writer;
-        this.committed = committed;
-        this.workers = new CopyWorkers(connections, server, database);
-        this.tableCopier = new TableCopier(
-                workers, writer, charsets, listener, Math.min(MAX_BATCH_BYTES, bufferBytes / (2L * CopyWorkers.COUNT)));
+        this.committed = () -> publisher.latest().contents().definitions();
+        this.orders = orders;
+        this.polls = selection.pollsAny();
+        this.workers = workers;
+        long batchBytes = Math.min(MAX_BATCH_BYTES, bufferBytes / (2L * CopyWorkers.COUNT));
+        this.tableCopier = new TableCopier(workers, writer, charsets, listener, batchBytes);
+        this.poller = new Poller(publisher, selection, workers, writer, charsets, listener, batchBytes);
     }
 
-    public Collection<CopyJob> running() {
-        return running.values();
+    public List<CopyJob> running() {
+        return Stream.concat(running.values().stream(), poller.jobs()).toList();
     }
 
-    /** Tells the copier that the definitions changed. */
+    /** Tells the copier that there may be work. */
     public void wake() {
         news.release();
     }
@@ -79,10 +90,16 @@ public final class Copier implements AutoCloseable {
     /** Runs until it is interrupted, or until the source or the store fails. */
     public void run(SourceSurvey survey) throws SQLException, InterruptedException, ExecutionException {
         boolean discovered = false;
+        long listed = 0;
         while (true) {
             news.drainPermits();
             collectEnded();
-            discovered = discovered || survey.discover();
+            if (!discovered || (polls && System.nanoTime() - listed >= LIST_POLLED_NANOS)) {
+                listed = System.nanoTime();
+                discovered = survey.discover();
+            }
+            obeyOrders();
+            poller.tick(this::wake);
             Map<TableName, Long> undefined = undefined();
             if (!undefined.isEmpty()) {
                 undefined.keySet().forEach(delays::defined);
@@ -91,23 +108,43 @@ public final class Copier implements AutoCloseable {
             }
             startJobs(survey);
             if (needsSweep && (running.isEmpty() || !undefined.isEmpty())) {
-                Set<Long> ids = Set.copyOf(running.keySet());
-                writer.call(null, (ledger, position) -> {
-                    ledger.sweep(ids);
-                    return position;
-                });
-                needsSweep = !ids.isEmpty();
+                Set<Long> ids = Stream.concat(running.keySet().stream(), poller.runningIds())
+                        .collect(Collectors.toSet());
+                writer.run(null, ledger -> ledger.sweep(ids));
+                needsSweep = !running.isEmpty();
             }
-            if (running.isEmpty()) {
+            if (running.isEmpty() && !polls) {
                 workers.releaseIdle();
             }
             logProgress();
-            boolean busy = !discovered
+            boolean busy = polls
+                    || !discovered
                     || !running.isEmpty()
                     || committed.get().tables().values().stream().anyMatch(table -> table.recopy() != null);
             boolean unused =
                     news.tryAcquire(busy ? RetryDelays.SHORTEST_MILLIS : Long.MAX_VALUE, TimeUnit.MILLISECONDS);
         }
+    }
+
+    private void obeyOrders() throws InterruptedException {
+        List<TableName> resyncs = orders.state().resyncs();
+        if (!resyncs.isEmpty()) {
+            writer.run(null, ledger -> resyncs.forEach(ledger::resync));
+            orders.change(state -> state.withResyncs(
+                    state.resyncs().stream()
+                            .filter(name -> !resyncs.contains(name))
+                            .toList(),
+                    state.startOver()));
+        }
+        List<Drift> drifts = committed.get().drifts();
+        orders.change(state -> state.paused()
+                ? state
+                : state.withPause(
+                        false,
+                        state.blocking().stream()
+                                .filter(approved -> drifts.stream()
+                                        .noneMatch(drift -> drift.concerns(approved.table(), approved.column())))
+                                .toList()));
     }
 
     private Map<TableName, Long> undefined() {
@@ -184,14 +221,11 @@ public final class Copier implements AutoCloseable {
             delays.failed(job.table());
             log.warn("The copy of {} failed and will be tried again: {}", job.table(), reason.getMessage());
         }
-        writer.call(null, (ledger, position) -> {
-            ledger.retry(job.table(), job.id(), reason);
-            return position;
-        });
+        writer.run(null, ledger -> ledger.retry(job.table(), job.id(), reason));
     }
 
     /** Blames the table where it can be; anything else ends the session, after which copies resume. */
-    private static UndecodableException reasonFor(Throwable failure) throws ExecutionException {
+    static UndecodableException reasonFor(Throwable failure) throws ExecutionException {
         if (failure instanceof UndecodableException reason) {
             return reason;
         } else if (failure instanceof SQLException refusal && !SourceConnections.isConnectionFailure(refusal)) {
@@ -208,7 +242,7 @@ public final class Copier implements AutoCloseable {
     private void logProgress() {
         if (System.nanoTime() - lastProgress >= PROGRESS_NANOS) {
             lastProgress = System.nanoTime();
-            running.values().stream()
+            running().stream()
                     .filter(job -> job.copiedRows() > 0)
                     .limit(CopyWorkers.COUNT)
                     .forEach(job -> log.info(

@@ -18,7 +18,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 
 /** The threads that copy, each with a connection to the source and one to DuckDB while there is work. */
-final class CopyWorkers implements AutoCloseable {
+public final class CopyWorkers implements AutoCloseable {
     static final int COUNT = Math.max(2, Math.min(4, Runtime.getRuntime().availableProcessors()));
 
     /** A worker's connections. */
@@ -36,7 +36,7 @@ final class CopyWorkers implements AutoCloseable {
     private final ExecutorService threads =
             Executors.newFixedThreadPool(COUNT, work -> new Thread(work, "sideduck-copy"));
 
-    CopyWorkers(SourceConnections connections, SourceServer server, Database database) {
+    public CopyWorkers(SourceConnections connections, SourceServer server, Database database) {
         this.connections = connections;
         this.server = server;
         this.database = database;

@@ -1,5 +1,7 @@
 package dev.sideduck.replicator.copy;
 
+import dev.sideduck.replicator.ReplicatorConfig;
+import dev.sideduck.replicator.TableRule;
 import dev.sideduck.replicator.apply.Listing;
 import dev.sideduck.replicator.apply.Selection;
 import dev.sideduck.replicator.apply.Writer;
@@ -11,6 +13,7 @@ import dev.sideduck.replicator.schema.TableSchema;
 import dev.sideduck.replicator.schema.View;
 import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.replicator.source.CommitBarrier;
+import dev.sideduck.replicator.view.Moments;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,15 +30,17 @@ public final class SourceSurvey {
     private final BinlogStatus status;
     private final Selection selection;
     private final String fingerprint;
+    private final boolean streams;
     private final Writer writer;
     private final SchemaInspector inspector;
     private final CommitBarrier barrier;
     private final Map<TableName, Long> estimates = new HashMap<>();
 
-    public SourceSurvey(BinlogStatus status, Selection selection, String fingerprint, Writer writer) {
+    public SourceSurvey(BinlogStatus status, Selection selection, ReplicatorConfig config, Writer writer) {
         this.status = status;
         this.selection = selection;
-        this.fingerprint = fingerprint;
+        this.fingerprint = Selection.fingerprint(config.source().database(), config.rules());
+        this.streams = TableRule.needsBinlog(config.rules());
         this.writer = writer;
         this.inspector = new SchemaInspector(status.connection(), status.server());
         this.barrier = new CommitBarrier(status);
@@ -51,29 +56,30 @@ public final class SourceSurvey {
         for (String database : databases.keySet()) {
             Map<TableName, Long> found = inspector.tables(database);
             estimates.putAll(found);
-            found.keySet().stream().filter(selection::includes).forEach(tables::add);
+            found.keySet().stream()
+                    .filter(name -> selection.ruleFor(name).isPresent())
+                    .forEach(tables::add);
             inspector.views(database).stream()
-                    .filter(view -> selection.includes(view.name()))
+                    .filter(view -> selection.ruleFor(view.name()).isPresent())
                     .forEach(views::add);
         }
-        Listing listing = new Listing(fingerprint, databases, tables, views);
-        return writer.call(status.end(), (ledger, position) -> ledger.discover(listing, statements));
+        Listing listing = new Listing(fingerprint, databases, tables, views, Moments.now());
+        return writer.call(streams ? status.end() : null, (ledger, position) -> ledger.discover(listing, statements));
     }
 
     /** Defines the wanted tables, given with the ids of their attempts. */
     void define(Map<TableName, Long> attempts) throws SQLException, InterruptedException {
         long statements = catchUp();
         Map<TableName, TableSchema> schemas = inspector.read(attempts.keySet());
-        writer.call(status.end(), (ledger, position) -> {
-            ledger.define(attempts, schemas, statements);
-            return position;
-        });
+        writer.run(status.end(), ledger -> ledger.define(attempts, schemas, statements));
     }
 
     /** Waits until the source shows all that the stream has passed, and returns the stream's count of statements. */
     long catchUp() throws SQLException, InterruptedException {
         Mark mark = writer.call(null, (ledger, position) -> new Mark(position, ledger.statements()));
-        barrier.await(mark.position().at(), mark.position().gtids());
+        if (streams) {
+            barrier.await(mark.position().at(), mark.position().gtids());
+        }
         return mark.statements();
     }
 

@@ -70,10 +70,11 @@ final class StagingLoad {
         return commit(lane.advance(List.of(), uncommittedRows, plainAscii, true));
     }
 
-    /** Reads the whole table with one SELECT, which cannot be resumed. */
-    Lane readAll(PacketChannel channel, Started started) throws IOException, SQLException, InterruptedException {
+    /** Reads all rows that pass a WHERE clause, or an empty one, with one SELECT, which cannot be resumed. */
+    Lane readAll(PacketChannel channel, String filter, Started started)
+            throws IOException, SQLException, InterruptedException {
         store.execute("DELETE FROM " + layout.sqlName());
-        TableScan scan = new TableScan(channel, layout, "");
+        TableScan scan = new TableScan(channel, layout, filter);
         boolean more = scan.next(batch);
         started.run();
         long rows = 0;

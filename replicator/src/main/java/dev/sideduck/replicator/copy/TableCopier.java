@@ -23,6 +23,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Fills one staging table and hands it to the writer. */
 final class TableCopier {
+    private record Ready(Writer writer, FinishedCopy copy, FileOffset end) {
+        CompletableFuture<Boolean> publish() {
+            return writer.submit(end, (ledger, position) -> ledger.publish(copy));
+        }
+    }
+
     private final CopyWorkers workers;
     private final Writer writer;
     private final Charsets charsets;
@@ -44,18 +50,18 @@ final class TableCopier {
      */
     CompletableFuture<Boolean> copy(CopyJob job, Set<TableName> sources) {
         if (job.isExact()) {
-            return workers.submit(desk -> copyExactly(job, sources, desk)).thenCompose(published -> published);
+            return workers.submit(desk -> copyExactly(job, sources, desk)).thenCompose(Ready::publish);
         }
         return workers.submit(desk -> plan(job, desk)).thenCompose(lanes -> {
             List<CompletableFuture<Lane>> finished =
                     lanes.stream().map(lane -> finish(job, lane)).toList();
             return CompletableFuture.allOf(finished.toArray(CompletableFuture<?>[]::new))
-                    .thenCompose(all -> workers.submit(desk -> publish(
+                    .thenCompose(all -> workers.submit(desk -> ready(
                             job,
                             finished.stream().map(CompletableFuture::join).toList(),
                             desk.source().end(),
                             null)))
-                    .thenCompose(published -> published);
+                    .thenCompose(Ready::publish);
         });
     }
 
@@ -63,7 +69,7 @@ final class TableCopier {
         job.checkWanted();
         TableLayout layout = layout(job);
         if (!Lane.canSeek(layout)) {
-            return List.of(load(job, desk).readAll(desk.channel(), () -> {}));
+            return List.of(load(job, desk).readAll(desk.channel(), "", () -> {}));
         }
         List<Lane> lanes = CopyProgress.latest(desk.store(), job.id(), Lane.class);
         if (!lanes.isEmpty()) {
@@ -91,7 +97,7 @@ final class TableCopier {
                 .thenCompose(further -> finish(job, further));
     }
 
-    private CompletableFuture<Boolean> copyExactly(CopyJob job, Set<TableName> sources, Desk desk)
+    private Ready copyExactly(CopyJob job, Set<TableName> sources, Desk desk)
             throws SQLException, IOException, InterruptedException {
         job.checkWanted();
         BinlogStatus observer = workers.borrow();
@@ -101,7 +107,7 @@ final class TableCopier {
             Lane all;
             if (job.schema().engine().equalsIgnoreCase("InnoDB")) {
                 at.set(snapshot.open(sources));
-                all = load(job, desk).readAll(desk.channel(), () -> {});
+                all = load(job, desk).readAll(desk.channel(), "", () -> {});
                 Queries.execute(desk.source().connection(), "COMMIT");
             } else {
                 // Without snapshots, a SELECT sees the table as it is when it starts.
@@ -109,26 +115,26 @@ final class TableCopier {
                 all = load(job, desk)
                         .readAll(
                                 desk.channel(),
+                                "",
                                 () -> at.set(
                                         snapshot.closeWindow(from)
                                                 .orElseThrow(
                                                         () -> new UndecodableException(
                                                                 "it has neither a key nor transactions, and changed while its copy began"))));
             }
-            return publish(job, List.of(all), observer.end(), at.get());
+            return ready(job, List.of(all), observer.end(), at.get());
         } finally {
             workers.giveBack(observer);
         }
     }
 
     /** {@code end} is a position that nothing read lies beyond. */
-    private CompletableFuture<Boolean> publish(
-            CopyJob job, List<Lane> lanes, FileOffset end, @Nullable FileOffset exactlyAt) {
+    private Ready ready(CopyJob job, List<Lane> lanes, FileOffset end, @Nullable FileOffset exactlyAt) {
         Set<String> plainAscii = new HashSet<>(job.staging().plainAscii());
         lanes.forEach(lane -> plainAscii.retainAll(lane.plainAscii()));
         FinishedCopy copy = new FinishedCopy(
                 job.table(), job.id(), lanes.stream().mapToLong(Lane::rows).sum(), plainAscii, exactlyAt);
-        return writer.submit(end, (ledger, position) -> ledger.publish(copy));
+        return new Ready(writer, copy, end);
     }
 
     private StagingLoad load(CopyJob job, Desk desk) {

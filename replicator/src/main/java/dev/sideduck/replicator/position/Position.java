@@ -10,8 +10,15 @@ import org.jspecify.annotations.Nullable;
  */
 public record Position(
         FileOffset at, long fileCreated, @Nullable GtidSet gtids) {
+    /** Stands in where no table needs the binlog, so that none is read. */
+    public static final Position NONE = new Position(new FileOffset("", 0), 0, null);
+
+    public boolean isNone() {
+        return at.file().isEmpty();
+    }
+
     @Override
     public String toString() {
-        return gtids == null || gtids.isEmpty() ? at.toString() : gtids.toString();
+        return isNone() ? "" : gtids == null || gtids.isEmpty() ? at.toString() : gtids.toString();
     }
 }

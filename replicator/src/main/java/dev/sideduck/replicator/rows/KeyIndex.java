@@ -90,7 +90,7 @@ final class KeyIndex {
             hash = (hash ^ (reader.remaining() >= Long.BYTES ? reader.i64() : reader.u8())) * MULTIPLIER;
             hash ^= hash >>> 32;
         }
-        return (int) (hash * MULTIPLIER >>> 32);
+        return (int) ((hash * MULTIPLIER) >>> 32);
     }
 
     private void grow() {

@@ -59,7 +59,7 @@ final class KeyedChanges implements PendingChanges {
                 continue;
             }
             Object row = complete && !after.hasDifferences() ? event : merge(oldKey, oldKey >= known);
-            int newKey = pairs.hasBefore() && keepsKey() ? oldKey : number(after, false);
+            int newKey = pairs.hasBefore() && pairs.keepsValues(layout.key()) ? oldKey : number(after, false);
             if (oldKey != MergedRow.NO_BASE && oldKey != newKey) {
                 rows[oldKey] = null;
                 if (overlapsCopy && !complete && !before.hasAll(layout.columns())) {
@@ -70,17 +70,6 @@ final class KeyedChanges implements PendingChanges {
             offsets[newKey] = pairs.afterStart();
         }
         return count;
-    }
-
-    private boolean keepsKey() {
-        List<LayoutColumn> key = layout.key();
-        for (int i = 0; i < key.size(); i++) {
-            int index = key.get(i).sourceIndex();
-            if (pairs.after().has(index) && !pairs.after().sameCell(pairs.before(), index)) {
-                return false;
-            }
-        }
-        return true;
     }
 
     private int number(RowImage image, boolean existed) {

@@ -67,7 +67,7 @@ final class MergedRows {
             Map<Integer, String> storedJson = storedJson(store, i);
             for (MergedRow row : rows) {
                 MergedRow.Cell cell = row.cell(i);
-                write(cell, columns.get(i), storedJson.get(row.baseKey()), batch.column(i));
+                write(cell, columns.get(i), formats, storedJson.get(row.baseKey()), batch.column(i));
                 count(cell == null ? 0 : 1, batch.column(isNew + 1 + i));
                 defaulted.set(i, defaulted.get(i) || (cell == null && row.baseKey() == MergedRow.NO_BASE));
             }
@@ -110,8 +110,12 @@ final class MergedRows {
         out.endValue();
     }
 
-    private void write(
-            MergedRow.@Nullable Cell cell, LayoutColumn column, @Nullable String storedJson, ColumnBuffer out) {
+    static void write(
+            MergedRow.@Nullable Cell cell,
+            LayoutColumn column,
+            CellFormat[] formats,
+            @Nullable String storedJson,
+            ColumnBuffer out) {
         CellFormat format = formats[column.sourceIndex()];
         if (cell instanceof MergedRow.Logged logged) {
             column.codec().readBinlog(logged.reader(), format, out);

@@ -102,7 +102,7 @@ public final class RowImage {
     }
 
     public boolean sameCell(RowImage other, int column) {
-        return starts[column] < 0 || other.starts[column] < 0
+        return (starts[column] < 0 || other.starts[column] < 0)
                 ? starts[column] == other.starts[column]
                 : Arrays.equals(
                         bytes, starts[column], ends[column], other.bytes, other.starts[column], other.ends[column]);

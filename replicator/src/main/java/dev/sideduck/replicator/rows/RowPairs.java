@@ -1,8 +1,10 @@
 package dev.sideduck.replicator.rows;
 
+import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.binlog.RowsEvent;
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.types.CellFormat;
+import java.util.List;
 
 /** Steps through the rows of events, each as its old image, its new image, or both. */
 public final class RowPairs {
@@ -52,6 +54,17 @@ public final class RowPairs {
 
     public boolean hasAfter() {
         return kind != RowsEvent.Kind.DELETE;
+    }
+
+    /** Whether an update leaves these columns as they were. */
+    public boolean keepsValues(List<LayoutColumn> columns) {
+        for (int i = 0; i < columns.size(); i++) {
+            int index = columns.get(i).sourceIndex();
+            if (after.has(index) && !after.sameCell(before, index)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     public RowImage before() {

@@ -59,10 +59,6 @@ final class Batch {
         repeatable = false;
     }
 
-    boolean isEmpty() {
-        return steps.isEmpty() && repeatable;
-    }
-
     void clear() {
         steps.clear();
         done = 0;

@@ -6,6 +6,7 @@ import dev.sideduck.replicator.apply.Contents;
 import dev.sideduck.replicator.apply.Workspace;
 import dev.sideduck.replicator.position.Position;
 import dev.sideduck.replicator.store.Checkpoint;
+import dev.sideduck.replicator.store.DefinitionRows;
 import dev.sideduck.replicator.store.Metadata;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.view.Publisher;
@@ -55,7 +56,7 @@ final class Committer {
         Checkpoint checkpoint = position == null ? published : new Checkpoint(sourceIdentity, position);
         Contents contents = workspace.contents();
         if (workspace.isRedefined()) {
-            new Metadata(store).save(publisher.latest().contents().definitions(), contents.definitions());
+            DefinitionRows.save(store, publisher.latest().contents().definitions(), contents.definitions());
         }
         long unsavedNanos = System.nanoTime() - savedNanos;
         if (checkpoint != null

@@ -25,7 +25,9 @@ final class Latencies {
             if (count == committed.length) {
                 committed = Arrays.copyOf(committed, 2 * count);
             }
-            committed[count++] = Math.min(arrival.nanos(), micros * 1000 - sourceClockOffsetNanos);
+            // A whole second is all that older servers tell, and the commit may lie at its end.
+            long latest = micros % 1_000_000 == 0 ? micros + 1_000_000 : micros;
+            committed[count++] = Math.min(arrival.nanos(), latest * 1000 - sourceClockOffsetNanos);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.sideduck.replicator.session;
 
 import dev.sideduck.replicator.position.FileOffset;
+import dev.sideduck.replicator.position.Position;
 import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.replicator.source.Queries;
 import dev.sideduck.replicator.source.SourceConnector;
@@ -17,12 +18,14 @@ final class Prober {
     private static final Duration CLOCK_INTERVAL = Duration.ofMinutes(1);
 
     private final BinlogStatus status;
+    private final boolean streams;
     private final Publisher publisher;
     private final Latencies latencies;
     private long clockRead;
 
-    Prober(BinlogStatus status, Publisher publisher, Latencies latencies) throws SQLException {
+    Prober(BinlogStatus status, boolean streams, Publisher publisher, Latencies latencies) throws SQLException {
         this.status = status;
+        this.streams = streams;
         this.publisher = publisher;
         this.latencies = latencies;
         SourceConnector.setReadTimeout(status.connection(), SILENCE_LIMIT);
@@ -30,10 +33,10 @@ final class Prober {
     }
 
     void run() throws SQLException, IOException, InterruptedException {
-        FileOffset previous = status.end();
+        FileOffset previous = end();
         while (true) {
             long asked = System.nanoTime();
-            FileOffset end = status.end();
+            FileOffset end = end();
             // After a reset the stream just falls silent, and its old position would pass for a fresh one.
             if (!end.reaches(previous)) {
                 throw new IOException("the source's binlog was reset");
@@ -45,6 +48,14 @@ final class Prober {
             }
             publisher.awaitDemand(asked, INTERVAL);
         }
+    }
+
+    private FileOffset end() throws SQLException {
+        if (streams) {
+            return status.end();
+        }
+        readClock();
+        return Position.NONE.at();
     }
 
     private void readClock() throws SQLException {

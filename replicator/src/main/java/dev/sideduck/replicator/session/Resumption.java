@@ -28,8 +28,10 @@ record Resumption(
         @Nullable GtidSet gtids,
         boolean byGtid,
         @Nullable String gap) {
+    static final Resumption NO_STREAM = new Resumption(null, null, false, null);
+
     private static final String REMEDY =
-            " Replication is stopped and the copy is untouched. Point --source at the right server, or give an empty folder as --data to copy this one.";
+            " Replication is stopped and the copy is untouched. Point --source at the right server, or run `sideduck resync` to copy this one.";
 
     /** From the end of the binlog, with new copies of all tables. */
     static Resumption anew(BinlogStatus status, String gap) throws SQLException, InterruptedException {

@@ -2,16 +2,20 @@ package dev.sideduck.replicator.session;
 
 import dev.sideduck.replicator.ReplicationListener;
 import dev.sideduck.replicator.ReplicatorConfig;
+import dev.sideduck.replicator.TableRule;
 import dev.sideduck.replicator.apply.Applier;
 import dev.sideduck.replicator.apply.NeedsCopyException;
 import dev.sideduck.replicator.apply.Selection;
 import dev.sideduck.replicator.apply.Workspace;
 import dev.sideduck.replicator.binlog.BinlogDump;
+import dev.sideduck.replicator.binlog.Transaction;
 import dev.sideduck.replicator.binlog.TransactionAssembler;
 import dev.sideduck.replicator.copy.Copier;
 import dev.sideduck.replicator.copy.CopyJob;
+import dev.sideduck.replicator.copy.CopyWorkers;
 import dev.sideduck.replicator.copy.SourceSurvey;
 import dev.sideduck.replicator.inspect.ServerInspector;
+import dev.sideduck.replicator.position.Position;
 import dev.sideduck.replicator.schema.SourceServer;
 import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.replicator.source.SourceCharsets;
@@ -19,6 +23,7 @@ import dev.sideduck.replicator.source.SourceConnections;
 import dev.sideduck.replicator.source.SourceConnector;
 import dev.sideduck.replicator.store.Checkpoint;
 import dev.sideduck.replicator.store.Database;
+import dev.sideduck.replicator.store.Orders;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.view.Publisher;
@@ -52,15 +57,22 @@ public final class Session {
     private final ReplicatorConfig config;
     private final Database database;
     private final Publisher publisher;
+    private final Orders orders;
     private final ReplicationListener listener;
     private final SourceConnections connections;
     private final Crew crew = new Crew();
     private volatile @Nullable Copier copier;
 
-    public Session(ReplicatorConfig config, Database database, Publisher publisher, ReplicationListener listener) {
+    public Session(
+            ReplicatorConfig config,
+            Database database,
+            Publisher publisher,
+            Orders orders,
+            ReplicationListener listener) {
         this.config = config;
         this.database = database;
         this.publisher = publisher;
+        this.orders = orders;
         this.listener = listener;
         this.connections = new SourceConnections(new SourceConnector(config.source()));
     }
@@ -72,13 +84,7 @@ public final class Session {
             Connection control = connections.open();
             SourceServer server = ServerInspector.read(control);
             BinlogStatus status = new BinlogStatus(control, server);
-            Checkpoint checkpoint = publisher.latest().checkpoint();
-            Resumption resumption = checkpoint == null
-                    ? Resumption.anew(status, "there is no position to go on from")
-                    : legacy instanceof UnreadableBinlog
-                            ? Resumption.anew(status, "a part of the source's binlog cannot be read")
-                            : Resumption.from(checkpoint, status, connections);
-            replicate(store, status, resumption, legacy);
+            replicate(store, status, findResumption(status, legacy), legacy);
         } finally {
             connections.close();
             crew.dismiss();
@@ -89,6 +95,21 @@ public final class Session {
             publisher.disconnected();
         }
         crew.rethrow();
+    }
+
+    private Resumption findResumption(BinlogStatus status, @Nullable Legacy legacy)
+            throws SQLException, IOException, InterruptedException {
+        Checkpoint checkpoint = publisher.latest().checkpoint();
+        if (!TableRule.needsBinlog(config.rules())) {
+            return Resumption.NO_STREAM;
+        } else if (checkpoint == null || checkpoint.position().isNone()) {
+            return Resumption.anew(status, "there is no position to go on from");
+        } else if (orders.state().startOver()) {
+            return Resumption.anew(status, "an administrator asked for it");
+        }
+        return legacy instanceof UnreadableBinlog
+                ? Resumption.anew(status, "a part of the source's binlog cannot be read")
+                : Resumption.from(checkpoint, status, connections);
     }
 
     private void replicate(StoreConnection store, BinlogStatus status, Resumption resumption, @Nullable Legacy legacy)
@@ -102,7 +123,7 @@ public final class Session {
                 server,
                 selection,
                 () -> publisher.latest().asOf());
-        Applier applier = new Applier(store, workspace, server, charsets, batchBytes);
+        Applier applier = new Applier(store, workspace, server, orders, charsets, batchBytes);
         Batch batch = new Batch(store, workspace, applier);
         Latencies latencies = new Latencies(listener);
         Committer committer =
@@ -124,27 +145,37 @@ public final class Session {
             log.warn("Copying all tables again, as {}. The old copies answer meanwhile.", resumption.gap());
         }
 
-        BinlogDump dump = new BinlogDump(connections.open());
-        resumption.start(dump);
-        TransactionAssembler assembler = new TransactionAssembler(
-                server, charsets, resumption.at(), resumption.gtids(), batchBytes / 2, inbox::put);
-        Prober prober = new Prober(new BinlogStatus(connections.open(), server), publisher, latencies);
+        boolean streams = TableRule.needsBinlog(config.rules());
+        if (streams) {
+            BinlogDump dump = new BinlogDump(connections.open());
+            resumption.start(dump);
+            TransactionAssembler assembler = new TransactionAssembler(
+                    server, charsets, resumption.at(), resumption.gtids(), batchBytes / 2, inbox::put);
+            crew.start("sideduck-binlog", () -> assembler.follow(dump));
+        } else {
+            inbox.put(new Transaction(List.of(), Position.NONE, null, 0, null, 0));
+        }
+        Prober prober = new Prober(new BinlogStatus(connections.open(), server), streams, publisher, latencies);
         Copier newCopier = new Copier(
-                connections,
-                server,
-                database,
+                new CopyWorkers(connections, server, database),
                 writer,
-                () -> publisher.latest().contents().definitions(),
+                publisher,
+                orders,
+                selection,
                 charsets,
                 listener,
                 config.bufferBytes() / 4);
         copier = newCopier;
-        publisher.onRedefinition(newCopier::wake);
-        SourceSurvey survey = new SourceSurvey(
-                status, selection, Selection.fingerprint(config.source().database(), config.rules()), writer);
-        crew.start("sideduck-binlog", () -> assembler.follow(dump));
+        publisher.onWork(newCopier::wake);
+        SourceSurvey survey = new SourceSurvey(status, selection, config, writer);
         crew.start("sideduck-prober", prober::run);
-        crew.start("sideduck-copier", () -> newCopier.run(survey));
+        crew.start("sideduck-copier", () -> {
+            // The order to start over is done with once a position of the new stream is committed.
+            writer.run(null, ledger -> {});
+            orders.change(state ->
+                    state.withResyncs(state.resyncs(), state.startOver() && resumption.gap() == null && streams));
+            newCopier.run(survey);
+        });
         writer.run();
     }
 

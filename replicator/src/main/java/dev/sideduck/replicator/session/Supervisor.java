@@ -3,11 +3,13 @@ package dev.sideduck.replicator.session;
 import dev.sideduck.replicator.ReplicationListener;
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.SetupException;
+import dev.sideduck.replicator.apply.DriftPauseException;
 import dev.sideduck.replicator.apply.NeedsCopyException;
 import dev.sideduck.replicator.binlog.DamagedBinlogException;
 import dev.sideduck.replicator.copy.CopyJob;
 import dev.sideduck.replicator.store.Checkpoint;
 import dev.sideduck.replicator.store.Database;
+import dev.sideduck.replicator.store.Orders;
 import dev.sideduck.replicator.store.StoreException;
 import dev.sideduck.replicator.store.StoreFault;
 import dev.sideduck.replicator.view.Publisher;
@@ -17,8 +19,8 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -35,24 +37,37 @@ public final class Supervisor {
     private static final int READS_BEFORE_GIVING_UP = 4;
 
     /** What ended the last session. {@code needsOperator} if trying again will not help by itself. */
-    public record Trouble(String message, boolean needsOperator) {}
+    public record Trouble(String message, boolean needsOperator, boolean wrongSource) {
+        Trouble(String message, boolean needsOperator) {
+            this(message, needsOperator, false);
+        }
+    }
 
     private final ReplicatorConfig config;
     private final Database database;
     private final Publisher publisher;
+    private final Orders orders;
     private final ReplicationListener listener;
     private final Thread thread = new Thread(this::run, "sideduck-writer");
-    private final CountDownLatch stopped = new CountDownLatch(1);
+    private final Semaphore interruptions = new Semaphore(0);
+    private final Object sessionLock = new Object();
+    private volatile boolean stopped;
     private final AtomicLong reconnects = new AtomicLong();
     private volatile @Nullable Session session;
     private volatile @Nullable Trouble trouble;
     private Session.@Nullable Legacy legacy;
     private int unreadable;
 
-    public Supervisor(ReplicatorConfig config, Database database, Publisher publisher, ReplicationListener listener) {
+    public Supervisor(
+            ReplicatorConfig config,
+            Database database,
+            Publisher publisher,
+            Orders orders,
+            ReplicationListener listener) {
         this.config = config;
         this.database = database;
         this.publisher = publisher;
+        this.orders = orders;
         this.listener = listener;
     }
 
@@ -63,11 +78,19 @@ public final class Supervisor {
     private void run() {
         long pauseMillis = SHORTEST_PAUSE.toMillis();
         try {
-            while (stopped.getCount() > 0) {
+            while (!stopped) {
+                if (orders.state().paused()) {
+                    interruptions.acquire();
+                    continue;
+                }
                 Checkpoint before = publisher.latest().checkpoint();
                 long started = System.nanoTime();
                 Throwable failure = runSession();
-                if (failure == null || stopped.getCount() == 0) {
+                if (failure instanceof DriftPauseException drift) {
+                    log.warn(drift.getMessage());
+                    orders.change(state -> state.withPause(true, drift.drifts()));
+                }
+                if (failure == null || stopped || orders.state().paused()) {
                     continue;
                 }
                 boolean moved = !Objects.equals(before, publisher.latest().checkpoint());
@@ -76,7 +99,7 @@ public final class Supervisor {
                     pauseMillis = SHORTEST_PAUSE.toMillis();
                 }
                 recover(failure, moved);
-                if (!stopped.await(
+                if (!interruptions.tryAcquire(
                         ThreadLocalRandom.current().nextLong(pauseMillis / 2, pauseMillis), TimeUnit.MILLISECONDS)) {
                     reconnects.incrementAndGet();
                 }
@@ -88,11 +111,13 @@ public final class Supervisor {
     }
 
     private @Nullable Throwable runSession() throws InterruptedException {
-        Session next = new Session(config, database, publisher, listener);
+        Session next = new Session(config, database, publisher, orders, listener);
         session = next;
         try {
-            if (stopped.getCount() > 0) {
-                next.run(legacy);
+            synchronized (sessionLock) {
+                if (!stopped && !orders.state().paused()) {
+                    next.run(legacy);
+                }
             }
             return null;
         } catch (ExecutionException e) {
@@ -137,7 +162,7 @@ public final class Supervisor {
 
     private Trouble explain(Throwable failure) {
         if (failure instanceof WrongSourceException || failure instanceof SetupException) {
-            return new Trouble(String.valueOf(failure.getMessage()), true);
+            return new Trouble(String.valueOf(failure.getMessage()), true, failure instanceof WrongSourceException);
         } else if (failure instanceof StoreException store && store.fault() == StoreFault.DISK_FULL) {
             return new Trouble(
                     "The disk of " + config.dataDirectory()
@@ -178,13 +203,31 @@ public final class Supervisor {
         return current == null ? List.of() : current.copies();
     }
 
-    /** Ends the session, and waits a while for it to commit what it has. */
-    public void stop(Duration patience) throws InterruptedException {
-        stopped.countDown();
+    /** Ends the wait for the next session, so that new orders count. */
+    public void wake() {
+        interruptions.release();
+    }
+
+    private void interrupt() {
         Session current = session;
         if (current != null) {
             current.stop();
         }
+        wake();
+    }
+
+    /** After an order to pause, returns once the session has ended. */
+    public void awaitPause() {
+        interrupt();
+        synchronized (sessionLock) {
+            trouble = null;
+        }
+    }
+
+    /** Ends the session, and waits a while for it to commit what it has. */
+    public void stop(Duration patience) throws InterruptedException {
+        stopped = true;
+        interrupt();
         thread.join(patience.toMillis());
     }
 }

@@ -132,9 +132,7 @@ final class WriterLoop implements Writer {
     }
 
     private void commit() {
-        if (!batch.isEmpty()) {
-            batch.flush();
-        }
+        batch.flush();
         committer.commit(position);
         batch.clear();
         bytes = 0;

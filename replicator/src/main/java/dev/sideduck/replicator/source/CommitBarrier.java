@@ -64,7 +64,7 @@ public final class CommitBarrier {
         Optional<FileOffset> position = status.snapshotPosition();
         Queries.execute(status.connection(), "COMMIT");
         return position.filter(visible ->
-                        visible.reaches(at) || visible.fileNumber() == at.fileNumber() && isQuietBetween(visible, at))
+                        visible.reaches(at) || (visible.fileNumber() == at.fileNumber() && isQuietBetween(visible, at)))
                 .isPresent();
     }
 

@@ -5,20 +5,9 @@ import dev.sideduck.replicator.SetupException;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.position.GtidSet;
 import dev.sideduck.replicator.position.Position;
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.SourceServer;
 import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.View;
-import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import org.duckdb.DuckDBAppender;
-import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the definitions and the checkpoint, in the same transactions as the rows. */
 public final class Metadata {
@@ -27,14 +16,6 @@ public final class Metadata {
 
     public static final String SCHEMA = "_sideduck";
     static final String STATE = table("state");
-    private static final String SOURCE = table("source");
-    private static final String TABLES = table("tables");
-
-    private record Source(
-            @Nullable SourceServer server,
-            String discoveredFor,
-            SortedMap<String, Collation> databases,
-            List<View> views) {}
 
     private final StoreConnection store;
 
@@ -54,8 +35,8 @@ public final class Metadata {
                     "CREATE TABLE " + STATE
                             + " (format INTEGER, as_of BIGINT, source_identity VARCHAR, file VARCHAR, file_offset BIGINT, file_created BIGINT, gtids VARCHAR)");
             store.execute("INSERT INTO " + STATE + " (format, as_of) VALUES (" + FORMAT + ", " + now + ")");
-            store.execute("CREATE TABLE " + SOURCE + " (definition VARCHAR)");
-            store.execute("CREATE TABLE " + TABLES + " (name VARCHAR, definition VARCHAR)");
+            store.execute(DefinitionRows.CREATE);
+            store.execute(Orders.CREATE);
             store.execute(Spool.CREATE);
             store.execute(CopyProgress.CREATE);
         }
@@ -66,67 +47,6 @@ public final class Metadata {
                     "The data directory has format " + format + ", from a newer Sideduck; this one reads up to "
                             + FORMAT + ". Upgrade Sideduck, or give an empty folder as --data.");
         }
-    }
-
-    public Definitions loadDefinitions() {
-        Source source = store
-                .query("SELECT definition FROM " + SOURCE, row -> StateJson.read(row.getString(1), Source.class))
-                .stream()
-                .findFirst()
-                .orElseGet(() -> new Source(null, "", new TreeMap<>(), List.of()));
-        SortedMap<TableName, View> views = new TreeMap<>();
-        source.views().forEach(view -> views.put(view.name(), view));
-        SortedMap<TableName, TrackedTable> tables = new TreeMap<>();
-        store.query("SELECT definition FROM " + TABLES, row -> StateJson.read(row.getString(1), TrackedTable.class))
-                .forEach(table -> tables.put(table.name(), table));
-        return new Definitions(source.server(), source.discoveredFor(), source.databases(), views, tables);
-    }
-
-    /** Writes what differs. */
-    public void save(Definitions before, Definitions after) {
-        if (!source(before).equals(source(after))) {
-            store.execute("DELETE FROM " + SOURCE);
-            store.executeOften("INSERT INTO " + SOURCE + " VALUES (?)", StateJson.write(source(after)));
-        }
-        List<TableName> outdated = differing(before.tables(), after.tables());
-        if (!outdated.isEmpty()) {
-            store.execute("DELETE FROM " + TABLES + " WHERE name IN ("
-                    + String.join(
-                            ", ",
-                            outdated.stream()
-                                    .map(name -> DuckSql.string(name.quoted()))
-                                    .toList()) + ")");
-        }
-        try (DuckDBAppender rows = store.jdbc().createAppender(DuckSql.DATABASE, SCHEMA, "tables")) {
-            for (TableName name : differing(after.tables(), before.tables())) {
-                rows.beginRow()
-                        .append(name.quoted())
-                        .append(StateJson.write(
-                                Objects.requireNonNull(after.tables().get(name))))
-                        .endRow();
-            }
-            rows.flush();
-        } catch (SQLException e) {
-            throw new StoreException(e);
-        }
-    }
-
-    private static Source source(Definitions definitions) {
-        return new Source(
-                definitions.server(),
-                definitions.discoveredFor(),
-                definitions.databases(),
-                List.copyOf(definitions.views().values()));
-    }
-
-    private static List<TableName> differing(Map<TableName, TrackedTable> these, Map<TableName, TrackedTable> others) {
-        List<TableName> names = new ArrayList<>();
-        these.forEach((name, table) -> {
-            if (!table.equals(others.get(name))) {
-                names.add(name);
-            }
-        });
-        return names;
     }
 
     public Optional<Checkpoint> loadCheckpoint(boolean mariaDb) {

@@ -22,7 +22,12 @@ public record TrackedTable(
 
     /** The definition at the stream's position, or null if that is not known. */
     public @Nullable TableSchema currentSchema() {
-        return recopy == null || recopy.staging() != null ? lastSchema : null;
+        return recopy == null || recopy.staging() != null || recopy.keepsSchema() ? lastSchema : null;
+    }
+
+    /** The copy, old or new, whose columns are those of the current definition. */
+    public @Nullable StoredTable currentColumns() {
+        return recopy == null || recopy.keepsSchema() ? stored : recopy.staging();
     }
 
     /** The copy that takes the binlog's changes directly, if any. */

@@ -6,13 +6,15 @@ import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.apply.Selection;
 import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.store.Definitions;
-import dev.sideduck.replicator.store.TrackedTable;
 import java.util.Collections;
+import java.util.List;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Derives what can be queried from the definitions. */
 final class Catalogs {
@@ -23,18 +25,26 @@ final class Catalogs {
         SortedSet<TableName> awaiting = new TreeSet<>();
         if (definitions.server() != null) {
             Selection selection = new Selection(config.source().database(), config.rules(), definitions.server());
-            for (TrackedTable table : definitions.tables().values()) {
-                // A change of the selection reaches the file only once the source is there, but shows at once.
-                StoredTable stored = table.stored();
-                if (stored != null
-                        && selection.includes(table.name())
-                        && selection.excludedColumns(table.name()).stream()
-                                .allMatch(column -> stored.schema().indexOf(column) < 0)) {
-                    tables.put(table.name(), stored);
-                } else if (selection.includes(table.name())) {
-                    awaiting.add(table.name());
+            // A change of the selection reaches the file only once the source is there, but shows at once.
+            BiConsumer<TableName, @Nullable StoredTable> offer = (name, stored) -> {
+                if (stored != null && hidesExcluded(stored, selection.excludedColumns(name))) {
+                    tables.put(name, stored);
+                } else {
+                    awaiting.add(name);
                 }
-            }
+            };
+            definitions.histories().forEach((name, history) -> {
+                if (selection.ruleFor(name).isPresent()
+                        && hidesExcluded(history.stored(), selection.excludedColumns(name))) {
+                    tables.put(history.stored().schema().name(), history.stored());
+                }
+            });
+            definitions.tables().values().stream()
+                    .filter(table -> selection.includes(table.name()))
+                    .forEach(table -> offer.accept(table.name(), table.stored()));
+            definitions.polled().values().stream()
+                    .filter(table -> selection.polls(table.name()))
+                    .forEach(table -> offer.accept(table.name(), table.stored()));
         }
         return new Catalog(
                 version,
@@ -43,6 +53,10 @@ final class Catalogs {
                 Collections.unmodifiableSortedMap(tables),
                 Collections.unmodifiableSortedSet(awaiting),
                 Collections.unmodifiableSortedMap(definitions.views()));
+    }
+
+    private static boolean hidesExcluded(StoredTable stored, List<String> excluded) {
+        return excluded.stream().allMatch(column -> stored.schema().indexOf(column) < 0);
     }
 
     static boolean differ(Catalog one, Catalog other) {

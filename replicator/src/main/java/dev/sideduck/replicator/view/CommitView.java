@@ -5,8 +5,13 @@ import dev.sideduck.replicator.ReplicaView;
 import dev.sideduck.replicator.apply.Contents;
 import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.store.Checkpoint;
+import dev.sideduck.replicator.store.PolledTable;
 import dev.sideduck.replicator.store.TrackedTable;
 import java.util.Collection;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One commit. While it is the latest, probes of an idle source move the moment up to which it is known to be complete. */
@@ -37,8 +42,34 @@ public final class CommitView implements ReplicaView {
     }
 
     long asOf(TableName name) {
+        PolledTable polled = contents.definitions().polled().get(name);
+        if (polled != null) {
+            return polled.asOf();
+        }
         TrackedTable table = contents.definitions().tables().get(name);
         return table == null || table.recopy() == null ? asOf : table.recopy().asOf();
+    }
+
+    /** The selected tables that the binlog feeds. */
+    public Stream<TrackedTable> binlogTables() {
+        return contents.definitions().tables().values().stream()
+                .filter(table -> table.stored() != null
+                        || (catalog.awaitingCopy().contains(table.name())
+                                && !contents.definitions().polled().containsKey(table.name())));
+    }
+
+    /** What keeps one of these tables from holding all that the source had committed at a {@link System#nanoTime}, the stream aside. */
+    public Optional<String> behind(Predicate<TableName> wanted, long sinceNanos) {
+        Stream<String> copied = binlogTables()
+                .filter(table -> table.recopy() != null && wanted.test(table.name()))
+                .map(table -> "Table " + table.name() + " is being copied, as "
+                        + Objects.requireNonNull(table.recopy()).reason() + ".");
+        Stream<String> polled = contents.definitions().polled().values().stream()
+                .filter(table ->
+                        (table.fullAsOf() == 0 || table.asOf() < Moments.of(sinceNanos)) && wanted.test(table.name()))
+                .map(table -> "Table " + table.name() + " is being polled"
+                        + (table.note() == null ? "." : "; " + table.note() + "."));
+        return Stream.concat(copied, polled).findFirst();
     }
 
     void completeAt(long moment) {
@@ -57,7 +88,7 @@ public final class CommitView implements ReplicaView {
 
     @Override
     public double lagSeconds(Collection<TableName> tables) {
-        long oldest = asOf;
+        long oldest = tables.isEmpty() ? asOf : Long.MAX_VALUE;
         for (TableName table : tables) {
             oldest = Math.min(oldest, asOf(table));
         }

@@ -4,6 +4,7 @@ import java.time.Instant;
 
 /** Time as nanoseconds since 1970 that never jump while the process lives, and still mean something after a restart. */
 public final class Moments {
+    @SuppressWarnings("TimeInStaticInitializer") // Reading the wall clock only once is the point.
     private static final long OFFSET = Instant.now().toEpochMilli() * 1_000_000 - System.nanoTime();
 
     private Moments() {}

@@ -8,6 +8,7 @@ import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.store.Checkpoint;
 import dev.sideduck.replicator.store.Database;
+import dev.sideduck.replicator.store.DefinitionRows;
 import dev.sideduck.replicator.store.Definitions;
 import dev.sideduck.replicator.store.Metadata;
 import dev.sideduck.replicator.store.StoreConnection;
@@ -16,6 +17,8 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -26,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 public final class Publisher {
     private static final int MAX_PROBES = 4096;
 
+    private record Waiter(long moment, Predicate<TableName> tables) {}
+
     private record Probe(long moment, FileOffset end) {}
 
     private final ReplicatorConfig config;
@@ -33,10 +38,11 @@ public final class Publisher {
     // A reader's snapshot and its catalog must agree, so a commit that changes the catalog keeps readers from starting.
     private final ReadWriteLock catalogLock = new ReentrantReadWriteLock();
     private final Deque<Probe> probes = new ArrayDeque<>();
+    private final Queue<Waiter> waiters = new ConcurrentLinkedQueue<>();
     private final Object demand = new Object();
     private volatile CommitView latest;
     private volatile boolean connected;
-    private volatile Runnable onRedefinition = () -> {};
+    private volatile Runnable onWork = () -> {};
     private long wantedNanos = System.nanoTime();
 
     public Publisher(ReplicatorConfig config, Database database) {
@@ -49,13 +55,13 @@ public final class Publisher {
         try (StoreConnection store = database.connect().transactional()) {
             Metadata metadata = new Metadata(store);
             metadata.initialize(Moments.now());
-            Definitions definitions = metadata.loadDefinitions();
+            Definitions definitions = DefinitionRows.load(store);
             Map<TableName, Contents.Rows> rows = new HashMap<>();
-            definitions.tables().forEach((name, table) -> {
-                if (table.stored() != null) {
-                    rows.put(name, new Contents.Rows(store.count(table.stored().sqlName()), Workspace.newId()));
-                }
-            });
+            definitions
+                    .stored()
+                    .forEach(stored -> rows.put(
+                            stored.schema().name(),
+                            new Contents.Rows(store.count(stored.sqlName()), Workspace.newId())));
             Checkpoint checkpoint = metadata.loadCheckpoint(
                             definitions.server() != null && definitions.server().mariaDb())
                     .orElse(null);
@@ -87,8 +93,19 @@ public final class Publisher {
         return connected;
     }
 
-    public void onRedefinition(Runnable action) {
-        onRedefinition = action;
+    /** The action runs when the definitions change, and on {@link #announceWork}. */
+    public void onWork(Runnable action) {
+        onWork = action;
+    }
+
+    public void announceWork() {
+        onWork.run();
+    }
+
+    /** Whether a fresh read needs the table as of a later moment. */
+    public boolean isAwaited(TableName table, long asOf) {
+        return waiters.stream()
+                .anyMatch(waiter -> waiter.moment() > asOf && waiter.tables().test(table));
     }
 
     /** Runs {@code beginSnapshot}, and returns a view that has the snapshot's catalog and is no newer than its rows. */
@@ -122,7 +139,7 @@ public final class Publisher {
             show(contents, checkpoint, old.catalog(), streamed);
         }
         if (redefined) {
-            onRedefinition.run();
+            onWork.run();
         }
     }
 
@@ -183,8 +200,25 @@ public final class Publisher {
         }
     }
 
-    /** Waits for a view that is complete as of a {@link System#nanoTime} and passes a test. Returns whether one came. */
-    public boolean await(long sinceNanos, Predicate<CommitView> test, Duration timeout) throws InterruptedException {
+    /** Waits for a view in which the tables are complete as of a {@link System#nanoTime} and passes a test. Returns whether one came. */
+    public boolean await(long sinceNanos, Predicate<TableName> tables, Predicate<CommitView> test, Duration timeout)
+            throws InterruptedException {
+        Waiter waiter = new Waiter(Moments.of(sinceNanos), tables);
+        waiters.add(waiter);
+        try {
+            if (!latest.contents().definitions().polled().isEmpty()) {
+                announceWork();
+            }
+            return await(
+                    sinceNanos,
+                    view -> test.test(view) && view.behind(tables, sinceNanos).isEmpty(),
+                    timeout);
+        } finally {
+            waiters.remove(waiter);
+        }
+    }
+
+    private boolean await(long sinceNanos, Predicate<CommitView> test, Duration timeout) throws InterruptedException {
         long deadline = System.nanoTime() + timeout.toNanos();
         synchronized (demand) {
             if (sinceNanos - wantedNanos > 0) {

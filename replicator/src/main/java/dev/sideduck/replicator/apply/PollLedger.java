@@ -1,0 +1,178 @@
+package dev.sideduck.replicator.apply;
+
+import dev.sideduck.replicator.StoredTable;
+import dev.sideduck.replicator.batch.LayoutColumn;
+import dev.sideduck.replicator.batch.TableLayout;
+import dev.sideduck.replicator.schema.Column;
+import dev.sideduck.replicator.schema.ColumnType;
+import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.replicator.schema.TableSchema;
+import dev.sideduck.replicator.store.PolledTable;
+import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.types.Charsets;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The writer's side of the tables in cursor and full mode. Each poll fills a staging table, which is swapped or merged in. */
+public final class PollLedger {
+    private static final String CHANGED = "polled_changes";
+
+    /**
+     * What a poll read.
+     *
+     * @param staging with the columns that are still plain ASCII
+     * @param whole whether it is the whole table, or only rows that may have changed
+     */
+    public record Poll(
+            TableSchema source,
+            StoredTable staging,
+            long rows,
+            boolean whole,
+            long began,
+            PolledTable.@Nullable Cursor cursor,
+            @Nullable String note) {}
+
+    private final StoreConnection store;
+    private final Workspace workspace;
+    private final StoredTables tables;
+    private final DriftLog drifts;
+    private final Charsets charsets;
+
+    PollLedger(StoreConnection store, Workspace workspace, StoredTables tables, DriftLog drifts, Charsets charsets) {
+        this.store = store;
+        this.workspace = workspace;
+        this.tables = tables;
+        this.drifts = drifts;
+        this.charsets = charsets;
+    }
+
+    /** Tracks the polled tables among these, and drops those that the source no longer has. */
+    void list(Set<TableName> onSource, long now) {
+        onSource.stream()
+                .filter(name ->
+                        workspace.selection().polls(name) && !workspace.polled().containsKey(name))
+                .forEach(name -> workspace.editPolled().put(name, PolledTable.wanted(name, now)));
+        List.copyOf(workspace.polled().keySet()).stream()
+                .filter(name -> !onSource.contains(name))
+                .forEach(this::drop);
+    }
+
+    /** Drops the tables that are no longer polled, and the copies that hold a column which is now excluded. */
+    void resume() {
+        for (PolledTable table : List.copyOf(workspace.polled().values())) {
+            StoredTable stored = table.stored();
+            if (!workspace.selection().polls(table.name())) {
+                drop(table.name());
+            } else if (stored != null && !workspace.project(stored.schema()).equals(stored.schema())) {
+                tables.drop(stored);
+                workspace.editPolled().put(table.name(), table.dueInFull(null));
+            }
+        }
+    }
+
+    public void drop(TableName name) {
+        PolledTable table = workspace.editPolled().remove(name);
+        if (table != null) {
+            tables.drop(table.stored());
+            drifts.dropped(name);
+        }
+    }
+
+    /** Has the table's next poll come at once and copy it in full. */
+    void resync(TableName name) {
+        workspace.editPolled().computeIfPresent(name, (key, table) -> table.dueInFull(table.stored()));
+    }
+
+    /** Creates the staging table for a poll. */
+    public StoredTable stage(TableSchema source, long id, Set<String> datesAsText) {
+        PolledTable table = Objects.requireNonNull(workspace.polled().get(source.name()));
+        if (table.stored() != null) {
+            List<String> known = new ArrayList<>(table.sourceColumns());
+            workspace.drifts().stream()
+                    .filter(drift -> drift.table().equals(source.name()))
+                    .forEach(drift -> known.add(drift.column()));
+            drifts.reread(source, known);
+        }
+        StoredTable staging = tables.describe(source, StoredTables.stagingName(source.name(), id), datesAsText);
+        tables.create(source, staging);
+        return staging;
+    }
+
+    public void fail(TableName name, String note, @Nullable StoredTable staging) {
+        tables.drop(staging);
+        workspace.editPolled().computeIfPresent(name, (key, table) -> table.withNote(note));
+    }
+
+    public void finish(Poll poll) {
+        TableName name = poll.source().name();
+        PolledTable table = workspace.polled().get(name);
+        if (table == null) {
+            tables.drop(poll.staging());
+            return;
+        }
+        StoredTable stored = poll.whole() ? swap(table, poll) : merge(Objects.requireNonNull(table.stored()), poll);
+        List<String> columns =
+                poll.source().columns().stream().map(Column::name).toList();
+        workspace
+                .editPolled()
+                .put(
+                        name,
+                        new PolledTable(
+                                name,
+                                stored,
+                                columns,
+                                poll.began(),
+                                poll.whole() ? poll.began() : table.fullAsOf(),
+                                poll.cursor(),
+                                table.copies() + (poll.whole() ? 1 : 0),
+                                poll.note()));
+    }
+
+    private StoredTable swap(PolledTable table, Poll poll) {
+        workspace.changeRows(table.name(), poll.rows());
+        return tables.replace(table.stored(), poll.staging());
+    }
+
+    // Most rows were read before. Only those that differ are written, so that an idle table keeps its cached results.
+    private StoredTable merge(StoredTable stored, Poll poll) {
+        List<LayoutColumn> key = TableLayout.of(poll.source(), stored, charsets).key();
+        String sameKey = key.stream()
+                .map(column -> comparable(column, "t.") + " = " + comparable(column, "n."))
+                .collect(Collectors.joining(" AND "));
+        String read = poll.staging().sqlName();
+        long changed = poll.rows() == 0
+                ? 0
+                : store.stash(
+                        CHANGED,
+                        "FROM " + read + " EXCEPT ALL SELECT t.* FROM " + stored.sqlName() + " t SEMI JOIN " + read
+                                + " n ON " + sameKey);
+        tables.drop(poll.staging());
+        if (changed > 0) {
+            long replaced =
+                    store.execute("DELETE FROM " + stored.sqlName() + " t USING " + CHANGED + " n WHERE " + sameKey);
+            store.execute("INSERT INTO " + stored.sqlName() + " FROM " + CHANGED);
+            TableName name = poll.source().name();
+            workspace.changeRows(name, workspace.rowCount(name) + changed - replaced);
+        }
+        Set<String> plainAscii = new HashSet<>(stored.plainAscii());
+        plainAscii.retainAll(poll.staging().plainAscii());
+        return stored.withPlainAscii(plainAscii);
+    }
+
+    // A key that only changed its letter case or padding is still the same key to MySQL.
+    private static String comparable(LayoutColumn column, String alias) {
+        String value = alias + column.sqlName();
+        if (!(column.definition().type() instanceof ColumnType.Text text)) {
+            return value;
+        }
+        String trimmed = text.collation().padsSpaces() ? "rtrim(" + value + ", ' ')" : value;
+        return ChildRows.onlyIgnoresCase(text.collation())
+                ? "translate(" + trimmed + ", 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', 'abcdefghijklmnopqrstuvwxyz')"
+                : trimmed;
+    }
+}

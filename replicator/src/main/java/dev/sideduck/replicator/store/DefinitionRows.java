@@ -1,0 +1,122 @@
+package dev.sideduck.replicator.store;
+
+import dev.sideduck.replicator.Drift;
+import dev.sideduck.replicator.DuckSql;
+import dev.sideduck.replicator.schema.Collation;
+import dev.sideduck.replicator.schema.SourceServer;
+import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.replicator.schema.View;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.duckdb.DuckDBAppender;
+
+/** Keeps the definitions as rows of JSON, so that a commit rewrites only those that changed. */
+public final class DefinitionRows {
+    private static final String NAME = "definitions";
+    private static final String TABLE = Metadata.table(NAME);
+    static final String CREATE =
+            "CREATE TABLE " + TABLE + " (kind VARCHAR, database VARCHAR, name VARCHAR, definition VARCHAR)";
+
+    private static final TableName WHOLE_SOURCE = new TableName("", "");
+
+    private record Key(Class<?> kind, TableName name) {}
+
+    private record Row(String kind, TableName name, String json) {}
+
+    private record Discovery(String discoveredFor, SortedMap<String, Collation> databases) {}
+
+    private record Drifts(List<Drift> drifts) {}
+
+    private DefinitionRows() {}
+
+    public static Definitions load(StoreConnection store) {
+        List<Row> rows = store.query(
+                "FROM " + TABLE,
+                row -> new Row(row.getString(1), new TableName(row.getString(2), row.getString(3)), row.getString(4)));
+        Discovery discovery =
+                read(rows, Discovery.class).getOrDefault(WHOLE_SOURCE, new Discovery("", new TreeMap<>()));
+        return new Definitions(
+                read(rows, SourceServer.class).get(WHOLE_SOURCE),
+                discovery.discoveredFor(),
+                discovery.databases(),
+                read(rows, View.class),
+                read(rows, TrackedTable.class),
+                read(rows, PolledTable.class),
+                read(rows, HistoryTable.class),
+                read(rows, Drifts.class)
+                        .getOrDefault(WHOLE_SOURCE, new Drifts(List.of()))
+                        .drifts());
+    }
+
+    private static <T> SortedMap<TableName, T> read(List<Row> rows, Class<T> kind) {
+        SortedMap<TableName, T> values = new TreeMap<>();
+        rows.stream()
+                .filter(row -> row.kind().equals(kind.getSimpleName()))
+                .forEach(row -> values.put(row.name(), StateJson.read(row.json(), kind)));
+        return values;
+    }
+
+    public static void save(StoreConnection store, Definitions before, Definitions after) {
+        Map<Key, Object> old = flatten(before);
+        Map<Key, Object> current = flatten(after);
+        List<Key> outdated = differing(old, current);
+        if (!outdated.isEmpty()) {
+            store.execute(outdated.stream()
+                    .map(key -> DuckSql.string(key.kind().getSimpleName()) + ", "
+                            + DuckSql.string(key.name().database()) + ", "
+                            + DuckSql.string(key.name().table()))
+                    .collect(Collectors.joining(
+                            "), (",
+                            "DELETE FROM " + TABLE + " t USING (VALUES (",
+                            ")) v(k, d, n) WHERE t.kind = k AND t.database = d AND t.name = n")));
+        }
+        List<Key> added = differing(current, old);
+        if (added.isEmpty()) {
+            return;
+        }
+        try (DuckDBAppender rows = store.jdbc().createAppender(DuckSql.DATABASE, Metadata.SCHEMA, NAME)) {
+            for (Key key : added) {
+                rows.beginRow()
+                        .append(key.kind().getSimpleName())
+                        .append(key.name().database())
+                        .append(key.name().table())
+                        .append(StateJson.write(Objects.requireNonNull(current.get(key))))
+                        .endRow();
+            }
+            rows.flush();
+        } catch (SQLException e) {
+            throw new StoreException(e);
+        }
+    }
+
+    private static Map<Key, Object> flatten(Definitions definitions) {
+        Map<Key, Object> rows = new HashMap<>();
+        SourceServer server = definitions.server();
+        if (server != null) {
+            for (Object value : List.of(
+                    server,
+                    new Discovery(definitions.discoveredFor(), definitions.databases()),
+                    new Drifts(definitions.drifts()))) {
+                rows.put(new Key(value.getClass(), WHOLE_SOURCE), value);
+            }
+        }
+        for (Map<TableName, ?> byName :
+                List.of(definitions.views(), definitions.tables(), definitions.polled(), definitions.histories())) {
+            byName.forEach((name, value) -> rows.put(new Key(value.getClass(), name), value));
+        }
+        return rows;
+    }
+
+    private static List<Key> differing(Map<Key, Object> these, Map<Key, Object> others) {
+        return these.entrySet().stream()
+                .filter(row -> !Objects.equals(row.getValue(), others.get(row.getKey())))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+}

@@ -1,0 +1,78 @@
+package dev.sideduck.replicator.view;
+
+import dev.sideduck.replicator.ReplicaStatus;
+import dev.sideduck.replicator.ReplicaStatus.TableState;
+import dev.sideduck.replicator.TableRule;
+import dev.sideduck.replicator.apply.CopyLedger;
+import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.replicator.store.PolledTable;
+import dev.sideduck.replicator.store.Recopy;
+import dev.sideduck.replicator.store.TrackedTable;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Describes the tables of one commit. */
+public final class StatusReport {
+    /** How far a copy under way has come. */
+    public record Progress(long copiedRows, long estimatedRows) {}
+
+    private static final Progress NO_COPY = new Progress(0, 0);
+
+    private final CommitView view;
+    private final Map<TableName, Progress> copies;
+
+    public StatusReport(CommitView view, Map<TableName, Progress> copies) {
+        this.view = view;
+        this.copies = copies;
+    }
+
+    public List<ReplicaStatus.Table> tables() {
+        return Stream.concat(
+                        view.binlogTables().map(this::describe),
+                        view.contents().definitions().polled().values().stream().map(this::describe))
+                .sorted(Comparator.comparing(ReplicaStatus.Table::name))
+                .toList();
+    }
+
+    private ReplicaStatus.Table describe(TrackedTable table) {
+        Recopy recopy = table.recopy();
+        TableState state =
+                recopy == null ? TableState.LIVE : table.stored() == null ? TableState.COPYING : TableState.STALE;
+        return describe(
+                table.name(),
+                TableRule.Mode.BINLOG,
+                state,
+                table.copies(),
+                recopy == null || recopy.reason().equals(CopyLedger.FIRST_COPY) ? null : recopy.reason());
+    }
+
+    private ReplicaStatus.Table describe(PolledTable table) {
+        TableState state = table.stored() == null
+                ? TableState.COPYING
+                : table.fullAsOf() == 0 ? TableState.STALE : TableState.LIVE;
+        return describe(
+                table.name(),
+                table.cursor() == null ? TableRule.Mode.FULL : TableRule.Mode.CURSOR,
+                state,
+                table.copies(),
+                table.note());
+    }
+
+    private ReplicaStatus.Table describe(
+            TableName name, TableRule.Mode mode, TableState state, int copyCount, @Nullable String problem) {
+        Progress progress = state == TableState.LIVE ? NO_COPY : copies.getOrDefault(name, NO_COPY);
+        return new ReplicaStatus.Table(
+                name,
+                mode,
+                state,
+                view.rowCount(name),
+                view.lagSeconds(List.of(name)),
+                copyCount,
+                progress.copiedRows(),
+                progress.estimatedRows(),
+                problem);
+    }
+}
