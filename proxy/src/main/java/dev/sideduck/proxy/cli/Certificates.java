@@ -7,12 +7,14 @@ import io.netty.handler.ssl.SslContextBuilder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
-import java.security.cert.Certificate;
+import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.util.List;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLException;
 import javax.net.ssl.TrustManagerFactory;
 
 /** TLS from the one certificate setting. */
@@ -21,31 +23,49 @@ final class Certificates {
 
     static SslContext serverContext(Listeners.Certificate files) {
         try {
+            List<X509Certificate> chain = chain(files.chain());
             return SslContextBuilder.forServer(
-                            files.chain().toFile(), files.key().toFile())
+                            PrivateKeys.read(files.key(), chain.get(0).getPublicKey()), chain)
                     .build();
-        } catch (IllegalArgumentException | SSLException e) {
-            throw new SetupException(
-                    "TLS cannot be set up: " + e.getMessage() + ". Both files must be PEM, and the key unencrypted"
-                            + " PKCS#8; convert one with: openssl pkcs8 -topk8 -nocrypt -in old.key -out new.key",
-                    e);
+        } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
+            throw unusable(e);
         }
     }
 
     /** Trusts the sidecar's own certificate and nothing else. */
     static SSLContext clientContext(Listeners.Certificate files) {
-        try (InputStream pem = Files.newInputStream(files.chain())) {
-            Certificate own = CertificateFactory.getInstance("X.509").generateCertificate(pem);
+        try {
             KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
             trusted.load(null, null);
-            trusted.setCertificateEntry("sideduck", own);
+            trusted.setCertificateEntry("sideduck", chain(files.chain()).get(0));
             TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
             trust.init(trusted);
             SSLContext context = SSLContext.getInstance("TLS");
             context.init(null, trust.getTrustManagers(), null);
             return context;
         } catch (IOException | GeneralSecurityException e) {
-            throw new SetupException(files.chain() + " is not a PEM certificate: " + e.getMessage(), e);
+            throw unusable(e);
         }
+    }
+
+    private static List<X509Certificate> chain(Path file) throws IOException, CertificateException {
+        String wrong = file + " must hold PEM certificates and nothing else";
+        List<X509Certificate> chain;
+        try (InputStream pem = Files.newInputStream(file)) {
+            chain = CertificateFactory.getInstance("X.509").generateCertificates(pem).stream()
+                    .map(X509Certificate.class::cast)
+                    .toList();
+        } catch (CertificateException e) {
+            throw new CertificateException(wrong, e);
+        }
+        if (chain.isEmpty()) {
+            throw new CertificateException(wrong);
+        }
+        return chain;
+    }
+
+    private static SetupException unusable(Exception cause) {
+        return new SetupException(
+                "TLS cannot be set up: " + cause.getMessage() + ". Check tls_cert and tls_key.", cause);
     }
 }

@@ -31,11 +31,13 @@ final class CheckCommand implements Command {
         }
         List<Finding> findings = Preflight.run(config.replicator());
         findings.forEach(finding -> Main.print(Logging.printable(describe(finding))));
-        long problems = findings.stream()
-                .filter(finding -> finding.status().compareTo(Finding.Status.WARNING) > 0)
-                .count();
+        long problems = findings.stream().filter(CheckCommand::isProblem).count();
         Main.print(problems == 0 ? "\nReady to run.\n" : "\nProblems to put right: " + problems + "\n");
         return problems == 0 ? Exit.OK : Exit.FAILED;
+    }
+
+    static boolean isProblem(Finding finding) {
+        return finding.status() == Finding.Status.UNREACHABLE || finding.status() == Finding.Status.FAILURE;
     }
 
     private static String describe(Finding finding) {

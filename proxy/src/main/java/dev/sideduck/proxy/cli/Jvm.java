@@ -23,6 +23,9 @@ final class Jvm {
             Pattern.compile("/.*/(libduckdb_java\\d+\\.so|jnilib-\\d+\\.tmp)$", Pattern.MULTILINE);
     private static final long HEAP_CHECK_NANOS = 250_000_000;
 
+    /** Leaving without a clean close loses nothing that was committed. */
+    private static final Duration LONGEST_STOP = Duration.ofSeconds(9);
+
     private Jvm() {}
 
     /** From JDK 24 on, Arrow's use of Unsafe prints a warning that no manifest entry turns off. */
@@ -89,14 +92,14 @@ final class Jvm {
 
     /**
      * Handles SIGTERM and Ctrl-C. Unlike a shutdown hook this lets the process exit with 0. A second signal, or the end
-     * of {@code patience}, halts it.
+     * of {@link #LONGEST_STOP}, halts it.
      */
-    static void onStopSignal(Duration patience, Runnable action) {
+    static void onStopSignal(Runnable action) {
         AtomicBoolean signalled = new AtomicBoolean();
         Runnable handler = () -> {
             if (!signalled.getAndSet(true)) {
                 action.run();
-                sleep(patience.toNanos());
+                sleep(LONGEST_STOP.toNanos());
             }
             Runtime.getRuntime().halt(Exit.FAILED.status());
         };

@@ -26,14 +26,21 @@ public final class Main {
 
     public static void main(String[] arguments) {
         Jvm.silenceUnsafeWarning();
-        if (arguments.length > 0 && arguments[0].equals("run")) {
+        if (arguments.length > 0 && arguments[0].matches("run|sync")) {
             Jvm.loadLibrariesEarly();
         }
         System.exit(execute(arguments, System.getenv()).status());
     }
 
     static Exit execute(String[] arguments, Map<String, String> environment) {
-        List<Command> commands = List.of(new RunCommand(), new CheckCommand(), new StatusCommand());
+        List<Command> commands = List.of(
+                new RunCommand(),
+                new SyncCommand(),
+                new CheckCommand(),
+                new StatusCommand(),
+                SwitchCommand.PAUSE,
+                SwitchCommand.RESUME,
+                new ResyncCommand());
         CommandLine line = commandLine(commands);
         try {
             ParseResult parsed = line.parseArgs(arguments);

@@ -13,7 +13,7 @@ import dev.sideduck.proxy.metrics.MetricsService;
 import dev.sideduck.proxy.mysql.MySqlLimits;
 import dev.sideduck.proxy.mysql.MySqlPort;
 import dev.sideduck.proxy.query.QueryService;
-import dev.sideduck.replicator.Replica;
+import dev.sideduck.replicator.Replicator;
 import dev.sideduck.replicator.SetupException;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
@@ -50,7 +50,7 @@ public final class Ports implements AutoCloseable {
     private final HttpApi api;
     private final @Nullable Forwarding forwarding;
 
-    private Ports(Config config, Replica replica, Metrics metrics, RecentLog log) {
+    private Ports(Config config, Replicator replica, Metrics metrics, RecentLog log) {
         schema = new InformationSchema(replica);
         queries = new QueryService(replica, config.queries(), schema, metrics);
         forwarding = config.proxy() == null ? null : new Forwarding(config.proxy(), metrics.forwardingCounter());
@@ -58,7 +58,7 @@ public final class Ports implements AutoCloseable {
     }
 
     /** Throws a {@link SetupException} if a port is taken or the certificate cannot be used. */
-    public static Ports open(Config config, Replica replica, Metrics metrics, RecentLog log) {
+    public static Ports open(Config config, Replicator replica, Metrics metrics, RecentLog log) {
         Listeners listeners = config.listeners();
         SslContext tls = listeners.certificate() == null ? null : Certificates.serverContext(listeners.certificate());
         Duration patience = config.queries().idleTimeout();

@@ -10,7 +10,6 @@ import dev.sideduck.proxy.log.RecentLog;
 import dev.sideduck.replicator.SetupException;
 import io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
-import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,9 +18,6 @@ import picocli.CommandLine.ParseResult;
 
 /** Runs the sidecar until a signal stops it. */
 final class RunCommand implements Command {
-    /** Leaving without a clean close loses nothing that was committed. */
-    private static final Duration LONGEST_STOP = Duration.ofSeconds(9);
-
     @Override
     public void define(CommandSpec spec) {
         spec.name("run").usageMessage().description("Replicate the source and answer queries, until stopped.");
@@ -33,7 +29,7 @@ final class RunCommand implements Command {
         RecentLog recent = Logging.start(LogSettings.of(settings), System.err);
         Logger log = LoggerFactory.getLogger(RunCommand.class);
         CompletableFuture<Exit> stop = new CompletableFuture<>();
-        Jvm.onStopSignal(LONGEST_STOP, () -> stop.complete(Exit.OK));
+        Jvm.onStopSignal(() -> stop.complete(Exit.OK));
         StartupChecks checks = new StartupChecks(config.replicator(), () -> stop.complete(Exit.FAILED));
         try {
             Jvm.loadLibraries();

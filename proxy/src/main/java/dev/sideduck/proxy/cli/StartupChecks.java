@@ -33,7 +33,11 @@ final class StartupChecks {
         Jvm.daemon("checks", this::repeat);
     }
 
+    /** Waits only if there is no copy to serve, so that a mistake leaves no data directory behind. */
     void awaitFirstRound() {
+        if (hasCopy) {
+            return;
+        }
         firstRound
                 .completeOnTimeout(false, FIRST_ROUND_SECONDS, TimeUnit.SECONDS)
                 .join();
@@ -61,7 +65,7 @@ final class StartupChecks {
         return finding.status() == Finding.Status.UNREACHABLE || (hasCopy && finding.isRefusedLogIn());
     }
 
-    private static void log(Finding finding) {
+    static void log(Finding finding) {
         String text =
                 finding.name() + ": " + finding.detail() + (finding.remedy().isEmpty() ? "" : "\n" + finding.remedy());
         switch (finding.status()) {

@@ -2,6 +2,7 @@ package dev.sideduck.proxy.config;
 
 import dev.sideduck.proxy.auth.Users;
 import dev.sideduck.proxy.query.QueryLimits;
+import dev.sideduck.replicator.DriftPolicy;
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.SetupException;
 import dev.sideduck.replicator.SourceConfig;
@@ -30,7 +31,8 @@ public record Config(
                 layers.get(Key.DATA).path(),
                 layers.find(Key.TABLES).map(TableRules::read).orElse(List.of()),
                 memory.duckDb(),
-                memory.replicationBuffers());
+                memory.replicationBuffers(),
+                layers.get(Key.DRIFT).choice(DriftPolicy.class));
         return new Config(replicator, users, listeners, memory, queries(layers, memory), proxy(layers, source));
     }
 

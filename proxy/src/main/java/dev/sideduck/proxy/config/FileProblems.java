@@ -18,7 +18,7 @@ final class FileProblems {
             return "this user may not read " + file;
         }
         if (failure instanceof CharacterCodingException) {
-            return file + " is not UTF-8 text";
+            return file + " is not UTF-8 text; save it as UTF-8";
         }
         return file + ": " + failure.getMessage();
     }

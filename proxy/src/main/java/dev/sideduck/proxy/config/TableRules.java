@@ -1,13 +1,19 @@
 package dev.sideduck.proxy.config;
 
 import dev.sideduck.replicator.TableRule;
+import dev.sideduck.replicator.TableRule.Mode;
 import dev.sideduck.replicator.schema.TablePattern;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads the {@code tables} setting. */
 final class TableRules {
-    private static final List<String> KEYS = List.of("name", "mode", "exclude_columns");
+    private static final List<String> KEYS =
+            List.of("name", "mode", "exclude_columns", "cursor", "every", "full_every", "history");
 
     private TableRules() {}
 
@@ -24,14 +30,39 @@ final class TableRules {
         if (name == null) {
             throw entry.mistake("each entry needs a name, such as shop.orders or shop.*");
         }
-        Item mode = fields.get("mode");
-        Item excluded = fields.get("exclude_columns");
+        Mode mode = field(fields, "mode").map(item -> item.choice(Mode.class)).orElse(Mode.BINLOG);
+        Optional<Item> history = field(fields, "history").filter(Item::flag);
         return new TableRule(
                 pattern(name).toString(),
-                mode == null ? TableRule.Mode.BINLOG : mode.choice(TableRule.Mode.class),
-                excluded == null
-                        ? List.of()
-                        : excluded.list().stream().map(Item::text).toList());
+                mode,
+                field(fields, "exclude_columns").map(Item::list).orElse(List.of()).stream()
+                        .map(Item::text)
+                        .toList(),
+                only(field(fields, "cursor"), mode, Mode.CURSOR).map(Item::text).orElse(null),
+                only(field(fields, "every"), mode, Mode.CURSOR, Mode.FULL)
+                        .map(Item::duration)
+                        .orElse(null),
+                only(field(fields, "full_every"), mode, Mode.CURSOR)
+                        .map(Item::duration)
+                        .orElse(null),
+                only(history, mode, Mode.BINLOG).isPresent());
+    }
+
+    private static Optional<Item> field(Map<String, Item> fields, String key) {
+        return Optional.ofNullable(fields.get(key));
+    }
+
+    /** Refuses a key that the entry's mode would ignore. An entry that is off keeps its keys for later. */
+    private static Optional<Item> only(Optional<Item> item, Mode mode, Mode... modes) {
+        if (item.isPresent() && mode != Mode.OFF && !List.of(modes).contains(mode)) {
+            throw item.get()
+                    .mistake("this key needs mode: "
+                            + Stream.of(modes)
+                                    .map(Mode::name)
+                                    .collect(Collectors.joining(" or "))
+                                    .toLowerCase(Locale.ROOT));
+        }
+        return item.filter(given -> mode != Mode.OFF);
     }
 
     static TablePattern pattern(Item name) {

@@ -4,7 +4,7 @@ import dev.sideduck.replicator.SetupException;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
-import java.nio.charset.CharacterCodingException;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,6 +12,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.Mark;
@@ -33,6 +35,8 @@ final class YamlItems {
     private static final int DEEPEST = 8;
     private static final int MOST_VALUES = 200_000;
 
+    private static final Pattern NO_BREAK_SPACE = Pattern.compile("(?m)^[ -]*+(\\w++:)?\\xA0");
+
     private final String source;
     private final Path base;
     private int values;
@@ -44,13 +48,21 @@ final class YamlItems {
 
     static Item read(Path file) {
         try (Reader reader = new UnicodeReader(Files.newInputStream(file))) {
-            return new YamlItems(file.toString(), file.resolveSibling("")).compose(reader);
+            StringWriter text = new StringWriter();
+            reader.transferTo(text);
+            return parse(text.toString(), file.toString(), file.resolveSibling(""));
         } catch (IOException e) {
             throw new SetupException("The config file cannot be read: " + FileProblems.describe(file, e), e);
         }
     }
 
     static Item parse(String text, String place, Path base) {
+        Matcher pasted = NO_BREAK_SPACE.matcher(text);
+        if (pasted.find()) {
+            throw new SetupException(
+                    place + ", line " + text.substring(0, pasted.end()).lines().count()
+                            + ": this has a no-break space, as text copied from a web page does; type a plain space");
+        }
         return new YamlItems(place, base).compose(new StringReader(text));
     }
 
@@ -66,10 +78,7 @@ final class YamlItems {
         } catch (MarkedYAMLException e) {
             throw new SetupException(line(e.getProblemMark()) + ": " + explain(e));
         } catch (YAMLException e) {
-            throw new SetupException(source + ": "
-                    + (e.getCause() instanceof CharacterCodingException
-                            ? "this is not UTF-8 text; save it as UTF-8"
-                            : "this cannot be read as YAML: " + e.getMessage()));
+            throw new SetupException(source + ": this cannot be read as YAML: " + e.getMessage());
         }
     }
 

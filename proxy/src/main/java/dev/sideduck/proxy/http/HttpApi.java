@@ -11,7 +11,7 @@ import dev.sideduck.proxy.auth.Users;
 import dev.sideduck.proxy.config.Config;
 import dev.sideduck.proxy.log.RecentLog;
 import dev.sideduck.proxy.query.QueryService;
-import dev.sideduck.replicator.Replica;
+import dev.sideduck.replicator.Replicator;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
@@ -26,7 +26,7 @@ public final class HttpApi implements HttpService, AutoCloseable {
     private final boolean loopbackNamesOnly;
     private final EventStream events;
 
-    public HttpApi(Config config, Replica replica, QueryService queries, RecentLog log) {
+    public HttpApi(Config config, Replicator replica, QueryService queries, RecentLog log) {
         this.users = config.users();
         // With TLS, the certificate vouches for the name.
         this.loopbackNamesOnly = config.listeners().http().getAddress().isLoopbackAddress()
@@ -45,6 +45,7 @@ public final class HttpApi implements HttpService, AutoCloseable {
                 .add(HttpMethod.GET, "/page.css", new Asset("page.css", "text/css; charset=utf-8"))
                 .add(HttpMethod.GET, "/page.js", new Asset("page.js", "text/javascript; charset=utf-8"))
                 .add(HttpMethod.GET, "/icon.svg", new Asset("icon.svg", "image/svg+xml"));
+        new ControlRoutes(replica).addTo(routes, queries.workers());
     }
 
     @Override

@@ -18,8 +18,10 @@ final class JsonBody {
 
     /** An empty body counts as an empty object. A misspelt field or a query string is refused, never ignored. */
     static JsonNode of(Exchange exchange, String... fields) {
-        Problem wrong = Problem.badRequest(
-                "This takes no query string, and a JSON object with no fields but: " + String.join(", ", fields));
+        Problem wrong = Problem.badRequest("This takes no query string, and "
+                + (fields.length == 0
+                        ? "no fields"
+                        : "a JSON object with no fields but: " + String.join(", ", fields)));
         try {
             JsonNode body = JSON.readTree(exchange.body());
             boolean known =

@@ -40,7 +40,6 @@ final class QueryRequests {
                 body.fresh(),
                 body.maxLag(),
                 body.timeout(),
-                null,
                 format == ResultFormat.ARROW ? ResultForm.ARROW : ResultForm.TEXT);
         // The name is checked with each table's, after any wait for fresh data that may create it.
         session.database(body.database() == null || body.database().isEmpty() ? defaultDatabase : body.database());

@@ -31,7 +31,6 @@ import org.slf4j.LoggerFactory;
 /** A running DuckDB query, read as Arrow batches. */
 final class DuckDbCursor implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(DuckDbCursor.class);
-    private static final int BATCH_ROWS = 2048;
 
     private final Statement statement;
     private final ArrowReader batches;
@@ -51,7 +50,7 @@ final class DuckDbCursor implements AutoCloseable {
             ResultSet rows =
                     direct ? statement.executeQuery(plan.sql()) : ((PreparedStatement) statement).executeQuery();
             return new DuckDbCursor(
-                    statement, (ArrowReader) ((DuckDBResultSet) rows).arrowExportStream(allocator, BATCH_ROWS));
+                    statement, (ArrowReader) ((DuckDBResultSet) rows).arrowExportStream(allocator, plan.batchRows()));
         } catch (SQLException | RuntimeException e) {
             statement.close();
             throw e;

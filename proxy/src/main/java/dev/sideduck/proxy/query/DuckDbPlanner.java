@@ -131,6 +131,7 @@ final class DuckDbPlanner {
                 List.copyOf(columns),
                 List.copyOf(types),
                 verdict.tables(),
+                BatchSize.rows(names.columnTypes(verdict.tables())),
                 true,
                 verdict.deterministic());
     }

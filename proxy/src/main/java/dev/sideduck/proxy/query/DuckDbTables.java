@@ -6,9 +6,14 @@ import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.StoredTable;
+import dev.sideduck.replicator.schema.Column;
+import dev.sideduck.replicator.schema.ColumnType;
 import dev.sideduck.replicator.schema.TableName;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the replicated table that DuckDB would read for a name. Any other name is refused. */
@@ -68,6 +73,12 @@ final class DuckDbTables {
             throw new QueryException(ErrorCode.NOT_SUPPORTED, "Give the common table '" + name + "' another name");
         }
         return fold(name);
+    }
+
+    Stream<@Nullable ColumnType> columnTypes(Set<TableName> tables) {
+        return tables.stream()
+                .flatMap(table -> Objects.requireNonNull(catalog.tables().get(table)).schema().columns().stream())
+                .map(Column::type);
     }
 
     private @Nullable TableName find(String schema, String table) {

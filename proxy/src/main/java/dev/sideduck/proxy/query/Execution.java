@@ -127,10 +127,23 @@ final class Execution implements Watchdog.Watched, Batches {
                 return;
             }
             ready.add(batch);
-            read += batch.computeBodyLength() + batch.getLength();
+            long size = batch.computeBodyLength() + batch.getLength();
+            read += size;
+            if (isMemoryShort(size)) {
+                if (size > READ_AHEAD_BYTES) {
+                    throw Failures.outOfMemory(null);
+                }
+                break;
+            }
         }
         usedAt = System.nanoTime();
         streaming = true;
+    }
+
+    /** A batch exists before its size is known. So a query alone may have two of any size, and small ones always pass. */
+    private boolean isMemoryShort(long batchBytes) {
+        return engine.allocator().getAllocatedMemory() - 2 * batchBytes
+                > engine.limits().resultBytes();
     }
 
     private void fetchMore(long bytes) {

@@ -5,6 +5,7 @@ import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.RuntimeErrors;
 import java.sql.SQLException;
 import org.apache.arrow.memory.OutOfMemoryException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -59,7 +60,7 @@ public final class Failures {
         return new QueryException(ErrorCode.SHUTTING_DOWN, "Server shutdown in progress");
     }
 
-    private static QueryException outOfMemory(Throwable cause) {
+    static QueryException outOfMemory(@Nullable Throwable cause) {
         return new QueryException(
                 ErrorCode.OUT_OF_MEMORY,
                 "The query needs more memory than is free; select less, or raise Sideduck's memory setting",

@@ -6,7 +6,6 @@ import dev.sideduck.replicator.Replica;
 import dev.sideduck.replicator.schema.TableName;
 import java.time.Duration;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -49,14 +48,11 @@ final class FreshReads {
     }
 
     private void await(Predicate<TableName> tables) {
-        long since = request.wantsFreshNow()
-                ? execution.arrival()
-                : Objects.requireNonNull(request.options().freshSince());
         Duration left = execution.timeLeft().minus(MARGIN);
         Duration limit = request.options().timeout() == null && left.compareTo(DEFAULT_WAIT) > 0 ? DEFAULT_WAIT : left;
         try {
             execution.cancellation().await(() -> {
-                replica.awaitFresh(since, tables, limit.isNegative() ? Duration.ZERO : limit);
+                replica.awaitFresh(execution.arrival(), tables, limit.isNegative() ? Duration.ZERO : limit);
                 return true;
             });
         } catch (TimeoutException e) {

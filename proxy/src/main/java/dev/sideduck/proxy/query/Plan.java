@@ -23,5 +23,6 @@ public record Plan(
         List<OutputColumn> columns,
         List<String> duckDbTypes,
         Set<TableName> tables,
+        int batchRows,
         boolean reusable,
         boolean deterministic) {}

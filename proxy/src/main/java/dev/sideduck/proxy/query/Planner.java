@@ -74,6 +74,7 @@ final class Planner {
                 translation.columns(),
                 List.of(),
                 translation.tables(),
+                BatchSize.rows(translation.columns().stream().map(OutputColumn::type)),
                 translation.reusable(),
                 translation.deterministic());
     }

@@ -9,18 +9,17 @@ import org.jspecify.annotations.Nullable;
  * @param fresh wait for all that the source has committed; a FRESH hint in the text does the same
  * @param maxLag refuse an older answer
  * @param timeout covers waiting, running and streaming; null for the server's limit
- * @param freshSince wait for what the source had committed at this earlier reading of {@link System#nanoTime}
  */
 public record QueryOptions(
         Dialect dialect,
         boolean fresh,
         @Nullable Duration maxLag,
         @Nullable Duration timeout,
-        @Nullable Long freshSince,
+
         ResultForm form) {
     public static final QueryOptions DEFAULT = new QueryOptions(Dialect.MYSQL, false, null, null);
 
     public QueryOptions(Dialect dialect, boolean fresh, @Nullable Duration maxLag, @Nullable Duration timeout) {
-        this(dialect, fresh, maxLag, timeout, null, ResultForm.MYSQL);
+        this(dialect, fresh, maxLag, timeout, ResultForm.MYSQL);
     }
 }

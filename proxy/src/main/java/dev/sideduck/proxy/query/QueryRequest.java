@@ -18,11 +18,6 @@ public record QueryRequest(
     private static final Pattern FRESH_HINT = Pattern.compile("/\\*\\+\\s*+FRESH\\b", Pattern.CASE_INSENSITIVE);
 
     boolean wantsFresh() {
-        return options.freshSince() != null || wantsFreshNow();
-    }
-
-    /** Whether the query's own arrival is the moment to catch up to. */
-    boolean wantsFreshNow() {
         if (options.fresh() || !sql.contains("/*+")) {
             return options.fresh();
         }

@@ -21,6 +21,8 @@ public final class QueryService implements AutoCloseable {
     /** Threads beyond the queue, for queries that wait for a client or for fresh data. */
     private static final int WAITING_THREADS = 512;
 
+    private static final int SMALL_RESULT_BYTES = 128 << 10;
+
     private final Replica replica;
     private final QueryListener listener;
     private final Engine engine;
@@ -35,7 +37,7 @@ public final class QueryService implements AutoCloseable {
                 new Readers(replica, 2 * limits.concurrency()),
                 new Turns(limits.concurrency(), limits.queue()),
                 new Watchdog(),
-                new RootAllocator(limits.resultBytes()),
+                new RootAllocator(),
                 limits);
         this.workers = new Workers(limits.concurrency() + limits.queue() + WAITING_THREADS);
         long planBytes = limits.cacheBytes() / 4;
@@ -63,7 +65,7 @@ public final class QueryService implements AutoCloseable {
 
     /**
      * The answer to a query outside a transaction, if it is at hand, and otherwise null. It neither blocks nor throws, and
-     * nor does the result, which is about 1 MiB at most.
+     * nor does the result, which is small enough to send without back-pressure.
      */
     public @Nullable QueryResult cached(QueryRequest request) {
         if (results == null) {
@@ -73,7 +75,9 @@ public final class QueryService implements AutoCloseable {
         ReplicaView view = replica.latest();
         ResultCache.Entry entry = results.find(PlanKey.of(request, view.catalog()), view);
         try {
-            return entry == null || request.wantsFresh() ? null : stored(request, entry, view, arrival);
+            return entry == null || entry.rows().weight() > SMALL_RESULT_BYTES || request.wantsFresh()
+                    ? null
+                    : stored(request, entry, view, arrival);
         } catch (QueryException tooStale) {
             return null;
         }

@@ -50,11 +50,7 @@ paths:
       summary: The state of replication, and of each table that the user may read
       responses:
         "200":
-          description: The status.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Status"
+          $ref: "#/components/responses/Status"
         default:
           $ref: "#/components/responses/Problem"
   /v1/events:
@@ -68,6 +64,69 @@ paths:
           content:
             text/event-stream:
               schema: {type: string}
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/pause:
+    post:
+      operationId: pause
+      summary: Stop replicating until resumed, also over restarts (administrators)
+      responses:
+        "200":
+          $ref: "#/components/responses/Status"
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/resume:
+    post:
+      operationId: resume
+      summary: Go on after a pause (administrators)
+      responses:
+        "200":
+          $ref: "#/components/responses/Status"
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/resync:
+    post:
+      operationId: resync
+      summary: Copy tables again in the background (administrators)
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Resync"
+      responses:
+        "200":
+          $ref: "#/components/responses/Status"
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/settings:
+    get:
+      operationId: settings
+      summary: The settings that can change at run time (administrators)
+      responses:
+        "200":
+          $ref: "#/components/responses/Settings"
+        default:
+          $ref: "#/components/responses/Problem"
+    patch:
+      operationId: changeSettings
+      summary: Change them, also over restarts (administrators)
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Settings"
+      responses:
+        "200":
+          $ref: "#/components/responses/Settings"
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/drift:
+    get:
+      operationId: drift
+      summary: The columns that appeared on the source (administrators)
+      responses:
+        "200":
+          $ref: "#/components/responses/Drifts"
         default:
           $ref: "#/components/responses/Problem"
   /v1/openapi.yaml:
@@ -88,6 +147,24 @@ components:
       type: http
       scheme: basic
   responses:
+    Status:
+      description: The status.
+      content:
+        application/json:
+          schema:
+            $ref: "#/components/schemas/Status"
+    Settings:
+      description: The settings in force.
+      content:
+        application/json:
+          schema:
+            $ref: "#/components/schemas/Settings"
+    Drifts:
+      description: Every drift.
+      content:
+        application/json:
+          schema:
+            $ref: "#/components/schemas/Drifts"
     Problem:
       description: What went wrong.
       content:
@@ -166,6 +243,38 @@ components:
         copied_rows: {type: integer, format: int64}
         estimated_rows: {type: integer, format: int64}
         problem: {type: string, nullable: true}
+    Resync:
+      type: object
+      additionalProperties: false
+      properties:
+        tables:
+          type: array
+          description: Such as shop.orders. Without it, every table.
+          minItems: 1
+          items: {type: string}
+    Settings:
+      type: object
+      additionalProperties: false
+      properties:
+        drift: {type: string, enum: [add, skip, pause]}
+    Drifts:
+      type: object
+      properties:
+        policy: {type: string, enum: [add, skip, pause]}
+        drifts:
+          type: array
+          items:
+            $ref: "#/components/schemas/Drift"
+    Drift:
+      type: object
+      properties:
+        table: {type: string}
+        column: {type: string}
+        type: {type: string}
+        action: {type: string, enum: [added, skipped, paused]}
+        first_seen: {type: string, format: date-time}
+        seen: {type: integer, format: int64}
+        sample: {type: string, nullable: true}
     Problem:
       type: object
       required: [type, title, status, detail]

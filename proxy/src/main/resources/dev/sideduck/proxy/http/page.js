@@ -6,6 +6,7 @@ const MOST_ROWS = 1000;
 const MOST_EVENTS = 200;
 const LONGEST_ANSWER = 8 << 20;
 const SLOW_SECONDS = 10;
+const REFRESH_MILLIS = 3000;
 
 // A URL that holds a user and a password cannot be fetched, so they are left out.
 const base = location.origin + location.pathname;
@@ -13,6 +14,7 @@ const byId = id => document.getElementById(id);
 let lags = [];
 let tables = [];
 let running = null;
+let paused = false;
 
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
@@ -26,6 +28,15 @@ function show(id, text, className) {
   target.hidden = !text;
   target.textContent = text ?? "";
   target.className = className ?? target.className;
+}
+
+/** Replaces only the cells that differ, so that focus, selection and a click under way survive an update. */
+function patch(old, fresh) {
+  if (old.children.length !== fresh.children.length) return old.replaceChildren(...fresh.children);
+  [...fresh.children].forEach((child, i) => {
+    if (!(child instanceof HTMLTableCellElement)) patch(old.children[i], child);
+    else if (!child.isEqualNode(old.children[i])) old.children[i].replaceWith(child);
+  });
 }
 
 const count = number => number.toLocaleString("en-US");
@@ -71,23 +82,23 @@ function tableRow(table) {
     progress.title = `${count(table.copied_rows)} of about ${count(table.estimated_rows)} rows`;
     state.append(progress);
   }
+  const resync = element("button", "quiet", "Copy again");
+  resync.dataset.table = table.name;
   return element("tr", "",
     element("td", "name", table.name, table.problem ? element("small", "", table.problem) : ""),
     element("td", "", table.mode),
     state,
     element("td", "number", count(table.rows)),
     element("td", "number", duration(table.lag_seconds)),
-    element("td", "number", count(table.copies)));
+    element("td", "number", count(table.copies)),
+    element("td", "number admin", resync));
 }
 
 function drawTables() {
   const wanted = byId("filter").value.toLowerCase();
   const matching = tables.filter(table => table.name.toLowerCase().includes(wanted))
     .sort((a, b) => (a.state === "live") - (b.state === "live"));
-  // Redrawing would take away text that the user has selected.
-  if (getSelection().isCollapsed || !byId("tables").contains(getSelection().anchorNode)) {
-    byId("tables").replaceChildren(...matching.slice(0, MOST_TABLES).map(tableRow));
-  }
+  patch(byId("tables"), element("tbody", "", ...matching.slice(0, MOST_TABLES).map(tableRow)));
   const more = matching.length - MOST_TABLES;
   show("tables-note", matching.length === 0 ? "No tables." : more > 0 ? `${count(more)} more; use the filter.` : "");
 }
@@ -106,6 +117,8 @@ function drawStatus(status) {
   lags = [...lags, status.lag_seconds].slice(-HISTORY_SECONDS);
   show("state", word, `pill ${colour}`);
   show("position", status.position);
+  paused = status.state === "paused";
+  show("switch", paused ? "Resume" : "Pause");
   show("problem", status.problem);
   show("lag", duration(status.lag_seconds));
   show("live", `${count(tables.filter(table => table.state === "live").length)} of ${count(tables.length)}`);
@@ -115,6 +128,40 @@ function drawStatus(status) {
   drawChart();
   drawTables();
   offerDatabases();
+}
+
+async function call(method, path, body) {
+  const response = await fetch(`${base}v1/${path}`, {method, body: JSON.stringify(body)});
+  const answer = await response.json();
+  if (!response.ok) throw new Error(answer.detail);
+  return answer;
+}
+
+/** The next status event shows the effect. */
+function control(method, path, body) {
+  call(method, path, body).then(() => show("refusal", ""), failure => show("refusal", failure.message));
+}
+
+function drawList(id, headings, rows) {
+  const head = element("thead", "", element("tr", "", ...headings.map(heading => element("th", "", heading))));
+  patch(byId(id), element("table", "", ...rows.length ? [head, element("tbody", "", ...rows)] : []));
+}
+
+function drawDrift({policy, drifts}) {
+  if (document.activeElement !== byId("policy")) byId("policy").value = policy;
+  drawList("drifts", ["Column", "Type", "Action", "Seen", "Sample"], drifts.slice(-MOST_TABLES).map(drift => element("tr", "",
+    element("td", "name", `${drift.table}.${drift.column}`),
+    element("td", "", drift.type),
+    element("td", "", element("span", `pill ${drift.action === "added" ? "green" : "amber"}`, drift.action)),
+    element("td", "", count(drift.seen)),
+    element("td", "name", drift.sample ?? ""))));
+  show("drift-note", drifts.length ? "" : "No new columns so far.");
+}
+
+function refreshCards() {
+  if (document.body.classList.contains("administrator") && !document.hidden) {
+    call("GET", "drift").then(drawDrift, failure => show("drift-note", failure.message));
+  }
 }
 
 function addEvent(entry) {
@@ -130,7 +177,8 @@ function listen() {
   on("history", history => {
     lags = history.lag_seconds;
     byId("log").replaceChildren();
-    byId("log-card").hidden = !history.admin;
+    document.body.classList.toggle("administrator", history.admin);
+    refreshCards();
   });
   on("status", drawStatus);
   on("log", addEvent);
@@ -208,4 +256,14 @@ byId("query").addEventListener("submit", event => {
 byId("sql").addEventListener("keydown", event => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !running) byId("query").requestSubmit();
 });
+byId("switch").addEventListener("click", () => control("POST", paused ? "resume" : "pause"));
+byId("policy").addEventListener("change", event => control("PATCH", "settings", {drift: event.target.value}));
+byId("resync").addEventListener("click", () => {
+  if (confirm("Read every table from MySQL again? The old copies answer meanwhile.")) control("POST", "resync");
+});
+byId("tables").addEventListener("click", event => {
+  const table = event.target.dataset.table;
+  if (table && confirm(`Read ${table} from MySQL again?`)) control("POST", "resync", {tables: [table]});
+});
+setInterval(refreshCards, REFRESH_MILLIS);
 listen();

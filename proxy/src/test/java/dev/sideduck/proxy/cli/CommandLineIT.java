@@ -3,6 +3,7 @@ package dev.sideduck.proxy.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.FaultProxy;
 import dev.sideduck.testkit.Http;
@@ -10,9 +11,13 @@ import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.Programs;
 import dev.sideduck.testkit.SideduckJar;
 import dev.sideduck.testkit.SideduckProcess;
+import dev.sideduck.testkit.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -45,6 +50,25 @@ class CommandLineIT {
             assertMistake(sideduck.command("check"), 1, "CREATE USER");
             assertMistake(sideduck.command("run"), 1, "CREATE USER");
             assertMistake(sideduck.command("status"), 3, "No sidecar answers");
+        }
+    }
+
+    @Test
+    void syncLeavesAFileThatPlainDuckDbOpens() throws SQLException {
+        String own = MYSQL.createDatabase("sync");
+        MYSQL.executeIn(own, "CREATE TABLE t (id INT PRIMARY KEY)");
+        try (SideduckProcess sideduck = new SideduckProcess(MYSQL.sourceUrl(own))) {
+            for (int rows = 1; rows <= 2; rows++) {
+                MYSQL.executeIn(own, "INSERT INTO t VALUES (" + rows + ")");
+
+                Programs.Outcome outcome = sideduck.command("sync");
+
+                assertThat(outcome.exitCode()).as(outcome.output()).isZero();
+                try (Connection file = DriverManager.getConnection(
+                        "jdbc:duckdb:" + sideduck.dataDirectory().resolve(DuckSql.DATABASE + ".duckdb"))) {
+                    assertThat(Sql.column(file, "FROM " + own + ".t")).hasSize(rows);
+                }
+            }
         }
     }
 

@@ -15,15 +15,20 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
 import java.security.KeyStore;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TlsTest {
     private static final String STORE_PASSWORD = "unimportant";
@@ -94,8 +99,22 @@ class TlsTest {
             assertThatThrownBy(() -> new SidecarClient(new Layers(flags, Map.of(), null)).get("/v1/status"))
                     .isInstanceOf(IOException.class);
         }
-        assertThatThrownBy(() -> Certificates.serverContext(new Listeners.Certificate(own.chain(), own.chain())))
+        assertThatThrownBy(() -> Certificates.serverContext(new Listeners.Certificate(own.chain(), other.key())))
                 .isInstanceOf(SetupException.class)
-                .hasMessageContaining("PKCS#8");
+                .hasMessageContaining("is not the key of the first certificate");
+        assertThatThrownBy(() -> Certificates.serverContext(new Listeners.Certificate(own.key(), own.chain())))
+                .hasMessageContaining("must hold PEM certificates");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"RSA, 2048, 26", "EC, 256, 28"})
+    void readsTheOlderFormsOfKey(String algorithm, int bits, int wrapperBytes) throws Exception {
+        KeyPairGenerator generator = KeyPairGenerator.getInstance(algorithm);
+        generator.initialize(bits);
+        KeyPair pair = generator.generateKeyPair();
+        byte[] pkcs8 = pair.getPrivate().getEncoded();
+        Path file = pem("old.key", algorithm + " PRIVATE KEY", Arrays.copyOfRange(pkcs8, wrapperBytes, pkcs8.length));
+
+        assertThat(PrivateKeys.read(file, pair.getPublic()).getEncoded()).isEqualTo(pkcs8);
     }
 }

@@ -102,6 +102,10 @@ class ConfigTest {
             tables:~  - {name: a.b, exclude: [c]}      | line 3: exclude: unknown key; the nearest valid key is 'exclude_columns'
             tables: [orders]                           | 'orders' must be database.table
             tables: [{name: a.b, mode: fast}]          | expected one of binlog
+            tables: [{name: a.b, cursor: c}]           | cursor: this key needs mode: cursor
+            tables: [{name: a.b, mode: full, history: true}] | history: this key needs mode: binlog
+            drift: ignore                              | expected one of add, skip, pause
+            data:\u00A0here                            | line 2: this has a no-break space
             tables: []                                 | list at least one table
             tables:~  name: a.b                        | expected a list
             http_port: 70000                           | expected a whole number from 0 to 65535, not '70000'

@@ -19,11 +19,12 @@ import org.junit.jupiter.api.Test;
 
 class StatusPageTest {
     private static final String MARKUP = "<img src=x onerror=alert(1)>";
+    private static String database;
     private static TestSidecar sidecar;
 
     @BeforeAll
     static void start() {
-        String database = MySqlServer.shared().createDatabase("page");
+        database = MySqlServer.shared().createDatabase("page");
         MySqlServer.shared()
                 .executeIn(
                         database,
@@ -81,6 +82,17 @@ class StatusPageTest {
             browser.type("#sql", " WHERE `<i>` = 1");
             browser.click("#run");
             Await.untilPasses(() -> assertThat(browser.text("#query-note")).contains("Unknown column '<i>'"));
+
+            MySqlServer.shared()
+                    .executeIn(
+                            database,
+                            "ALTER TABLE open ADD `<i>new` VARCHAR(40)",
+                            "INSERT INTO open VALUES (1, '" + MARKUP + "')");
+            Await.untilPasses(() -> assertThat(browser.text("#drifts")).contains("<i>new", MARKUP));
+            browser.click("#switch");
+            Await.untilPasses(() -> assertThat(browser.text("#state")).isEqualTo("paused"));
+            browser.click("#switch");
+            Await.untilPasses(() -> assertThat(browser.text("#state")).isEqualTo("streaming"));
             assertThat(browser.count("main img, main script, main b, main i")).isZero();
         }
     }

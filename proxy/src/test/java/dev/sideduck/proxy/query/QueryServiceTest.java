@@ -72,8 +72,7 @@ class QueryServiceTest {
         if (queries != null) {
             queries.close();
         }
-        QueryLimits limits =
-                new QueryLimits(concurrency, queue, Duration.ofHours(1), idleTimeout, 256 << 20, cacheBytes);
+        QueryLimits limits = new QueryLimits(concurrency, queue, Duration.ofHours(1), idleTimeout, 8 << 20, cacheBytes);
         return new QueryService(
                 sidecar.sidecar().replica(),
                 limits,
@@ -203,6 +202,19 @@ class QueryServiceTest {
                     }
                 }))
                 .hasMessage("Invalid Input Error: late");
+    }
+
+    @Test
+    void aQueryWithLargeRowsFailsAloneWhenOthersHoldTheMemory() {
+        String large = "SELECT repeat('x', 6000) || range FROM range(5000)";
+        assertThat(run(large, ADMIN)).hasSize(5000);
+
+        try (QueryResult first = open(large, PLAIN, null);
+                QueryResult second = open(large, PLAIN, null)) {
+            assertThat(failure(() -> run(large, ADMIN)).code()).isEqualTo(ErrorCode.OUT_OF_MEMORY);
+            assertThat(run("SELECT 1", ADMIN)).containsExactly("1");
+            assertThat(first.next() && second.next()).isTrue();
+        }
     }
 
     @Test

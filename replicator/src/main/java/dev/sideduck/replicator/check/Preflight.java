@@ -2,6 +2,7 @@ package dev.sideduck.replicator.check;
 
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.SetupException;
+import dev.sideduck.replicator.TableRule;
 import dev.sideduck.replicator.inspect.ServerInspector;
 import dev.sideduck.replicator.schema.SourceServer;
 import dev.sideduck.replicator.source.SourceConnector;
@@ -33,10 +34,15 @@ public final class Preflight {
             SourceServer server = ServerInspector.read(connection);
             findings.addAll(connectionCheck.succeeded(connection, server));
             Account account = Account.of(connection, server);
-            findings.add(new ReplicationGrantCheck(connector, connection, account).run());
+            boolean needsBinlog = TableRule.needsBinlog(config.rules());
+            if (needsBinlog) {
+                findings.add(new ReplicationGrantCheck(connector, connection, account).run());
+            }
             TableCheck tables = new TableCheck(connection, server, account, config);
             findings.addAll(tables.run());
-            findings.addAll(new BinlogCheck(connection, server).run(tables.databases()));
+            if (needsBinlog) {
+                findings.addAll(new BinlogCheck(connection, server).run(tables.databases()));
+            }
         } catch (SQLException | IOException e) {
             findings.add(connectionCheck.failed(e));
         } catch (SetupException e) {
