@@ -4,6 +4,8 @@ import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.expr.Decimals;
 import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.function.string.SearchFunctions;
+import dev.sideduck.proxy.sql.function.string.StringFunctions;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -17,6 +19,9 @@ public final class FunctionTable {
             ArithmeticOperators.FAMILY,
             BitOperators.FAMILY,
             Conditionals.FAMILY,
+            Casts.FAMILY,
+            StringFunctions.FAMILY,
+            SearchFunctions.FAMILY,
             SessionFunctions.FAMILY);
 
     private static final Map<String, SqlFunction> BY_NAME = FAMILIES.stream()

@@ -1,0 +1,64 @@
+package dev.sideduck.proxy.sql.function;
+
+import dev.sideduck.proxy.sql.Settings;
+import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.function.number.NumberCasts;
+import dev.sideduck.proxy.sql.function.string.StringCasts;
+import dev.sideduck.replicator.schema.Collation;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** CAST and CONVERT. */
+final class Casts {
+    static final Family FAMILY = new Family(
+            "Casts",
+            List.of(
+                    SqlFunction.of("CAST", 1, 1, Casts::cast)
+                            .limitedBy(
+                                    "Also written `CONVERT(value, type)` and `BINARY value`. Not to YEAR, to spatial types or with `AT TIME ZONE`."),
+                    SqlFunction.of(
+                                    "CONVERT",
+                                    1,
+                                    1,
+                                    call -> StringCasts.cast(
+                                            call.string(0),
+                                            call.settings()
+                                                    .defaultCollation(
+                                                            call.words().get(0)),
+                                            ""))
+                            .limitedBy("With `USING` and a character set that a client may use.")),
+            Stream.concat(StringCasts.JAVA_FUNCTIONS.stream(), NumberCasts.JAVA_FUNCTIONS.stream())
+                    .toList());
+
+    private static final int FLOAT_BITS = 24;
+
+    private Casts() {}
+
+    private static Expr cast(Call call) {
+        String type = call.words().get(0);
+        String length = call.words().get(1);
+        String charset = call.words().get(3);
+        Settings settings = call.settings();
+        return switch (type) {
+            case "CHAR" ->
+                StringCasts.cast(
+                        call.string(0),
+                        charset.isEmpty() ? settings.collation() : settings.defaultCollation(charset),
+                        length);
+            case "BINARY" -> StringCasts.cast(call.string(0), Collation.BINARY, length);
+            case "SIGNED", "UNSIGNED" -> NumberCasts.toInteger(call, type.equals("UNSIGNED"));
+            case "DECIMAL" -> NumberCasts.toDecimal(call, length, call.words().get(2));
+            case "DOUBLE", "REAL", "FLOAT" -> {
+                if (!call.words().get(2).isEmpty()) {
+                    throw call.refusal("to " + type + " with a scale");
+                }
+                yield NumberCasts.toFloating(
+                        call,
+                        type.equals("FLOAT")
+                                ? length.isEmpty() || Integer.parseInt(length) <= FLOAT_BITS
+                                : type.equals("REAL") && settings.sqlMode().has("REAL_AS_FLOAT"));
+            }
+            default -> throw call.refusal("to " + type);
+        };
+    }
+}

@@ -1,0 +1,290 @@
+package dev.sideduck.proxy.sql.function.string;
+
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BIGINT;
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BOOLEAN;
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
+import static dev.sideduck.proxy.sql.function.SqlFunction.MANY;
+
+import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.sql.RuntimeErrors;
+import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.collation.Collator;
+import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.JavaFunction;
+import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Numbers;
+import dev.sideduck.proxy.sql.expr.Sql;
+import dev.sideduck.proxy.sql.expr.Strings;
+import dev.sideduck.proxy.sql.expr.Types;
+import dev.sideduck.proxy.sql.function.Call;
+import dev.sideduck.proxy.sql.function.Family;
+import dev.sideduck.proxy.sql.function.SqlFunction;
+import dev.sideduck.replicator.DuckSql;
+import dev.sideduck.replicator.schema.Collation;
+import dev.sideduck.replicator.schema.ColumnType;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
+
+/** Functions that look for one string in another. */
+public final class SearchFunctions {
+    private static final JavaFunction LOCATE = JavaFunction.of(
+            "locate",
+            BIGINT,
+            List.of(VARCHAR, VARCHAR, BIGINT, BOOLEAN),
+            in -> locate(in.text(0), in.text(1), Collator.byId(in.integer(2)), in.bool(3)));
+    private static final JavaFunction FIND_IN_SET = JavaFunction.of(
+            "find_in_set",
+            BIGINT,
+            List.of(VARCHAR, VARCHAR, BIGINT),
+            in -> findInSet(in.text(0), in.text(1), Collator.byId(in.integer(2))));
+    private static final JavaFunction SUBSTRING_INDEX = JavaFunction.of(
+            "substring_index",
+            VARCHAR,
+            List.of(VARCHAR, VARCHAR, BIGINT),
+            in -> substringIndex(in.text(0), in.text(1), in.integer(2)));
+
+    public static final Family FAMILY = new Family(
+            "Searching in strings",
+            List.of(
+                    SqlFunction.of("LOCATE", 2, 3, call -> locate(call, 1, 0))
+                            .limitedBy("Also written `POSITION(a IN b)`."),
+                    SqlFunction.of("INSTR", 2, 2, call -> locate(call, 0, 1)),
+                    SqlFunction.of("SUBSTRING_INDEX", 3, 3, SearchFunctions::substringIndex),
+                    SqlFunction.of("FIND_IN_SET", 2, 2, SearchFunctions::findInSet),
+                    SqlFunction.of("FIELD", 2, MANY, SearchFunctions::field),
+                    SqlFunction.of("STRCMP", 2, 2, SearchFunctions::compare)),
+            List.of(LOCATE, FIND_IN_SET, SUBSTRING_INDEX));
+
+    private SearchFunctions() {}
+
+    private static Expr locate(Call call, int haystack, int needle) {
+        Texts texts = Texts.of(call, haystack, needle);
+        String sql = call.size() == 2
+                ? position(texts, texts.sql(0), texts.sql(1))
+                : Sql.letAll(List.of(texts.sql(0), texts.sql(1), Texts.count(call, 2)), v -> {
+                    String start = v.get(2);
+                    String found = position(texts, Sql.call("substring", v.get(0), start), v.get(1));
+                    return Sql.let(
+                            found,
+                            at -> Sql.when(
+                                    at + " IS NULL",
+                                    "NULL",
+                                    v.get(1) + " = '' AND " + start + " > length(" + v.get(0) + ") + 1 AND strlen("
+                                            + v.get(0) + ") > length(" + v.get(0) + ")",
+                                    RuntimeErrors.refuse("LOCATE of an empty string beyond the end"),
+                                    at + " = 0 OR " + start + " < 1 OR " + start + " > length(" + v.get(0) + ") + 1",
+                                    0,
+                                    at + " + " + start + " - 1"));
+                });
+        return Expr.of(sql, Types.bigint(11), call.anyNullable());
+    }
+
+    private static String position(Texts texts, String haystack, String needle) {
+        Collation collation = texts.common().collation();
+        if (texts.common().isBinary() || Collator.of(collation).isExact()) {
+            return Sql.call("instr", haystack, needle);
+        }
+        Collator collator = Collator.of(collation);
+        return byAsciiOrInJava(
+                texts,
+                1,
+                haystack,
+                needle,
+                (text, sought) -> Sql.call("instr", text, sought),
+                (text, sought) -> LOCATE.call(
+                        text, sought, collator.id(), collation.charset().startsWith("utf8")));
+    }
+
+    /** Takes the plain way for the rows in which both strings are printable ASCII. */
+    private static String byAsciiOrInJava(
+            Texts texts,
+            int soughtIndex,
+            String text,
+            String sought,
+            BinaryOperator<String> plain,
+            BinaryOperator<String> exact) {
+        boolean folds = Collator.of(texts.common().collation()).ignoresCase();
+        BinaryOperator<String> ascii =
+                folds ? (a, b) -> plain.apply(Sql.call("lower", a), Sql.call("lower", b)) : plain;
+        if (texts.common().ascii()) {
+            return ascii.apply(text, sought);
+        }
+        return texts.strings().get(soughtIndex).ascii()
+                ? Sql.let(
+                        text,
+                        sought,
+                        (a, b) -> Sql.when(
+                                Sql.call("regexp_full_match", a, "'[ -~]*'"), ascii.apply(a, b), exact.apply(a, b)))
+                : exact.apply(text, sought);
+    }
+
+    /** MySQL compares the needle with each stretch of as many bytes. A character that the stretch cuts is left out. */
+    private static long locate(String text, String needle, Collator collator, boolean utf8) {
+        int[] characters = text.codePoints().toArray();
+        int bytes = needle.codePoints().map(c -> width(c, utf8)).sum();
+        String key = collator.orderKey(needle + '.');
+        for (int start = 0; start <= characters.length; start++) {
+            int end = start;
+            int taken = 0;
+            while (taken < bytes && end < characters.length) {
+                taken += width(characters[end++], utf8);
+            }
+            if (taken < bytes) {
+                break;
+            }
+            boolean cut = taken > bytes;
+            if (collator.orderKey(new String(characters, start, end - start - (cut ? 1 : 0)) + '.')
+                    .equals(key)) {
+                if (cut) {
+                    throw QueryException.notSupported("LOCATE or INSTR where the match ends inside a character");
+                }
+                return start + 1L;
+            }
+        }
+        return 0;
+    }
+
+    private static int width(int character, boolean utf8) {
+        return !utf8 || character < 0x80 ? 1 : character < 0x800 ? 2 : character < 0x10000 ? 3 : 4;
+    }
+
+    private static Expr substringIndex(Call call) {
+        Texts texts = Texts.of(call, 0, 1);
+        Expr count = Texts.count(call, 2);
+        String delimiter = texts.constant(1);
+        String sql;
+        if (delimiter != null
+                && delimiter.length() == 1
+                && count.constant() instanceof Value.Int number
+                && number.value().abs().equals(BigInteger.ONE)) {
+            sql = Sql.let(
+                    texts.sql(0),
+                    text -> Sql.when(text + " IS NOT NULL", Sql.call("split_part", text, texts.sql(1), count)));
+        } else {
+            sql = SUBSTRING_INDEX.call(texts.sql(0), texts.sql(1), count);
+        }
+        return texts.result(sql, texts.length(0));
+    }
+
+    private static String substringIndex(String text, String delimiter, long count) {
+        if (delimiter.isEmpty() || count == 0) {
+            return "";
+        }
+        List<Integer> starts = new ArrayList<>();
+        for (int at = text.indexOf(delimiter); at >= 0; at = text.indexOf(delimiter, at + delimiter.length())) {
+            if (count < 0
+                    && text.indexOf(delimiter, at + 1) > 0
+                    && text.indexOf(delimiter, at + 1) < at + delimiter.length()) {
+                throw QueryException.notSupported("SUBSTRING_INDEX from the right with delimiters that overlap");
+            }
+            starts.add(at);
+        }
+        if (Math.abs(count) > starts.size()) {
+            return text;
+        }
+        return count > 0
+                ? text.substring(0, starts.get((int) count - 1))
+                : text.substring(starts.get(starts.size() + (int) count) + delimiter.length());
+    }
+
+    private static Expr findInSet(Call call) {
+        Texts texts = Texts.from(call, 0);
+        Strings.comparable(List.of(call.string(0), call.string(1)));
+        if (call.argument(1).type() instanceof ColumnType.LabelSet set
+                && call.argument(1).kind() == Kind.TEXT
+                && !Sql.mentionsColumn(call.argument(0).sql())) {
+            return positionInDefinition(call, texts, set);
+        }
+        BinaryOperator<String> plain = (list, sought) -> Sql.let(
+                list,
+                sought,
+                (a, b) -> Sql.when(
+                        a + " IS NULL OR " + b + " IS NULL",
+                        "NULL",
+                        a + " = ''",
+                        0,
+                        Sql.call("coalesce", Sql.call("list_position", Sql.call("string_split", a, "','"), b), 0)));
+        String sql = texts.common().isBinary()
+                ? plain.apply(texts.sql(1), texts.sql(0))
+                : byAsciiOrInJava(
+                        texts,
+                        0,
+                        texts.sql(1),
+                        texts.sql(0),
+                        plain,
+                        (list, sought) -> FIND_IN_SET.call(
+                                list,
+                                sought,
+                                Collator.of(texts.common().collation()).id()));
+        return Expr.of(sql, Types.bigint(3), call.anyNullable());
+    }
+
+    /** For a constant and a SET column, MySQL gives the member's place in the column's definition. */
+    private static Expr positionInDefinition(Call call, Texts texts, ColumnType.LabelSet set) {
+        String sought = texts.constant(0);
+        if (sought == null
+                || sought.isEmpty()
+                || sought.endsWith(" ")
+                || !Sql.isColumn(call.argument(1).sql())) {
+            throw call.refusal("of this value in a SET");
+        }
+        int place = findInSet(String.join(",", set.labels()), sought, Collator.of(set.collation()));
+        String member = DuckSql.string(place == 0 ? "," : set.labels().get(place - 1));
+        String found = Sql.call("list_contains", Sql.call("string_split", texts.sql(1), "','"), member);
+        return Expr.of(Sql.infix(Sql.cast(found, "INTEGER"), "*", place), Types.bigint(3), call.anyNullable());
+    }
+
+    private static int findInSet(String list, String sought, Collator collator) {
+        String key = collator.orderKey(sought + '.');
+        String[] members = list.split(",", -1);
+        for (int i = 0; i < members.length && !list.isEmpty(); i++) {
+            if (collator.orderKey(members[i] + '.').equals(key)) {
+                return i + 1;
+            }
+        }
+        return 0;
+    }
+
+    private static Expr field(Call call) {
+        List<Expr> known = call.arguments().stream()
+                .filter(value -> value.kind() != Kind.NULL)
+                .toList();
+        List<Expr> values;
+        if (known.stream().allMatch(value -> !value.kind().isNumber())) {
+            values = Texts.from(call, 0).strings();
+        } else if (known.stream().allMatch(value -> value.kind().isNumber())) {
+            boolean real = known.stream().anyMatch(value -> value.kind() == Kind.DOUBLE);
+            values = call.arguments().stream()
+                    .map(value -> real ? Numbers.toDouble(value) : value)
+                    .toList();
+        } else {
+            values = call.arguments().stream().map(Numbers::toDouble).toList();
+        }
+        String sql = Sql.shareOrRepeat(values.get(0), values, shared -> {
+            List<Object> parts = new ArrayList<>();
+            for (int i = 1; i < shared.size(); i++) {
+                parts.add(call.apply("=", shared.get(0), shared.get(i)));
+                parts.add(i);
+            }
+            parts.add(0);
+            return Sql.when(parts.toArray());
+        });
+        return Expr.of(sql, Types.bigint(3), false);
+    }
+
+    private static Expr compare(Call call) {
+        List<Expr> strings = Stream.of(call.string(0), call.string(1))
+                .map(s -> s.withType(Types.string(s.length(), s.collation())))
+                .toList();
+        String sql = Sql.share(
+                strings,
+                v -> Sql.infix(
+                        Sql.cast(call.apply(">", v.get(0), v.get(1)), "INTEGER"),
+                        "-",
+                        Sql.cast(call.apply("<", v.get(0), v.get(1)), "INTEGER")));
+        return Expr.of(sql, Types.bigint(2), call.anyNullable());
+    }
+}

@@ -1,0 +1,81 @@
+package dev.sideduck.proxy.sql.function.string;
+
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
+
+import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.result.ClientCharset;
+import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.expr.Coercibility;
+import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.JavaFunction;
+import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Literals;
+import dev.sideduck.proxy.sql.expr.Sql;
+import dev.sideduck.proxy.sql.expr.Strings;
+import dev.sideduck.proxy.sql.expr.Types;
+import dev.sideduck.replicator.DuckSql;
+import dev.sideduck.replicator.schema.Collation;
+import dev.sideduck.replicator.schema.ColumnType;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+
+/** Conversions to CHAR and BINARY, and between character sets. */
+public final class StringCasts {
+    private static final JavaFunction DECODE = JavaFunction.of("decode", VARCHAR, List.of(VARCHAR, VARCHAR), in -> {
+        ClientCharset charset = Strings.charset(in.text(1));
+        byte[] bytes = HexFormat.of().parseHex(in.text(0));
+        String text = charset.decode(bytes);
+        if (!Arrays.equals(charset.encode(text), bytes)) {
+            throw QueryException.notSupported("bytes that are not " + charset.sqlName() + " as text");
+        }
+        return text;
+    });
+    private static final JavaFunction RECODE =
+            JavaFunction.of("recode", VARCHAR, List.of(VARCHAR, VARCHAR), in -> recode(in.text(0), in.text(1)));
+
+    public static final List<JavaFunction> JAVA_FUNCTIONS = List.of(DECODE, RECODE);
+
+    private StringCasts() {}
+
+    /** Takes the length as it is written, which may be empty. */
+    public static Expr cast(Expr string, Collation collation, String length) {
+        Expr converted = convert(string, collation).withNullable(true);
+        if (length.isEmpty()) {
+            return converted;
+        }
+        int count = Integer.parseInt(length);
+        if (converted.kind() == Kind.TEXT) {
+            return converted.withSql(Sql.call("left", converted, count)).withType(Types.string(count, collation));
+        } else if (count > Texts.LONGEST) {
+            throw QueryException.notSupported("CAST to so long a BINARY");
+        }
+        String padded = Sql.call("unhex", Sql.call("rpad", Sql.call("hex", converted), 2 * count, "'0'"));
+        return Expr.of(padded, Types.string(count, collation), true);
+    }
+
+    private static Expr convert(Expr string, Collation collation) {
+        if (collation.equals(Collation.BINARY)) {
+            Expr bytes = Strings.toBytes(string);
+            return bytes.withNumber(null).withText(Coercibility.IMPLICIT, false);
+        }
+        String charset = Strings.charset(collation.charset()).sqlName();
+        ColumnType type = Types.string(string.length(), collation);
+        if (string.kind() == Kind.BYTES) {
+            return Expr.of(DECODE.call(Sql.call("hex", string), DuckSql.string(charset)), type, true);
+        } else if (string.constant() instanceof Value.Text text) {
+            return Literals.text(recode(text.value(), charset), collation)
+                    .withText(Coercibility.IMPLICIT, string.ascii());
+        }
+        boolean fits = string.ascii()
+                || charset.equals("utf8mb4")
+                || charset.equals(string.collation().charset());
+        return Expr.of(fits ? string.sql() : RECODE.call(string, DuckSql.string(charset)), type, true)
+                .withText(Coercibility.IMPLICIT, string.ascii());
+    }
+
+    private static String recode(String text, String charsetName) {
+        ClientCharset charset = Strings.charset(charsetName);
+        return charset.decode(charset.encode(text));
+    }
+}

@@ -1,0 +1,289 @@
+package dev.sideduck.proxy.sql.function.string;
+
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BOOLEAN;
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
+import static dev.sideduck.proxy.sql.function.SqlFunction.MANY;
+
+import dev.sideduck.proxy.sql.RuntimeErrors;
+import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.JavaFunction;
+import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Literals;
+import dev.sideduck.proxy.sql.expr.Sql;
+import dev.sideduck.proxy.sql.expr.Strings;
+import dev.sideduck.proxy.sql.expr.Types;
+import dev.sideduck.proxy.sql.function.Call;
+import dev.sideduck.proxy.sql.function.Family;
+import dev.sideduck.proxy.sql.function.SqlFunction;
+import dev.sideduck.replicator.DuckSql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+
+/** Functions that measure, join, cut and pad strings. */
+public final class StringFunctions {
+    private static final JavaFunction REVERSE = JavaFunction.of(
+            "reverse",
+            VARCHAR,
+            List.of(VARCHAR),
+            in -> new StringBuilder(in.text(0)).reverse().toString());
+    private static final JavaFunction TRIM = JavaFunction.of(
+            "trim",
+            VARCHAR,
+            List.of(VARCHAR, VARCHAR, BOOLEAN, BOOLEAN),
+            in -> trim(in.text(0), in.text(1), in.bool(2), in.bool(3)));
+    private static final JavaFunction QUOTE = JavaFunction.of(
+            "quote",
+            VARCHAR,
+            List.of(VARCHAR),
+            in -> "'"
+                    + in.text(0)
+                            .replace("\\", "\\\\")
+                            .replace("'", "\\'")
+                            .replace("\0", "\\0")
+                            .replace("\032", "\\Z") + "'");
+    private static final String TOO_LONG = "A result of over a million characters is refused.";
+
+    public static final Family FAMILY = new Family(
+            "Strings",
+            List.of(
+                    SqlFunction.of("CONCAT", 1, MANY, StringFunctions::concat),
+                    SqlFunction.of("CONCAT_WS", 2, MANY, StringFunctions::concatWithSeparator),
+                    SqlFunction.of("LENGTH, OCTET_LENGTH", 1, 1, call -> measure(call, bytes(call.string(0)))),
+                    SqlFunction.of("BIT_LENGTH", 1, 1, call -> measure(call, Sql.infix(bytes(call.string(0)), "*", 8))),
+                    SqlFunction.of("CHAR_LENGTH, CHARACTER_LENGTH", 1, 1, StringFunctions::characters),
+                    SqlFunction.of("UPPER, UCASE", 1, 1, call -> LetterCase.change(call, true))
+                            .limitedBy(LetterCase.LIMITS),
+                    SqlFunction.of("LOWER, LCASE", 1, 1, call -> LetterCase.change(call, false))
+                            .limitedBy(LetterCase.LIMITS),
+                    SqlFunction.of("LEFT, RIGHT", 2, 2, StringFunctions::end),
+                    SqlFunction.of("SUBSTRING, SUBSTR, MID", 2, 3, StringFunctions::substring),
+                    SqlFunction.of("TRIM", 1, 2, call -> trim(call, call.words().get(0))),
+                    SqlFunction.of("LTRIM", 1, 1, call -> trim(call, "LEADING")),
+                    SqlFunction.of("RTRIM", 1, 1, call -> trim(call, "TRAILING")),
+                    SqlFunction.of("REPLACE", 3, 3, StringFunctions::replace),
+                    SqlFunction.of("INSERT", 4, 4, StringFunctions::insert),
+                    SqlFunction.of("LPAD, RPAD", 3, 3, StringFunctions::pad)
+                            .limitedBy(TOO_LONG + " So is padding with an empty string."),
+                    SqlFunction.of("REPEAT", 2, 2, StringFunctions::repeat).limitedBy(TOO_LONG),
+                    SqlFunction.of(
+                                    "SPACE",
+                                    1,
+                                    1,
+                                    call -> call.apply(
+                                            "REPEAT",
+                                            Literals.text(" ", call.settings().collation()),
+                                            call.argument(0)))
+                            .limitedBy(TOO_LONG),
+                    SqlFunction.of("REVERSE", 1, 1, StringFunctions::reverse),
+                    SqlFunction.of("QUOTE", 1, 1, StringFunctions::quote).limitedBy("Not of binary strings."),
+                    SqlFunction.of("ELT", 2, MANY, StringFunctions::element),
+                    SqlFunction.of("MAKE_SET", 2, Long.SIZE, StringFunctions::makeSet)),
+            List.of(Texts.WIDEN, Texts.NARROW, LetterCase.CHANGE, REVERSE, TRIM, QUOTE));
+
+    private StringFunctions() {}
+
+    private static Expr concat(Call call) {
+        Texts texts = Texts.from(call, 0);
+        List<String> constants = IntStream.range(0, call.size())
+                .mapToObj(texts::constant)
+                .filter(Objects::nonNull)
+                .toList();
+        if (constants.size() == call.size()) {
+            return texts.constantResult(String.join("", constants), texts.totalLength());
+        }
+        return texts.common().result(joined(texts.strings()), texts.totalLength(), true);
+    }
+
+    /** A balanced tree, as DuckDB limits the depth of an expression. */
+    private static String joined(List<Expr> strings) {
+        int half = strings.size() / 2;
+        return half == 0
+                ? strings.get(0).sql()
+                : Sql.infix(joined(strings.subList(0, half)), "||", joined(strings.subList(half, strings.size())));
+    }
+
+    private static Expr concatWithSeparator(Call call) {
+        Texts texts = Texts.from(call, 0);
+        return texts.result(
+                Sql.call("concat_ws", texts.allSql().toArray()),
+                texts.totalLength() + texts.length(0) * (call.size() - 3));
+    }
+
+    private static String bytes(Expr string) {
+        return string.collation().charset().startsWith("utf8")
+                ? Sql.call("strlen", string)
+                : Sql.call("octet_length", Strings.toBytes(string));
+    }
+
+    private static Expr characters(Call call) {
+        Expr string = call.string(0);
+        return measure(call, Sql.call(string.kind() == Kind.BYTES ? "octet_length" : "length", string));
+    }
+
+    private static Expr measure(Call call, String sql) {
+        return Expr.of(sql, Types.bigint(10), call.anyNullable());
+    }
+
+    private static Expr end(Call call) {
+        Texts texts = Texts.of(call, 0);
+        Expr count = Texts.count(call, 1);
+        return texts.result(
+                Sql.call(call.name(), texts.sql(0), notNegative(count)),
+                Math.min(texts.length(0), Texts.known(count, Long.MAX_VALUE)));
+    }
+
+    private static String notNegative(Expr count) {
+        return count.constant() != null
+                ? Long.toString(Texts.known(count, 0))
+                : Sql.let(count, n -> Sql.when(n + " < 0", 0, n));
+    }
+
+    private static Expr substring(Call call) {
+        Texts texts = Texts.of(call, 0);
+        Expr start = Texts.count(call, 1);
+        Expr count = call.size() > 2 ? Texts.count(call, 2) : Literals.integer(Integer.MAX_VALUE);
+        String sql = Texts.known(start, 0) > 0
+                ? Sql.call("substring", texts.sql(0), start, notNegative(count))
+                : Sql.letAll(List.of(texts.sql(0), start, notNegative(count)), v -> {
+                    String outside = v.get(1) + " = 0 OR " + v.get(1) + " + length(" + v.get(0) + ") < 0";
+                    return Sql.call("substring", v.get(0), v.get(1), Sql.infix(v.get(2), "*", Sql.when(outside, 0, 1)));
+                });
+        return texts.result(sql, Math.min(texts.length(0), Texts.known(count, Long.MAX_VALUE)));
+    }
+
+    private static Expr trim(Call call, String side) {
+        Texts texts = call.size() == 1 ? Texts.of(call, 0) : Texts.of(call, 0, 1);
+        String removed = call.size() == 1 ? " " : texts.constant(1);
+        boolean leading = !side.equals("TRAILING");
+        boolean trailing = !side.equals("LEADING");
+        String sql = removed != null && removed.length() == 1
+                ? Sql.call(
+                        leading && trailing ? "trim" : leading ? "ltrim" : "rtrim",
+                        texts.sql(0),
+                        DuckSql.string(removed))
+                : TRIM.call(texts.sql(0), texts.sql(1), leading, trailing);
+        return texts.result(sql, texts.length(0));
+    }
+
+    private static String trim(String text, String removed, boolean leading, boolean trailing) {
+        int start = 0;
+        int end = text.length();
+        int step = removed.length();
+        while (step > 0 && leading && text.startsWith(removed, start)) {
+            start += step;
+        }
+        while (step > 0 && trailing && end - step >= start && text.startsWith(removed, end - step)) {
+            end -= step;
+        }
+        return text.substring(start, end);
+    }
+
+    private static Expr replace(Call call) {
+        Texts texts = Texts.of(call, 0, 1, 2);
+        long growth = Math.max(1, Math.min(texts.length(2), Texts.LONGEST));
+        String sql = growth <= 16
+                ? Sql.call("replace", texts.allSql().toArray())
+                : Sql.letAll(
+                        texts.allSql(),
+                        v -> Sql.unless(
+                                "(length(%1$s) - length(replace(%1$s, %2$s, ''))) * (length(%3$s) / length(%2$s) - 1) > "
+                                                .formatted(v.toArray())
+                                        + Texts.LONGEST,
+                                "REPLACE with so long a result",
+                                Sql.call("replace", v.toArray())));
+        return texts.result(sql, texts.length(0) * growth);
+    }
+
+    private static Expr insert(Call call) {
+        Texts texts = Texts.of(call, 0, 3);
+        List<Object> values = List.of(texts.sql(0), Texts.count(call, 1), Texts.count(call, 2), texts.sql(1));
+        // Some versions hold the position against the length in bytes, and so append where it is just past the end.
+        String sql = Sql.letAll(values, v -> """
+                CASE WHEN %2$s IS NULL OR %3$s IS NULL OR %4$s IS NULL THEN NULL \
+                WHEN %2$s = length(%1$s) + 1 AND strlen(%1$s) >= %2$s THEN %5$s \
+                WHEN %2$s < 1 OR %2$s > length(%1$s) THEN %1$s \
+                ELSE left(%1$s, %2$s - 1) || %4$s || CASE WHEN %3$s < 0 THEN '' ELSE substring(%1$s, CAST(%2$s AS BIGINT) + %3$s) END END\
+                """.formatted(
+                        v.get(0),
+                        v.get(1),
+                        v.get(2),
+                        v.get(3),
+                        RuntimeErrors.refuse("INSERT at the end of text that is not ASCII")));
+        return texts.result(sql, texts.totalLength());
+    }
+
+    private static Expr pad(Call call) {
+        Texts texts = Texts.of(call, 0, 2);
+        Expr count = Texts.count(call, 1);
+        String sql = Sql.letAll(
+                List.of(texts.sql(0), count, texts.sql(1)),
+                v -> Sql.when(
+                        v.get(1) + " < 0",
+                        "NULL",
+                        "%2$s > %4$s OR (%3$s = '' AND %2$s > length(%1$s))"
+                                .formatted(v.get(0), v.get(1), v.get(2), Texts.LONGEST),
+                        RuntimeErrors.refuse(call.name() + " with empty padding or so long a result"),
+                        Sql.call(call.name(), v.get(0), Sql.cast(v.get(1), "INTEGER"), v.get(2))));
+        return texts.result(sql, Texts.known(count, Texts.LONGEST));
+    }
+
+    private static Expr repeat(Call call) {
+        Texts texts = Texts.of(call, 0);
+        Expr count = Texts.count(call, 1);
+        String sql = Sql.let(
+                texts.sql(0),
+                notNegative(count),
+                (text, times) -> Sql.unless(
+                        "length(" + text + ") * " + times + " > " + Texts.LONGEST,
+                        "REPEAT with so long a result",
+                        Sql.call("repeat", text, times)));
+        return texts.result(sql, texts.length(0) * Texts.known(count, Texts.LONGEST));
+    }
+
+    private static Expr reverse(Call call) {
+        Texts texts = Texts.of(call, 0);
+        return texts.result(
+                texts.common().ascii() ? Sql.call("reverse", texts.sql(0)) : REVERSE.call(texts.sql(0)),
+                texts.length(0));
+    }
+
+    private static Expr quote(Call call) {
+        Texts texts = Texts.of(call, 0);
+        if (texts.common().isBinary()) {
+            throw call.refusal("of a binary string or of NULL");
+        }
+        return texts.result(Sql.call("coalesce", QUOTE.call(texts.sql(0)), "'NULL'"), 2 * texts.length(0) + 4);
+    }
+
+    private static Expr element(Call call) {
+        Texts texts = Texts.from(call, 1);
+        StringBuilder sql = new StringBuilder("CASE ").append(call.integer(0).sql());
+        for (int i = 1; i < call.size(); i++) {
+            sql.append(" WHEN ")
+                    .append(i)
+                    .append(" THEN ")
+                    .append(texts.strings().get(i - 1).sql());
+        }
+        return texts.common()
+                .result(
+                        sql + " END",
+                        texts.strings().stream().mapToLong(Expr::length).max().orElse(0),
+                        true);
+    }
+
+    private static Expr makeSet(Call call) {
+        Texts texts = Texts.from(call, 1);
+        List<Object> values = new ArrayList<>(List.of(Sql.cast(call.integer(0), "HUGEINT")));
+        values.addAll(texts.allSql());
+        String sql = Sql.letAll(values, v -> {
+            List<String> parts = new ArrayList<>(List.of(Sql.when(v.get(0) + " IS NOT NULL", "','")));
+            for (int i = 1; i < v.size(); i++) {
+                parts.add(Sql.when(Sql.infix(v.get(0), "&", 1L << (i - 1)) + " <> 0", v.get(i)));
+            }
+            return Sql.call("concat_ws", parts.toArray());
+        });
+        return texts.result(sql, texts.totalLength() + call.size() - 2);
+    }
+}
