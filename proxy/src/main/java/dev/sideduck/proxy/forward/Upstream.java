@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.forward;
 
+import dev.sideduck.proxy.statement.Scoped;
 import dev.sideduck.protocol.mysql.Command;
 import dev.sideduck.protocol.mysql.PacketWriter;
 import dev.sideduck.protocol.mysql.Parameter;
@@ -141,11 +142,7 @@ public final class Upstream implements AutoCloseable {
 
     /** Lets a pool find out that the connection to MySQL is gone before it hands this one out. */
     public void ping() {
-        exchange(mysql -> {
-            mysql.send(Command.PING, out -> {});
-            mysql.expectOk();
-            return true;
-        });
+        exchange(Backend::ping);
     }
 
     /** Stops the statement that is running on MySQL, if any. Called from another thread; blocks. */
@@ -165,19 +162,20 @@ public final class Upstream implements AutoCloseable {
     }
 
     private boolean run(Statement statement, Reason reason, Exchange<Boolean> exchange) {
-        String verb = LocalStatements.verb(statement);
-        boolean several = Router.any(statement, token -> token.is(";"));
+        Scoped scoped = Scoped.of(statement, session.settings());
+String verb = LocalStatements.verb(scoped == null ? statement : scoped.subject()); boolean several = Router.any(statement, token -> token.is(";"));
         boolean touchesData = several || (!WITHOUT_DATA.contains(verb) && local.constant(statement) == null);
         boolean succeeded = exchange(mysql -> {
             boolean mayCommit = touchesData || mysql.transactionStatus() != 0;
-            for (String sql : touchesData ? mirror.handOver() : List.<String>of()) {
+            for (String sql : touchesData ? mirror.handOver(mysql.transactionStatus() != 0) : List.<String>of()) {
                 mysql.execute(session.preferences().clientCharset().encode(sql));
             }
             forwarding.count(reason);
             boolean answered = exchange.with(mysql);
-            if (mayCommit) {
-                ownWrites.note();
-            }
+            if (!answered) {
+// An error does not tell whether a transaction is open after it.
+mirror.observe(mysql.ping()); }
+if (mayCommit) { ownWrites.note(); }
             return answered;
         });
         ranLastStatement = true;

@@ -26,13 +26,17 @@ final class Conversation implements Processes.Process {
     private volatile long stateSince = System.nanoTime();
     private boolean multiStatements;
 
+/** The guess at the client's collation, while the source has yet to tell what its id means. */
+private @Nullable String provisionalCollation;
+
     Conversation(Link link, Login login, Session session, Conversations port) {
         this.link = link;
         this.login = login;
         this.port = port;
         this.statements = new Statements(link, login, session, port);
-        this.multiStatements = Capability.has(login.capabilities(), Capability.MULTI_STATEMENTS);
-    }
+        this.multiStatements = Capability.has(login.capabilities(), Capability.MULTI_STATEMENTS); this.provisionalCollation = port.globals().source() == null ? collation() : null; }
+
+private String collation() { return session().variables().text("collation_connection"); }
 
     Login login() {
         return login;
@@ -55,18 +59,22 @@ final class Conversation implements Processes.Process {
         port.server().processes().countQuestion();
         stateSince = System.nanoTime();
 
-        return statements.answerAtOnce(command);
+        if (provisionalCollation != null && port.globals().source() != null) {
+if (provisionalCollation.equals(collation())) { port.applyCollation(session(), login); }
+provisionalCollation = null; }
+session().beginStatement(new Cancellation());
+return statements.answerAtOnce(command);
     }
 
     /** Lets KILL reach a command that a worker has yet to pick up. */
     void expectCommand() {
-        running = new Cancellation();
+        running = session().cancellation();
     }
 
     /** Writes and flushes the answer. Throws only if the connection cannot go on. */
     void answer(Command command) {
         try {
-            session().beginStatement(Objects.requireNonNull(running));
+            
             link.patience(seconds("net_write_timeout"));
             dispatch(command);
         } catch (MalformedPacketException e) {

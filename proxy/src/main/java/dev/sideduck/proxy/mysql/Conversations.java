@@ -56,9 +56,7 @@ record Conversations(
     Session newSession(Session.Client client, Login login) {
         Session session = new Session(replica, client, globals);
         SystemVariables variables = session.variables();
-        SourceServer source = globals.source();
-        Collation asked = source == null ? null : source.collations().get(login.collation());
-        variables.setNames(asked != null ? asked : variables.defaultCollation("utf8mb4"));
+        applyCollation(session, login);
         if (Capability.has(login.capabilities(), Capability.INTERACTIVE)) {
             session.systemVariable("interactive_timeout", true)
                     .ifPresent(value -> variables.set("wait_timeout", value));
@@ -66,7 +64,11 @@ record Conversations(
         return session;
     }
 
-    /** Does not block, unless there is no worker to be had. */
+    void applyCollation(Session session, Login login) {
+SourceServer source = globals.source(); Collation asked = source == null ? null : source.collations().get(login.collation());
+session.variables().setNames(asked != null ? asked : session.variables().defaultCollation("utf8mb4")); }
+
+/** Does not block, unless there is no worker to be had. */
     void end(Conversation conversation) {
         server.processes().remove(conversation);
         try {

@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.mysql;
 
+import dev.sideduck.proxy.statement.Scoped;
 import dev.sideduck.proxy.forward.Forwarder;
 import dev.sideduck.proxy.forward.Forwarder.Routed;
 import dev.sideduck.proxy.forward.Upstream;
@@ -47,9 +48,10 @@ record Runner(
     }
 
     Routed<Rows> run(Statement statement, Supplier<List<Value>> parameters) {
-        Statement explained = forwarder == null ? null : forwarder.explained(statement);
+        Scoped scoped = forwarder == null ? null : Scoped.of(statement, session.settings());
+Statement explained = forwarder == null ? null : forwarder.explained(statement);
         Routed<Rows> routed =
-                route(explained == null ? statement : explained, () -> local.run(statement, parameters.get()));
+                route(explained != null ? explained : scoped != null ? scoped.subject() : statement, () -> local.run(statement, parameters.get()));
         if (explained != null && routed.reason() != null) {
             routed = new Routed<>(Forwarder.explain(routed.reason()).open(), null);
         }

@@ -94,10 +94,9 @@ final class Statements implements AutoCloseable {
         } catch (QueryException toBeReportedByWorker) {
             return false;
         }
-        if (rows != null) {
-            responder.rows(rows, command instanceof Command.Execute, 0);
-        }
-        return rows != null;
+        if (rows == null) { return false; }
+try { responder.rows(rows, command instanceof Command.Execute, 0); } catch (QueryException e) { fail(e); }
+return true;
     }
 
     void ping() {
@@ -109,8 +108,10 @@ final class Statements implements AutoCloseable {
         if (sql.length == 0) {
             throw new QueryException(ErrorCode.EMPTY_QUERY, "Query was empty");
         }
-        Statement statement = SqlBytes.parse(sql, session.preferences());
-        List<String> parts =
+        boolean mustBeChecked = runner.forwarder() != null && !session.client().user().readsEverything();
+Statement bulk = sql.length <= MAX_BYTES_AT_ONCE || mustBeChecked ? null : SqlBytes.bulkWrite(sql, session.preferences());
+if (bulk != null) { run(bulk, sql, multiStatements, 0); return; }
+Statement statement = SqlBytes.parse(sql, session.preferences()); List<String> parts =
                 session.preferences().options().dialect() == Dialect.MYSQL ? SqlBytes.split(statement) : List.of();
         Forwarder forwarder = runner.forwarder();
         if (parts.size() > 1 && forwarder != null && forwarder.takesWhole(statement)) {
@@ -119,7 +120,7 @@ final class Statements implements AutoCloseable {
         } else if (parts.size() > 1 && multiStatements) {
             runEach(parts);
         } else {
-            run(statement, sql, 0);
+            run(statement, sql, false, 0);
         }
     }
 
@@ -134,17 +135,17 @@ final class Statements implements AutoCloseable {
             session.beginStatement(session.cancellation());
             succeeded = run(
                     Statement.of(parts.get(i), session.settings()),
-                    session.preferences().clientCharset().encode(parts.get(i)),
+                    session.preferences().clientCharset().encode(parts.get(i)), false,
                     i + 1 < parts.size() ? ServerStatus.MORE_RESULTS : 0);
         }
     }
 
     /** False if MySQL answered with an error. */
-    private boolean run(Statement statement, byte[] sql, int extraStatus) {
+    private boolean run(Statement statement, byte[] sql, boolean multiStatements, int extraStatus) {
         running = statement.tokens().sql();
         Forwarder.Routed<Rows> routed = runner.run(statement, List::of);
         if (routed.reason() != null) {
-            return runner.upstream().query(statement, sql, routed.reason(), false, extraStatus);
+            return runner.upstream().query(statement, sql, routed.reason(), multiStatements, extraStatus);
         }
         responder.answer(routed.answer(), false, extraStatus);
         return true;

@@ -1,5 +1,7 @@
 package dev.sideduck.proxy.statement;
 
+import dev.sideduck.proxy.result.ResultFormat;
+import java.util.Map;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.query.Description;
@@ -116,8 +118,9 @@ public final class LocalStatements {
         if (statement.kind() != Statement.Kind.OTHER) {
             throw readOnly();
         }
-        Words words = new Words(statement);
-        Expressions expressions = new Expressions(session, reads, words, parameters);
+        Scoped scoped = Scoped.of(statement, session.settings());
+if (scoped != null) { return runScoped(scoped, parameters); }
+Words words = new Words(statement); Expressions expressions = new Expressions(session, reads, words, parameters);
         String verb = words.keyword();
         Listing listing = switch (verb) {
             case "SHOW" -> new ShowStatement(server, expressions, previous).show();
@@ -130,7 +133,16 @@ public final class LocalStatements {
         return listing == null ? null : listing.open();
     }
 
-    private void perform(String verb, Expressions expressions) {
+    private @Nullable Rows runScoped(Scoped scoped, List<Value> parameters) {
+Map<String, String> before = session.variables().changed();
+ResultFormat format = session.format();
+try {
+run(scoped.assignments(), List.of());
+if (!format.equals(session.format()) || verb(scoped.subject()).equals("SET")) { throw QueryException.notSupported("this use of SET STATEMENT"); }
+return run(scoped.subject(), parameters);
+} finally { session.variables().restore(before); } }
+
+private void perform(String verb, Expressions expressions) {
         Words words = expressions.words();
         TransactionStatements control = new TransactionStatements(transactions, words);
         switch (verb) {

@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.statement;
 
+import dev.sideduck.proxy.auth.User;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.result.Listing;
 import dev.sideduck.proxy.session.Session;
@@ -57,8 +58,8 @@ final class ServerListings {
                         : List.of(Listing.row("Error", error.code().number(), error.getMessage())));
     }
 
-    /** The lag is given even while the source is out of reach, where MySQL gives NULL. */
-    static Listing replicaStatus(ReplicaStatus status, boolean oldNames) {
+    /** The lag is given even while the source is out of reach, where MySQL gives NULL. A problem may name any table. */
+    static Listing replicaStatus(ReplicaStatus status, User user, boolean oldNames) {
         boolean applying =
                 status.state() != ReplicaStatus.State.PAUSED && status.state() != ReplicaStatus.State.STOPPED;
         String position = status.position();
@@ -73,7 +74,7 @@ final class ServerListings {
                         inFile ? position.substring(0, colon) : "",
                         inFile ? Long.parseLong(position.substring(colon + 1)) : 0,
                         Double.isFinite(status.lagSeconds()) ? (Object) (long) status.lagSeconds() : null,
-                        status.problem() == null ? "" : status.problem(),
+                        status.problem() == null || !user.readsEverything() ? "" : status.problem(),
                         inFile ? "" : position)));
     }
 }
