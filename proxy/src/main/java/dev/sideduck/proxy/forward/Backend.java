@@ -129,15 +129,19 @@ final class Backend implements AutoCloseable {
         }
     }
 
-    Ok ping() throws IOException, SQLException { send(Command.PING, out -> {}); return expectOk(); }
+    Ok ping() throws IOException, SQLException {
+        send(Command.PING, out -> {});
+        return expectOk();
+    }
 
-Ok expectOk() throws IOException, SQLException {
+    Ok expectOk() throws IOException, SQLException {
         ByteBuf packet = read();
         if (packet.getUnsignedByte(0) == Failure.HEADER) {
             Failure failure = Failure.read(packet);
             String message = new String(failure.message(), StandardCharsets.UTF_8);
             throw new SQLException(message, failure.sqlState(), failure.number());
-        } return readOk(packet);
+        }
+        return readOk(packet);
     }
 
     /** MySQL rolls back what is open. */

@@ -1,7 +1,7 @@
 package dev.sideduck.proxy.forward;
 
-import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.protocol.mysql.PacketWriter;
+import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.result.Listing;
 import dev.sideduck.proxy.session.Session;
@@ -42,7 +42,9 @@ public final class Forwarder {
 
     /** Whether the copy may answer a query without any waiting. */
     public boolean mayAnswerAtOnce(Statement query) {
-        return !ownWrites.arePending() && !(upstream.isConnected() && router.straddles(query)) && router.reasonFor(query, upstream.state()) == null;
+        return !ownWrites.arePending()
+                && !(upstream.isConnected() && router.straddles(query))
+                && router.reasonFor(query, upstream.state()) == null;
     }
 
     /** Whether text with semicolons may go to MySQL whole, as the body of a stored program must. */
@@ -53,8 +55,12 @@ public final class Forwarder {
     /** Calls {@code here} unless the statement belongs on MySQL. It must not have written to the client if it fails. */
     public <T> Routed<T> route(Statement statement, Supplier<@Nullable T> here) {
         if (upstream.isConnected() && router.straddles(statement)) {
-throw new QueryException(ErrorCode.NOT_SUPPORTED, "This statement must run on the copy, but has variables that MySQL now holds; split it in two"); }
-Reason reason = reasonFor(statement); try {
+            throw new QueryException(
+                    ErrorCode.NOT_SUPPORTED,
+                    "This statement must run on the copy, but has variables that MySQL now holds; split it in two");
+        }
+        Reason reason = reasonFor(statement);
+        try {
             return reason != null ? new Routed<>(null, reason) : new Routed<>(here.get(), null);
         } catch (QueryException failure) {
             session.cancellation().check();

@@ -73,8 +73,8 @@ record Router(Session session, LocalStatements local, SessionMirror mirror) {
     /** Session tracking counts as our own, since the mirror depends on it. */
     static boolean namesOwnVariable(Statement statement) {
         String verb = LocalStatements.verb(statement);
-boolean showsVariables = verb.equals("SHOW") && any(statement, token -> token.is("VARIABLES"));
-return any(statement, token -> {
+        boolean showsVariables = verb.equals("SHOW") && any(statement, token -> token.is("VARIABLES"));
+        return any(statement, token -> {
             boolean variable = token.type() == Token.Type.SYSTEM_VARIABLE
                     || (verb.equals("SET") && token.isName())
                     || (showsVariables && token.type() == Token.Type.STRING);
@@ -85,15 +85,25 @@ return any(statement, token -> {
     }
 
     /** Whether a statement that stays here would also read or set what MySQL now holds for the session. */
-boolean straddles(Statement statement) {
-if (!staysHere(statement) || (session.preferences().options().dialect() == Dialect.DUCKDB && local.isQuery(statement))) { return false; }
-List<Token> tokens = statement.tokens().list();
-long others = !LocalStatements.verb(statement).equals("SET") ? 0 : 1 + tokens.stream().filter(token -> token.is(",")).count()
- - tokens.stream().filter(token -> token.text().toLowerCase(Locale.ROOT).contains(Globals.OWN_PREFIX)).count();
-return others > 0 || any(statement, token -> token.type() == Token.Type.USER_VARIABLE || token.is("LAST_INSERT_ID"));
-}
+    boolean straddles(Statement statement) {
+        if (!staysHere(statement)
+                || (session.preferences().options().dialect() == Dialect.DUCKDB && local.isQuery(statement))) {
+            return false;
+        }
+        List<Token> tokens = statement.tokens().list();
+        long others = !LocalStatements.verb(statement).equals("SET")
+                ? 0
+                : 1
+                        + tokens.stream().filter(token -> token.is(",")).count()
+                        - tokens.stream()
+                                .filter(token ->
+                                        token.text().toLowerCase(Locale.ROOT).contains(Globals.OWN_PREFIX))
+                                .count();
+        return others > 0
+                || any(statement, token -> token.type() == Token.Type.USER_VARIABLE || token.is("LAST_INSERT_ID"));
+    }
 
-/** Every table that a query may name, by its name in the catalog. */
+    /** Every table that a query may name, by its name in the catalog. */
     Set<TableName> possibleTables(Statement statement) {
         SourceServer source = session.catalog().source();
         Set<TableName> names = statement.possibleTables(session.settings());

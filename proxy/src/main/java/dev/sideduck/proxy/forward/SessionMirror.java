@@ -87,9 +87,11 @@ final class SessionMirror {
 
     /** The statements that move the session's transaction, or what was asked for its next one, to MySQL. */
     List<String> handOver(boolean openOnMySql) {
-if (openOnMySql) {
-// Only a query that was told to stay can have opened one here, and starting another would commit MySQL's.
-transactions.close(); return List.of(); }
+        if (openOnMySql) {
+            // Only a query that was told to stay can have opened one here, and starting another would commit MySQL's.
+            transactions.close();
+            return List.of();
+        }
         Transactions.Characteristics asked = transactions.characteristics();
         SystemVariables variables = session.variables();
         List<String> statements = new ArrayList<>();

@@ -1,6 +1,5 @@
 package dev.sideduck.proxy.forward;
 
-import dev.sideduck.proxy.statement.Scoped;
 import dev.sideduck.protocol.mysql.Command;
 import dev.sideduck.protocol.mysql.PacketWriter;
 import dev.sideduck.protocol.mysql.Parameter;
@@ -14,6 +13,7 @@ import dev.sideduck.proxy.sql.Statement;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.parse.Token;
 import dev.sideduck.proxy.statement.LocalStatements;
+import dev.sideduck.proxy.statement.Scoped;
 import dev.sideduck.proxy.statement.SqlBytes;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -163,7 +163,8 @@ public final class Upstream implements AutoCloseable {
 
     private boolean run(Statement statement, Reason reason, Exchange<Boolean> exchange) {
         Scoped scoped = Scoped.of(statement, session.settings());
-String verb = LocalStatements.verb(scoped == null ? statement : scoped.subject()); boolean several = Router.any(statement, token -> token.is(";"));
+        String verb = LocalStatements.verb(scoped == null ? statement : scoped.subject());
+        boolean several = Router.any(statement, token -> token.is(";"));
         boolean touchesData = several || (!WITHOUT_DATA.contains(verb) && local.constant(statement) == null);
         boolean succeeded = exchange(mysql -> {
             boolean mayCommit = touchesData || mysql.transactionStatus() != 0;
@@ -173,9 +174,12 @@ String verb = LocalStatements.verb(scoped == null ? statement : scoped.subject()
             forwarding.count(reason);
             boolean answered = exchange.with(mysql);
             if (!answered) {
-// An error does not tell whether a transaction is open after it.
-mirror.observe(mysql.ping()); }
-if (mayCommit) { ownWrites.note(); }
+                // An error does not tell whether a transaction is open after it.
+                mirror.observe(mysql.ping());
+            }
+            if (mayCommit) {
+                ownWrites.note();
+            }
             return answered;
         });
         ranLastStatement = true;

@@ -13,7 +13,6 @@ import dev.sideduck.proxy.statement.Processes;
 import dev.sideduck.replicator.schema.TableName;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the commands of a client that has logged in. For one thread at a time, except as a process. */
@@ -26,17 +25,21 @@ final class Conversation implements Processes.Process {
     private volatile long stateSince = System.nanoTime();
     private boolean multiStatements;
 
-/** The guess at the client's collation, while the source has yet to tell what its id means. */
-private @Nullable String provisionalCollation;
+    /** The guess at the client's collation, while the source has yet to tell what its id means. */
+    private @Nullable String provisionalCollation;
 
     Conversation(Link link, Login login, Session session, Conversations port) {
         this.link = link;
         this.login = login;
         this.port = port;
         this.statements = new Statements(link, login, session, port);
-        this.multiStatements = Capability.has(login.capabilities(), Capability.MULTI_STATEMENTS); this.provisionalCollation = port.globals().source() == null ? collation() : null; }
+        this.multiStatements = Capability.has(login.capabilities(), Capability.MULTI_STATEMENTS);
+        this.provisionalCollation = port.globals().source() == null ? collation() : null;
+    }
 
-private String collation() { return session().variables().text("collation_connection"); }
+    private String collation() {
+        return session().variables().text("collation_connection");
+    }
 
     Login login() {
         return login;
@@ -60,10 +63,13 @@ private String collation() { return session().variables().text("collation_connec
         stateSince = System.nanoTime();
 
         if (provisionalCollation != null && port.globals().source() != null) {
-if (provisionalCollation.equals(collation())) { port.applyCollation(session(), login); }
-provisionalCollation = null; }
-session().beginStatement(new Cancellation());
-return statements.answerAtOnce(command);
+            if (provisionalCollation.equals(collation())) {
+                port.applyCollation(session(), login);
+            }
+            provisionalCollation = null;
+        }
+        session().beginStatement(new Cancellation());
+        return statements.answerAtOnce(command);
     }
 
     /** Lets KILL reach a command that a worker has yet to pick up. */
@@ -74,7 +80,7 @@ return statements.answerAtOnce(command);
     /** Writes and flushes the answer. Throws only if the connection cannot go on. */
     void answer(Command command) {
         try {
-            
+
             link.patience(seconds("net_write_timeout"));
             dispatch(command);
         } catch (MalformedPacketException e) {

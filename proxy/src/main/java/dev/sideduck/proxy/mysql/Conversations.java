@@ -65,10 +65,12 @@ record Conversations(
     }
 
     void applyCollation(Session session, Login login) {
-SourceServer source = globals.source(); Collation asked = source == null ? null : source.collations().get(login.collation());
-session.variables().setNames(asked != null ? asked : session.variables().defaultCollation("utf8mb4")); }
+        SourceServer source = globals.source();
+        Collation asked = source == null ? null : source.collations().get(login.collation());
+        session.variables().setNames(asked != null ? asked : session.variables().defaultCollation("utf8mb4"));
+    }
 
-/** Does not block, unless there is no worker to be had. */
+    /** Does not block, unless there is no worker to be had. */
     void end(Conversation conversation) {
         server.processes().remove(conversation);
         try {

@@ -3,6 +3,8 @@ package dev.sideduck.proxy.mysql;
 import dev.sideduck.protocol.mysql.Command;
 import dev.sideduck.protocol.mysql.Parameter;
 import dev.sideduck.protocol.mysql.Prepared;
+import dev.sideduck.proxy.error.ErrorCode;
+import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.forward.Forwarder.Routed;
 import dev.sideduck.proxy.forward.RemoteStatement;
 import dev.sideduck.proxy.query.Description;
@@ -87,12 +89,13 @@ final class PreparedCommands implements AutoCloseable {
         Description description = runner.describe(statement).answer();
         if (description != null) {
             responder.prepared(id, description);
-            statements.put(id, new PreparedStatement(statement, remote, description.parameterCount()));
+            statements.put(id, new PreparedStatement(statement, remote, description));
             return;
         }
         Prepared prepared = runner.upstream().prepare(remote, id);
         if (prepared != null) {
-            statements.put(id, new PreparedStatement(statement, remote, prepared.parameters()));
+            statements.put(
+                    id, new PreparedStatement(statement, remote, new Description(List.of(), prepared.parameters())));
         }
     }
 
@@ -102,10 +105,18 @@ final class PreparedCommands implements AutoCloseable {
         prepared.closeCursor();
         closeRemoteCursor(prepared);
         List<Parameter> parameters = prepared.bind(execute);
-        Supplier<Routed<Rows>> run = () -> runner.run(statement, () -> values(parameters));
-        // The names in a query belong to the database that was the default when it was prepared.
-        Routed<Rows> routed =
-                runner.local().isQuery(statement) ? session.inDatabase(prepared.database(), run) : run.get();
+        Routed<Rows> routed;
+        try {
+            routed = run(prepared, parameters);
+        } catch (QueryException e) {
+            // MySQL has sent the columns by then, and only so does Connector/J report a timeout as one.
+            if (e.code() == ErrorCode.INTERRUPTED
+                    && !execute.cursor()
+                    && !prepared.columns().isEmpty()) {
+                responder.beginRows(prepared.columns());
+            }
+            throw e;
+        }
         Rows rows = routed.answer();
         if (routed.reason() != null) {
             runner.upstream().execute(prepared.remote(), statement, parameters, execute.cursor(), routed.reason());
@@ -115,6 +126,12 @@ final class PreparedCommands implements AutoCloseable {
         } else {
             responder.answer(rows, true, 0);
         }
+    }
+
+    /** The names in a query belong to the database that was the default when it was prepared. */
+    private Routed<Rows> run(PreparedStatement prepared, List<Parameter> parameters) {
+        Supplier<Routed<Rows>> run = () -> runner.run(prepared.parsed(), () -> values(parameters));
+        return runner.local().isQuery(prepared.parsed()) ? session.inDatabase(prepared.database(), run) : run.get();
     }
 
     private void fetch(PreparedStatement statement, long rows) {

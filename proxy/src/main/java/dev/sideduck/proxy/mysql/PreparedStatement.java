@@ -6,13 +6,18 @@ import dev.sideduck.protocol.mysql.Parameter;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.forward.RemoteStatement;
+import dev.sideduck.proxy.query.Description;
+import dev.sideduck.proxy.sql.OutputColumn;
 import dev.sideduck.proxy.sql.Statement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that a client has prepared. */
 final class PreparedStatement {
+    private static final int TOKEN_BYTES = 100;
+
     private final Statement parsed;
+    private final List<OutputColumn> columns;
     private final RemoteStatement remote;
     private final Bindings bindings;
     private @Nullable Cursor cursor;
@@ -20,10 +25,11 @@ final class PreparedStatement {
     /** Long data has no answer, so its failure waits for the execution. */
     private @Nullable QueryException longDataFailure;
 
-    PreparedStatement(Statement parsed, RemoteStatement remote, int parameters) {
+    PreparedStatement(Statement parsed, RemoteStatement remote, Description description) {
+        this.columns = description.columns();
         this.parsed = parsed;
         this.remote = remote;
-        this.bindings = new Bindings(parameters);
+        this.bindings = new Bindings(description.parameterCount());
     }
 
     Statement parsed() {
@@ -39,8 +45,15 @@ final class PreparedStatement {
         return remote;
     }
 
+    /** As they were described; none if they were not. */
+    List<OutputColumn> columns() {
+        return columns;
+    }
+
+    /** Roughly the heap that its text takes. */
     long textBytes() {
-        return remote.length();
+        return 2L * remote.length()
+                + (long) TOKEN_BYTES * parsed.tokens().list().size();
     }
 
     long longDataBytes() {

@@ -82,12 +82,16 @@ final class Responder {
     /** Writes all the rows, and closes them. */
     void rows(Rows rows, boolean binary, int extraStatus) {
         try (Cursor cursor = new Cursor(rows, session.format(), session.cancellation())) {
-            header(rows.columns());
-            endOfDefinitions();
+            beginRows(rows.columns());
             stream(cursor, Long.MAX_VALUE, binary);
             session.endedWithRows(cursor.sent());
         }
         end(extraStatus);
+    }
+
+    void beginRows(List<OutputColumn> columns) {
+        header(columns);
+        endOfDefinitions();
     }
 
     void cursorOpened(List<OutputColumn> columns) {

@@ -1,6 +1,5 @@
 package dev.sideduck.proxy.mysql;
 
-import dev.sideduck.proxy.statement.Scoped;
 import dev.sideduck.proxy.forward.Forwarder;
 import dev.sideduck.proxy.forward.Forwarder.Routed;
 import dev.sideduck.proxy.forward.Upstream;
@@ -11,6 +10,7 @@ import dev.sideduck.proxy.session.Session;
 import dev.sideduck.proxy.sql.Statement;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.statement.LocalStatements;
+import dev.sideduck.proxy.statement.Scoped;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -49,9 +49,10 @@ record Runner(
 
     Routed<Rows> run(Statement statement, Supplier<List<Value>> parameters) {
         Scoped scoped = forwarder == null ? null : Scoped.of(statement, session.settings());
-Statement explained = forwarder == null ? null : forwarder.explained(statement);
-        Routed<Rows> routed =
-                route(explained != null ? explained : scoped != null ? scoped.subject() : statement, () -> local.run(statement, parameters.get()));
+        Statement explained = forwarder == null ? null : forwarder.explained(statement);
+        Routed<Rows> routed = route(
+                explained != null ? explained : scoped != null ? scoped.subject() : statement,
+                () -> local.run(statement, parameters.get()));
         if (explained != null && routed.reason() != null) {
             routed = new Routed<>(Forwarder.explain(routed.reason()).open(), null);
         }

@@ -94,9 +94,15 @@ final class Statements implements AutoCloseable {
         } catch (QueryException toBeReportedByWorker) {
             return false;
         }
-        if (rows == null) { return false; }
-try { responder.rows(rows, command instanceof Command.Execute, 0); } catch (QueryException e) { fail(e); }
-return true;
+        if (rows == null) {
+            return false;
+        }
+        try {
+            responder.rows(rows, command instanceof Command.Execute, 0);
+        } catch (QueryException e) {
+            fail(e);
+        }
+        return true;
     }
 
     void ping() {
@@ -108,10 +114,26 @@ return true;
         if (sql.length == 0) {
             throw new QueryException(ErrorCode.EMPTY_QUERY, "Query was empty");
         }
-        boolean mustBeChecked = runner.forwarder() != null && !session.client().user().readsEverything();
-Statement bulk = sql.length <= MAX_BYTES_AT_ONCE || mustBeChecked ? null : SqlBytes.bulkWrite(sql, session.preferences());
-if (bulk != null) { run(bulk, sql, multiStatements, 0); return; }
-Statement statement = SqlBytes.parse(sql, session.preferences()); List<String> parts =
+        boolean mustBeChecked =
+                runner.forwarder() != null && !session.client().user().readsEverything();
+        Statement bulk = sql.length <= MAX_BYTES_AT_ONCE || mustBeChecked
+                ? null
+                : SqlBytes.bulkWrite(sql, session.preferences());
+        if (bulk != null) {
+            run(bulk, sql, multiStatements, 0);
+            return;
+        }
+        Statement statement;
+        try {
+            statement = SqlBytes.parse(sql, session.preferences());
+        } catch (QueryException unreadable) {
+            if (runner.forwarder() == null || mustBeChecked) {
+                throw unreadable;
+            }
+            runner.upstream().query(Statement.opaque(""), sql, Reason.UNSUPPORTED, multiStatements, 0);
+            return;
+        }
+        List<String> parts =
                 session.preferences().options().dialect() == Dialect.MYSQL ? SqlBytes.split(statement) : List.of();
         Forwarder forwarder = runner.forwarder();
         if (parts.size() > 1 && forwarder != null && forwarder.takesWhole(statement)) {
@@ -135,7 +157,8 @@ Statement statement = SqlBytes.parse(sql, session.preferences()); List<String> p
             session.beginStatement(session.cancellation());
             succeeded = run(
                     Statement.of(parts.get(i), session.settings()),
-                    session.preferences().clientCharset().encode(parts.get(i)), false,
+                    session.preferences().clientCharset().encode(parts.get(i)),
+                    false,
                     i + 1 < parts.size() ? ServerStatus.MORE_RESULTS : 0);
         }
     }

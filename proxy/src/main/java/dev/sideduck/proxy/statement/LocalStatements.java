@@ -1,13 +1,12 @@
 package dev.sideduck.proxy.statement;
 
-import dev.sideduck.proxy.result.ResultFormat;
-import java.util.Map;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.query.Description;
 import dev.sideduck.proxy.query.Dialect;
 import dev.sideduck.proxy.query.Explanation;
 import dev.sideduck.proxy.result.Listing;
+import dev.sideduck.proxy.result.ResultFormat;
 import dev.sideduck.proxy.result.Rows;
 import dev.sideduck.proxy.session.Session;
 import dev.sideduck.proxy.session.Transactions;
@@ -16,6 +15,7 @@ import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.parse.Token;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -119,8 +119,11 @@ public final class LocalStatements {
             throw readOnly();
         }
         Scoped scoped = Scoped.of(statement, session.settings());
-if (scoped != null) { return runScoped(scoped, parameters); }
-Words words = new Words(statement); Expressions expressions = new Expressions(session, reads, words, parameters);
+        if (scoped != null) {
+            return runScoped(scoped, parameters);
+        }
+        Words words = new Words(statement);
+        Expressions expressions = new Expressions(session, reads, words, parameters);
         String verb = words.keyword();
         Listing listing = switch (verb) {
             case "SHOW" -> new ShowStatement(server, expressions, previous).show();
@@ -134,15 +137,20 @@ Words words = new Words(statement); Expressions expressions = new Expressions(se
     }
 
     private @Nullable Rows runScoped(Scoped scoped, List<Value> parameters) {
-Map<String, String> before = session.variables().changed();
-ResultFormat format = session.format();
-try {
-run(scoped.assignments(), List.of());
-if (!format.equals(session.format()) || verb(scoped.subject()).equals("SET")) { throw QueryException.notSupported("this use of SET STATEMENT"); }
-return run(scoped.subject(), parameters);
-} finally { session.variables().restore(before); } }
+        Map<String, String> before = session.variables().changed();
+        ResultFormat format = session.format();
+        try {
+            run(scoped.assignments(), List.of());
+            if (!format.equals(session.format()) || verb(scoped.subject()).equals("SET")) {
+                throw QueryException.notSupported("this use of SET STATEMENT");
+            }
+            return run(scoped.subject(), parameters);
+        } finally {
+            session.variables().restore(before);
+        }
+    }
 
-private void perform(String verb, Expressions expressions) {
+    private void perform(String verb, Expressions expressions) {
         Words words = expressions.words();
         TransactionStatements control = new TransactionStatements(transactions, words);
         switch (verb) {

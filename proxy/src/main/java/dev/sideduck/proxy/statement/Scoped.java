@@ -11,7 +11,10 @@ public record Scoped(Statement assignments, Statement subject) {
     /** Null for any other statement. */
     public static @Nullable Scoped of(Statement statement, Settings settings) {
         List<Token> tokens = statement.tokens().list();
-        if (!settings.mariaDb() || tokens.size() < 2 || !tokens.get(0).is("SET") || !tokens.get(1).is("STATEMENT")) {
+        if (!settings.mariaDb()
+                || tokens.size() < 2
+                || !tokens.get(0).is("SET")
+                || !tokens.get(1).is("STATEMENT")) {
             return null;
         }
         String sql = statement.tokens().sql();

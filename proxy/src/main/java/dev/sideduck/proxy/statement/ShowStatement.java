@@ -64,7 +64,8 @@ final class ShowStatement {
             case "GRANTS" -> grants();
             case "REPLICA", "SLAVE" -> {
                 words.expect("STATUS");
-                yield ServerListings.replicaStatus(session.replica().status(), session.client().user(), subject.equals("SLAVE"));
+                yield ServerListings.replicaStatus(
+                        session.replica().status(), session.client().user(), subject.equals("SLAVE"));
             }
             default -> throw subject.isEmpty() ? words.syntaxError() : QueryException.notSupported("SHOW " + subject);
         };

@@ -1,8 +1,5 @@
 package dev.sideduck.proxy.statement;
 
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.query.Dialect;
@@ -15,13 +12,17 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Makes statements of the bytes that a client sent. */
 public final class SqlBytes {
     private static final int LONGEST_START = 1024;
-private static final Pattern WRITE = Pattern.compile("(?is)\\s*+(?:/\\*[^!M][^*]*+\\*/\\s*+)?(INSERT|REPLACE|UPDATE|DELETE)\\s");
+    private static final Pattern WRITE =
+            Pattern.compile("(?is)\\s*+(?:/\\*[^!M][^*]*+\\*/\\s*+)?(INSERT|REPLACE|UPDATE|DELETE)\\s");
 
-private SqlBytes() {}
+    private SqlBytes() {}
 
     /** Some drivers put binary values between quotes as they are. Those become hex literals, so that no byte is lost. */
     public static Statement parse(byte[] bytes, Preferences preferences) {
@@ -48,11 +49,15 @@ private SqlBytes() {}
     }
 
     /** The first word alone of a plain write, whose tokens would take far more memory than its text; else null. */
-public static @Nullable Statement bulkWrite(byte[] bytes, Preferences preferences) {
-Matcher write = WRITE.matcher(new String(bytes, 0, Math.min(bytes.length, LONGEST_START), StandardCharsets.ISO_8859_1));
-return write.lookingAt() && preferences.options().dialect() == Dialect.MYSQL ? Statement.of(write.group(1), preferences.settings()) : null; }
+    public static @Nullable Statement bulkWrite(byte[] bytes, Preferences preferences) {
+        Matcher write =
+                WRITE.matcher(new String(bytes, 0, Math.min(bytes.length, LONGEST_START), StandardCharsets.ISO_8859_1));
+        return write.lookingAt() && preferences.options().dialect() == Dialect.MYSQL
+                ? Statement.of(write.group(1), preferences.settings())
+                : null;
+    }
 
-/** Splits at semicolons. */
+    /** Splits at semicolons. */
     public static List<String> split(Statement statement) {
         String sql = statement.tokens().sql();
         List<String> parts = new ArrayList<>();

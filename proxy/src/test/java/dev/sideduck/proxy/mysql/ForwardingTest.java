@@ -129,32 +129,51 @@ class ForwardingTest {
         }
     }
 
-    @Test void aRollbackUndoesWhatAFailedOrMixedTransactionWrote() throws SQLException { try (Connection app = connect(Driver.TEXT)) {
-String count = "SELECT COUNT(*) FROM notes WHERE n = -2";
-app.setAutoCommit(false);
-assertThat(Transcript.of(app, "CALL half_done()").get(0)).contains("-> 1062");
-app.rollback();
-assertThat(Sql.value(app, count)).isEqualTo("0");
+    @Test
+    void aRollbackUndoesWhatAFailedOrMixedTransactionWrote() throws SQLException {
+        try (Connection app = connect(Driver.TEXT)) {
+            String count = "SELECT COUNT(*) FROM notes WHERE n = -2";
+            app.setAutoCommit(false);
+            assertThat(Transcript.of(app, "CALL half_done()").get(0)).contains("-> 1062");
+            app.rollback();
+            assertThat(Sql.value(app, count)).isEqualTo("0");
 
-Sql.execute(app, "INSERT INTO notes (n) VALUES (-2)", "SELECT /*+ ROUTE_DUCKDB */ id FROM fixed", "DO 0");
-app.rollback();
-assertThat(Sql.value(app, count)).isEqualTo("0");
-} }
+            Sql.execute(app, "INSERT INTO notes (n) VALUES (-2)", "SELECT /*+ ROUTE_DUCKDB */ id FROM fixed", "DO 0");
+            app.rollback();
+            assertThat(Sql.value(app, count)).isEqualTo("0");
+        }
+    }
 
-@Test void refusesAStatementThatNeedsBothSides() throws SQLException { try (Connection app = connect(Driver.TEXT)) {
-Sql.execute(app, "SELECT id INTO @n FROM audit", "SET sideduck_fresh = ON, sideduck_max_lag = 60");
+    @Test
+    void refusesAStatementThatNeedsBothSides() throws SQLException {
+        try (Connection app = connect(Driver.TEXT)) {
+            Sql.execute(app, "SELECT id INTO @n FROM audit", "SET sideduck_fresh = ON, sideduck_max_lag = 60");
 
-assertThat(Transcript.of(app, "SET sideduck_fresh = OFF, time_zone = '+01:00'", "SELECT /*+ ROUTE_DUCKDB */ @n FROM fixed")).allMatch(line -> line.contains("-> 1235"));
-} }
+            assertThat(Transcript.of(
+                            app,
+                            "SET sideduck_fresh = OFF, time_zone = '+01:00'",
+                            "SELECT /*+ ROUTE_DUCKDB */ @n FROM fixed"))
+                    .allMatch(line -> line.contains("-> 1235"));
+        }
+    }
 
-@Test void aLargeBatchGoesAsItIs() throws SQLException { try (Connection app = connect(Driver.TEXT, "rewriteBatchedStatements=true"); PreparedStatement insert = app.prepareStatement("INSERT INTO notes (n) VALUES (?)")) {
-for (int i = 0; i < 5000; i++) { insert.setInt(1, -3); insert.addBatch(); }
-insert.executeBatch();
+    @Test
+    void aLargeBatchGoesAsItIs() throws SQLException {
+        try (Connection app = connect(Driver.TEXT, "rewriteBatchedStatements=true");
+                PreparedStatement insert = app.prepareStatement("INSERT INTO notes (n) VALUES (?)")) {
+            for (int i = 0; i < 5000; i++) {
+                insert.setInt(1, -3);
+                insert.addBatch();
+            }
+            insert.executeBatch();
 
-assertThat(Sql.value(app, "SELECT COUNT(*) FROM notes WHERE n = -3")).isEqualTo("5000");
-} }
+            assertThat(Sql.value(app, "SELECT COUNT(*) FROM notes WHERE n = -3"))
+                    .isEqualTo("5000");
+        }
+    }
 
-@Test void aHintForcesMySqlAndItsPlan() throws SQLException {
+    @Test
+    void aHintForcesMySqlAndItsPlan() throws SQLException {
         try (Connection app = connect(Driver.TEXT)) {
             String hinted = "SELECT /*+ ROUTE_MYSQL */ COUNT(*) FROM fixed";
             assertThat(Sql.value(app, hinted)).isEqualTo("3");

@@ -71,15 +71,15 @@ class PortLimitsTest {
 
     @Test
     void limitsPreparedStatementsAndTheirData() throws SQLException {
-        try (Connection copy = connect(listen(new MySqlLimits(5, Duration.ofMinutes(1), 2, 1000)))) {
+        try (Connection copy = connect(listen(new MySqlLimits(5, Duration.ofMinutes(1), 2, 5000)))) {
             PreparedStatement first = copy.prepareStatement("SELECT id FROM strings WHERE bl = ?");
             PreparedStatement second = copy.prepareStatement("SELECT 2");
             assertThatThrownBy(() -> copy.prepareStatement("SELECT 3")).hasMessageContaining("close some");
             second.close();
             assertThat(copy.prepareStatement("SELECT 3").executeQuery().next()).isTrue();
 
-            first.setBinaryStream(1, new ByteArrayInputStream(new byte[2000]));
-            assertThatThrownBy(first::executeQuery).hasMessageContaining("may take 1000 bytes");
+            first.setBinaryStream(1, new ByteArrayInputStream(new byte[6000]));
+            assertThatThrownBy(first::executeQuery).hasMessageContaining("may take 5000 bytes");
             first.setBytes(1, new byte[] {(byte) 0xFB});
             assertThat(first.executeQuery().next()).isTrue();
         }

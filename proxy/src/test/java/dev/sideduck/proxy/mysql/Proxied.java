@@ -38,7 +38,7 @@ final class Proxied {
                 "CREATE FUNCTION peek() RETURNS TEXT READS SQL DATA RETURN (SELECT hash FROM accounts)",
                 "CREATE PROCEDURE twice() BEGIN SELECT 1; SELECT 2; SET time_zone = '+05:00'; END",
                 "CREATE PROCEDURE half_done() BEGIN INSERT INTO notes (n) VALUES (-2); INSERT INTO fixed (id) VALUES (1); END",
-"CREATE USER " + WRITER + " IDENTIFIED BY '" + PASSWORD + "'",
+                "CREATE USER " + WRITER + " IDENTIFIED BY '" + PASSWORD + "'",
                 "GRANT ALL ON " + DATABASE + ".* TO " + WRITER);
         return new TestSidecar(
                 MYSQL.sourceUrl(DATABASE),

@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 
 /** Splits text into tokens, as the session's {@code sql_mode} and the source's version require. */
 final class Scanner {
+    private static final int MAX_TOKENS = 500_000;
     private static final Pattern NUMBER = Pattern.compile("(\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d++)?");
     private static final Pattern HEX = Pattern.compile("0x\\p{XDigit}++");
     private static final Pattern BITS = Pattern.compile("0b[01]++");
@@ -228,6 +229,9 @@ final class Scanner {
     }
 
     private void add(Type type, String text, int start) {
+        if (tokens.size() == MAX_TOKENS) {
+            throw QueryException.notSupported("a statement of more than " + MAX_TOKENS + " tokens");
+        }
         tokens.add(new Token(type, text, start, position));
     }
 }
