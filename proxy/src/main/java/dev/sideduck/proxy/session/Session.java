@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.session;
 
+import java.time.temporal.ChronoUnit;
 import dev.sideduck.proxy.auth.User;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
@@ -153,7 +154,7 @@ public final class Session implements SessionValues {
     public Optional<Value> systemVariable(String name, boolean global) {
         if (name.equals("timestamp") && !global) {
             Instant now = now();
-            return Optional.of(new Value.Real(now.getEpochSecond() + now.getNano() / 1000 / 1e6));
+            return Optional.of(new Value.Real(ChronoUnit.MICROS.between(Instant.EPOCH, now) / 1e6));
         }
         if (name.equals("character_set_database") || name.equals("collation_database")) {
             var collation =
