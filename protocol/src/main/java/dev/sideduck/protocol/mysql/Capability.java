@@ -6,6 +6,7 @@ public final class Capability {
     public static final int FOUND_ROWS = 1 << 1;
     public static final int LONG_FLAG = 1 << 2;
     public static final int CONNECT_WITH_DB = 1 << 3;
+    public static final int IGNORE_SPACE = 1 << 8;
     public static final int PROTOCOL_41 = 1 << 9;
     public static final int INTERACTIVE = 1 << 10;
     public static final int SSL = 1 << 11;
@@ -26,6 +27,7 @@ public final class Capability {
             | FOUND_ROWS
             | LONG_FLAG
             | CONNECT_WITH_DB
+            | IGNORE_SPACE
             | PROTOCOL_41
             | INTERACTIVE
             | TRANSACTIONS

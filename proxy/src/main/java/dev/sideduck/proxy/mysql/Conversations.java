@@ -57,6 +57,9 @@ record Conversations(
         Session session = new Session(replica, client, globals);
         SystemVariables variables = session.variables();
         applyCollation(session, login);
+        if (Capability.has(login.capabilities(), Capability.IGNORE_SPACE)) {
+            variables.ignoreSpace();
+        }
         if (Capability.has(login.capabilities(), Capability.INTERACTIVE)) {
             session.systemVariable("interactive_timeout", true)
                     .ifPresent(value -> variables.set("wait_timeout", value));

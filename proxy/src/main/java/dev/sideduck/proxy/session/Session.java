@@ -1,6 +1,5 @@
 package dev.sideduck.proxy.session;
 
-import java.time.temporal.ChronoUnit;
 import dev.sideduck.proxy.auth.User;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
@@ -16,6 +15,7 @@ import dev.sideduck.replicator.schema.SourceServer;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;

@@ -131,6 +131,15 @@ public final class SystemVariables {
         set("collation_connection", Value.of(collation.name()));
     }
 
+    /** Adds the mode that a client can ask for at log-in. */
+    public void ignoreSpace() {
+        try {
+            set("sql_mode", Value.of(text("sql_mode") + ",IGNORE_SPACE"));
+        } catch (QueryException unhonouredDefault) {
+            put("sql_mode", text("sql_mode") + ",IGNORE_SPACE");
+        }
+    }
+
     public Collation defaultCollation(String charset) {
         return new VariableRules(globals.source()).defaultCollation(charset);
     }

@@ -36,7 +36,7 @@ class MetadataTest {
             lines.addAll(Transcript.rows(meta.getPrimaryKeys(DATABASE, null, table)));
             lines.addAll(Transcript.rows(meta.getIndexInfo(DATABASE, null, table, false, true), "CARDINALITY"));
             lines.addAll(Transcript.rows(meta.getImportedKeys(DATABASE, null, table)));
-            lines.addAll(Transcript.rows(meta.getExportedKeys(DATABASE, null, table)));
+            lines.addAll(Transcript.rows(meta.getExportedKeys(DATABASE, null, table), "PK_NAME"));
             lines.addAll(Transcript.rows(meta.getBestRowIdentifier(DATABASE, null, table, 0, true)));
             lines.addAll(Transcript.rows(meta.getVersionColumns(DATABASE, null, table)));
         }

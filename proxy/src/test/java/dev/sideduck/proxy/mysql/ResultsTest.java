@@ -77,10 +77,10 @@ class ResultsTest {
                     null));
             lines.addAll(Transcript.detailed(
                     connection,
-                    "SELECT id FROM times WHERE d = ? AND dt = ? AND t6 = ? LIMIT ?",
-                    LocalDate.of(2024, 2, 29),
-                    LocalDateTime.of(2024, 2, 29, 12, 0, 1),
-                    LocalTime.NOON,
+                    "SELECT id FROM times WHERE d = ? AND dt3 = ? AND t6 = ? LIMIT ?",
+                    LocalDate.of(9999, 12, 31),
+                    LocalDateTime.of(1969, 12, 31, 23, 59, 59, 999_000_000),
+                    LocalTime.ofNanoOfDay(1000),
                     5));
             assertThat(lines).hasSize(8);
             lines.addAll(Transcript.detailed(
