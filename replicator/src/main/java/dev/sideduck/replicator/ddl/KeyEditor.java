@@ -93,7 +93,7 @@ final class KeyEditor {
             }
         } else if (clause instanceof Clause.DropConstraint drop
                 && !dropForeignKey(drop.name())
-                && !indexes.removeIf(index -> isUnique(index) && index.name().equalsIgnoreCase(drop.name()))
+                && !indexes.removeIf(index -> index.isUnique() && index.name().equalsIgnoreCase(drop.name()))
                 && drop.name().matches(".*_ibfk_.*|\\d+")) {
             throw ColumnEditor.outOfStep();
         }
@@ -103,9 +103,7 @@ final class KeyEditor {
         return foreignKeys.removeIf(key -> key.name().equalsIgnoreCase(name));
     }
 
-    private static boolean isUnique(Index index) {
-        return index.kind() == Index.Kind.PRIMARY || index.kind() == Index.Kind.UNIQUE;
-    }
+    
 
     private static Index followRenames(Index index, List<Clause.RenameIndex> renames) {
         return renames.stream()

@@ -5,7 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** An index of a source table. The copy has no indexes; they identify rows and are shown to clients. */
 public record Index(String name, Kind kind, List<Part> parts) {
-    /** What the index enforces or serves. */
+    public boolean isUnique() { return kind == Kind.PRIMARY || kind == Kind.UNIQUE; }
+
+/** What the index enforces or serves. */
     public enum Kind {
         PRIMARY,
         UNIQUE,

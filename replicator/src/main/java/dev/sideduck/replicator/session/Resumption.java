@@ -56,7 +56,7 @@ record Resumption(
         GtidSet gtids = position.gtids();
         boolean hasGtids = gtids != null && !gtids.isEmpty() && status.usesGtids();
         boolean nothingPurged = gtids != null && hasGtids && gtids.containsAll(status.purged());
-        boolean hasOurs = gtids != null && hasGtids && status.executed().containsAll(gtids);
+        boolean hasOurs = gtids != null && hasGtids && status.holds(gtids);
         boolean sameServer = checkpoint.sourceIdentity().equals(connections.identity());
         // MariaDB's uid changes with its host, so the same server id with the same file counts too.
         boolean sameServerId = serverId(checkpoint.sourceIdentity()).equals(serverId(connections.identity()));

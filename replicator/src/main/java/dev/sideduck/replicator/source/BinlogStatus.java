@@ -3,6 +3,7 @@ package dev.sideduck.replicator.source;
 import dev.sideduck.replicator.SetupException;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.position.GtidSet;
+import dev.sideduck.replicator.position.MariaDbGtidSet;
 import dev.sideduck.replicator.schema.SourceServer;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
@@ -10,6 +11,7 @@ import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What the source says about its binlog, in each flavor's words. */
 public record BinlogStatus(Connection connection, SourceServer server) {
@@ -48,7 +50,15 @@ public record BinlogStatus(Connection connection, SourceServer server) {
                         server.mariaDb() ? "SELECT @@global.gtid_binlog_pos" : "SELECT @@global.gtid_executed"));
     }
 
-    /** The transactions that are in none of the files any more. */
+    /** Whether the source has these very transactions, and not just others with the same numbers. */
+public boolean holds(GtidSet gtids) throws SQLException {
+if (!(gtids instanceof MariaDbGtidSet set)) { return executed().containsAll(gtids); }
+// This lists the last transaction of each server in each domain.
+List<MariaDbGtidSet> state = Stream.of(Queries.value(connection, "SELECT @@global.gtid_binlog_state").split(",", -1)).map(MariaDbGtidSet::parse).toList();
+return set.domains().entrySet().stream().allMatch(ours -> state.stream().map(gtid -> gtid.domains().get(ours.getKey())).anyMatch(last -> last != null && last.serverId() == ours.getValue().serverId() && Long.compareUnsigned(last.sequence(), ours.getValue().sequence()) >= 0));
+}
+
+/** The transactions that are in none of the files any more. */
     public GtidSet purged() throws SQLException {
         return server.mariaDb()
                 ? mariaDbGtidsAt(new FileOffset(files().get(0).file(), FileOffset.FIRST_EVENT))
