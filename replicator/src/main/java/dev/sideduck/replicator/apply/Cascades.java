@@ -78,12 +78,20 @@ final class Cascades {
         addRows.run();
         moved.forEach(this::act);
 
-        if (!deleted.isEmpty() && (actions.needPrompt(edges) || !workspace.cascades().reach(edges).stream().allMatch(this::refersToUniqueKey))) { settle(); } }
+        if (!deleted.isEmpty()
+                && (actions.needPrompt(edges)
+                        || !workspace.cascades().reach(edges).stream().allMatch(this::refersToUniqueKey))) {
+            settle();
+        }
+    }
 
-/** If not, another parent row may still have the deleted key, and new children may refer to it. */
-private boolean refersToUniqueKey(Edge edge) {
-return workspace.schema(edge.key().parent()).filter(parent -> parent.isUnique(edge.key().parentColumns())).isPresent();
-}
+    /** If not, another parent row may still have the deleted key, and new children may refer to it. */
+    private boolean refersToUniqueKey(Edge edge) {
+        return workspace
+                .schema(edge.key().parent())
+                .filter(parent -> parent.isUnique(edge.key().parentColumns()))
+                .isPresent();
+    }
 
     private void read(RowsEvent event, @Nullable TableSchema schema, Edge edge, List<Keys> moved) {
         boolean deletes = event.kind() == RowsEvent.Kind.DELETE;

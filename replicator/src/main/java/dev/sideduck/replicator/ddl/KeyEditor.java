@@ -103,8 +103,6 @@ final class KeyEditor {
         return foreignKeys.removeIf(key -> key.name().equalsIgnoreCase(name));
     }
 
-    
-
     private static Index followRenames(Index index, List<Clause.RenameIndex> renames) {
         return renames.stream()
                 .filter(rename -> rename.oldName().equalsIgnoreCase(index.name()))

@@ -5,9 +5,11 @@ import org.jspecify.annotations.Nullable;
 
 /** An index of a source table. The copy has no indexes; they identify rows and are shown to clients. */
 public record Index(String name, Kind kind, List<Part> parts) {
-    public boolean isUnique() { return kind == Kind.PRIMARY || kind == Kind.UNIQUE; }
+    public boolean isUnique() {
+        return kind == Kind.PRIMARY || kind == Kind.UNIQUE;
+    }
 
-/** What the index enforces or serves. */
+    /** What the index enforces or serves. */
     public enum Kind {
         PRIMARY,
         UNIQUE,

@@ -49,11 +49,15 @@ public record TableSchema(
     }
 
     /** Whether no two rows can have the same values in these columns, NULLs apart. */
-public boolean isUnique(List<String> names) {
-return indexes.stream().anyMatch(index -> index.isUnique() && index.parts().stream().allMatch(part -> names.stream().anyMatch(name -> name.equalsIgnoreCase(part.column()))));
-}
+    public boolean isUnique(List<String> names) {
+        return indexes.stream()
+                .anyMatch(index -> index.isUnique()
+                        && index.parts().stream()
+                                .allMatch(
+                                        part -> names.stream().anyMatch(name -> name.equalsIgnoreCase(part.column()))));
+    }
 
-private boolean identifiesRows(Index index) {
+    private boolean identifiesRows(Index index) {
         return index.kind() == Index.Kind.UNIQUE
                 && index.parts().stream()
                         .allMatch(part -> part.column() != null

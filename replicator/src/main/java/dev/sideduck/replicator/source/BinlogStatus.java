@@ -51,14 +51,26 @@ public record BinlogStatus(Connection connection, SourceServer server) {
     }
 
     /** Whether the source has these very transactions, and not just others with the same numbers. */
-public boolean holds(GtidSet gtids) throws SQLException {
-if (!(gtids instanceof MariaDbGtidSet set)) { return executed().containsAll(gtids); }
-// This lists the last transaction of each server in each domain.
-List<MariaDbGtidSet> state = Stream.of(Queries.value(connection, "SELECT @@global.gtid_binlog_state").split(",", -1)).map(MariaDbGtidSet::parse).toList();
-return set.domains().entrySet().stream().allMatch(ours -> state.stream().map(gtid -> gtid.domains().get(ours.getKey())).anyMatch(last -> last != null && last.serverId() == ours.getValue().serverId() && Long.compareUnsigned(last.sequence(), ours.getValue().sequence()) >= 0));
-}
+    public boolean holds(GtidSet gtids) throws SQLException {
+        if (!(gtids instanceof MariaDbGtidSet set)) {
+            return executed().containsAll(gtids);
+        }
+        // This lists the last transaction of each server in each domain.
+        List<MariaDbGtidSet> state = Stream.of(Queries.value(connection, "SELECT @@global.gtid_binlog_state")
+                        .split(",", -1))
+                .map(MariaDbGtidSet::parse)
+                .toList();
+        return set.domains().entrySet().stream()
+                .allMatch(ours -> state.stream()
+                        .map(gtid -> gtid.domains().get(ours.getKey()))
+                        .anyMatch(last -> last != null
+                                && last.serverId() == ours.getValue().serverId()
+                                && Long.compareUnsigned(
+                                                last.sequence(), ours.getValue().sequence())
+                                        >= 0));
+    }
 
-/** The transactions that are in none of the files any more. */
+    /** The transactions that are in none of the files any more. */
     public GtidSet purged() throws SQLException {
         return server.mariaDb()
                 ? mariaDbGtidsAt(new FileOffset(files().get(0).file(), FileOffset.FIRST_EVENT))

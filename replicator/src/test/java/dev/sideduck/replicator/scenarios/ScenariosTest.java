@@ -9,7 +9,9 @@ import dev.sideduck.testkit.Flavor;
 import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.Sql;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.DynamicTest;
@@ -18,6 +20,7 @@ import org.junit.jupiter.api.TestFactory;
 /** Plays all scenarios side by side, each in a database of its own, and compares every value with the source's. */
 class ScenariosTest {
     private final Flavor flavor = Flavor.selected();
+    private final Map<Scenario, IllegalStateException> rejections = new HashMap<>();
     private MySqlServer mysql;
     private Sidecar sidecar;
     private List<Scenario> scenarios;
@@ -77,7 +80,7 @@ class ScenariosTest {
                 .toList();
         for (Scenario scenario : scenarios) {
             mysql.execute("CREATE DATABASE " + Sql.quote(scenario.database()) + " CHARACTER SET utf8mb4");
-            mysql.runScript(scenario.database(), scenario.setUp());
+            play(scenario, scenario.setUp());
         }
     }
 
@@ -86,7 +89,7 @@ class ScenariosTest {
     }
 
     private Stream<DynamicTest> playLiveParts() {
-        scenarios.forEach(scenario -> mysql.runScript(scenario.database(), scenario.live()));
+        scenarios.forEach(scenario -> play(scenario, scenario.live()));
         if (sidecar.replicator() == null) {
             sidecar.start();
         }
@@ -94,7 +97,19 @@ class ScenariosTest {
         return scenarios.stream().map(scenario -> dynamicTest(scenario.name(), () -> check(scenario)));
     }
 
+    /** A script that the server rejects fails only its own scenario. */
+    private void play(Scenario scenario, String script) {
+        try {
+            mysql.runScript(scenario.database(), script);
+        } catch (IllegalStateException e) {
+            rejections.putIfAbsent(scenario, e);
+        }
+    }
+
     private void check(Scenario scenario) {
+        if (rejections.containsKey(scenario)) {
+            throw rejections.get(scenario);
+        }
         sidecar.assertEqual(mysql, scenario.database());
         assertThat(sidecar.copiedAgain())
                 .filteredOn(table -> table.database().equals(scenario.database()))
