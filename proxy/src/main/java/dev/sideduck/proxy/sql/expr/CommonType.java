@@ -52,6 +52,23 @@ public record CommonType(Expr shape, UnaryOperator<Expr> conversion) {
                 common.result("", length, true), value -> common.convert(Strings.toString(value, connection)));
     }
 
+    /** For values that MySQL stores into a column of the common type, as it does those of a UNION or a window. */
+    public static CommonType stored(List<Expr> values, Settings settings) {
+        CommonType type = of(values, settings);
+        if (type.shape().kind().isString() && !all(values, CommonType::isStoredAsShown)) {
+            throw QueryException.notSupported("a column that mixes strings with floats, computed decimals, BIT, YEAR or ZEROFILL");
+        }
+        return type;
+    }
+
+    private static boolean isStoredAsShown(Expr value) {
+        return switch (value.kind()) {
+            case INT -> value.type() instanceof ColumnType.Int integer && !integer.zerofill();
+            case DECIMAL -> (value.constant() != null || Sql.isColumn(value.carrier())) && !((ColumnType.Decimal) value.type()).zerofill();
+            default -> value.kind() != Kind.DOUBLE;
+        };
+    }
+
     /** The SQL of one branch. */
     public String carrier(Expr value) {
         return value.kind() == Kind.NULL ? value.sql() : conversion.apply(value).carrier();
@@ -118,7 +135,7 @@ public record CommonType(Expr shape, UnaryOperator<Expr> conversion) {
                 values,
                 value -> value.type() instanceof ColumnType.Floating floating
                         ? floating.bytes() == 4
-                        : value.kind().isInteger() && bytes(value) != 4);
+                        : value.kind().isInteger() && bytes(value) < 4);
         int scale = all(values, value -> value.scale() >= 0) ? max(values, Expr::scale) : UNSPECIFIED;
         int precision = scale < 0 ? UNSPECIFIED : max(values, value -> (int) value.length() - value.scale()) + scale;
         return plain(

@@ -136,6 +136,11 @@ public record Expr(
         return stored != null && kind.hasDate() && !(type instanceof ColumnType.Timestamp);
     }
 
+    /** Refuses impossible dates, which MySQL's temporary tables keep or turn to zero by {@code sql_mode}. */
+    public Expr possibleDatesOnly() {
+        return isDateAsText() ? withSql(sql) : this;
+    }
+
     /** Whether the carrier is a DECIMAL of more digits than DuckDB's, which {@code sql} may fail to hold. */
     public boolean isWideDecimal() {
         return stored != null && kind == Kind.DECIMAL;

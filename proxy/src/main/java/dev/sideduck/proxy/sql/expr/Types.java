@@ -49,6 +49,13 @@ public final class Types {
         return ColumnType.string(size, Math.min(bytes, size.maxBytes()), collation);
     }
 
+    public static ColumnType withoutZerofill(ColumnType type) {
+        if (type instanceof ColumnType.Int integer) {
+            return new ColumnType.Int(integer.bytes(), integer.unsigned(), false, integer.displayWidth());
+        }
+        return type instanceof ColumnType.Decimal decimal && decimal.zerofill() && !decimal.exceedsDuckDb() ? decimal(decimal.precision(), decimal.scale()) : type;
+    }
+
     public static int bytesPerCharacter(Collation collation) {
         return switch (collation.charset()) {
             case "utf8mb4", "utf16", "utf16le", "utf32", "gb18030" -> 4;

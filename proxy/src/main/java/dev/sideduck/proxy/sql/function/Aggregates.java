@@ -81,7 +81,7 @@ public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean 
                             ? "*"
                             : values.get(0).carrier());
         } else if (values.size() == 1) {
-            sql = call("count", Keys.equality(values.get(0)));
+            sql = call("count", Keys.equality(values.get(0).possibleDatesOnly()));
         } else {
             sql = call(
                     "count",
@@ -140,9 +140,9 @@ public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean 
     private Expr extreme(String function, Expr argument) {
         Expr value = argument.type() instanceof ColumnType.Labelled
                 ? argument.withType(new ColumnType.Text(ColumnType.Size.FIXED, argument.length(), argument.collation()))
-                : streamed ? argument : argument.settled();
+                : streamed ? argument : argument.settled().possibleDatesOnly();
         if (value.kind() == Kind.NULL) {
-            return value.withConstant(settings.isOlderOrMariaDb() ? null : value.constant());
+            return value.withConstant(settings.isOlderOrMariaDb() || !streamed ? null : value.constant());
         }
         String key = value.number() == null || value.isWideDecimal() ? Keys.valueOrder(value) : value.carrier();
         String sql = key.equals(value.carrier())

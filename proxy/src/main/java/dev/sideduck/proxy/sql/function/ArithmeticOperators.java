@@ -46,7 +46,7 @@ public final class ArithmeticOperators {
                             1,
                             2,
                             call -> call.size() == 1
-                                    ? negate(call.number(0), call.settings().mariaDb())
+                                    ? negate(call)
                                     : binary(call)),
                     SqlFunction.of("/", 2, 2, ArithmeticOperators::divide),
                     SqlFunction.of("MOD", 2, 2, ArithmeticOperators::binary),
@@ -123,6 +123,9 @@ public final class ArithmeticOperators {
     private static Expr divide(Call call) {
         Expr left = call.number(0);
         Expr right = call.number(1);
+        if (call.arguments().stream().anyMatch(value -> value.kind().isTemporal() && value.scale() > 0)) {
+            throw call.refusal("of a time with a fraction of a second");
+        }
         int increment = call.settings().divPrecisionIncrement();
         if (left.kind() == Kind.DOUBLE || right.kind() == Kind.DOUBLE) {
             String sql = Numbers.finite(Sql.infix(Numbers.toDouble(left), "/", Numbers.toDouble(right)));
@@ -145,7 +148,12 @@ public final class ArithmeticOperators {
         return Expr.of(Sql.cast(quotient, unsigned ? "UBIGINT" : "BIGINT"), Types.bigint(21, unsigned), true);
     }
 
-    private static Expr negate(Expr number, boolean mariaDb) {
+    private static Expr negate(Call call) {
+        if (call.argument(0).kind().isTemporal()) {
+            throw call.refusal("before a date or a time");
+        }
+        boolean mariaDb = call.settings().mariaDb();
+        Expr number = call.argument(0).kind() == Kind.BYTES ? call.real(0) : call.number(0);
         if (number.constant() instanceof Value.Int integer) {
             BigInteger negated = integer.value().negate();
             return (integer.value().signum() < 0 && !mariaDb) || negated.bitLength() >= Long.SIZE

@@ -55,8 +55,8 @@ final class ComparisonOperators {
             return Expr.bool("CAST(NULL AS BOOLEAN)", true);
         }
         Set<Domain> domains = domains(call);
-        if (domains.contains(Domain.JSON) && call.settings().mariaDb()) {
-            throw call.refusal("with JSON");
+        if (domains.contains(Domain.JSON) && subject.kind() != Kind.JSON) {
+            throw call.refusal("with JSON in its list");
         }
         return Expr.bool(
                 domains.size() == 1

@@ -1,5 +1,7 @@
 package dev.sideduck.proxy.sql.function;
 
+import dev.sideduck.proxy.sql.expr.Coercibility;
+import dev.sideduck.replicator.schema.ColumnType;
 import static dev.sideduck.proxy.sql.function.SqlFunction.MANY;
 
 import dev.sideduck.proxy.sql.Value;
@@ -45,6 +47,9 @@ final class Conditionals {
             results.add(call.argument(i + 1));
         }
         results.add(call.argument(call.size() - 1));
+        if (first == 1) {
+            checkSubject(call, conditions);
+        }
         CommonType type = CommonType.of(results, call.settings());
         Function<Function<Expr, String>, String> choice = branch -> first == 0
                 ? branches(branch, conditions, results)
@@ -70,6 +75,16 @@ final class Conditionals {
                 : result;
     }
 
+    /** Unlike {@code =}, CASE knows no JSON, and compares as dates only if its subject is one. */
+    private static void checkSubject(Call call, List<Expr> candidates) {
+        Kind subject = call.argument(0).kind();
+        for (Expr candidate : candidates) {
+            if (subject == Kind.JSON || candidate.kind() == Kind.JSON || (candidate.kind().isTemporal() && !subject.isTemporal())) {
+                throw call.refusal("of a " + subject + " value with a " + candidate.kind() + " value");
+            }
+        }
+    }
+
     private static String branches(Function<Expr, String> branch, List<Expr> conditions, List<Expr> results) {
         List<Object> parts = new ArrayList<>();
         for (int i = 0; i < conditions.size(); i++) {
@@ -88,6 +103,9 @@ final class Conditionals {
     }
 
     private static Expr nullIf(Call call) {
+        if (call.argument(0).constant() != null && call.argument(1).constant() == null && call.argument(0).kind() != call.argument(1).kind()) {
+            throw call.refusal("of a constant and a column of another type");
+        }
         String sql = Sql.share(
                 call.arguments(),
                 shared -> Sql.when(
@@ -101,9 +119,9 @@ final class Conditionals {
         return asText ? Strings.toString(result, call.settings().collation()) : result;
     }
 
-    /** A function's result is plain text where its argument is an ENUM or a SET. */
+    /** A function's result is plain text where its argument is an ENUM or a SET, and has no ZEROFILL. */
     private static Expr unlabelled(Expr value) {
-        return value.kind() == Kind.TEXT ? value.withType(Types.string(value.length(), value.collation())) : value;
+        return value.kind() == Kind.TEXT ? value.withType(Types.string(value.length(), value.collation())) : value.withType(Types.withoutZerofill(value.type()));
     }
 
     private static Expr extreme(Call call) {
@@ -122,7 +140,9 @@ final class Conditionals {
             throw call.refusal("of values of different kinds");
         }
         CommonType type = CommonType.of(operands, call.settings());
-        if (kinds.size() < operands.size()) {
+        if (type.shape().coercibility() == Coercibility.NONE) {
+throw call.refusal("of text in different collations");
+} else if (kinds.size() < operands.size()) {
             if (call.settings().isOlderOrMariaDb()) {
                 throw call.refusal("of NULL");
             }

@@ -51,7 +51,7 @@ public final class WindowFunctions {
                     "NTH_VALUE/2" -> {
                 Expr value = arguments.get(0).settled();
                 Expr fallback = arguments.size() == 3 ? arguments.get(2).settled() : Expr.NULL;
-                CommonType type = CommonType.of(List.of(value, fallback), settings);
+                CommonType type = CommonType.stored(List.of(value, fallback), settings);
                 String more = (arguments.size() > 1
                                 ? ", " + count(name, arguments.get(1), name.equals("NTH_VALUE") ? 1 : 0)
                                 : "")
@@ -59,7 +59,7 @@ public final class WindowFunctions {
                 String carrier =
                         value.kind() == Kind.NULL ? Sql.when("FALSE", type.carrier(fallback)) : type.carrier(value);
                 yield type.result(
-                        function + "(" + carrier + more + ")" + over, value.nullable() || fallback.nullable());
+                        function + "(" + carrier + more + ")" + over, value.nullable() || fallback.nullable()).withConstant(null);
             }
             default -> throw QueryException.notSupported(name + " with " + arguments.size() + " arguments");
         };

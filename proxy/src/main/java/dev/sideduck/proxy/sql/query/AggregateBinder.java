@@ -1,5 +1,7 @@
 package dev.sideduck.proxy.sql.query;
 
+import dev.sideduck.proxy.sql.expr.Types;
+import dev.sideduck.replicator.schema.ColumnType;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
@@ -63,8 +65,9 @@ final class AggregateBinder {
                 throw QueryException.notSupported("DISTINCT or GROUP_CONCAT over a window");
             }
             String over = windows.over(node.over(), scope);
-            List<Expr> arguments = expressions.bind(node.arguments(), scope);
-            return WindowFunctions.NAMES.contains(node.name())
+            List<Expr> arguments = expressions.bind(node.arguments(), scope).stream()
+ .map(AggregateBinder::buffered).toList();
+ return WindowFunctions.NAMES.contains(node.name())
                     ? WindowFunctions.apply(node.name(), arguments, over, settings)
                     : aggregate(node, arguments, call -> call + over, true);
         }
@@ -104,6 +107,14 @@ final class AggregateBinder {
                     settings);
         }
         return aggregate(node, arguments, grouping::column, streamed);
+    }
+
+    /** A value as it comes back from the temporary table in which MySQL keeps a window's rows. */
+    private static Expr buffered(Expr value) {
+        if (value.type() instanceof ColumnType.Year) {
+            return value.withType(new ColumnType.Int(2, true, false, 4));
+        }
+        return value.kind() == Kind.NULL ? value.withConstant(null) : value.possibleDatesOnly().withType(Types.withoutZerofill(value.type()));
     }
 
     private Expr aggregate(Node.Aggregate node, List<Expr> arguments, UnaryOperator<String> place, boolean streamed) {

@@ -37,7 +37,7 @@ final class SetOperations {
             int index = fields.size();
             List<Expr> values =
                     operands.stream().map(operand -> settled(operand, index)).toList();
-            CommonType type = CommonType.of(values, settings);
+            CommonType type = CommonType.stored(values, settings);
             if (type.shape().coercibility() == Coercibility.NONE) {
                 throw QueryException.notSupported(operator + " of text in different collations");
             }

@@ -17,3 +17,6 @@ SELECT IF(id > 3, total, 0) AS paid, IF(COUNT(*) > 1, SUM(total), 0), MAX(IF(id 
 SELECT IF(id > 3, total, 0) FROM orders UNION ALL SELECT 1
 SELECT id, (SELECT IF(o.id > 3, o.total, 0)) FROM orders o
 8.0+: SELECT id, LEAST(i, NULL), GREATEST(NULL, NULL) FROM numbers
+8.0+: SELECT id, IF(id % 2, 1, f), COALESCE(bi, f), GREATEST(0, f), NULLIF(z, 1), MAX(z) OVER (ORDER BY id), LAG(y) OVER (ORDER BY id) FROM numbers
+refused: SELECT CASE written WHEN dt6 THEN 1 END FROM moments
+refused: SELECT f FROM numbers UNION ALL SELECT 'none'
