@@ -54,7 +54,13 @@ public record CommonType(Expr shape, UnaryOperator<Expr> conversion) {
 
     /** For values that MySQL stores into a column of the common type, as it does those of a UNION or a window. */
     public static CommonType stored(List<Expr> values, Settings settings) {
+        if (all(values, value -> value.type() instanceof ColumnType.Year)) {
+            return plain(values.get(0).type(), Expr::sql);
+        }
         CommonType type = of(values, settings);
+        if (type.shape().type().equals(Types.DOUBLE) && values.stream().anyMatch(value -> value.stored() != null && value.kind() == Kind.DOUBLE) && values.stream().anyMatch(value -> value.kind().isInteger())) {
+            throw QueryException.notSupported("a column that mixes FLOAT with integers");
+        }
         if (type.shape().kind().isString() && !all(values, CommonType::isStoredAsShown)) {
             throw QueryException.notSupported("a column that mixes strings with floats, computed decimals, BIT, YEAR or ZEROFILL");
         }
@@ -88,7 +94,7 @@ public record CommonType(Expr shape, UnaryOperator<Expr> conversion) {
         if (!(first instanceof ColumnType.Int)
                 && values.get(0).kind() == Kind.INT
                 && all(values, value -> value.type().equals(first))) {
-            return plain(first, Expr::sql);
+            return plain(first, value -> first instanceof ColumnType.Year ? StoredForms.computedYear(value.sql()) : value.sql());
         } else if (!all(values, value -> !(value.type() instanceof ColumnType.Bit))) {
             throw QueryException.notSupported("a result that is either a BIT or another type");
         } else if (!all(values, value -> value.kind() != Kind.DOUBLE)) {
@@ -116,6 +122,9 @@ public record CommonType(Expr shape, UnaryOperator<Expr> conversion) {
         int whole = max(values, value -> value.precision() - value.scale());
         ColumnType type = Types.decimal(whole + scale, scale);
         if (!all(values, value -> !value.isWideDecimal())) {
+            if (whole + scale > Types.MAX_PRECISION) {
+                throw QueryException.notSupported("a decimal result of more than 65 digits");
+            }
             return new CommonType(
                     WideDecimals.read("", type, true),
                     value ->

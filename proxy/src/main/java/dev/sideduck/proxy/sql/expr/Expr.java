@@ -98,7 +98,7 @@ public record Expr(
 
     /** The value as it is once MySQL has stored it in a column of its type. */
     public Expr settled() {
-        return withNumber(null);
+        return withNumber(null).possibleDatesOnly();
     }
 
     Expr storedAs(String storedSql, UnaryOperator<String> reader) {

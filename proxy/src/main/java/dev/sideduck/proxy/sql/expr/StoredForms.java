@@ -31,11 +31,6 @@ public final class StoredForms {
         } else if (value.stored() != null
                 || (Sql.isColumn(value.sql()) && value.sql().endsWith("\""))) {
             return value.carrier();
-        } else if (value.type() instanceof ColumnType.Year && !Sql.isColumn(value.sql())) {
-            // MySQL pads a column's zero to four digits, but not a function's.
-            return Sql.let(
-                    Sql.cast(value, "SMALLINT"),
-                    year -> Sql.unless(year + " = 0", "the year 0 as a computed YEAR", year));
         }
         return switch (value.kind()) {
             case NULL, OPAQUE -> value.sql();
@@ -45,6 +40,11 @@ public final class StoredForms {
                         : Sql.cast(value, "TIMESTAMP");
             default -> Sql.cast(value, duckDbType(value.type()));
         };
+    }
+
+    /** MySQL pads a column's year 0 to four digits, but not a function's. */
+    public static String computedYear(String sql) {
+        return Sql.let(sql, year -> Sql.unless(year + " = 0", "the year 0 as a computed YEAR", year));
     }
 
     /** The DuckDB type that holds every value of a MySQL type in the way its kind says, or FLOAT for a FLOAT. */

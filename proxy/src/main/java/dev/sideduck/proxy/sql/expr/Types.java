@@ -49,6 +49,11 @@ public final class Types {
         return ColumnType.string(size, Math.min(bytes, size.maxBytes()), collation);
     }
 
+    /** A function's result is plain text where its argument is an ENUM or a SET, and has no ZEROFILL. */
+    public static Expr asFunctionResult(Expr value) {
+        return value.withType(value.type() instanceof ColumnType.Labelled ? string(value.length(), value.collation()) : withoutZerofill(value.type()));
+    }
+
     public static ColumnType withoutZerofill(ColumnType type) {
         if (type instanceof ColumnType.Int integer) {
             return new ColumnType.Int(integer.bytes(), integer.unsigned(), false, integer.displayWidth());

@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.sql.function;
 
+import dev.sideduck.proxy.sql.expr.StoredForms;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Decimals;
@@ -138,17 +139,13 @@ public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean 
     }
 
     private Expr extreme(String function, Expr argument) {
-        Expr value = argument.type() instanceof ColumnType.Labelled
-                ? argument.withType(new ColumnType.Text(ColumnType.Size.FIXED, argument.length(), argument.collation()))
-                : streamed ? argument : argument.settled().possibleDatesOnly();
+        Expr value = streamed ? argument : argument.settled();
         if (value.kind() == Kind.NULL) {
             return value.withConstant(settings.isOlderOrMariaDb() || !streamed ? null : value.constant());
         }
         String key = value.number() == null || value.isWideDecimal() ? Keys.valueOrder(value) : value.carrier();
-        String sql = key.equals(value.carrier())
-                ? Sql.call(function, key)
-                : Sql.call("arg_" + function, value.carrier(), key);
-        return value.carriedBy(place.apply(sql)).withNullable(true);
+        String sql = place.apply(key.equals(value.carrier()) ? Sql.call(function, key) : Sql.call("arg_" + function, value.carrier(), key));
+        return value.carriedBy(value.type() instanceof ColumnType.Year ? StoredForms.computedYear(sql) : sql).withNullable(true);
     }
 
     private Expr bits(String function, Expr value, String ofNoRows) {

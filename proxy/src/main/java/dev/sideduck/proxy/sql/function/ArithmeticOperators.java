@@ -49,7 +49,7 @@ public final class ArithmeticOperators {
                                     ? negate(call)
                                     : binary(call)),
                     SqlFunction.of("/", 2, 2, ArithmeticOperators::divide),
-                    SqlFunction.of("MOD", 2, 2, ArithmeticOperators::binary),
+                    SqlFunction.of("MOD", 2, 2, call -> binary(checkDivisible(call))),
                     SqlFunction.of("DIV", 2, 2, ArithmeticOperators::wholeQuotient)),
             List.of(WHOLE_QUOTIENT));
 
@@ -120,12 +120,17 @@ public final class ArithmeticOperators {
                 : Types.fixedDouble(scale);
     }
 
-    private static Expr divide(Call call) {
-        Expr left = call.number(0);
-        Expr right = call.number(1);
+    private static Call checkDivisible(Call call) {
         if (call.arguments().stream().anyMatch(value -> value.kind().isTemporal() && value.scale() > 0)) {
             throw call.refusal("of a time with a fraction of a second");
         }
+        return call;
+    }
+
+    private static Expr divide(Call call) {
+        Expr left = call.number(0);
+        Expr right = call.number(1);
+        checkDivisible(call);
         int increment = call.settings().divPrecisionIncrement();
         if (left.kind() == Kind.DOUBLE || right.kind() == Kind.DOUBLE) {
             String sql = Numbers.finite(Sql.infix(Numbers.toDouble(left), "/", Numbers.toDouble(right)));

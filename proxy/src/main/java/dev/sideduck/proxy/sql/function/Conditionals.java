@@ -29,7 +29,7 @@ final class Conditionals {
                     SqlFunction.of("COALESCE", 1, MANY, Conditionals::coalesce),
                     SqlFunction.of("IFNULL", 2, 2, Conditionals::coalesce),
                     SqlFunction.of("NULLIF", 2, 2, Conditionals::nullIf),
-                    SqlFunction.of("ANY_VALUE", 1, 1, call -> unlabelled(call.argument(0))),
+                    SqlFunction.of("ANY_VALUE", 1, 1, call -> Types.asFunctionResult(call.argument(0))),
                     SqlFunction.of("GREATEST, LEAST", 2, MANY, Conditionals::extreme)
                             .limitedBy("The arguments are all numbers, all strings, or all dates or times."),
                     SqlFunction.of("INTERVAL", 2, MANY, Conditionals::interval)),
@@ -112,16 +112,11 @@ final class Conditionals {
                         call.apply("=", shared.get(0), shared.get(1)),
                         "NULL",
                         shared.get(0).carrier()));
-        Expr result = unlabelled(call.argument(0)).carriedBy(sql).withNullable(true);
+        Expr result = Types.asFunctionResult(call.argument(0)).carriedBy(sql).withNullable(true);
         boolean asText = result.kind().isTemporal()
                 && !call.settings().mariaDb()
                 && call.settings().version() < 90000;
         return asText ? Strings.toString(result, call.settings().collation()) : result;
-    }
-
-    /** A function's result is plain text where its argument is an ENUM or a SET, and has no ZEROFILL. */
-    private static Expr unlabelled(Expr value) {
-        return value.kind() == Kind.TEXT ? value.withType(Types.string(value.length(), value.collation())) : value.withType(Types.withoutZerofill(value.type()));
     }
 
     private static Expr extreme(Call call) {
@@ -130,7 +125,9 @@ final class Conditionals {
                 .filter(kind -> kind != Kind.NULL)
                 .toList();
         List<Expr> operands = call.arguments();
-        if (kinds.contains(Kind.TEXT) && kinds.stream().anyMatch(Kind::hasDate)) {
+        if (operands.stream().anyMatch(value -> value.type() instanceof ColumnType.Bit)) {
+throw call.refusal("of a BIT");
+} else if (kinds.contains(Kind.TEXT) && kinds.stream().anyMatch(Kind::hasDate)) {
             return extremeOfDates(call);
         }
         if (!kinds.stream().allMatch(Kind::isNumber)

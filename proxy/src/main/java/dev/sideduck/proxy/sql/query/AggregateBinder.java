@@ -72,14 +72,15 @@ final class AggregateBinder {
                     : aggregate(node, arguments, call -> call + over, true);
         }
         Scope rows = scope.in(scope.clause().seesAliases() ? Clause.ARGUMENT : Clause.SELECT, null);
-        if (contains(node, Node.Name.class::isInstance)
-                && scope.outer() != null
-                && !contains(
-                        node,
-                        part -> part instanceof Node.Name name
-                                && (rows.column(name) != null || rows.alias(name) != null))) {
-            expressions.bind(node.arguments(), rows);
-            throw QueryException.notSupported("an aggregate of an outer query's columns");
+        if (contains(node, Node.Name.class::isInstance) && !reads(node, rows)) {
+            // The aggregate belongs to the query whose columns it reads.
+            for (Scope outer = scope.outer(); outer != null; outer = outer.outer()) {
+                if (reads(node, outer) && outer.grouping() == null) {
+                    throw QueryException.notSupported("an aggregate of the columns of an outer query that has no other");
+                } else if (reads(node, outer)) {
+                    return bind(node, outer);
+                }
+            }
         }
         Grouping grouping = scope.grouping();
         if (grouping == null) {
@@ -107,6 +108,11 @@ final class AggregateBinder {
                     settings);
         }
         return aggregate(node, arguments, grouping::column, streamed);
+    }
+
+    private static boolean reads(Node node, Scope place) {
+Scope scope = place.in(place.clause().seesAliases() ? Clause.ARGUMENT : Clause.SELECT, null);
+        return contains(node, part -> part instanceof Node.Name name && (scope.column(name) != null || scope.alias(name) != null));
     }
 
     /** A value as it comes back from the temporary table in which MySQL keeps a window's rows. */

@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.sql.query;
 
+import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.expr.Expr;
@@ -27,6 +28,7 @@ final class Grouping {
     private final String alias;
     private final List<Key> keys;
     private final boolean rollup;
+private final Settings settings;
     private final String inputAlias;
     private final List<String> inputs = new ArrayList<>();
     private final Map<String, String> inputReferences = new HashMap<>();
@@ -36,7 +38,8 @@ final class Grouping {
     private final List<Tables.Column> ungrouped = new ArrayList<>();
     private int excused;
 
-    Grouping(String inputAlias, String alias, List<Key> keys, boolean rollup) {
+    Grouping(String inputAlias, String alias, List<Key> keys, boolean rollup, Settings settings) {
+this.settings = settings;
         this.inputAlias = inputAlias;
         this.alias = alias;
         this.keys = keys;
@@ -93,7 +96,10 @@ final class Grouping {
     @Nullable
     Expr find(Node node, Scope scope) {
         int index = indexOf(node, scope);
-        return index < 0 ? null : value(index);
+        if (index < 0) {
+            return null;
+        }
+        return rollup && !settings.isOlderOrMariaDb() ? Types.asFunctionResult(value(index)) : value(index);
     }
 
     private int indexOf(Node node, Scope scope) {
@@ -145,7 +151,7 @@ final class Grouping {
                 .withNullable(value.nullable() || keys.isEmpty());
     }
 
-    /** Enters or leaves ANY_VALUE. */
+    /** Enters or leaves a place where any column may be read, such as ANY_VALUE. */
     void excuse(int step) {
         excused += step;
     }
@@ -173,7 +179,7 @@ final class Grouping {
     }
 
     /** The FROM clause that reads the groups; call it once every column has been asked for. */
-    String from(String rows, boolean rollsUpNoRows) {
+    String from(String rows) {
         if (columns.isEmpty()) {
             column("count(*)");
         }
@@ -187,7 +193,7 @@ final class Grouping {
                 .collect(Collectors.joining(", "));
 
         String groupBy = rollup
-                ? " GROUP BY ROLLUP (" + positions + ")" + (rollsUpNoRows ? "" : " HAVING count(*) > 0")
+                ? " GROUP BY ROLLUP (" + positions + ")" + (settings.rollsUpNoRows() ? "" : " HAVING count(*) > 0")
                 : keys.isEmpty() ? "" : " GROUP BY " + positions;
         return " FROM (SELECT " + String.join(", ", list) + " FROM (" + values + ") AS " + inputAlias + groupBy
                 + ") AS " + alias;

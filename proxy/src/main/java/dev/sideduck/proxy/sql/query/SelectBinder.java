@@ -52,6 +52,10 @@ final class SelectBinder {
                 ? ""
                 : Numbers.toBool(expressions.bind(select.having(), scope.in(Clause.HAVING, grouping)))
                         .sql();
+        if (grouping != null && grouping.keys().isEmpty()) {
+            // One row needs no order, so MySQL lets ORDER BY name any column.
+            grouping.excuse(1);
+        }
         List<Rows.Sort> order = select.order().isEmpty() && grouping != null
                 ? impliedOrder(select, grouping, fields)
                 : order(select, scope.in(Clause.ORDER, grouping), fields);
@@ -64,7 +68,7 @@ final class SelectBinder {
                 grouping.checkDependence(tables, Tables.concat(dependencies, Equalities.in(select.where(), rowScope)));
             }
             dependencies = grouping.isRollup() ? List.of() : List.of(keysDetermineAll(grouping, fields));
-            rest = grouping.from(rest, settings.rollsUpNoRows()) + (having.isEmpty() ? "" : " WHERE " + having);
+            rest = grouping.from(rest) + (having.isEmpty() ? "" : " WHERE " + having);
         } else if (!having.isEmpty()) {
             rest += (select.where() == null ? " WHERE " : " AND ") + having;
         }
@@ -116,7 +120,7 @@ final class SelectBinder {
                     : scope.selectList().at(position, Clause.GROUP).node();
             keys.add(new Grouping.Key(node, scope, expressions.bind(node, scope)));
         }
-        return new Grouping(progress.newAlias(), progress.newAlias(), keys, select.rollup());
+        return new Grouping(progress.newAlias(), progress.newAlias(), keys, select.rollup(), settings);
     }
 
     private static Dependency keysDetermineAll(Grouping grouping, List<Field> fields) {

@@ -39,15 +39,12 @@ final class Subqueries {
             throw QueryException.notSupported("a subquery of several columns in place of one value");
         }
         Expr value = rows.values().get(0);
-        Expr plain =
-                value.kind() == Kind.TEXT ? value.withType(Types.string(value.length(), value.collation())) : value;
+        
         boolean bare = subquery.query() instanceof Query.Select select
                 && rows.rest().isEmpty()
                 && select.items().get(0) instanceof Query.Labelled item
                 && !AggregateBinder.hasWindow(item.node());
-        return bare
-                ? plain
-                : plain.carriedBy("(" + rows.select(Expr::carrier) + ")").withNullable(true);
+        return bare ? value : Types.asFunctionResult(value).carriedBy("(" + rows.select(Expr::carrier) + ")").withNullable(true);
     }
 
     /** A comparison such as {@code (a, b) = (SELECT ...)}. */

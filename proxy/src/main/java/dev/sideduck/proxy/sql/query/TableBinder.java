@@ -47,7 +47,8 @@ final class TableBinder {
         CommonTable common = table.database() == null ? scope.commonTables().get(table.name()) : null;
         if (common != null) {
             String alias = progress.newAlias();
-            return tables(common.name(), alias, common.readAs(alias), source(table.alias()), null);
+            Rows rows = common.readAs(alias);
+return tables(common.name(), alias, rows, source(table.alias(), rows), null);
         }
         String database = table.database() != null ? table.database() : settings.database();
         if (database == null) {
@@ -62,7 +63,7 @@ final class TableBinder {
                     queries.bind(defined.view()), defined.view().columnNames());
             return nested(
                     rows,
-                    Source.computed(database, table.alias(), settings.ignoresTableNameCase(), true),
+                    Source.computed(database, table.alias(), settings.ignoresTableNameCase(), rows.merges()),
                     defined.view().name());
         }
         Relation.Virtual virtual = (Relation.Virtual) relation;
@@ -75,11 +76,11 @@ final class TableBinder {
     }
 
     Tables derived(Rows rows, String alias) {
-        return nested(rows, source(alias), null);
+        return nested(rows, source(alias, rows), null);
     }
 
-    private Source source(String alias) {
-        return Source.computed(null, alias, settings.ignoresTableNameCase(), false);
+    private Source source(String alias, Rows rows) {
+return Source.computed(null, alias, settings.ignoresTableNameCase(), rows.merges());
     }
 
     private Tables nested(Rows rows, Source source, @Nullable TableName name) {

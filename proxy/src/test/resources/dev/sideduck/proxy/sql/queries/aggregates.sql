@@ -51,3 +51,12 @@ SELECT GROUP_CONCAT(IF(id > 2, total, 0) ORDER BY id) FROM orders WHERE id < 5
 SELECT SUM(d2 * d2 * i), AVG(d2 * bi), SUM(d2 * bu + 1), SUM(-d2 * d0), SUM(bi / d2), AVG(i / ti) FROM numbers
 SELECT id > 2 AS later, SUM(d2 * d2 * i), AVG(d2 * bi), SUM(bi / d2), AVG(i / ti) FROM numbers GROUP BY later
 SELECT id, SUM(d2 * d2 * i), AVG(d2 * bi) FROM numbers GROUP BY id
+SELECT COUNT(*) FROM orders ORDER BY total DESC LIMIT 1
+8.0+: SELECT z, b, size, COUNT(*) FROM numbers JOIN words USING (id) GROUP BY z, b, size WITH ROLLUP
+8.0+: SELECT size, COUNT(*) FROM words GROUP BY size WITH ROLLUP ORDER BY size
+SELECT MAX(size) AS m FROM words GROUP BY id ORDER BY m, id
+SELECT o.customer_id FROM orders o GROUP BY o.customer_id HAVING EXISTS (SELECT 1 FROM products p WHERE p.price > MAX(o.total) / 4)
+SELECT customer_id AS c, COUNT(*) FROM orders GROUP BY customer_id HAVING orders.customer_id > 3 ORDER BY c + COUNT(*), c
+SELECT COUNT(1), COUNT(DISTINCT 1), SUM(1), AVG(1), MAX('a'), SUM(DISTINCT 2.5), GROUP_CONCAT('x') FROM orders
+SELECT DISTINCT z, y, b, f, fixed, db * 0 FROM numbers
+refused: SELECT odd, COUNT(*) FROM moments GROUP BY odd
