@@ -58,11 +58,14 @@ public record CommonType(Expr shape, UnaryOperator<Expr> conversion) {
             return plain(values.get(0).type(), Expr::sql);
         }
         CommonType type = of(values, settings);
-        if (type.shape().type().equals(Types.DOUBLE) && values.stream().anyMatch(value -> value.stored() != null && value.kind() == Kind.DOUBLE) && values.stream().anyMatch(value -> value.kind().isInteger())) {
+        if (type.shape().type().equals(Types.DOUBLE)
+                && values.stream().anyMatch(value -> value.stored() != null && value.kind() == Kind.DOUBLE)
+                && values.stream().anyMatch(value -> value.kind().isInteger())) {
             throw QueryException.notSupported("a column that mixes FLOAT with integers");
         }
         if (type.shape().kind().isString() && !all(values, CommonType::isStoredAsShown)) {
-            throw QueryException.notSupported("a column that mixes strings with floats, computed decimals, BIT, YEAR or ZEROFILL");
+            throw QueryException.notSupported(
+                    "a column that mixes strings with floats, computed decimals, BIT, YEAR or ZEROFILL");
         }
         return type;
     }
@@ -70,7 +73,9 @@ public record CommonType(Expr shape, UnaryOperator<Expr> conversion) {
     private static boolean isStoredAsShown(Expr value) {
         return switch (value.kind()) {
             case INT -> value.type() instanceof ColumnType.Int integer && !integer.zerofill();
-            case DECIMAL -> (value.constant() != null || Sql.isColumn(value.carrier())) && !((ColumnType.Decimal) value.type()).zerofill();
+            case DECIMAL ->
+                (value.constant() != null || Sql.isColumn(value.carrier()))
+                        && !((ColumnType.Decimal) value.type()).zerofill();
             default -> value.kind() != Kind.DOUBLE;
         };
     }
@@ -94,7 +99,9 @@ public record CommonType(Expr shape, UnaryOperator<Expr> conversion) {
         if (!(first instanceof ColumnType.Int)
                 && values.get(0).kind() == Kind.INT
                 && all(values, value -> value.type().equals(first))) {
-            return plain(first, value -> first instanceof ColumnType.Year ? StoredForms.computedYear(value.sql()) : value.sql());
+            return plain(
+                    first,
+                    value -> first instanceof ColumnType.Year ? StoredForms.computedYear(value.sql()) : value.sql());
         } else if (!all(values, value -> !(value.type() instanceof ColumnType.Bit))) {
             throw QueryException.notSupported("a result that is either a BIT or another type");
         } else if (!all(values, value -> value.kind() != Kind.DOUBLE)) {

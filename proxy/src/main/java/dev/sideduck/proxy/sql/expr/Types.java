@@ -51,14 +51,19 @@ public final class Types {
 
     /** A function's result is plain text where its argument is an ENUM or a SET, and has no ZEROFILL. */
     public static Expr asFunctionResult(Expr value) {
-        return value.withType(value.type() instanceof ColumnType.Labelled ? string(value.length(), value.collation()) : withoutZerofill(value.type()));
+        return value.withType(
+                value.type() instanceof ColumnType.Labelled
+                        ? string(value.length(), value.collation())
+                        : withoutZerofill(value.type()));
     }
 
     public static ColumnType withoutZerofill(ColumnType type) {
         if (type instanceof ColumnType.Int integer) {
             return new ColumnType.Int(integer.bytes(), integer.unsigned(), false, integer.displayWidth());
         }
-        return type instanceof ColumnType.Decimal decimal && decimal.zerofill() && !decimal.exceedsDuckDb() ? decimal(decimal.precision(), decimal.scale()) : type;
+        return type instanceof ColumnType.Decimal decimal && decimal.zerofill() && !decimal.exceedsDuckDb()
+                ? decimal(decimal.precision(), decimal.scale())
+                : type;
     }
 
     public static int bytesPerCharacter(Collation collation) {

@@ -1,6 +1,5 @@
 package dev.sideduck.proxy.sql.function;
 
-import dev.sideduck.proxy.sql.expr.StoredForms;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Decimals;
@@ -11,6 +10,7 @@ import dev.sideduck.proxy.sql.expr.Literals;
 import dev.sideduck.proxy.sql.expr.Numbers;
 import dev.sideduck.proxy.sql.expr.Quotients;
 import dev.sideduck.proxy.sql.expr.Sql;
+import dev.sideduck.proxy.sql.expr.StoredForms;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.expr.WideDecimals;
 import dev.sideduck.replicator.schema.ColumnType;
@@ -144,8 +144,12 @@ public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean 
             return value.withConstant(settings.isOlderOrMariaDb() || !streamed ? null : value.constant());
         }
         String key = value.number() == null || value.isWideDecimal() ? Keys.valueOrder(value) : value.carrier();
-        String sql = place.apply(key.equals(value.carrier()) ? Sql.call(function, key) : Sql.call("arg_" + function, value.carrier(), key));
-        return value.carriedBy(value.type() instanceof ColumnType.Year ? StoredForms.computedYear(sql) : sql).withNullable(true);
+        String sql = place.apply(
+                key.equals(value.carrier())
+                        ? Sql.call(function, key)
+                        : Sql.call("arg_" + function, value.carrier(), key));
+        return value.carriedBy(value.type() instanceof ColumnType.Year ? StoredForms.computedYear(sql) : sql)
+                .withNullable(true);
     }
 
     private Expr bits(String function, Expr value, String ofNoRows) {

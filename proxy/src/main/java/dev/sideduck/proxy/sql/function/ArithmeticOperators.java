@@ -41,13 +41,7 @@ public final class ArithmeticOperators {
                     SqlFunction.of("+, *", 2, 2, ArithmeticOperators::binary)
                             .limitedBy(
                                     "A decimal result must fit into 38 digits, unless an operand is declared with more."),
-                    SqlFunction.of(
-                            "-",
-                            1,
-                            2,
-                            call -> call.size() == 1
-                                    ? negate(call)
-                                    : binary(call)),
+                    SqlFunction.of("-", 1, 2, call -> call.size() == 1 ? negate(call) : binary(call)),
                     SqlFunction.of("/", 2, 2, ArithmeticOperators::divide),
                     SqlFunction.of("MOD", 2, 2, call -> binary(checkDivisible(call))),
                     SqlFunction.of("DIV", 2, 2, ArithmeticOperators::wholeQuotient)),

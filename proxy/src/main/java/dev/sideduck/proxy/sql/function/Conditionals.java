@@ -1,10 +1,9 @@
 package dev.sideduck.proxy.sql.function;
 
-import dev.sideduck.proxy.sql.expr.Coercibility;
-import dev.sideduck.replicator.schema.ColumnType;
 import static dev.sideduck.proxy.sql.function.SqlFunction.MANY;
 
 import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.expr.Coercibility;
 import dev.sideduck.proxy.sql.expr.CommonType;
 import dev.sideduck.proxy.sql.expr.Comparison;
 import dev.sideduck.proxy.sql.expr.Expr;
@@ -14,6 +13,7 @@ import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Strings;
 import dev.sideduck.proxy.sql.expr.Temporals;
 import dev.sideduck.proxy.sql.expr.Types;
+import dev.sideduck.replicator.schema.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -79,7 +79,9 @@ final class Conditionals {
     private static void checkSubject(Call call, List<Expr> candidates) {
         Kind subject = call.argument(0).kind();
         for (Expr candidate : candidates) {
-            if (subject == Kind.JSON || candidate.kind() == Kind.JSON || (candidate.kind().isTemporal() && !subject.isTemporal())) {
+            if (subject == Kind.JSON
+                    || candidate.kind() == Kind.JSON
+                    || (candidate.kind().isTemporal() && !subject.isTemporal())) {
                 throw call.refusal("of a " + subject + " value with a " + candidate.kind() + " value");
             }
         }
@@ -103,7 +105,9 @@ final class Conditionals {
     }
 
     private static Expr nullIf(Call call) {
-        if (call.argument(0).constant() != null && call.argument(1).constant() == null && call.argument(0).kind() != call.argument(1).kind()) {
+        if (call.argument(0).constant() != null
+                && call.argument(1).constant() == null
+                && call.argument(0).kind() != call.argument(1).kind()) {
             throw call.refusal("of a constant and a column of another type");
         }
         String sql = Sql.share(
@@ -126,8 +130,8 @@ final class Conditionals {
                 .toList();
         List<Expr> operands = call.arguments();
         if (operands.stream().anyMatch(value -> value.type() instanceof ColumnType.Bit)) {
-throw call.refusal("of a BIT");
-} else if (kinds.contains(Kind.TEXT) && kinds.stream().anyMatch(Kind::hasDate)) {
+            throw call.refusal("of a BIT");
+        } else if (kinds.contains(Kind.TEXT) && kinds.stream().anyMatch(Kind::hasDate)) {
             return extremeOfDates(call);
         }
         if (!kinds.stream().allMatch(Kind::isNumber)
@@ -138,8 +142,8 @@ throw call.refusal("of a BIT");
         }
         CommonType type = CommonType.of(operands, call.settings());
         if (type.shape().coercibility() == Coercibility.NONE) {
-throw call.refusal("of text in different collations");
-} else if (kinds.size() < operands.size()) {
+            throw call.refusal("of text in different collations");
+        } else if (kinds.size() < operands.size()) {
             if (call.settings().isOlderOrMariaDb()) {
                 throw call.refusal("of NULL");
             }

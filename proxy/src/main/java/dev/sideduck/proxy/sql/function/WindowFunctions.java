@@ -58,8 +58,8 @@ public final class WindowFunctions {
                         + (arguments.size() > 2 ? ", " + type.carrier(fallback) : "");
                 String carrier =
                         value.kind() == Kind.NULL ? Sql.when("FALSE", type.carrier(fallback)) : type.carrier(value);
-                yield type.result(
-                        function + "(" + carrier + more + ")" + over, value.nullable() || fallback.nullable()).withConstant(null);
+                yield type.result(function + "(" + carrier + more + ")" + over, value.nullable() || fallback.nullable())
+                        .withConstant(null);
             }
             default -> throw QueryException.notSupported(name + " with " + arguments.size() + " arguments");
         };

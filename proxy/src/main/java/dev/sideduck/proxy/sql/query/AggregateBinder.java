@@ -1,7 +1,5 @@
 package dev.sideduck.proxy.sql.query;
 
-import dev.sideduck.proxy.sql.expr.Types;
-import dev.sideduck.replicator.schema.ColumnType;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
@@ -9,12 +7,14 @@ import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Keys;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Strings;
+import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.function.Aggregates;
 import dev.sideduck.proxy.sql.function.GroupConcat;
 import dev.sideduck.proxy.sql.function.WindowFunctions;
 import dev.sideduck.proxy.sql.parse.Node;
 import dev.sideduck.proxy.sql.parse.Query;
 import dev.sideduck.proxy.sql.query.Scope.Clause;
+import dev.sideduck.replicator.schema.ColumnType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -66,8 +66,9 @@ final class AggregateBinder {
             }
             String over = windows.over(node.over(), scope);
             List<Expr> arguments = expressions.bind(node.arguments(), scope).stream()
- .map(AggregateBinder::buffered).toList();
- return WindowFunctions.NAMES.contains(node.name())
+                    .map(AggregateBinder::buffered)
+                    .toList();
+            return WindowFunctions.NAMES.contains(node.name())
                     ? WindowFunctions.apply(node.name(), arguments, over, settings)
                     : aggregate(node, arguments, call -> call + over, true);
         }
@@ -76,7 +77,8 @@ final class AggregateBinder {
             // The aggregate belongs to the query whose columns it reads.
             for (Scope outer = scope.outer(); outer != null; outer = outer.outer()) {
                 if (reads(node, outer) && outer.grouping() == null) {
-                    throw QueryException.notSupported("an aggregate of the columns of an outer query that has no other");
+                    throw QueryException.notSupported(
+                            "an aggregate of the columns of an outer query that has no other");
                 } else if (reads(node, outer)) {
                     return bind(node, outer);
                 }
@@ -111,8 +113,10 @@ final class AggregateBinder {
     }
 
     private static boolean reads(Node node, Scope place) {
-Scope scope = place.in(place.clause().seesAliases() ? Clause.ARGUMENT : Clause.SELECT, null);
-        return contains(node, part -> part instanceof Node.Name name && (scope.column(name) != null || scope.alias(name) != null));
+        Scope scope = place.in(place.clause().seesAliases() ? Clause.ARGUMENT : Clause.SELECT, null);
+        return contains(
+                node,
+                part -> part instanceof Node.Name name && (scope.column(name) != null || scope.alias(name) != null));
     }
 
     /** A value as it comes back from the temporary table in which MySQL keeps a window's rows. */
@@ -120,7 +124,9 @@ Scope scope = place.in(place.clause().seesAliases() ? Clause.ARGUMENT : Clause.S
         if (value.type() instanceof ColumnType.Year) {
             return value.withType(new ColumnType.Int(2, true, false, 4));
         }
-        return value.kind() == Kind.NULL ? value.withConstant(null) : value.possibleDatesOnly().withType(Types.withoutZerofill(value.type()));
+        return value.kind() == Kind.NULL
+                ? value.withConstant(null)
+                : value.possibleDatesOnly().withType(Types.withoutZerofill(value.type()));
     }
 
     private Expr aggregate(Node.Aggregate node, List<Expr> arguments, UnaryOperator<String> place, boolean streamed) {

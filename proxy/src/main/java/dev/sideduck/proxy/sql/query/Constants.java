@@ -95,6 +95,8 @@ final class Constants {
 
     private Expr userVariable(String name) {
         Expr value = of(volatiles.session().userVariable(name)).withNullable(true);
-        return value.kind().isString() ? value.withText(Coercibility.IMPLICIT, value.ascii()) : value.kind() == Kind.NULL ? value.withConstant(null) : value;
+        return value.kind().isString()
+                ? value.withText(Coercibility.IMPLICIT, value.ascii())
+                : value.kind() == Kind.NULL ? value.withConstant(null) : value;
     }
 }

@@ -1,8 +1,8 @@
 package dev.sideduck.proxy.sql.query;
 
-import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Types;
@@ -28,7 +28,7 @@ final class Grouping {
     private final String alias;
     private final List<Key> keys;
     private final boolean rollup;
-private final Settings settings;
+    private final Settings settings;
     private final String inputAlias;
     private final List<String> inputs = new ArrayList<>();
     private final Map<String, String> inputReferences = new HashMap<>();
@@ -39,7 +39,7 @@ private final Settings settings;
     private int excused;
 
     Grouping(String inputAlias, String alias, List<Key> keys, boolean rollup, Settings settings) {
-this.settings = settings;
+        this.settings = settings;
         this.inputAlias = inputAlias;
         this.alias = alias;
         this.keys = keys;

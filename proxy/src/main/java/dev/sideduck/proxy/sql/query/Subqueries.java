@@ -4,7 +4,6 @@ import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Comparison;
 import dev.sideduck.proxy.sql.expr.Expr;
-import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.parse.Node;
@@ -39,12 +38,16 @@ final class Subqueries {
             throw QueryException.notSupported("a subquery of several columns in place of one value");
         }
         Expr value = rows.values().get(0);
-        
+
         boolean bare = subquery.query() instanceof Query.Select select
                 && rows.rest().isEmpty()
                 && select.items().get(0) instanceof Query.Labelled item
                 && !AggregateBinder.hasWindow(item.node());
-        return bare ? value : Types.asFunctionResult(value).carriedBy("(" + rows.select(Expr::carrier) + ")").withNullable(true);
+        return bare
+                ? value
+                : Types.asFunctionResult(value)
+                        .carriedBy("(" + rows.select(Expr::carrier) + ")")
+                        .withNullable(true);
     }
 
     /** A comparison such as {@code (a, b) = (SELECT ...)}. */

@@ -48,7 +48,7 @@ final class TableBinder {
         if (common != null) {
             String alias = progress.newAlias();
             Rows rows = common.readAs(alias);
-return tables(common.name(), alias, rows, source(table.alias(), rows), null);
+            return tables(common.name(), alias, rows, source(table.alias(), rows), null);
         }
         String database = table.database() != null ? table.database() : settings.database();
         if (database == null) {
@@ -80,7 +80,7 @@ return tables(common.name(), alias, rows, source(table.alias(), rows), null);
     }
 
     private Source source(String alias, Rows rows) {
-return Source.computed(null, alias, settings.ignoresTableNameCase(), rows.merges());
+        return Source.computed(null, alias, settings.ignoresTableNameCase(), rows.merges());
     }
 
     private Tables nested(Rows rows, Source source, @Nullable TableName name) {
