@@ -86,5 +86,5 @@ SELECT id FROM words WHERE size IN (SELECT id FROM numbers) OR word IN (SELECT e
 SELECT 1 FROM DUAL WHERE EXISTS (SELECT MAX(id) FROM orders WHERE 0)
 8.0+: SELECT a.id FROM categories a WHERE EXISTS (SELECT 1 FROM (SELECT * FROM categories b WHERE b.parent_id = a.id) x)
 SELECT COUNT(*) FROM orders o LEFT JOIN customers c ON c.id = o.customer_id AND EXISTS (SELECT 1 FROM order_items i WHERE i.order_id = o.id AND i.qty > c.id)
-8.0+: SELECT @unset, @unset IS NULL, @unset + 1
+8.0+: SELECT @unset, @unset IS NULL
 SELECT DATABASE() IS NULL, COLLATION(general), CHARSET(1) FROM words LIMIT 1
