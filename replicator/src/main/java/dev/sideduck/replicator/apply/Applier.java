@@ -220,8 +220,9 @@ public final class Applier {
         }
     }
 
-    /** The rows applied since the last call. */
-    public Map<Operation, Long> takeApplied() {
+    /** Ends a batch that was committed, and returns the rows that it applied. */
+    public Map<Operation, Long> committed() {
+        spool.committed();
         Map<Operation, Long> counts = new EnumMap<>(applied);
         applied.clear();
         return counts;

@@ -93,6 +93,10 @@ public final class RowBatch {
         }
     }
 
+    Codec codec(int index) {
+        return columns.get(index).codec();
+    }
+
     List<Field> fields() {
         return fields;
     }

@@ -56,6 +56,7 @@ public final class Copier implements AutoCloseable {
     private final Map<Long, CopyJob> running = new ConcurrentHashMap<>();
     private final Queue<CopyJob> ended = new ConcurrentLinkedQueue<>();
     private final Semaphore news = new Semaphore(0);
+    private final Set<Long> inherited;
     private boolean needsSweep = true;
     private long lastProgress = System.nanoTime();
 
@@ -70,6 +71,11 @@ public final class Copier implements AutoCloseable {
             long bufferBytes) {
         this.writer = writer;
         this.committed = () -> publisher.latest().contents().definitions();
+        this.inherited = committed.get().tables().values().stream()
+                .map(TrackedTable::recopy)
+                .filter(Objects::nonNull)
+                .map(Recopy::id)
+                .collect(Collectors.toSet());
         this.orders = orders;
         this.polls = selection.pollsAny();
         this.workers = workers;
@@ -189,7 +195,10 @@ public final class Copier implements AutoCloseable {
         for (CopyJob job : jobs) {
             running.put(job.id(), job);
             var unused = tableCopier
-                    .copy(job, job.isExact() ? cascades.withAncestors(job.table()) : Set.of())
+                    .copy(
+                            job,
+                            job.isExact() ? cascades.withAncestors(job.table()) : Set.of(),
+                            inherited.contains(job.id()))
                     .whenComplete((published, failure) -> {
                         job.fail(failure);
                         ended.add(job);

@@ -3,6 +3,7 @@ package dev.sideduck.replicator.copy;
 import dev.sideduck.replicator.ReplicationListener;
 import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.batch.TableLayout;
+import dev.sideduck.replicator.rows.TableStatements;
 import dev.sideduck.replicator.source.PacketChannel;
 import dev.sideduck.replicator.store.CopyProgress;
 import dev.sideduck.replicator.store.StoreConnection;
@@ -73,7 +74,7 @@ final class StagingLoad {
     /** Reads all rows that pass a WHERE clause, or an empty one, with one SELECT, which cannot be resumed. */
     Lane readAll(PacketChannel channel, String filter, Started started)
             throws IOException, SQLException, InterruptedException {
-        store.execute("DELETE FROM " + layout.sqlName());
+
         TableScan scan = new TableScan(channel, layout, filter);
         boolean more = scan.next(batch);
         started.run();
@@ -104,7 +105,7 @@ final class StagingLoad {
         job.checkWanted();
         if (batch.rows() > 0) {
             batch.checkText(plainAscii);
-            store.execute("INSERT INTO " + layout.sqlName() + " " + batch.select(), batch);
+            TableStatements.insert(store, layout, batch);
             uncommittedRows += batch.rows();
             uncommittedBytes += batch.bytes();
             job.copied(batch.rows());
@@ -113,7 +114,10 @@ final class StagingLoad {
     }
 
     private Lane commit(Lane lane) {
-        CopyProgress.add(store, job.id(), lane.number(), lane.step(), lane);
+        // A table that takes one commit is as quickly copied again.
+        if (!lane.done() || lane.step() > 1 || !lane.bounds().isEmpty()) {
+            CopyProgress.add(store, job.id(), lane.number(), lane.step(), lane);
+        }
         commit();
         return lane;
     }

@@ -48,11 +48,11 @@ final class TableCopier {
      *
      * @param sources the tables whose changes can change this one
      */
-    CompletableFuture<Boolean> copy(CopyJob job, Set<TableName> sources) {
+    CompletableFuture<Boolean> copy(CopyJob job, Set<TableName> sources, boolean mayHaveBegun) {
         if (job.isExact()) {
             return workers.submit(desk -> copyExactly(job, sources, desk)).thenCompose(Ready::publish);
         }
-        return workers.submit(desk -> plan(job, desk)).thenCompose(lanes -> {
+        return workers.submit(desk -> plan(job, desk, mayHaveBegun)).thenCompose(lanes -> {
             List<CompletableFuture<Lane>> finished =
                     lanes.stream().map(lane -> finish(job, lane)).toList();
             return CompletableFuture.allOf(finished.toArray(CompletableFuture<?>[]::new))
@@ -65,18 +65,23 @@ final class TableCopier {
         });
     }
 
-    private List<Lane> plan(CopyJob job, Desk desk) throws SQLException, IOException, InterruptedException {
+    private List<Lane> plan(CopyJob job, Desk desk, boolean mayHaveBegun)
+            throws SQLException, IOException, InterruptedException {
         job.checkWanted();
         TableLayout layout = layout(job);
+        if (mayHaveBegun) {
+            List<Lane> begun = CopyProgress.latest(desk.store(), job.id(), Lane.class);
+            begun.forEach(lane -> job.copied(lane.rows()));
+            if (!begun.isEmpty()) {
+                return begun;
+            }
+            desk.store().execute("DELETE FROM " + layout.sqlName());
+        }
         if (!Lane.canSeek(layout)) {
             return List.of(load(job, desk).readAll(desk.channel(), "", () -> {}));
         }
-        List<Lane> lanes = CopyProgress.latest(desk.store(), job.id(), Lane.class);
-        if (!lanes.isEmpty()) {
-            lanes.forEach(lane -> job.copied(lane.rows()));
-            return lanes;
-        }
-        lanes = Lane.split(desk.source().connection(), layout, job.staging().plainAscii(), 2 * CopyWorkers.COUNT);
+        List<Lane> lanes =
+                Lane.split(desk.source().connection(), layout, job.staging().plainAscii(), 2 * CopyWorkers.COUNT);
         if (lanes.size() == 1) {
             return List.of(load(job, desk).readFurther(desk.channel(), lanes.get(0)));
         }

@@ -12,7 +12,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the last change to each key. */
@@ -130,9 +129,7 @@ final class KeyedChanges implements PendingChanges {
         if (completed > 0) {
             store.execute("INSERT INTO " + layout.sqlName() + " FROM " + MergedRows.COMPLETED);
         }
-        if (whole.rows() > 0) {
-            store.execute("INSERT INTO " + layout.sqlName() + " " + whole.select(), whole);
-        }
+        TableStatements.insert(store, layout, whole);
         return whole.rows() + completed - deleted;
     }
 
@@ -145,20 +142,10 @@ final class KeyedChanges implements PendingChanges {
             keys.decode(key, gone, 0);
             gone.endRow();
         }
-        long deleted =
-                store.execute("DELETE FROM " + layout.sqlName() + " t USING b WHERE " + sameKey(layout, gone, 0), gone);
+        long deleted = TableStatements.delete(store, layout, gone);
         if (deleted != gone.rows() && !overlapsCopy) {
             throw TableWriter.diverged();
         }
         return deleted;
-    }
-
-    /** The join of the table {@code t} with the key that a batch has from {@code firstColumn} on. */
-    static String sameKey(TableLayout layout, RowBatch batch, int firstColumn) {
-        StringJoiner conditions = new StringJoiner(" AND ");
-        for (int i = 0; i < layout.key().size(); i++) {
-            conditions.add("t." + layout.key().get(i).sqlName() + " = " + batch.stored(firstColumn + i));
-        }
-        return conditions.toString();
     }
 }

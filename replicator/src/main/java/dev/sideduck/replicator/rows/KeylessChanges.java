@@ -72,9 +72,7 @@ final class KeylessChanges implements PendingChanges {
             }
         }
         added.checkText(plainAscii);
-        if (added.rows() > 0) {
-            store.execute("INSERT INTO " + layout.sqlName() + " " + added.select(), added);
-        }
+        TableStatements.insert(store, layout, added);
         if (merged.size() > 0) {
             merged.complete(store, plainAscii);
             store.execute("INSERT INTO " + layout.sqlName() + " FROM " + MergedRows.COMPLETED);

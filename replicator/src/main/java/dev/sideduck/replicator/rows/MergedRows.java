@@ -89,7 +89,8 @@ final class MergedRows {
         }
         String from = keyed
                 ? " FROM b LEFT JOIN " + layout.sqlName() + " t ON "
-                        + KeyedChanges.sameKey(layout, batch, columns.size()) + " WHERE b.c" + isNew + " = 1 OR t."
+                        + TableStatements.sameKey(layout, part -> batch.stored(columns.size() + part)) + " WHERE b.c"
+                        + isNew + " = 1 OR t."
                         + layout.key().get(0).sqlName() + " IS NOT NULL"
                 : " FROM b";
         return store.stash(COMPLETED, "SELECT " + values + from, batch);
@@ -162,7 +163,7 @@ final class MergedRows {
                 COMPLETED,
                 "SELECT b.c" + number + ", t." + layout.columns().get(column).sqlName()
                         + "::VARCHAR AS document FROM b JOIN " + layout.sqlName() + " t ON "
-                        + KeyedChanges.sameKey(layout, wanted, 0),
+                        + TableStatements.sameKey(layout, wanted::stored),
                 wanted);
         store.query(
                         "FROM " + COMPLETED + " WHERE document IS NOT NULL",

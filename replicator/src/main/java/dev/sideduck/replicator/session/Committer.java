@@ -20,6 +20,7 @@ final class Committer {
     private static final long SAVE_IDLE_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     private final StoreConnection store;
+    private final Metadata metadata;
     private final Workspace workspace;
     private final Applier applier;
     private final Publisher publisher;
@@ -38,6 +39,7 @@ final class Committer {
             ReplicationListener listener,
             Latencies latencies) {
         this.store = store;
+        this.metadata = new Metadata(store);
         this.workspace = workspace;
         this.applier = applier;
         this.publisher = publisher;
@@ -66,7 +68,7 @@ final class Committer {
         }
         publisher.publish(contents, checkpoint, position != null, store::commit);
         workspace.committed(contents);
-        var applied = applier.takeApplied();
+        var applied = applier.committed();
         applied.forEach(listener::rowsApplied);
         latencies.report(!applied.isEmpty());
     }
@@ -81,7 +83,7 @@ final class Committer {
     }
 
     private void write(Checkpoint checkpoint) {
-        new Metadata(store).save(checkpoint, publisher.latest().asOf());
+        metadata.save(checkpoint, publisher.latest().asOf());
         saved = checkpoint;
         savedNanos = System.nanoTime();
     }

@@ -17,7 +17,13 @@ public final class Metadata {
     public static final String SCHEMA = "_sideduck";
     static final String STATE = table("state");
 
+    // Only ever appended to: while a reader is older than an UPDATE, DuckDB cannot fold its log into the file.
+    private static final String CHECKPOINTS = table("checkpoints");
+    private static final String LATEST = CHECKPOINTS + " ORDER BY sequence DESC LIMIT 1";
+    private static final int CHECKPOINTS_KEPT = 10_000;
+
     private final StoreConnection store;
+    private long sequence;
 
     public Metadata(StoreConnection store) {
         this.store = store;
@@ -31,10 +37,10 @@ public final class Metadata {
     public void initialize(long now) {
         if (store.count("duckdb_schemas() WHERE schema_name = ?", SCHEMA) == 0) {
             store.execute("CREATE SCHEMA " + SCHEMA);
+            store.execute("CREATE TABLE " + STATE + " AS SELECT " + FORMAT + " AS format, " + now + " AS created");
             store.execute(
-                    "CREATE TABLE " + STATE
-                            + " (format INTEGER, as_of BIGINT, source_identity VARCHAR, file VARCHAR, file_offset BIGINT, file_created BIGINT, gtids VARCHAR)");
-            store.execute("INSERT INTO " + STATE + " (format, as_of) VALUES (" + FORMAT + ", " + now + ")");
+                    "CREATE TABLE " + CHECKPOINTS
+                            + " (sequence BIGINT, as_of BIGINT, source_identity VARCHAR, file VARCHAR, file_offset BIGINT, file_created BIGINT, gtids VARCHAR)");
             store.execute(DefinitionRows.CREATE);
             store.execute(Orders.CREATE);
             store.execute(Spool.CREATE);
@@ -50,8 +56,7 @@ public final class Metadata {
     }
 
     public Optional<Checkpoint> loadCheckpoint(boolean mariaDb) {
-        String sql = "SELECT source_identity, file, file_offset, file_created, gtids FROM " + STATE
-                + " WHERE file IS NOT NULL";
+        String sql = "SELECT source_identity, file, file_offset, file_created, gtids FROM " + LATEST;
         return store
                 .query(sql, row -> {
                     GtidSet gtids = row.getString(5).isEmpty() ? null : GtidSet.parse(mariaDb, row.getString(5));
@@ -65,14 +70,22 @@ public final class Metadata {
 
     /** The latest moment, in nanoseconds since 1970, at which the copy was known to be complete. */
     public long loadAsOf() {
-        return store.query("SELECT as_of FROM " + STATE, row -> row.getLong(1)).get(0);
+        return store.query(
+                        "SELECT coalesce((SELECT as_of FROM " + LATEST + "), created) FROM " + STATE,
+                        row -> row.getLong(1))
+                .get(0);
     }
 
     public void save(Checkpoint checkpoint, long asOf) {
         Position position = checkpoint.position();
+        if (sequence % CHECKPOINTS_KEPT == 0) {
+            sequence = store.query("SELECT coalesce(max(sequence), 0) FROM " + CHECKPOINTS, row -> row.getLong(1))
+                    .get(0);
+            store.execute("DELETE FROM " + CHECKPOINTS);
+        }
         store.executeOften(
-                "UPDATE " + STATE
-                        + " SET as_of = ?, source_identity = ?, file = ?, file_offset = ?, file_created = ?, gtids = ?",
+                "INSERT INTO " + CHECKPOINTS + " VALUES (?, ?, ?, ?, ?, ?, ?)",
+                ++sequence,
                 asOf,
                 checkpoint.sourceIdentity(),
                 position.at().file(),

@@ -6,7 +6,9 @@ import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.schema.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.duckdb.DuckDBAppender;
 import org.jspecify.annotations.Nullable;
@@ -44,10 +46,14 @@ public final class Spool {
 
     private final StoreConnection store;
     private final List<Pending> pending = new ArrayList<>();
+    // Who may have entries; most copies have none, and need no query.
+    private final Set<String> owners;
+    private final Set<String> removed = new HashSet<>();
     private long sequence;
 
     public Spool(StoreConnection store) {
         this.store = store;
+        this.owners = new HashSet<>(store.query("SELECT DISTINCT owner FROM " + TABLE, row -> row.getString(1)));
         this.sequence = store.query("SELECT coalesce(max(sequence), 0) FROM " + TABLE, row -> row.getLong(1))
                 .get(0);
     }
@@ -76,6 +82,8 @@ public final class Spool {
         }
         try (DuckDBAppender rows = store.jdbc().createAppender(DuckSql.DATABASE, Metadata.SCHEMA, "spool")) {
             for (Pending entry : pending) {
+                owners.add(entry.owner());
+                removed.remove(entry.owner());
                 rows.beginRow()
                         .append(entry.owner())
                         .append(entry.sequence())
@@ -94,9 +102,16 @@ public final class Spool {
         pending.clear();
     }
 
+    /** After a commit, drops the record of the owners that have no entries any more. */
+    public void committed() {
+        owners.removeAll(removed);
+        removed.clear();
+    }
+
     /** Forgets what was added since the last flush, as the transaction was rolled back. */
     public void discardPending() {
         pending.clear();
+        removed.clear();
     }
 
     /** Whether the owner has entries of transactions between two boundaries. */
@@ -113,6 +128,9 @@ public final class Spool {
     /** Hands over the owner's entries from a boundary on, in pages of about {@code pageBytes}. Returns whether it has any. */
     public boolean replay(String owner, @Nullable FileOffset from, long pageBytes, Consumer<List<Entry>> pages) {
         flush();
+        if (!owners.contains(owner)) {
+            return false;
+        }
         String wanted = " FROM " + TABLE + " WHERE owner = ? AND sequence > ?"
                 + (from == null ? "" : " AND place >= " + place(from));
         long done = 0;
@@ -157,6 +175,7 @@ public final class Spool {
 
     public void remove(String owner) {
         flush();
+        removed.add(owner);
         store.executeOften("DELETE FROM " + TABLE + " WHERE owner = ?", owner);
     }
 

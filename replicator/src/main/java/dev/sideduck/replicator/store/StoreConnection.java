@@ -7,7 +7,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -15,12 +16,15 @@ import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.BufferAllocator;
 import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A DuckDB connection whose failures are {@link StoreException}s. */
 public final class StoreConnection implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(StoreConnection.class);
+
+    private static final int MOST_PREPARED = 128;
 
     /** Reads one row of a result. */
     public interface RowReader<T> {
@@ -30,7 +34,7 @@ public final class StoreConnection implements AutoCloseable {
     private final DuckDBConnection connection;
     private final BufferAllocator allocator;
     private final Consumer<StoreConnection> onClose;
-    private final Map<String, PreparedStatement> prepared = new HashMap<>();
+    private final Map<String, PreparedStatement> prepared = new LinkedHashMap<>();
     private volatile boolean closed;
     private boolean wantsTransaction;
     private boolean inTransaction;
@@ -87,16 +91,21 @@ public final class StoreConnection implements AutoCloseable {
         }
     }
 
-    /** Runs one of a fixed set of statements, which stays prepared. */
-    public void executeOften(String sql, Object... parameters) {
+    /** Runs a statement that stays prepared for the next time, and returns how many rows it changed. */
+    public long executeOften(String sql, @Nullable Object... parameters) {
         try {
             DuckDBConnection jdbc = jdbc();
-            PreparedStatement statement = prepared.get(sql);
+            PreparedStatement statement = prepared.remove(sql);
             if (statement == null || statement.isClosed()) {
                 statement = jdbc.prepareStatement(sql);
-                prepared.put(sql, statement);
             }
-            bind(statement, parameters).execute();
+            prepared.put(sql, statement);
+            if (prepared.size() > MOST_PREPARED) {
+                Iterator<PreparedStatement> oldest = prepared.values().iterator();
+                oldest.next().close();
+                oldest.remove();
+            }
+            return bind(statement, parameters).execute() ? 0 : statement.getLargeUpdateCount();
         } catch (SQLException e) {
             throw new StoreException(e);
         }
@@ -120,7 +129,8 @@ public final class StoreConnection implements AutoCloseable {
                 .get(0);
     }
 
-    private static PreparedStatement bind(PreparedStatement statement, Object... parameters) throws SQLException {
+    private static PreparedStatement bind(PreparedStatement statement, @Nullable Object... parameters)
+            throws SQLException {
         for (int i = 0; i < parameters.length; i++) {
             statement.setObject(i + 1, parameters[i]);
         }

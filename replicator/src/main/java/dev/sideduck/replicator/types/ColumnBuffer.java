@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.types;
 
+import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.bytes.ByteSink;
 import java.util.Arrays;
 
@@ -48,6 +49,18 @@ public final class ColumnBuffer extends ByteSink {
 
     public int width() {
         return width;
+    }
+
+    public boolean isNull(int row) {
+        return (validityWord(row >> 6) & 1L << row) == 0;
+    }
+
+    public ByteReader value(int row) {
+        if (width != VARIABLE) {
+            return new ByteReader(array(), row * width, (row + 1) * width);
+        }
+        ByteReader bounds = new ByteReader(offsets.array()).seek(row * Integer.BYTES);
+        return new ByteReader(array(), bounds.i32(), bounds.i32());
     }
 
     public int nullCount() {

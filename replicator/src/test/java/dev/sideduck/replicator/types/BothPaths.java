@@ -18,6 +18,8 @@ final class BothPaths {
         }
     }
 
+    private static final int TRICKLED = 14;
+
     private BothPaths() {}
 
     static void assertExact(List<Sample> samples) {
@@ -51,6 +53,22 @@ final class BothPaths {
         try (Sidecar sidecar = new Sidecar(server, database).start()) {
             sidecar.assertEqual();
             server.executeIn(database, after.toArray(String[]::new));
+            sidecar.assertEqual();
+            // Batches of a few rows take another way into DuckDB than large ones.
+            for (int id = -1;
+                    id
+                            < Math.min(
+                                    TRICKLED,
+                                    samples.stream()
+                                            .mapToInt(sample -> sample.values().size())
+                                            .max()
+                                            .orElseThrow());
+                    id++) {
+                for (int i = 0; i < samples.size(); i++) {
+                    server.executeIn(database, session, "UPDATE keyed" + i + " SET tail = 9 WHERE id = " + id);
+                }
+                sidecar.awaitFresh();
+            }
             sidecar.assertEqual();
             assertThat(sidecar.copiedAgain()).isEmpty();
         }
