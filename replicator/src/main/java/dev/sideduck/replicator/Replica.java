@@ -1,5 +1,6 @@
 package dev.sideduck.replicator;
 
+import dev.sideduck.replicator.backup.Backups;
 import dev.sideduck.replicator.schema.TableName;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -12,6 +13,8 @@ public interface Replica {
     ReplicaView latest();
 
     ReplicaStatus status();
+
+    Backups backups();
 
     /** Opens a DuckDB connection for one thread at a time. */
     ReplicaReader openReader() throws SQLException;

@@ -2,6 +2,9 @@ package dev.sideduck.replicator;
 
 import dev.sideduck.replicator.apply.DriftPauseException;
 import dev.sideduck.replicator.apply.Selection;
+import dev.sideduck.replicator.backup.Backups;
+import dev.sideduck.replicator.backup.Seed;
+import dev.sideduck.replicator.backup.Seeding;
 import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.session.Supervisor;
 import dev.sideduck.replicator.store.DataDirectory;
@@ -39,6 +42,8 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
     private final Publisher publisher;
     private final Orders orders;
     private final Supervisor supervisor;
+    private final Backups backups;
+    private final Seeding seeding;
     private volatile boolean ready;
 
     private Replicator(
@@ -49,21 +54,29 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
         this.publisher = publisher(config, database);
         this.orders = new Orders(database, config.drift());
         this.supervisor = new Supervisor(config, database, publisher, orders, listener);
+        this.backups = new Backups(config, directory, database, publisher);
+        this.seeding = new Seeding(config, directory, database, publisher, orders);
+    }
+
+    /** Starts without a seed. */
+    public static Replicator start(ReplicatorConfig config, ReplicationListener listener) {
+        return start(config, listener, null);
     }
 
     /**
      * Opens the data directory and starts replicating in the background. What is stored can be read at once, also while
      * the source is down.
      *
+     * @param seed what an empty directory starts from, in place of a copy from the source
      * @throws SetupException if the directory cannot be used
      */
-    public static Replicator start(ReplicatorConfig config, ReplicationListener listener) {
+    public static Replicator start(ReplicatorConfig config, ReplicationListener listener, @Nullable Seed seed) {
         DataDirectory directory = DataDirectory.lock(config.dataDirectory());
         Database database = null;
         try {
             database = new Database(directory, config.duckDbMemoryBytes());
             Replicator replicator = new Replicator(config, directory, database, listener);
-            replicator.supervisor.start();
+            replicator.seeding.start(seed, replicator.supervisor::start);
             return replicator;
         } catch (RuntimeException e) {
             if (database != null) {
@@ -90,6 +103,11 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
     @Override
     public ReplicaView latest() {
         return publisher.latest();
+    }
+
+    @Override
+    public Backups backups() {
+        return backups;
     }
 
     @Override
@@ -230,6 +248,8 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
     /** Commits the whole transactions that have arrived, and leaves a file that any DuckDB tool can open. */
     @Override
     public void close() {
+        seeding.close();
+        backups.close();
         try {
             supervisor.stop(STOP_PATIENCE);
         } catch (InterruptedException e) {

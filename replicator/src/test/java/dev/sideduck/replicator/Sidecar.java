@@ -2,6 +2,7 @@ package dev.sideduck.replicator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sideduck.replicator.backup.Seed;
 import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.MySqlServer;
@@ -22,6 +23,7 @@ public final class Sidecar implements AutoCloseable {
     private List<TableRule> rules = List.of();
     private long bufferBytes = 64L << 20;
     private ReplicationListener listener = ReplicationListener.NONE;
+    private Seed seed;
     private Replicator replicator;
 
     /** A null database means all. */
@@ -53,6 +55,11 @@ public final class Sidecar implements AutoCloseable {
         return this;
     }
 
+    public Sidecar seed(Seed newSeed) {
+        seed = newSeed;
+        return this;
+    }
+
     public ReplicatorConfig config() {
         SourceConfig source = new SourceConfig(
                 MySqlServer.HOST,
@@ -71,7 +78,7 @@ public final class Sidecar implements AutoCloseable {
 
     /** Starts without waiting. */
     public Sidecar start() {
-        replicator = Replicator.start(config(), listener);
+        replicator = Replicator.start(config(), listener, seed);
         return this;
     }
 

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param byGtid whether to ask the source by GTID rather than by offset
  * @param gap why the stream does not lead on from the checkpoint, if it does not
  */
-record Resumption(
+public record Resumption(
         @Nullable FileOffset at,
         @Nullable GtidSet gtids,
         boolean byGtid,
@@ -87,6 +87,16 @@ record Resumption(
         return hasOurs && nothingPurged
                 ? new Resumption(null, gtids, true, null)
                 : anew(status, "the source purged binlog files that were not read yet");
+    }
+
+    /** Why the stream cannot lead on from a checkpoint, if it cannot. */
+    public static Optional<String> obstacle(Checkpoint checkpoint, BinlogStatus status, SourceConnections connections)
+            throws SQLException, IOException, InterruptedException {
+        try {
+            return Optional.ofNullable(from(checkpoint, status, connections).gap());
+        } catch (WrongSourceException e) {
+            return Optional.of(String.valueOf(e.getMessage()).replace(REMEDY, ""));
+        }
     }
 
     private static String serverId(String identity) {

@@ -8,6 +8,7 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 
@@ -31,7 +32,9 @@ public final class DataDirectory implements AutoCloseable {
                 throw new SetupException("Another Sideduck is using the data directory " + path
                         + ". Stop it, or give this one its own --data.");
             }
-            return new DataDirectory(path.toAbsolutePath(), channel);
+            DataDirectory directory = new DataDirectory(path.toAbsolutePath(), channel);
+            Folders.delete(directory.scratch());
+            return directory;
         } catch (IOException e) {
             throw new SetupException(
                     "Cannot write to the data directory " + path + " (" + e + "). Give a writable folder as --data.",
@@ -51,12 +54,23 @@ public final class DataDirectory implements AutoCloseable {
         return path.resolve(DuckSql.DATABASE + ".duckdb");
     }
 
+    /** Where DuckDB spills, and the only folder in which it may use other files. It is emptied with each new lock. */
+    public Path scratch() {
+        return path.resolve(databaseFile().getFileName() + ".tmp");
+    }
+
     private List<Path> files() {
         return List.of(path.resolve(databaseFile().getFileName() + ".wal"), databaseFile());
     }
 
     public long bytes() {
         return files().stream().mapToLong(file -> file.toFile().length()).sum();
+    }
+
+    /** Takes another directory's database in place of its own. Both must be closed, the other after a checkpoint. */
+    void replaceWith(DataDirectory other) throws IOException {
+        Files.deleteIfExists(files().get(0));
+        Files.move(other.databaseFile(), databaseFile(), StandardCopyOption.ATOMIC_MOVE);
     }
 
     /** Moves the database out of the way, and returns the folder that now holds it. */

@@ -2,6 +2,7 @@ package dev.sideduck.replicator.store;
 
 import dev.sideduck.replicator.SetupException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -120,6 +121,18 @@ public final class Database implements AutoCloseable {
             }
         }
         root = open();
+    }
+
+    /** Ends all connections, and goes on with the database that was built in another directory. */
+    public synchronized void replaceWith(DataDirectory built) {
+        closeFile();
+        try {
+            directory.replaceWith(built);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } finally {
+            root = open();
+        }
     }
 
     private void closeFile() {

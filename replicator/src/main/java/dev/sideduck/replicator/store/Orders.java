@@ -67,12 +67,21 @@ public final class Orders {
     public synchronized void change(UnaryOperator<State> change) {
         State changed = change.apply(state);
         if (!changed.equals(state)) {
-            try (StoreConnection store = database.connect().transactional()) {
-                store.execute("DELETE FROM " + TABLE);
-                store.executeOften("INSERT INTO " + TABLE + " VALUES (?)", StateJson.write(changed));
-                store.commit();
-            }
+            save(changed, database);
             state = changed;
+        }
+    }
+
+    /** Puts these orders in place of those that came with a seed. */
+    public void saveIn(Database seeded) {
+        save(state, seeded);
+    }
+
+    private static void save(State state, Database target) {
+        try (StoreConnection store = target.connect().transactional()) {
+            store.execute("DELETE FROM " + TABLE);
+            store.executeOften("INSERT INTO " + TABLE + " VALUES (?)", StateJson.write(state));
+            store.commit();
         }
     }
 

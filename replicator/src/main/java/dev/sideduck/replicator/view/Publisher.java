@@ -109,7 +109,7 @@ public final class Publisher {
     }
 
     /** Runs {@code beginSnapshot}, and returns a view that has the snapshot's catalog and is no newer than its rows. */
-    CommitView pin(Runnable beginSnapshot) {
+    public CommitView pin(Runnable beginSnapshot) {
         catalogLock.readLock().lock();
         try {
             CommitView view = latest;

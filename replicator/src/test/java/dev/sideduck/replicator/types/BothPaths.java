@@ -3,13 +3,15 @@ package dev.sideduck.replicator.types;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sideduck.replicator.Sidecar;
+import dev.sideduck.replicator.backup.Archives;
+import dev.sideduck.replicator.backup.BackupFormat;
 import dev.sideduck.testkit.MySqlServer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Sends values through a snapshot, an insert, an update and a delete, in a keyed and a keyless table. */
+/** Sends values through a snapshot, an insert, an update, a delete and a backup, in a keyed and a keyless table. */
 final class BothPaths {
     /** A column type with SQL for some of its values. */
     record Sample(String type, List<String> values) {
@@ -71,6 +73,8 @@ final class BothPaths {
             }
             sidecar.assertEqual();
             assertThat(sidecar.copiedAgain()).isEmpty();
+            assertThat(Archives.of(sidecar, BackupFormat.PARQUET)).isNotEmpty();
+            Archives.assertSeeds(Archives.of(sidecar, BackupFormat.SIDEDUCK), server, database);
         }
     }
 }
