@@ -53,6 +53,7 @@ public final class Numbers {
     }
 
     public static Expr toDouble(Expr value) {
+        checkPlain(value);
         if (value.kind() == Kind.DOUBLE) {
             return value;
         } else if (value.constant() instanceof Value.Text text) {
@@ -78,6 +79,13 @@ public final class Numbers {
         return Expr.of(sql, Types.DOUBLE, value.nullable());
     }
 
+    /** The text from DAYNAME or DATE_ADD counts as another number than it spells, and says so by having one. */
+    public static void checkPlain(Expr value) {
+        if (value.kind() == Kind.TEXT && value.number() != null) {
+            throw QueryException.notSupported("the text of a date function as a number");
+        }
+    }
+
     private static String decimalToDouble(Expr value) {
         if (value.isWideDecimal()) {
             return Sql.cast(WideDecimals.text(value.carrier(), value.scale()), "DOUBLE");
@@ -87,6 +95,7 @@ public final class Numbers {
 
     /** What a function makes of an argument that must be an integer: numbers are rounded, and text is cut at its point. */
     public static Expr toInteger(Expr value) {
+        checkPlain(value);
         if (value.constant() instanceof Value.Text text) {
             return Literals.integer(bigint(text.value()));
         }

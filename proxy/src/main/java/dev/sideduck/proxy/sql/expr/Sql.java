@@ -41,6 +41,17 @@ public final class Sql {
         return "(" + text(left) + " " + operator + " " + text(right) + ")";
     }
 
+    /** Strings joined with {@code ||} in a balanced tree, as DuckDB limits the depth of an expression. */
+    public static String concatenate(List<?> strings) {
+        int half = strings.size() / 2;
+        return half == 0
+                ? text(strings.get(0))
+                : infix(
+                        concatenate(strings.subList(0, half)),
+                        "||",
+                        concatenate(strings.subList(half, strings.size())));
+    }
+
     public static String cast(Object value, String duckDbType) {
         return "CAST(" + text(value) + " AS " + duckDbType + ")";
     }

@@ -2,8 +2,11 @@ package dev.sideduck.proxy.sql.function;
 
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.function.json.JsonWriting;
 import dev.sideduck.proxy.sql.function.number.NumberCasts;
 import dev.sideduck.proxy.sql.function.string.StringCasts;
+import dev.sideduck.proxy.sql.function.time.ClockFunctions;
+import dev.sideduck.proxy.sql.function.time.DateConstructors;
 import dev.sideduck.replicator.schema.Collation;
 import java.util.List;
 import java.util.stream.Stream;
@@ -58,6 +61,10 @@ final class Casts {
                                 ? length.isEmpty() || Integer.parseInt(length) <= FLOAT_BITS
                                 : type.equals("REAL") && settings.sqlMode().has("REAL_AS_FLOAT"));
             }
+            case "DATE" -> DateConstructors.toDate(call);
+            case "DATETIME" -> DateConstructors.toDateTime(call, ClockFunctions.digits(call, length));
+            case "TIME" -> DateConstructors.toTime(call, ClockFunctions.digits(call, length));
+            case "JSON" -> JsonWriting.cast(call);
             default -> throw call.refusal("to " + type);
         };
     }

@@ -4,8 +4,18 @@ import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.expr.Decimals;
 import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.function.json.JsonReading;
+import dev.sideduck.proxy.sql.function.json.JsonWriting;
+import dev.sideduck.proxy.sql.function.number.MathFunctions;
+import dev.sideduck.proxy.sql.function.string.Encodings;
+import dev.sideduck.proxy.sql.function.string.RegexFunctions;
 import dev.sideduck.proxy.sql.function.string.SearchFunctions;
 import dev.sideduck.proxy.sql.function.string.StringFunctions;
+import dev.sideduck.proxy.sql.function.time.ClockFunctions;
+import dev.sideduck.proxy.sql.function.time.DateArithmetic;
+import dev.sideduck.proxy.sql.function.time.DateConstructors;
+import dev.sideduck.proxy.sql.function.time.DateFormats;
+import dev.sideduck.proxy.sql.function.time.DateParts;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -22,6 +32,16 @@ public final class FunctionTable {
             Casts.FAMILY,
             StringFunctions.FAMILY,
             SearchFunctions.FAMILY,
+            MathFunctions.FAMILY,
+            DateParts.FAMILY,
+            DateArithmetic.FAMILY,
+            DateConstructors.FAMILY,
+            DateFormats.FAMILY,
+            ClockFunctions.FAMILY,
+            RegexFunctions.FAMILY,
+            Encodings.FAMILY,
+            JsonReading.FAMILY,
+            JsonWriting.FAMILY,
             SessionFunctions.FAMILY);
 
     private static final Map<String, SqlFunction> BY_NAME = FAMILIES.stream()

@@ -7,6 +7,7 @@ import static dev.sideduck.proxy.sql.function.SqlFunction.MANY;
 
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.RuntimeErrors;
+import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.collation.Collator;
 import dev.sideduck.proxy.sql.expr.Expr;
@@ -23,6 +24,7 @@ import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.schema.Collation;
 import dev.sideduck.replicator.schema.ColumnType;
 import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BinaryOperator;
@@ -63,10 +65,10 @@ public final class SearchFunctions {
     private static Expr locate(Call call, int haystack, int needle) {
         Texts texts = Texts.of(call, haystack, needle);
         String sql = call.size() == 2
-                ? position(texts, texts.sql(0), texts.sql(1))
+                ? position(call.settings(), texts, texts.sql(0), texts.sql(1))
                 : Sql.letAll(List.of(texts.sql(0), texts.sql(1), Texts.count(call, 2)), v -> {
                     String start = v.get(2);
-                    String found = position(texts, Sql.call("substring", v.get(0), start), v.get(1));
+                    String found = position(call.settings(), texts, Sql.call("substring", v.get(0), start), v.get(1));
                     return Sql.let(
                             found,
                             at -> Sql.when(
@@ -82,7 +84,7 @@ public final class SearchFunctions {
         return Expr.of(sql, Types.bigint(11), call.anyNullable());
     }
 
-    private static String position(Texts texts, String haystack, String needle) {
+    private static String position(Settings settings, Texts texts, String haystack, String needle) {
         Collation collation = texts.common().collation();
         if (texts.common().isBinary() || Collator.of(collation).isExact()) {
             return Sql.call("instr", haystack, needle);
@@ -95,7 +97,11 @@ public final class SearchFunctions {
                 needle,
                 (text, sought) -> Sql.call("instr", text, sought),
                 (text, sought) -> LOCATE.call(
-                        text, sought, collator.id(), collation.charset().startsWith("utf8")));
+                        text,
+                        sought,
+                        collator.id(),
+                        !collation.charset().startsWith("utf8")
+                                || (!settings.mariaDb() && settings.version() >= 90700)));
     }
 
     /** Takes the plain way for the rows in which both strings are printable ASCII. */
@@ -121,34 +127,49 @@ public final class SearchFunctions {
                 : exact.apply(text, sought);
     }
 
-    /** MySQL compares the needle with each stretch of as many bytes. A character that the stretch cuts is left out. */
-    private static long locate(String text, String needle, Collator collator, boolean utf8) {
+    /**
+     * Recent versions find the needle's weights at the start of any character. Older ones need a stretch of as many bytes as
+     * the needle has, so for those any other first match is refused.
+     */
+    private static long locate(String text, String needle, Collator collator, boolean byWeights) {
+        if (!collator.keysAsciiByLowerCase()) {
+            throw QueryException.notSupported("LOCATE or INSTR beyond ASCII under an accent-sensitive collation");
+        }
+        String weights = weights(text, collator);
+        String sought = weights(needle, collator);
+        if (sought.isEmpty() && !needle.isEmpty()) {
+            throw QueryException.notSupported("LOCATE or INSTR of characters that have no weight");
+        } else if (needle.isEmpty() || !weights.contains(sought)) {
+            return needle.isEmpty() ? 1 : 0;
+        }
         int[] characters = text.codePoints().toArray();
-        int bytes = needle.codePoints().map(c -> width(c, utf8)).sum();
-        String key = collator.orderKey(needle + '.');
-        for (int start = 0; start <= characters.length; start++) {
-            int end = start;
-            int taken = 0;
-            while (taken < bytes && end < characters.length) {
-                taken += width(characters[end++], utf8);
-            }
-            if (taken < bytes) {
-                break;
-            }
-            boolean cut = taken > bytes;
-            if (collator.orderKey(new String(characters, start, end - start - (cut ? 1 : 0)) + '.')
-                    .equals(key)) {
-                if (cut) {
-                    throw QueryException.notSupported("LOCATE or INSTR where the match ends inside a character");
+        int passed = 0;
+        for (int start = 0; start < characters.length; start++) {
+            if (weights.startsWith(sought, passed)) {
+                String match = new String(
+                        characters,
+                        start,
+                        Math.min(characters.length - start, needle.codePointCount(0, needle.length())));
+                if (!byWeights
+                        && (utf8Length(match) != utf8Length(needle)
+                                || !weights(match, collator).equals(sought))) {
+                    throw QueryException.notSupported("LOCATE or INSTR where the match is spelt with other letters");
                 }
                 return start + 1L;
             }
+            passed += weights(Character.toString(characters[start]), collator).length();
         }
         return 0;
     }
 
-    private static int width(int character, boolean utf8) {
-        return !utf8 || character < 0x80 ? 1 : character < 0x800 ? 2 : character < 0x10000 ? 3 : 4;
+    /** With those of trailing spaces. */
+    private static String weights(String text, Collator collator) {
+        String key = collator.equalityKey(text + '.');
+        return key.substring(0, key.length() - 1);
+    }
+
+    private static int utf8Length(String text) {
+        return text.getBytes(StandardCharsets.UTF_8).length;
     }
 
     private static Expr substringIndex(Call call) {

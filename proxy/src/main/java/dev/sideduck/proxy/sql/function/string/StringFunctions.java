@@ -93,15 +93,7 @@ public final class StringFunctions {
         if (constants.size() == call.size()) {
             return texts.constantResult(String.join("", constants), texts.totalLength());
         }
-        return texts.common().result(joined(texts.strings()), texts.totalLength(), true);
-    }
-
-    /** A balanced tree, as DuckDB limits the depth of an expression. */
-    private static String joined(List<Expr> strings) {
-        int half = strings.size() / 2;
-        return half == 0
-                ? strings.get(0).sql()
-                : Sql.infix(joined(strings.subList(0, half)), "||", joined(strings.subList(half, strings.size())));
+        return texts.common().result(Sql.concatenate(texts.strings()), texts.totalLength(), true);
     }
 
     private static Expr concatWithSeparator(Call call) {

@@ -1,0 +1,158 @@
+package dev.sideduck.proxy.sql.function.json;
+
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.DOUBLE;
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
+
+import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.expr.Coercibility;
+import dev.sideduck.proxy.sql.expr.Decimals;
+import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.JavaFunction;
+import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Sql;
+import dev.sideduck.proxy.sql.expr.Types;
+import dev.sideduck.proxy.sql.function.Call;
+import dev.sideduck.replicator.DuckSql;
+import dev.sideduck.replicator.schema.ColumnType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a function's arguments into JSON text. Many of them reach Java together, as one JSON array. */
+final class JsonArguments {
+    static final JavaFunction PARSE =
+            JavaFunction.of("json_parse", VARCHAR, List.of(VARCHAR), in -> normalized(in.text(0)));
+    static final JavaFunction QUOTE =
+            JavaFunction.of("json_quote", VARCHAR, List.of(VARCHAR), in -> JsonText.quoted(in.text(0)));
+    static final JavaFunction OF_DOUBLE =
+            JavaFunction.of("json_of_double", VARCHAR, List.of(DOUBLE), in -> JsonText.ofDouble(in.real(0)));
+
+    private JsonArguments() {}
+
+    /** A Java function of one array of arguments, whose result is JSON. */
+    static JavaFunction function(String name, Function<List<Json>, @Nullable Json> body) {
+        return JavaFunction.of(name, VARCHAR, List.of(VARCHAR), in -> {
+            Json result = body.apply(JsonText.read(in.text(0)).children());
+            return result == null ? null : JsonText.write(result);
+        });
+    }
+
+    static String string(Json argument) {
+        return ((Json.Text) argument).value();
+    }
+
+    static JsonPath path(Json argument) {
+        return JsonPath.of(string(argument));
+    }
+
+    /** MariaDB keeps JSON as the text it was given, and its functions follow other rules. */
+    static void requireMySql(Call call) {
+        if (call.settings().mariaDb()) {
+            throw call.refusal("as MariaDB has it");
+        }
+    }
+
+    /** MySQL 5.7 writes doubles otherwise, and keeps the first of two equal keys. */
+    static void requireModern(Call call) {
+        if (call.settings().isOlderOrMariaDb()) {
+            throw call.refusal("of these values as MySQL 5.7 or MariaDB has it");
+        }
+    }
+
+    /** JSON as it is, or text read as JSON. */
+    static String document(Call call, int index) {
+        requireMySql(call);
+        Expr value = call.argument(index);
+        if (value.kind() == Kind.JSON || value.kind() == Kind.NULL) {
+            return Sql.cast(value, "VARCHAR");
+        } else if (value.kind() != Kind.TEXT) {
+            throw call.refusal("of a " + value.kind() + " value as a JSON document");
+        }
+        String constant = value.constant() instanceof Value.Text text ? text.value() : null;
+        if (constant == null || constant.matches("(?s).*(\\d[.eE]|:.*:).*")) {
+            requireModern(call);
+        }
+        return constant != null ? DuckSql.string(normalized(constant)) : PARSE.call(value);
+    }
+
+    private static String normalized(String text) {
+        return JsonText.write(JsonText.required(JsonText.parse(text, true)));
+    }
+
+    /** A path or a key, as a JSON string. */
+    static String text(Call call, int index) {
+        Expr text = call.string(index);
+        if (text.kind() == Kind.BYTES) {
+            throw call.refusal("of a binary string");
+        } else if (text.constant() instanceof Value.Text constant) {
+            return DuckSql.string(JsonText.quoted(constant.value()));
+        }
+        return text.ascii()
+                ? "('\"' || replace(replace(" + text.sql() + ", '\\', '\\\\'), '\"', '\\\"') || '\"')"
+                : QUOTE.call(text);
+    }
+
+    /** The JSON that stands for a SQL value, with null for NULL. */
+    static String value(Call call, int index) {
+        return Sql.call("coalesce", scalar(call, index), "'null'");
+    }
+
+    static String scalar(Call call, int index) {
+        requireMySql(call);
+        Expr value = call.argument(index);
+        boolean mayBeNumber = value.kind() == Kind.BOOL
+                && (Sql.isColumn(value.sql())
+                        || value.sql().matches("(?s)(?:\\(SELECT |CASE |coalesce|invoke|min|max|first|any_value).*"));
+        if (mayBeNumber || value.type() instanceof ColumnType.Bit) {
+            throw call.refusal("of a BIT, or of a truth value that may have become a number");
+        }
+        return switch (value.kind()) {
+            case NULL, BOOL, INT, JSON -> Sql.cast(value, "VARCHAR");
+            case DECIMAL ->
+                value.isWideDecimal()
+                        ? call.string(index).sql()
+                        : Sql.cast(
+                                Sql.cast(
+                                        value.precise(),
+                                        Decimals.widest(value.precise().scale())),
+                                "VARCHAR");
+            case DOUBLE -> {
+                requireModern(call);
+                yield OF_DOUBLE.call(value);
+            }
+            case TEXT -> text(call, index);
+            case DATE, DATETIME, TIME -> {
+                int digits = value.scale();
+                String end = value.kind() == Kind.DATE ? "" : (digits == 0 ? "." : "") + "0".repeat(6 - digits);
+                yield "('\"' || " + call.string(index).sql() + " || '" + end + "\"')";
+            }
+            default -> throw call.refusal("of a " + value.kind() + " value");
+        };
+    }
+
+    /** The array of the JSON that {@code argument} makes of each argument. It is NULL if one of them is. */
+    static String packed(Call call, IntFunction<String> argument) {
+        return joined("[", IntStream.range(0, call.size()).mapToObj(argument).toList(), "]");
+    }
+
+    static String joined(String open, List<String> parts, String close) {
+        List<String> pieces = new ArrayList<>();
+        for (String part : parts) {
+            pieces.add(pieces.isEmpty() ? "'" + open + "'" : "', '");
+            pieces.add(part);
+        }
+        pieces.add("'" + (parts.isEmpty() ? open : "") + close + "'");
+        return Sql.concatenate(pieces);
+    }
+
+    static Expr json(String sql) {
+        return Expr.of(sql, Types.JSON, true);
+    }
+
+    static Expr textResult(String sql, long length) {
+        return Expr.of(sql, Types.string(length, Types.JSON_COLLATION), true).withText(Coercibility.LITERAL, false);
+    }
+}

@@ -1,0 +1,142 @@
+package dev.sideduck.proxy.sql.function.json;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.sideduck.proxy.error.QueryException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A path such as {@code $.a[0].*}. */
+record JsonPath(List<Step> steps) {
+    private static final int LONGEST = 4096;
+    private static final String INDEX = "(\\d{1,9}|last(?: *- *\\d{1,9})?)";
+    private static final Pattern STEP = Pattern.compile(
+            " *+(?:\\. *+(?:([\\p{L}_$][\\p{L}0-9_$]*+)|(\"(?:[^\"\\\\]|\\\\.)*+\")|(\\*)(?!\\*))|\\[ *+(?:(\\*)|"
+                    + INDEX + "(?: +to +" + INDEX + ")?) *+]|(\\*\\*)(?=[.\\[])) *+");
+    private static final LoadingCache<String, JsonPath> PARSED =
+            Caffeine.newBuilder().maximumSize(256).build(JsonPath::parse);
+
+    /** One step of a path. */
+    sealed interface Step {}
+
+    /** A null key stands for all. */
+    record Member(@Nullable String key) implements Step {}
+
+    /** An index below zero counts from the end, where -1 is the last. */
+    record Cell(int index) implements Step {
+        int in(List<Json> elements) {
+            return index < 0 ? elements.size() + index : index;
+        }
+    }
+
+    /** Only {@code [*]} does not take what is no array for an array of itself. */
+    record Range(Cell first, Cell last, boolean wraps) implements Step {}
+
+    /** A value and all within it. */
+    record Descendants() implements Step {}
+
+    static JsonPath of(String text) {
+        return PARSED.get(text);
+    }
+
+    private static JsonPath parse(String written) {
+        String text = written.strip();
+        List<Step> steps = new ArrayList<>();
+        Matcher step = STEP.matcher(text);
+        int at = 1;
+        while (at < text.length()
+                && text.length() <= LONGEST
+                && step.region(at, text.length()).lookingAt()) {
+            steps.add(step(step));
+            at = step.end();
+        }
+        if (!text.startsWith("$") || at < text.length()) {
+            throw QueryException.notSupported("the JSON path '" + text.substring(0, Math.min(40, text.length())) + "'");
+        }
+        return new JsonPath(List.copyOf(steps));
+    }
+
+    private static Step step(Matcher step) {
+        if (step.group(2) != null) {
+            return new Member(((Json.Text) JsonText.read(step.group(2))).value());
+        } else if (step.group(4) != null) {
+            return new Range(new Cell(0), new Cell(-1), false);
+        } else if (step.group(5) != null) {
+            return step.group(6) == null
+                    ? cell(step.group(5))
+                    : new Range(cell(step.group(5)), cell(step.group(6)), true);
+        }
+        return step.group(7) != null ? new Descendants() : new Member(step.group(1));
+    }
+
+    private static Cell cell(String index) {
+        int number = Integer.parseInt("0" + index.replaceAll("\\D", ""));
+        return new Cell(index.startsWith("last") ? -1 - number : number);
+    }
+
+    /** Whether it can match at most once. */
+    boolean isSingle() {
+        return steps.stream()
+                .allMatch(step -> step instanceof Cell || (step instanceof Member member && member.key() != null));
+    }
+
+    JsonPath single() {
+        if (!isSingle()) {
+            throw QueryException.notSupported("a JSON path with a wildcard in this function");
+        }
+        return this;
+    }
+
+    JsonPath parent() {
+        return new JsonPath(steps.subList(0, steps.size() - 1));
+    }
+
+    @Nullable
+    Json first(Json document) {
+        List<Json> found = find(document);
+        return found.isEmpty() ? null : found.get(0);
+    }
+
+    List<Json> find(Json document) {
+        List<Json> found = List.of(document);
+        boolean descended = false;
+        for (Step step : steps) {
+            if (descended && !(step instanceof Member) && !(step instanceof Range range && !range.wraps())) {
+                throw QueryException.notSupported("a JSON path with an index or ** after **");
+            }
+            descended |= step instanceof Descendants;
+            List<Json> next = new ArrayList<>();
+            found.forEach(value -> follow(step, value, next));
+            found = next;
+        }
+        return found;
+    }
+
+    private static void follow(Step step, Json value, List<Json> found) {
+        if (step instanceof Descendants) {
+            found.add(value);
+            value.children().forEach(child -> follow(step, child, found));
+        } else if (step instanceof Member member) {
+            if (value instanceof Json.Members object) {
+                found.addAll(
+                        member.key() == null
+                                ? object.children()
+                                : Stream.ofNullable(object.members().get(member.key()))
+                                        .toList());
+            }
+        } else {
+            Range range = step instanceof Cell cell ? new Range(cell, cell, true) : (Range) step;
+            List<Json> elements = range.wraps() || value instanceof Json.Array
+                    ? value.asArray().elements()
+                    : List.of();
+            int last = Math.min(elements.size() - 1, range.last().in(elements));
+            for (int i = Math.max(0, range.first().in(elements)); i <= last; i++) {
+                found.add(elements.get(i));
+            }
+        }
+    }
+}

@@ -1,0 +1,163 @@
+package dev.sideduck.proxy.sql.function.number;
+
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BIGINT;
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
+
+import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.JavaFunction;
+import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Sql;
+import dev.sideduck.proxy.sql.expr.StoredForms;
+import dev.sideduck.proxy.sql.expr.Strings;
+import dev.sideduck.proxy.sql.expr.Types;
+import dev.sideduck.proxy.sql.function.Call;
+import dev.sideduck.proxy.sql.function.string.Texts;
+import dev.sideduck.replicator.schema.ColumnType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** ROUND, TRUNCATE, FLOOR, CEILING and FORMAT. Exact numbers round half away from zero, and doubles to even. */
+final class Rounding {
+    static final JavaFunction FORMAT = JavaFunction.of(
+            "format", VARCHAR, List.of(VARCHAR, BIGINT), in -> grouped(in.text(0), (int) in.integer(1)));
+
+    /** From here on a double has no fraction, so adding it rounds to even. */
+    private static final String NO_FRACTION = "4503599627370496E0";
+
+    private static final int BIGINT_DIGITS = 18;
+
+    private Rounding() {}
+
+    static Expr toWhole(Call call, String function) {
+        Expr number = operand(call);
+        if (number.kind() == Kind.INT) {
+            return Expr.of(number.sql(), Types.bigint(21, number.unsigned()), number.nullable());
+        } else if (number.kind() == Kind.DOUBLE) {
+            return Expr.of(
+                    Sql.call(function, number),
+                    call.settings().isOlderOrMariaDb() ? Types.fixedDouble(0) : Types.DOUBLE,
+                    number.nullable());
+        }
+        int digits = number.precision() - number.scale() + (number.scale() > 0 ? 1 : 0);
+        String sql = Sql.call(function, withRoom(number.precise()));
+        return digits <= BIGINT_DIGITS
+                ? Expr.of(Sql.cast(sql, "BIGINT"), Types.bigint(21), number.nullable())
+                : Expr.of(sql, Types.decimal(digits, 0), number.nullable());
+    }
+
+    /** MySQL takes a date for a double here, and MariaDB rounds it as a date. */
+    static Expr operand(Call call) {
+        if (call.argument(0).kind().isTemporal()
+                || call.argument(0).number() != null && call.argument(0).kind() == Kind.BYTES) {
+            throw call.refusal("of a date, a time or a hexadecimal literal");
+        }
+        return call.number(0);
+    }
+
+    /** Rounding up can add a digit. */
+    private static String withRoom(Expr decimal) {
+        return Sql.cast(
+                decimal,
+                StoredForms.duckDbType(Types.decimal(decimal.precision() + 1, 0))
+                        .replace(",0)", "," + decimal.scale() + ")"));
+    }
+
+    static Expr round(Call call) {
+        Expr number = operand(call);
+        int places = places(call);
+        boolean truncate = call.name().equals("TRUNCATE");
+        boolean old = call.settings().isOlderOrMariaDb();
+        if (number.kind() == Kind.DOUBLE) {
+            return Expr.of(
+                    roundDouble(number, places, truncate),
+                    old ? Types.fixedDouble(Math.max(0, places)) : Types.DOUBLE,
+                    call.anyNullable());
+        } else if (number.kind() == Kind.INT) {
+            String sql = places >= 0 ? number.sql() : toTens(Sql.cast(number, "HUGEINT"), -places, truncate);
+            ColumnType type = Types.bigint(21, number.unsigned());
+            return Expr.of(Sql.cast(sql, StoredForms.duckDbType(type)), type, call.anyNullable());
+        }
+        int scale = Math.max(0, old ? places : Math.min(places, number.scale()));
+        ColumnType type = Types.decimal(
+                number.precision() - number.scale() + scale + (truncate || places >= number.scale() ? 0 : 1), scale);
+        String sql = places >= 0
+                ? Sql.call(truncate ? "trunc" : "round", withRoom(number.precise()), scale)
+                : toTens(Sql.cast(Sql.call("trunc", number.precise()), "HUGEINT"), -places, truncate);
+        return Expr.of(Sql.cast(sql, StoredForms.duckDbType(type)), type, call.anyNullable());
+    }
+
+    private static int places(Call call) {
+        if (call.size() == 1) {
+            return 0;
+        } else if (call.integer(1).constant() instanceof Value.Int places
+                && places.value().abs().compareTo(BigInteger.valueOf(Types.MAX_SCALE)) <= 0) {
+            return places.value().intValue();
+        }
+        throw call.refusal("to places that are not a constant from -30 to 30");
+    }
+
+    private static String toTens(String integer, int zeros, boolean truncate) {
+        BigInteger unit = BigInteger.TEN.pow(zeros);
+        String raised = truncate
+                ? integer
+                : Sql.let(integer, n -> "(" + n + " + sign(" + n + ") * " + unit.shiftRight(1) + ")");
+        return "(" + raised + " // " + unit + " * " + unit + ")";
+    }
+
+    private static String roundDouble(Expr number, int places, boolean truncate) {
+        UnaryOperator<String> whole = value -> truncate
+                ? Sql.call("trunc", value)
+                : Sql.let(
+                        value,
+                        x ->
+                                "CASE WHEN abs(%1$s) >= %2$s OR %1$s = 0 THEN %1$s ELSE (abs(%1$s) + %2$s - %2$s) * sign(%1$s) END"
+                                        .formatted(x, NO_FRACTION));
+        String power = "1E" + Math.abs(places);
+        if (places <= 0) {
+            return places == 0
+                    ? whole.apply(number.sql())
+                    : Sql.infix(whole.apply(Sql.infix(number, "/", power)), "*", power);
+        }
+        return Sql.let(
+                number,
+                x -> Sql.when(
+                        "isinf(" + x + " * " + power + ")",
+                        x,
+                        Sql.infix(whole.apply(Sql.infix(x, "*", power)), "/", power)));
+    }
+
+    static Expr format(Call call) {
+        if (call.size() > 2 && !Value.of("en_US").equals(call.argument(2).constant())) {
+            throw call.refusal("with a locale other than en_US");
+        }
+        int places = Math.max(0, places(call));
+        Expr number = operand(call);
+        String text = number.kind() == Kind.DOUBLE
+                ? Strings.toString(
+                                Expr.of(roundDouble(number, places, false), Types.fixedDouble(places), true),
+                                call.settings().collation())
+                        .sql()
+                : number.isWideDecimal() ? call.string(0).sql() : Sql.cast(number.precise(), "VARCHAR");
+        return Texts.ascii(
+                call, FORMAT.call(text, number.kind() == Kind.DOUBLE ? -1 : places), 2 * number.length() + places + 2);
+    }
+
+    /** Rounds first, unless {@code places} is negative. */
+    private static String grouped(String number, int places) {
+        StringBuilder text = new StringBuilder(
+                places < 0
+                        ? number
+                        : new BigDecimal(number)
+                                .setScale(places, RoundingMode.HALF_UP)
+                                .toPlainString());
+        int first = text.charAt(0) == '-' ? 1 : 0;
+        for (int at = (text.indexOf(".") < 0 ? text.length() : text.indexOf(".")) - 3; at > first; at -= 3) {
+            text.insert(at, ',');
+        }
+        return text.toString();
+    }
+}

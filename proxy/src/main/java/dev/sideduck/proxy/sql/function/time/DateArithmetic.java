@@ -1,0 +1,249 @@
+package dev.sideduck.proxy.sql.function.time;
+
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BIGINT;
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BOOLEAN;
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
+import static dev.sideduck.proxy.sql.expr.TemporalText.MAX_TIME;
+import static dev.sideduck.proxy.sql.expr.TemporalText.MICROS_PER_DAY;
+
+import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.JavaFunction;
+import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Sql;
+import dev.sideduck.proxy.sql.expr.TemporalText;
+import dev.sideduck.proxy.sql.expr.TemporalText.Parsed;
+import dev.sideduck.proxy.sql.expr.Temporals;
+import dev.sideduck.proxy.sql.expr.Types;
+import dev.sideduck.proxy.sql.function.Call;
+import dev.sideduck.proxy.sql.function.Family;
+import dev.sideduck.proxy.sql.function.SqlFunction;
+import dev.sideduck.proxy.sql.function.string.Texts;
+import dev.sideduck.replicator.DuckSql;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Functions that add to dates and times, or subtract them. */
+public final class DateArithmetic {
+    private static final JavaFunction SHIFT_TEXT = JavaFunction.of(
+            "shift_text",
+            VARCHAR,
+            List.of(VARCHAR, BIGINT, BOOLEAN, BOOLEAN),
+            in -> shiftText(in.text(0), in.integer(1), in.bool(2), in.bool(3)));
+
+    /** More than the microseconds of any month. */
+    private static final long MONTH_ROOM = 32 * MICROS_PER_DAY;
+
+    private static final int LONGEST_TEXT = 29;
+    private static final int MOST_MONTHS = 12 * 10_000;
+
+    public static final Family FAMILY = new Family(
+            "Date arithmetic",
+            List.of(
+                    SqlFunction.of(
+                                    "DATE_ADD, DATE_SUB",
+                                    2,
+                                    2,
+                                    call -> shift(
+                                            call,
+                                            0,
+                                            Interval.of(call, 1, call.name().equals("DATE_ADD") ? 1 : -1)))
+                            .limitedBy(
+                                    "Also written `ADDDATE`, `SUBDATE` and `date + INTERVAL n unit`. Not days or months added to a TIME, nor results before the year 1."),
+                    SqlFunction.of("TIMESTAMPADD", 2, 2, call -> shift(call, 1, Interval.of(call, 0, 1))),
+                    SqlFunction.of(
+                            "DATEDIFF", 2, 2, call -> Moments.integer(Sql.infix(days(call, 0), "-", days(call, 1)), 9)),
+                    SqlFunction.of("TIMESTAMPDIFF", 2, 2, DateArithmetic::difference),
+                    SqlFunction.of("TIMEDIFF", 2, 2, DateArithmetic::timeDifference)
+                            .limitedBy("Text must be a constant."),
+                    SqlFunction.of("ADDTIME, SUBTIME", 2, 2, DateArithmetic::addTime)
+                            .limitedBy("The first argument is a DATETIME or a TIME, not text."),
+                    SqlFunction.of(
+                            "LAST_DAY",
+                            1,
+                            1,
+                            call -> Expr.of(Sql.call("last_day", Moments.date(call, 0)), Types.DATE, true)),
+                    SqlFunction.of("PERIOD_ADD", 2, 2, DateArithmetic::addToPeriod)
+                            .limitedBy("Periods have six digits."),
+                    SqlFunction.of(
+                                    "PERIOD_DIFF",
+                                    2,
+                                    2,
+                                    call -> Moments.integer(
+                                            Sql.infix(periodMonths(call, 0), "-", periodMonths(call, 1)), 21))
+                            .limitedBy("Periods have six digits.")),
+            List.of(SHIFT_TEXT, Interval.PARSE));
+
+    private DateArithmetic() {}
+
+    private static Expr shift(Call call, int index, Interval interval) {
+        Expr start = call.argument(index);
+        int digits = Math.max(start.scale(), interval.digits());
+        if (start.kind() == Kind.TIME) {
+            if (interval.wholeDays() || call.words().get(0).startsWith("DAY")) {
+                throw call.refusal("of a TIME and days or months");
+            }
+            String sum = Sql.infix(Moments.epoch(start), "+", interval.amount());
+            return Temporals.time(Sql.let(sum, n -> Sql.when("abs(" + n + ") <= " + MAX_TIME, n)), digits, true);
+        } else if (!start.kind().hasDate()) {
+            return shiftText(call, index, interval);
+        }
+        boolean staysDate = start.kind() == Kind.DATE && interval.wholeDays();
+        Parsed constant = Moments.constant(start);
+        Long amount = interval.constant();
+        Long shifted =
+                constant == null || amount == null ? null : shifted(constant.micros(), amount, interval.months());
+        if (shifted != null) {
+            Parsed result = new Parsed(shifted, digits, true);
+            return (staysDate ? result.asDate() : result.asDateTime()).withNullable(true);
+        }
+        String sql = Moments.inRange(Sql.infix(start, "+", interval.sql()));
+        return staysDate ? Expr.of(Sql.cast(sql, "DATE"), Types.DATE, true) : Moments.dateTime(sql, digits);
+    }
+
+    /** Text stays text, though arithmetic would take it for a date. */
+    private static Expr shiftText(Call call, int index, Interval interval) {
+        Expr start = call.argument(index);
+        if (start.kind() != Kind.TEXT
+                && start.kind() != Kind.NULL
+                && !(start.constant() instanceof Value.Int number
+                        && number.value().toString().matches("\\d{8}|\\d{14}"))) {
+            throw call.refusal("of this " + start.kind() + " value");
+        }
+        if (call.settings().mariaDb()
+                && (interval.digits() > 0
+                        || !(start.constant() instanceof Value.Text text)
+                        || text.value().contains("."))) {
+            throw call.refusal("of text that may have a fraction");
+        }
+        Long amount = interval.constant();
+        String constant = amount != null && call.string(index).constant() instanceof Value.Text text
+                ? shiftText(text.value(), amount, interval.months(), interval.wholeDays())
+                : null;
+        String sql = constant != null
+                ? DuckSql.string(constant)
+                : SHIFT_TEXT.call(call.string(index), interval.amount(), interval.months(), interval.wholeDays());
+        return Texts.ascii(call, sql, LONGEST_TEXT)
+                .withConstant(constant == null ? null : Value.of(constant))
+                .withNumber(Expr.NULL);
+    }
+
+    private static @Nullable String shiftText(String text, long amount, boolean months, boolean wholeDays) {
+        Parsed start = TemporalText.dateTime(text);
+        Long shifted =
+                start == null || start.micros() == TemporalText.ZERO ? null : shifted(start.micros(), amount, months);
+        if (start == null || shifted == null) {
+            return null;
+        }
+        String format = wholeDays && !start.hasTime()
+                ? "%Y-%m-%d"
+                : shifted % Moments.MILLION == 0 ? "%Y-%m-%d %T" : "%Y-%m-%d %T.%f";
+        return Fields.ofDateTime(shifted).format(format);
+    }
+
+    private static @Nullable Long shifted(long micros, long amount, boolean months) {
+        long most = months ? MOST_MONTHS : Moments.END - Moments.FIRST;
+        long bounded = Math.max(-most, Math.min(most, amount));
+        long result = months ? Moments.micros(Moments.local(micros).plusMonths(bounded)) : micros + bounded;
+        if (result < Moments.FIRST) {
+            throw QueryException.notSupported(Moments.TOO_EARLY);
+        }
+        return result < Moments.END ? result : null;
+    }
+
+    private static String days(Call call, int index) {
+        return Sql.infix(Moments.epoch(Temporals.toDate(call.argument(index))), "//", MICROS_PER_DAY);
+    }
+
+    private static Expr difference(Call call) {
+        String unit = call.words().get(0);
+        boolean months = Interval.countsMonths(unit);
+        IntFunction<String> measure = i -> !months
+                ? Moments.epoch(Moments.date(call, i))
+                : Sql.let(
+                        Moments.date(call, i),
+                        time ->
+                                "((year(%1$s) * 12 + month(%1$s)) * %2$s + epoch_us(%1$s) - epoch_us(date_trunc('month', %1$s)))"
+                                        .formatted(time, MONTH_ROOM));
+        return Moments.integer(
+                Sql.infix(
+                        Sql.infix(measure.apply(1), "-", measure.apply(0)),
+                        "//",
+                        Interval.size(unit) * (months ? MONTH_ROOM : 1)),
+                21);
+    }
+
+    private static Expr timeDifference(Call call) {
+        Expr end = dateTimeOrTime(call, 0);
+        Expr start = dateTimeOrTime(call, 1);
+        if (end.kind() != start.kind() && end.kind() != Kind.NULL && start.kind() != Kind.NULL) {
+            throw call.refusal("of a " + end.kind() + " and a " + start.kind());
+        }
+        Function<Expr, String> micros = value -> value.kind().hasDate()
+                ? Sql.let(
+                        value,
+                        time -> Sql.unless(Sql.call("isinf", time), "TIMEDIFF of the zero date", Moments.epoch(time)))
+                : Moments.epoch(Temporals.toTime(value));
+        return Moments.clampedTime(
+                Sql.infix(micros.apply(end), "-", micros.apply(start)), Math.max(end.scale(), start.scale()));
+    }
+
+    private static Expr dateTimeOrTime(Call call, int index) {
+        Expr value = call.argument(index);
+        if (value.kind().isTemporal() || value.kind() == Kind.NULL) {
+            return value;
+        }
+        String text = Moments.constantText(call, index, "text");
+        return text.matches("\\d+-\\d+-\\d+ \\d+:.*") ? Temporals.toDateTime(value) : Temporals.toTime(value);
+    }
+
+    private static Expr addTime(Call call) {
+        Expr start = call.argument(0);
+        if (start.kind() != Kind.DATETIME && start.kind() != Kind.TIME) {
+            throw call.refusal("of a " + start.kind() + " value");
+        }
+        return plusTime(call, start, call.name().equals("ADDTIME") ? "+" : "-");
+    }
+
+    /** Adds or subtracts the second argument. */
+    static Expr plusTime(Call call, Expr start, String operator) {
+        Expr added = dateTimeOrTime(call, 1);
+        if (added.kind().hasDate()) {
+            throw call.refusal("with a date as the time to add");
+        }
+        Expr time = Temporals.toTime(added);
+        int digits = Math.max(start.scale(), time.scale());
+        return start.kind() == Kind.TIME
+                ? Temporals.time(
+                        Sql.let(
+                                Sql.infix(Moments.epoch(start), operator, Moments.epoch(time)),
+                                sum -> Sql.unless(
+                                        "abs(" + sum + ") > " + MAX_TIME, "a sum of times beyond 838:59:59", sum)),
+                        digits,
+                        true)
+                : Moments.dateTime(Moments.inRange(Sql.infix(start, operator, time)), digits);
+    }
+
+    private static String periodMonths(Call call, int index) {
+        return Sql.let(
+                Sql.cast(call.integer(index), "BIGINT"),
+                period -> Sql.unless(
+                        period + " NOT BETWEEN 100000 AND 999999 OR " + period + " % 100 NOT BETWEEN 1 AND 12",
+                        "a period that is not written YYYYMM",
+                        "(" + period + " // 100 * 12 + " + period + " % 100 - 1)"));
+    }
+
+    private static Expr addToPeriod(Call call) {
+        return Moments.integer(
+                Sql.let(
+                        Sql.infix(periodMonths(call, 0), "+", Sql.cast(call.integer(1), "BIGINT")),
+                        months -> Sql.unless(
+                                months + " NOT BETWEEN 1200 AND " + MOST_MONTHS,
+                                "a period outside the years 100 to 9999",
+                                "(" + months + " // 12 * 100 + " + months + " % 12 + 1)")),
+                21);
+    }
+}

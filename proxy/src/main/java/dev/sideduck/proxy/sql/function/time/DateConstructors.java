@@ -1,0 +1,142 @@
+package dev.sideduck.proxy.sql.function.time;
+
+import dev.sideduck.proxy.sql.RuntimeErrors;
+import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.Sql;
+import dev.sideduck.proxy.sql.expr.TemporalText.Parsed;
+import dev.sideduck.proxy.sql.expr.Temporals;
+import dev.sideduck.proxy.sql.expr.Types;
+import dev.sideduck.proxy.sql.function.Call;
+import dev.sideduck.proxy.sql.function.Family;
+import dev.sideduck.proxy.sql.function.SqlFunction;
+import dev.sideduck.proxy.sql.function.string.Texts;
+import java.util.List;
+
+/** Functions and casts that make a date or a time. */
+public final class DateConstructors {
+    public static final Family FAMILY = new Family(
+            "Making dates and times",
+            List.of(
+                    SqlFunction.of("DATE", 1, 1, DateConstructors::toDate),
+                    SqlFunction.of(
+                            "TIME",
+                            1,
+                            1,
+                            call -> Temporals.toTime(Moments.measurable(call, 0))
+                                    .withNullable(true)),
+                    SqlFunction.of("TIMESTAMP", 1, 2, DateConstructors::timestamp),
+                    SqlFunction.of("MAKEDATE", 2, 2, DateConstructors::makeDate),
+                    SqlFunction.of("MAKETIME", 3, 3, DateConstructors::makeTime),
+                    SqlFunction.of("FROM_DAYS", 1, 1, DateConstructors::fromDays)
+                            .limitedBy("Within the years 1 to 9999."),
+                    SqlFunction.of(
+                                    "SEC_TO_TIME",
+                                    1,
+                                    1,
+                                    call -> Moments.clampedTime(
+                                            Moments.secondsToMicros(call, 0),
+                                            Moments.digitsOfSeconds(call.argument(0))))
+                            .limitedBy("Not with a fraction of a microsecond.")),
+            List.of());
+
+    private DateConstructors() {}
+
+    public static Expr toDate(Call call) {
+        return checkedForZero(call, Temporals.toDate(call.argument(0)));
+    }
+
+    public static Expr toDateTime(Call call, int digits) {
+        Expr value = checkedForZero(call, Temporals.toDateTime(call.argument(0)));
+        Parsed constant = Moments.constant(value);
+        if (constant != null && constant.micros() % Moments.unit(digits) == 0) {
+            return new Parsed(constant.micros(), digits, true).asDateTime().withNullable(true);
+        } else if (value.scale() <= digits) {
+            return Moments.dateTime(value.sql(), digits);
+        }
+        return Moments.dateTime(
+                Sql.let(value, time -> {
+                    String micros = Sql.infix(
+                            rounded(call, Sql.infix(Moments.epoch(time), "-", Moments.FIRST), digits),
+                            "+",
+                            Moments.FIRST);
+                    return Sql.when(
+                            Sql.call("isinf", time),
+                            time,
+                            Sql.unless(
+                                    micros + " >= " + Moments.END,
+                                    "rounding to the year 10000",
+                                    Sql.call("make_timestamp", micros)));
+                }),
+                digits);
+    }
+
+    public static Expr toTime(Call call, int digits) {
+        Expr value = Temporals.toTime(call.argument(0));
+        return Temporals.time(
+                value.scale() <= digits
+                        ? Moments.epoch(value)
+                        : Sql.let(
+                                Moments.epoch(value),
+                                micros -> Sql.infix(
+                                        Sql.call("sign", micros), "*", rounded(call, Sql.call("abs", micros), digits))),
+                digits,
+                true);
+    }
+
+    /** MariaDB cuts where MySQL rounds. */
+    private static String rounded(Call call, String positiveMicros, int digits) {
+        long unit = Moments.unit(digits);
+        boolean cuts = call.settings().mariaDb() && !call.settings().sqlMode().has("TIME_ROUND_FRACTIONAL");
+        return "((" + positiveMicros + " + " + (cuts ? 0 : unit / 2) + ") // " + unit + " * " + unit + ")";
+    }
+
+    /** Under NO_ZERO_DATE, a cast makes NULL of the zero date. */
+    private static Expr checkedForZero(Call call, Expr date) {
+        if (!call.argument(0).kind().hasDate()
+                || Moments.constant(date) != null
+                || !call.settings().sqlMode().has("NO_ZERO_DATE")) {
+            return (date.constant() != null ? date : date.withSql(date.sql())).withNullable(true);
+        }
+        String ofZero = call.settings().isOlderOrMariaDb() ? RuntimeErrors.refuse("a cast of the zero date") : "NULL";
+        return date.withSql(Sql.let(date, day -> Sql.when(Sql.call("isinf", day), ofZero, day)))
+                .withNullable(true);
+    }
+
+    private static Expr timestamp(Call call) {
+        Expr start = Temporals.toDateTime(Moments.measurable(call, 0));
+        return call.size() == 1 ? toDateTime(call, start.scale()) : DateArithmetic.plusTime(call, start, "+");
+    }
+
+    private static Expr makeDate(Call call) {
+        String sql = Sql.let(
+                Texts.count(call, 0),
+                Texts.count(call, 1),
+                (year, day) -> Sql.when(
+                        year + " BETWEEN 0 AND 9999 AND " + day + " BETWEEN 1 AND 3660000",
+                        "(make_date(%1$s + CASE WHEN %1$s < 70 THEN 2000 WHEN %1$s < 100 THEN 1900 ELSE 0 END, 1, 1) + to_days(CAST(%2$s - 1 AS INTEGER)))"
+                                .formatted(year, day)));
+        return Expr.of(Sql.cast(Moments.inRange(sql), "DATE"), Types.DATE, true);
+    }
+
+    private static Expr makeTime(Call call) {
+        String micros = Sql.letAll(
+                List.of(
+                        Sql.cast(Texts.count(call, 0), "BIGINT"),
+                        Sql.cast(Texts.count(call, 1), "BIGINT"),
+                        Moments.secondsToMicros(call, 2)),
+                v -> """
+                CASE WHEN %2$s BETWEEN 0 AND 59 AND %3$s BETWEEN 0 AND 59999999 \
+                THEN ((abs(%1$s) * 60 + %2$s) * 60000000 + %3$s) * CASE WHEN %1$s < 0 THEN -1 ELSE 1 END END""".formatted(v.get(0), v.get(1), v.get(2)));
+        return Moments.clampedTime(micros, Moments.digitsOfSeconds(call.argument(2)));
+    }
+
+    private static Expr fromDays(Call call) {
+        String sql = Sql.let(
+                Texts.count(call, 0),
+                days -> Sql.unless(
+                        days + " NOT BETWEEN 366 AND 3652424",
+                        "FROM_DAYS outside the years 1 to 9999",
+                        "(DATE '0001-01-01' + CAST(" + days + " - 366 AS INTEGER))"));
+        return Expr.of(sql, Types.DATE, true);
+    }
+}

@@ -1,0 +1,153 @@
+package dev.sideduck.proxy.sql.function.time;
+
+import static dev.sideduck.proxy.sql.expr.TemporalText.MAX_TIME;
+
+import dev.sideduck.proxy.sql.RuntimeErrors;
+import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.expr.Decimals;
+import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Sql;
+import dev.sideduck.proxy.sql.expr.TemporalText;
+import dev.sideduck.proxy.sql.expr.TemporalText.Parsed;
+import dev.sideduck.proxy.sql.expr.Temporals;
+import dev.sideduck.proxy.sql.expr.Types;
+import dev.sideduck.proxy.sql.function.Call;
+import dev.sideduck.replicator.schema.ColumnType;
+import java.math.BigInteger;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+
+/** What the functions of dates and times share: their arguments as microseconds, and their results' ranges. */
+final class Moments {
+    static final long MILLION = 1_000_000;
+    static final int MOST_DIGITS = 6;
+    static final long FIRST = micros(LocalDate.of(1, 1, 1).atStartOfDay());
+    static final long END = micros(LocalDate.of(10_000, 1, 1).atStartOfDay());
+
+    /** Versions differ on the year 0, which is no leap year to MySQL. */
+    static final String TOO_EARLY = "a date before the year 1";
+
+    private Moments() {}
+
+    static long micros(LocalDateTime time) {
+        return time.toEpochSecond(ZoneOffset.UTC) * MILLION + time.getNano() / 1000;
+    }
+
+    static LocalDateTime local(long micros) {
+        return new Parsed(micros, 0, true).local();
+    }
+
+    /** The microseconds in the last digit of a time with so many digits after the point. */
+    static long unit(int digits) {
+        return BigInteger.TEN.pow(MOST_DIGITS - digits).longValue();
+    }
+
+    /** A DATE as it is, and all else as a DATETIME. */
+    static Expr date(Call call, int index) {
+        Expr value = call.argument(index);
+        return value.kind() == Kind.DATE ? value : Temporals.toDateTime(value);
+    }
+
+    /** For a function whose result has as many digits as its argument: MySQL counts those of a constant text. */
+    static Expr measurable(Call call, int index) {
+        Expr value = call.argument(index);
+        boolean mayHoldTheClock = value.nullable() && !call.volatiles().reusable();
+        if (value.kind() == Kind.TEXT
+                && (value.constant() == null ? !Sql.mentionsColumn(value.sql()) : mayHoldTheClock)) {
+            throw call.refusal("of this computed text");
+        }
+        return value;
+    }
+
+    /** The value of a constant DATE or DATETIME other than zero. */
+    static @Nullable Parsed constant(Expr date) {
+        String text = date.constant() instanceof Value.Date day
+                ? day.text()
+                : date.constant() instanceof Value.DateTime time ? time.text() : null;
+        Parsed parsed = text == null ? null : TemporalText.requireDateTime(text);
+        return parsed == null || parsed.micros() == TemporalText.ZERO ? null : parsed;
+    }
+
+    /** Since 1970, or of a TIME. The zero date gives NULL. */
+    static String epoch(Object time) {
+        return Sql.call("epoch_us", time);
+    }
+
+    static Expr integer(String sql, int width) {
+        return Expr.of(sql, Types.bigint(width), true);
+    }
+
+    /** A TIMESTAMP, which is NULL after the year 9999. */
+    static String inRange(String timestamp) {
+        return Sql.let(
+                timestamp,
+                time -> Sql.when(
+                        time + " >= TIMESTAMP '10000-01-01' OR isinf(" + time + ")",
+                        "NULL",
+                        time + " < TIMESTAMP '0001-01-01'",
+                        RuntimeErrors.refuse(TOO_EARLY),
+                        time));
+    }
+
+    static Expr dateTime(String timestamp, int digits) {
+        return Expr.of(timestamp, new ColumnType.DateTime(digits), true);
+    }
+
+    /** A TIME, which stops at the ends of its range. */
+    static Expr clampedTime(String micros, int digits) {
+        return Temporals.time(
+                Sql.let(micros, n -> Sql.when(n + " > " + MAX_TIME, MAX_TIME, n + " < " + -MAX_TIME, -MAX_TIME, n)),
+                digits,
+                true);
+    }
+
+    /** The digits that a time made of this many seconds has. */
+    static int digitsOfSeconds(Expr seconds) {
+        return seconds.scale() < 0 ? MOST_DIGITS : Math.min(MOST_DIGITS, seconds.scale());
+    }
+
+    /** Seconds as microseconds. Digits beyond those are refused, as versions round or cut them. */
+    static String secondsToMicros(Call call, int index) {
+        Expr seconds = call.number(index).precise();
+        if (seconds.kind() == Kind.INT) {
+            return Sql.infix(Sql.cast(seconds, "BIGINT"), "*", MILLION);
+        }
+        String exact = seconds.kind() == Kind.DOUBLE
+                ? Sql.cast(Sql.cast(seconds, "VARCHAR"), Decimals.widest(18))
+                : Sql.cast(seconds, Decimals.widest(seconds.scale()));
+        String micros = Sql.infix(exact, "*", MILLION);
+        if (seconds.kind() == Kind.DECIMAL && seconds.scale() <= MOST_DIGITS) {
+            return Sql.cast(micros, "BIGINT");
+        }
+        return Sql.let(
+                micros,
+                n -> Sql.unless(
+                        n + " <> trunc(" + n + ")",
+                        call.name() + " with a fraction of a microsecond",
+                        Sql.cast(n, "BIGINT")));
+    }
+
+    static String text(Call call, int index) {
+        Expr string = call.string(index);
+        if (string.kind() == Kind.BYTES) {
+            throw call.refusal("of a binary string");
+        }
+        return string.sql();
+    }
+
+    static String constantText(Call call, int index, String what) {
+        if (call.string(index).constant() instanceof Value.Text text) {
+            return text.value();
+        }
+        throw call.refusal("with " + what + " that is not a constant");
+    }
+
+    static void requireEnglish(Call call) {
+        if (!call.settings().timeNames().equals("en_US")) {
+            throw call.refusal("with lc_time_names other than en_US");
+        }
+    }
+}
