@@ -37,14 +37,23 @@ final class ColumnText {
 
     static @Nullable String shownDefault(Column column, @Nullable SourceServer source) {
         if (column.defaultValue() instanceof ColumnDefault.Computed computed) {
-            return computed.sql();
+            return inSourceSpelling(computed.sql(), source);
         }
         return column.defaultValue() instanceof ColumnDefault.Constant constant && constant.text() != null
                 ? constant(constant.text(), column.type(), source)
                 : null;
     }
 
-    static String extra(Column column, @Nullable SourceServer source) {
+    static @Nullable String defaultAsMariaDbSql(Column column, SourceServer source) {
+String shown = shownDefault(column, source);
+if (shown == null) { return column.nullable() ? "NULL" : null; }
+boolean bare = column.defaultValue() instanceof ColumnDefault.Computed || TypeFacts.of(column.type(), source).precision() != null;
+return bare ? shown : quote(shown); }
+
+private static String inSourceSpelling(String sql, @Nullable SourceServer source) {
+return source != null && source.mariaDb() && sql.startsWith("CURRENT_TIMESTAMP") ? sql.toLowerCase(Locale.ROOT) + (sql.endsWith(")") ? "" : "()") : sql; }
+
+static String extra(Column column, @Nullable SourceServer source) {
         List<String> words = new ArrayList<>();
         if (column.autoIncrement()) {
             words.add("auto_increment");
@@ -53,7 +62,7 @@ final class ColumnText {
             words.add("DEFAULT_GENERATED");
         }
         if (column.onUpdate() != null) {
-            words.add("on update " + column.onUpdate());
+            words.add("on update " + inSourceSpelling(column.onUpdate(), source));
         }
         if (column.defaultValue() instanceof ColumnDefault.Generated generated) {
             words.add(generated.stored() ? "STORED GENERATED" : "VIRTUAL GENERATED");

@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.metadata;
 
+import java.util.ArrayList;
 import dev.sideduck.proxy.result.Listing;
 import dev.sideduck.proxy.session.Session;
 import dev.sideduck.replicator.Catalog;
@@ -34,8 +35,11 @@ final class Definitions {
     private Definitions() {}
 
     static Optional<TableSchema> find(String table, Catalog catalog) {
-        return Optional.ofNullable(byName(catalog).get(table.toUpperCase(Locale.ROOT)));
-    }
+        TableSchema schema = byName(catalog).get(table.toUpperCase(Locale.ROOT));
+if (schema == null || !schema.name().table().equals("COLUMNS") || catalog.source() == null || !catalog.source().mariaDb()) { return Optional.ofNullable(schema); }
+List<Column> columns = new ArrayList<>(schema.columns());
+columns.add(column("IS_GENERATED", Listing.text(6), true));
+return Optional.of(table(schema.name(), columns)); }
 
     static Collection<TableSchema> all(Catalog catalog) {
         return byName(catalog).values();

@@ -50,7 +50,7 @@ final class Handshake {
                         connectionId,
                         challenge,
                         Capability.SERVED | (unusedTls == null ? 0 : Capability.SSL),
-                        collation > 0xFF ? ClientCharset.UTF8MB4.collationId() : collation,
+                        collation,
                         globals.find("autocommit").orElse("").equals("ON") ? ServerStatus.AUTOCOMMIT : 0));
     }
 

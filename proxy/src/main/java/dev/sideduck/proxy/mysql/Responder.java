@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.mysql;
 
+import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.protocol.mysql.Capability;
 import dev.sideduck.protocol.mysql.ColumnDefinition;
 import dev.sideduck.protocol.mysql.Failure;
@@ -66,7 +67,8 @@ final class Responder {
         byte[] text = session.format()
                 .metadataCharset()
                 .encode(message.substring(0, Math.min(message.length(), MAX_MESSAGE)));
-        writer.write(new Failure(failure.code().number(), failure.code().sqlState(), text));
+        ErrorCode code = failure.code() == ErrorCode.TIMED_OUT && session.settings().mariaDb() ? ErrorCode.MARIADB_TIMED_OUT : failure.code();
+writer.write(new Failure(code.number(), code.sqlState(), text));
     }
 
     /** Writes a statement's rows, or an OK for null. */

@@ -30,14 +30,13 @@ public final class RowBatch {
         return new RowBatch(writers, vectors.getRowCount());
     }
 
-    /** Integers must be in BIGINT columns, and there are no dates or times. */
+    /** The values are integers, doubles and text. */
     public static RowBatch of(List<OutputColumn> columns, List<List<Value>> rows, ResultFormat format) {
         CellWriter[] writers = new CellWriter[columns.size()];
         for (int i = 0; i < writers.length; i++) {
             int column = i;
             writers[i] = new ValueCells(
-                    row -> rows.get(row).get(column),
-                    format.charsetOf(columns.get(i).type()));
+                    row -> rows.get(row).get(column), columns.get(i).type(), format.charsetOf(columns.get(i).type()));
         }
         return new RowBatch(writers, rows.size());
     }

@@ -1,24 +1,25 @@
 package dev.sideduck.proxy.result;
 
+import dev.sideduck.replicator.schema.ColumnType;
+import org.jspecify.annotations.Nullable;
 import dev.sideduck.proxy.sql.Value;
 import java.util.function.IntFunction;
 
-/** A column of values made in Java. Its type is BIGINT, DOUBLE or text. */
+/** A column of values made in Java. Its type is INT, BIGINT, DOUBLE or text. */
 final class ValueCells extends CellWriter {
     /** The only doubles here are system variables, which MySQL shows like this. */
     private static final int VARIABLE_DECIMALS = 6;
 
     private final IntFunction<Value> values;
-    private final ClientCharset charset;
+    private final int integerBytes; private final ClientCharset charset;
 
-    ValueCells(IntFunction<Value> values, ClientCharset charset) {
-        super(row -> values.apply(row) instanceof Value.Null);
+    ValueCells(IntFunction<Value> values, @Nullable ColumnType type, ClientCharset charset) { super(row -> values.apply(row) instanceof Value.Null); this.integerBytes = type instanceof ColumnType.Int integer ? integer.bytes() : Long.BYTES;
         this.values = values;
         this.charset = charset;
     }
 
     static CellWriter nulls() {
-        return new ValueCells(row -> Value.NULL, ClientCharset.UTF8MB4);
+        return new ValueCells(row -> Value.NULL, null, ClientCharset.UTF8MB4);
     }
 
     @Override
@@ -38,7 +39,7 @@ final class ValueCells extends CellWriter {
     void binary(int row, Bytes out) {
         Value value = values.apply(row);
         if (value instanceof Value.Int integer) {
-            out.littleEndian(integer.value().longValue(), Long.BYTES);
+            out.littleEndian(integer.value().longValue(), integerBytes);
         } else if (value instanceof Value.Real real) {
             out.littleEndian(Double.doubleToRawLongBits(real.value()), Double.BYTES);
         } else {

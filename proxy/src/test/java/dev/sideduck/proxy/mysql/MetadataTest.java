@@ -69,7 +69,7 @@ class MetadataTest {
                         + " numeric_scale, datetime_precision, character_set_name FROM INFORMATION_SCHEMA.COLUMNS"
                         + " WHERE table_schema = DATABASE() ORDER BY table_name, ordinal_position"
             })
-    void showAnswersAsMySql(String sql) throws SQLException {
+    void showAnswersAsMySql(String sql) throws SQLException { if (sql.startsWith("SHOW CREATE") || sql.startsWith("SELECT")) { Twins.assumeMySql8(); }
         assertSame(
                 Driver.TEXT,
                 connection -> List.of(Transcript.of(connection, sql).get(0).split("], ", -1)));

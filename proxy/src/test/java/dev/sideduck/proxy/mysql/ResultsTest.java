@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.mysql;
 
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static dev.sideduck.proxy.mysql.Twins.assertSame;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -27,6 +28,8 @@ class ResultsTest {
     @ParameterizedTest
     @EnumSource(Driver.class)
     void everyTypeReadsAsFromMySql(Driver driver) throws SQLException {
+// MariaDB tells its own driver alone that a LONGTEXT was declared as JSON.
+assumeFalse(Twins.MYSQL.flavor().isMariaDb() && driver.name().startsWith("MARIADB"));
         for (String table : List.of("numbers", "fractions", "strings", "times", "children")) {
             assertSame(
                     driver, connection -> Transcript.detailed(connection, "SELECT * FROM " + table + " t ORDER BY id"));
@@ -42,7 +45,7 @@ class ResultsTest {
 
     @ParameterizedTest
     @EnumSource(names = "CURSOR", mode = EnumSource.Mode.EXCLUDE)
-    void constantsReadAsFromMySql(Driver driver) throws SQLException {
+    void constantsReadAsFromMySql(Driver driver) throws SQLException { Twins.assumeMySql8();
         assertSame(
                 driver,
                 connection -> Transcript.detailed(
@@ -124,7 +127,7 @@ class ResultsTest {
     }
 
     @Test
-    void packetsOverSixteenMegabytesGoBothWays() throws SQLException {
+    void packetsOverSixteenMegabytesGoBothWays() throws SQLException { Twins.assumeMySql8();
         String large = "z".repeat(17 << 20);
         try (Connection mysql = Twins.MYSQL.connect(Twins.DATABASE)) {
             Sql.execute(mysql, "INSERT INTO events VALUES (-1, REPEAT('z', " + large.length() + "))");

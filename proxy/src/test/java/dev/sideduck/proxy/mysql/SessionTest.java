@@ -27,7 +27,7 @@ class SessionTest {
                 "/*!40101 SET @old = @@time_zone, time_zone = '+1:00' */; SELECT @@time_zone; SET time_zone = @old; SELECT @@time_zone",
                 "SET time_zone = '+15:00'; SET time_zone = 'Nowhere'; SET no_such_variable = 1; SELECT @@no_such_variable",
                 "SET autocommit = 2; SET div_precision_increment = 2, autocommit = 2; SELECT 1 / 3",
-                "SET @@session.div_precision_increment = 99; SELECT @@div_precision_increment",
+                "SET @@session.default_week_format = 99; SELECT @@default_week_format",
                 "SET NAMES utf8mb4 COLLATE utf8mb4_bin; SELECT 'a' = 'A', @@collation_connection",
                 "SET NAMES latin1; SELECT @@character_set_client, @@character_set_results, @@collation_connection",
                 "SET sql_select_limit = 0; SELECT 1; SET @a = 1 + 1; SET sql_select_limit = DEFAULT; SELECT @a",
@@ -37,7 +37,7 @@ class SessionTest {
                 "BEGIN; SET TRANSACTION READ ONLY; SAVEPOINT a; SAVEPOINT b; ROLLBACK TO a; RELEASE SAVEPOINT b; COMMIT; ROLLBACK TO a",
                 "START TRANSACTION READ ONLY, WITH CONSISTENT SNAPSHOT; COMMIT AND CHAIN; SET TRANSACTION READ ONLY; ROLLBACK WORK",
                 "USE information_schema; SELECT DATABASE(); USE no_such_database; SELECT DATABASE()",
-                "SELECT * FROM missing; SELECT missing FROM counted; SELEC 1; KILL 999999; DO 1 + 1; SHOW WARNINGS"
+                "SELECT * FROM missing; SELECT missing FROM counted; SELEC 1; KILL 999999; DO (SELECT MAX(i) FROM counted); SHOW WARNINGS"
             })
     void statementsAnswerAsOnMySql(String script) throws SQLException {
         assertSame(Driver.TEXT, connection -> Transcript.of(connection, script.split("; ", -1)));
@@ -94,7 +94,7 @@ class SessionTest {
 
             assertThat(Double.parseDouble(Sql.value(copy, "SELECT @@sideduck_last_lag")))
                     .isBetween(0.0, 60.0);
-            assertThat(Sql.value(copy, "SELECT @@sideduck_last_position")).contains(":");
+            assertThat(Sql.value(copy, "SELECT @@sideduck_last_position")).containsPattern("[:-]\\d");
             assertThat(Transcript.of(copy, "SHOW REPLICA STATUS").get(0))
                     .containsPattern("Replica_SQL_Running=Yes.*Seconds_Behind_Source=\\d+");
         }

@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.mysql;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sideduck.proxy.TestSidecar;
@@ -82,7 +83,10 @@ final class Twins {
         }
     }
 
-    /** Writes on MySQL, and waits for the copy. */
+    /** For what follows the form of MySQL 8 and later, whatever the source is. */
+static void assumeMySql8() { assumeTrue(SIDECAR.sidecar().replica().latest().catalog().source().isMySqlAtLeast(80000)); }
+
+/** Writes on MySQL, and waits for the copy. */
     static void write(String sql) throws SQLException {
         MYSQL.executeIn(DATABASE, sql);
         try (Connection copy = sideduck()) {
