@@ -45,15 +45,22 @@ final class ColumnText {
     }
 
     static @Nullable String defaultAsMariaDbSql(Column column, SourceServer source) {
-String shown = shownDefault(column, source);
-if (shown == null) { return column.nullable() ? "NULL" : null; }
-boolean bare = column.defaultValue() instanceof ColumnDefault.Computed || TypeFacts.of(column.type(), source).precision() != null;
-return bare ? shown : quote(shown); }
+        String shown = shownDefault(column, source);
+        if (shown == null) {
+            return column.nullable() ? "NULL" : null;
+        }
+        boolean bare = column.defaultValue() instanceof ColumnDefault.Computed
+                || TypeFacts.of(column.type(), source).precision() != null;
+        return bare ? shown : quote(shown);
+    }
 
-private static String inSourceSpelling(String sql, @Nullable SourceServer source) {
-return source != null && source.mariaDb() && sql.startsWith("CURRENT_TIMESTAMP") ? sql.toLowerCase(Locale.ROOT) + (sql.endsWith(")") ? "" : "()") : sql; }
+    private static String inSourceSpelling(String sql, @Nullable SourceServer source) {
+        return source != null && source.mariaDb() && sql.startsWith("CURRENT_TIMESTAMP")
+                ? sql.toLowerCase(Locale.ROOT) + (sql.endsWith(")") ? "" : "()")
+                : sql;
+    }
 
-static String extra(Column column, @Nullable SourceServer source) {
+    static String extra(Column column, @Nullable SourceServer source) {
         List<String> words = new ArrayList<>();
         if (column.autoIncrement()) {
             words.add("auto_increment");

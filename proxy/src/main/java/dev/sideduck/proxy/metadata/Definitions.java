@@ -1,6 +1,5 @@
 package dev.sideduck.proxy.metadata;
 
-import java.util.ArrayList;
 import dev.sideduck.proxy.result.Listing;
 import dev.sideduck.proxy.session.Session;
 import dev.sideduck.replicator.Catalog;
@@ -13,6 +12,7 @@ import dev.sideduck.replicator.schema.TableSchema;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -36,10 +36,16 @@ final class Definitions {
 
     static Optional<TableSchema> find(String table, Catalog catalog) {
         TableSchema schema = byName(catalog).get(table.toUpperCase(Locale.ROOT));
-if (schema == null || !schema.name().table().equals("COLUMNS") || catalog.source() == null || !catalog.source().mariaDb()) { return Optional.ofNullable(schema); }
-List<Column> columns = new ArrayList<>(schema.columns());
-columns.add(column("IS_GENERATED", Listing.text(6), true));
-return Optional.of(table(schema.name(), columns)); }
+        if (schema == null
+                || !schema.name().table().equals("COLUMNS")
+                || catalog.source() == null
+                || !catalog.source().mariaDb()) {
+            return Optional.ofNullable(schema);
+        }
+        List<Column> columns = new ArrayList<>(schema.columns());
+        columns.add(column("IS_GENERATED", Listing.text(6), true));
+        return Optional.of(table(schema.name(), columns));
+    }
 
     static Collection<TableSchema> all(Catalog catalog) {
         return byName(catalog).values();

@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of information_schema. What the copy does not know, such as sizes and times, is NULL. */
 record SchemaRows(VisibleSchema visible) {
-    static final String CATALOG = "def"; private static final int DEFAULT_COLUMN = 5;
+    static final String CATALOG = "def";
+    private static final int DEFAULT_COLUMN = 5;
 
     /** The rows of one table, about the tables that are wanted. */
     List<List<Value>> of(String table, Predicate<TableName> wanted) {
@@ -86,17 +87,19 @@ record SchemaRows(VisibleSchema visible) {
     }
 
     /** MariaDB has one more column, and writes defaults as SQL. */
-private Stream<List<Value>> columnsInSourceForm(TableSchema table) {
-List<List<Value>> rows = columns(table);
-SourceServer source = source();
-for (int i = 0; source != null && source.mariaDb() && i < rows.size(); i++) {
-Column column = table.columns().get(i);
-String sql = ColumnText.defaultAsMariaDbSql(column, source);
-rows.get(i).set(DEFAULT_COLUMN, sql == null ? Value.NULL : Value.of(sql));
-rows.get(i).add(Value.of(column.defaultValue() instanceof ColumnDefault.Generated ? "ALWAYS" : "NEVER")); }
-return rows.stream(); }
+    private Stream<List<Value>> columnsInSourceForm(TableSchema table) {
+        List<List<Value>> rows = columns(table);
+        SourceServer source = source();
+        for (int i = 0; source != null && source.mariaDb() && i < rows.size(); i++) {
+            Column column = table.columns().get(i);
+            String sql = ColumnText.defaultAsMariaDbSql(column, source);
+            rows.get(i).set(DEFAULT_COLUMN, sql == null ? Value.NULL : Value.of(sql));
+            rows.get(i).add(Value.of(column.defaultValue() instanceof ColumnDefault.Generated ? "ALWAYS" : "NEVER"));
+        }
+        return rows.stream();
+    }
 
-private static String key(int flags) {
+    private static String key(int flags) {
         if ((flags & ColumnDefinition.PRIMARY_KEY) != 0) {
             return "PRI";
         }

@@ -28,7 +28,7 @@ public record TypeFacts(
     public static TypeFacts of(ColumnType type, @Nullable SourceServer source) {
         boolean widths = source != null && !source.isMySqlAtLeast(WIDTHS_HIDDEN_SINCE);
         if (type instanceof ColumnType.Int t) {
-            return integer(t, widths);
+            return integer(t, widths, source != null && source.mariaDb());
         } else if (type instanceof ColumnType.Year) {
             return plain("year", widths ? "(4)" : "");
         } else if (type instanceof ColumnType.Bit t) {
@@ -93,7 +93,7 @@ public record TypeFacts(
         return plain(type instanceof ColumnType.Geometry t ? t.kind() : "json", "");
     }
 
-    private static TypeFacts integer(ColumnType.Int type, boolean widths) {
+    private static TypeFacts integer(ColumnType.Int type, boolean widths, boolean mariaDb) {
         String name = switch (type.bytes()) {
             case 1 -> "tinyint";
             case 2 -> "smallint";
@@ -102,7 +102,9 @@ public record TypeFacts(
             default -> "bigint";
         };
         long largest = -1L >>> (Long.SIZE - 8 * type.bytes() + (type.unsigned() ? 0 : 1));
-        int digits = type.bytes() == 3 ? 7 : Long.toUnsignedString(largest).length();
+        int digits = type.bytes() == 3 && !mariaDb
+                ? 7
+                : Long.toUnsignedString(largest).length();
         boolean flag = type.bytes() == 1 && type.displayWidth() == 1 && !type.unsigned();
         String width = widths || flag || type.zerofill() ? "(" + ColumnDefinitions.displayWidth(type) + ")" : "";
         return number(name, width + sign(type.unsigned(), type.zerofill()), digits, 0);

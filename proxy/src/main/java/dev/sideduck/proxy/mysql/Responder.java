@@ -1,6 +1,5 @@
 package dev.sideduck.proxy.mysql;
 
-import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.protocol.mysql.Capability;
 import dev.sideduck.protocol.mysql.ColumnDefinition;
 import dev.sideduck.protocol.mysql.Failure;
@@ -10,6 +9,7 @@ import dev.sideduck.protocol.mysql.PacketWriter;
 import dev.sideduck.protocol.mysql.Prepared;
 import dev.sideduck.protocol.mysql.ServerStatus;
 import dev.sideduck.protocol.mysql.Wire;
+import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.query.Description;
 import dev.sideduck.proxy.result.ColumnDefinitions;
@@ -67,8 +67,11 @@ final class Responder {
         byte[] text = session.format()
                 .metadataCharset()
                 .encode(message.substring(0, Math.min(message.length(), MAX_MESSAGE)));
-        ErrorCode code = failure.code() == ErrorCode.TIMED_OUT && session.settings().mariaDb() ? ErrorCode.MARIADB_TIMED_OUT : failure.code();
-writer.write(new Failure(code.number(), code.sqlState(), text));
+        ErrorCode code =
+                failure.code() == ErrorCode.TIMED_OUT && session.settings().mariaDb()
+                        ? ErrorCode.MARIADB_TIMED_OUT
+                        : failure.code();
+        writer.write(new Failure(code.number(), code.sqlState(), text));
     }
 
     /** Writes a statement's rows, or an OK for null. */

@@ -34,8 +34,12 @@ public final class ColumnDefinitions {
         OutputColumn.Origin origin = column.origin();
         Shape shape = shape(column.type(), origin == null);
         int flags = shape.flags() | (column.nullable() ? 0 : ColumnDefinition.NOT_NULL);
-        if (shape.type() == FieldType.TIMESTAMP && catalog.source() != null && catalog.source().mariaDb()) { flags |= UNSIGNED; }
-StoredTable table = origin == null ? null : catalog.tables().get(origin.table());
+        if (shape.type() == FieldType.TIMESTAMP
+                && catalog.source() != null
+                && catalog.source().mariaDb()) {
+            flags |= UNSIGNED;
+        }
+        StoredTable table = origin == null ? null : catalog.tables().get(origin.table());
         if (origin != null && table != null) {
             flags |= ColumnFlags.of(table.schema(), origin.column());
         }
@@ -62,7 +66,7 @@ StoredTable table = origin == null ? null : catalog.tables().get(origin.table())
                     : source.defaultCollations().get(charset.sqlName());
             for (Map.Entry<Integer, Collation> known : source.collations().entrySet()) {
                 // Many clients do not know the ids of MariaDB's newer defaults.
-if (known.getValue().equals(wanted) && (known.getKey() <= 0xFF || belongs(preferred, charset))) {
+                if (known.getValue().equals(wanted) && (known.getKey() <= 0xFF || belongs(preferred, charset))) {
                     return known.getKey();
                 }
             }

@@ -36,7 +36,9 @@ public final class RowBatch {
         for (int i = 0; i < writers.length; i++) {
             int column = i;
             writers[i] = new ValueCells(
-                    row -> rows.get(row).get(column), columns.get(i).type(), format.charsetOf(columns.get(i).type()));
+                    row -> rows.get(row).get(column),
+                    columns.get(i).type(),
+                    format.charsetOf(columns.get(i).type()));
         }
         return new RowBatch(writers, rows.size());
     }

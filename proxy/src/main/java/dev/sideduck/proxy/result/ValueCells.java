@@ -1,9 +1,9 @@
 package dev.sideduck.proxy.result;
 
-import dev.sideduck.replicator.schema.ColumnType;
-import org.jspecify.annotations.Nullable;
 import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.replicator.schema.ColumnType;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** A column of values made in Java. Its type is INT, BIGINT, DOUBLE or text. */
 final class ValueCells extends CellWriter {
@@ -11,9 +11,12 @@ final class ValueCells extends CellWriter {
     private static final int VARIABLE_DECIMALS = 6;
 
     private final IntFunction<Value> values;
-    private final int integerBytes; private final ClientCharset charset;
+    private final int integerBytes;
+    private final ClientCharset charset;
 
-    ValueCells(IntFunction<Value> values, @Nullable ColumnType type, ClientCharset charset) { super(row -> values.apply(row) instanceof Value.Null); this.integerBytes = type instanceof ColumnType.Int integer ? integer.bytes() : Long.BYTES;
+    ValueCells(IntFunction<Value> values, @Nullable ColumnType type, ClientCharset charset) {
+        super(row -> values.apply(row) instanceof Value.Null);
+        this.integerBytes = type instanceof ColumnType.Int integer ? integer.bytes() : Long.BYTES;
         this.values = values;
         this.charset = charset;
     }

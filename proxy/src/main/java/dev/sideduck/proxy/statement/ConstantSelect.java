@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** Answers without DuckDB what pools and drivers ask all the time: a SELECT of integers, variables and names. */
 final class ConstantSelect {
     private static final int MAX_DIGITS = 18;
-    private static final int INT_DIGITS = 10; private static final int BIGINT_WIDTH = 21;
+    private static final int INT_DIGITS = 10;
+    private static final int BIGINT_WIDTH = 21;
     private static final int VARIABLE_LENGTH = 21_845;
     private static final int NAME_LENGTH = 64;
     private static final int ACCOUNT_LENGTH = 288;
@@ -114,10 +115,11 @@ final class ConstantSelect {
     }
 
     private ColumnType literalType(int digits) {
-boolean mariaDb = session.settings().mariaDb();
-return new ColumnType.Int(mariaDb && digits < INT_DIGITS ? 4 : 8, false, false, mariaDb ? digits : digits + 1); }
+        boolean mariaDb = session.settings().mariaDb();
+        return new ColumnType.Int(mariaDb && digits < INT_DIGITS ? 4 : 8, false, false, mariaDb ? digits : digits + 1);
+    }
 
-private static ColumnType bigint(boolean unsigned, int width) {
+    private static ColumnType bigint(boolean unsigned, int width) {
         return new ColumnType.Int(8, unsigned, false, width);
     }
 }

@@ -160,7 +160,8 @@ class ConnectionTest {
     }
 
     @Test
-    void theMysqlClientPrintsTheSame() { Twins.assumeMySql8();
+    void theMysqlClientPrintsTheSame() {
+        Twins.assumeMySql8();
         String script = "USE " + DATABASE + ";\n"
                 + "SELECT * FROM numbers ORDER BY id; SELECT * FROM fractions ORDER BY id; SELECT * FROM times ORDER BY id;"
                 + "SELECT * FROM odd_times ORDER BY id; SELECT c, exact, west, b, e, s, j, g FROM strings ORDER BY id;";

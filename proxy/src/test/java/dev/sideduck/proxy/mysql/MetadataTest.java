@@ -3,6 +3,7 @@ package dev.sideduck.proxy.mysql;
 import static dev.sideduck.proxy.mysql.Twins.DATABASE;
 import static dev.sideduck.proxy.mysql.Twins.assertSame;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.sideduck.proxy.mysql.Twins.Driver;
 import dev.sideduck.testkit.Sql;
@@ -22,6 +23,8 @@ class MetadataTest {
     @ParameterizedTest
     @CsvSource({"TEXT, true", "TEXT, false", "PREPARED, true", "MARIADB_TEXT, true"})
     void databaseMetaDataIsMySqls(Driver driver, boolean informationSchema) throws SQLException {
+        // MariaDB hides TABLE_CONSTRAINTS from a user who may only read.
+        assumeFalse(Twins.MYSQL.flavor().isMariaDb() && informationSchema && driver != Driver.MARIADB_TEXT);
         assertSame(driver, MetadataTest::describeEverything, "useInformationSchema=" + informationSchema);
     }
 
@@ -69,7 +72,10 @@ class MetadataTest {
                         + " numeric_scale, datetime_precision, character_set_name FROM INFORMATION_SCHEMA.COLUMNS"
                         + " WHERE table_schema = DATABASE() ORDER BY table_name, ordinal_position"
             })
-    void showAnswersAsMySql(String sql) throws SQLException { if (sql.startsWith("SHOW CREATE") || sql.startsWith("SELECT")) { Twins.assumeMySql8(); }
+    void showAnswersAsMySql(String sql) throws SQLException {
+        if (sql.startsWith("SHOW CREATE") || sql.startsWith("SELECT")) {
+            Twins.assumeMySql8();
+        }
         assertSame(
                 Driver.TEXT,
                 connection -> List.of(Transcript.of(connection, sql).get(0).split("], ", -1)));

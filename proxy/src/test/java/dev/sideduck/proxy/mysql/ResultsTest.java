@@ -1,8 +1,8 @@
 package dev.sideduck.proxy.mysql;
 
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static dev.sideduck.proxy.mysql.Twins.assertSame;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.sideduck.proxy.mysql.Twins.Driver;
 import dev.sideduck.testkit.Await;
@@ -28,8 +28,8 @@ class ResultsTest {
     @ParameterizedTest
     @EnumSource(Driver.class)
     void everyTypeReadsAsFromMySql(Driver driver) throws SQLException {
-// MariaDB tells its own driver alone that a LONGTEXT was declared as JSON.
-assumeFalse(Twins.MYSQL.flavor().isMariaDb() && driver.name().startsWith("MARIADB"));
+        // MariaDB tells its own driver alone that a LONGTEXT was declared as JSON.
+        assumeFalse(Twins.MYSQL.flavor().isMariaDb() && driver.name().startsWith("MARIADB"));
         for (String table : List.of("numbers", "fractions", "strings", "times", "children")) {
             assertSame(
                     driver, connection -> Transcript.detailed(connection, "SELECT * FROM " + table + " t ORDER BY id"));
@@ -45,7 +45,8 @@ assumeFalse(Twins.MYSQL.flavor().isMariaDb() && driver.name().startsWith("MARIAD
 
     @ParameterizedTest
     @EnumSource(names = "CURSOR", mode = EnumSource.Mode.EXCLUDE)
-    void constantsReadAsFromMySql(Driver driver) throws SQLException { Twins.assumeMySql8();
+    void constantsReadAsFromMySql(Driver driver) throws SQLException {
+        Twins.assumeMySql8();
         assertSame(
                 driver,
                 connection -> Transcript.detailed(
@@ -127,7 +128,8 @@ assumeFalse(Twins.MYSQL.flavor().isMariaDb() && driver.name().startsWith("MARIAD
     }
 
     @Test
-    void packetsOverSixteenMegabytesGoBothWays() throws SQLException { Twins.assumeMySql8();
+    void packetsOverSixteenMegabytesGoBothWays() throws SQLException {
+        Twins.assumeMySql8();
         String large = "z".repeat(17 << 20);
         try (Connection mysql = Twins.MYSQL.connect(Twins.DATABASE)) {
             Sql.execute(mysql, "INSERT INTO events VALUES (-1, REPEAT('z', " + large.length() + "))");

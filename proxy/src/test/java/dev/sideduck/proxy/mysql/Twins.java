@@ -1,7 +1,7 @@
 package dev.sideduck.proxy.mysql;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sideduck.proxy.TestSidecar;
 import dev.sideduck.proxy.config.Key;
@@ -84,9 +84,11 @@ final class Twins {
     }
 
     /** For what follows the form of MySQL 8 and later, whatever the source is. */
-static void assumeMySql8() { assumeTrue(SIDECAR.sidecar().replica().latest().catalog().source().isMySqlAtLeast(80000)); }
+    static void assumeMySql8() {
+        assumeTrue(SIDECAR.sidecar().replica().latest().catalog().source().isMySqlAtLeast(80000));
+    }
 
-/** Writes on MySQL, and waits for the copy. */
+    /** Writes on MySQL, and waits for the copy. */
     static void write(String sql) throws SQLException {
         MYSQL.executeIn(DATABASE, sql);
         try (Connection copy = sideduck()) {
