@@ -113,8 +113,9 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
     @Override
     public ReplicaReader openReader() throws SQLException {
         try {
-            return new Reader(database.connect(), publisher);
+            return new Reader(database.connect(), publisher, supervisor::checkStore);
         } catch (StoreException e) {
+            supervisor.checkStore();
             throw new SQLException(e.getMessage(), e);
         }
     }

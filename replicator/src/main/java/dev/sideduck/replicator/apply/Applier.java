@@ -29,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 public final class Applier {
     private static final TableName NO_TABLE = new TableName("", "");
 
+    private static final int BYTES_PER_PENDING_ROW = 64;
+
     private final Workspace workspace;
     private final long pageBytes;
     private final StatementInterpreter interpreter;
@@ -41,7 +43,9 @@ public final class Applier {
     private final Histories histories;
     private final Map<Operation, Long> applied = new EnumMap<>(Operation.class);
 
-    /** {@code pageBytes} bounds how much of the spool is in memory at once. */
+    private long pendingRows;
+
+    /** {@code pageBytes} bounds how much of the spool, or of the index of changed keys, is in memory at once. */
     public Applier(
             StoreConnection store,
             Workspace workspace,
@@ -135,6 +139,9 @@ public final class Applier {
             return;
         }
         cascades.around(event, table, start, () -> NeedsCopyException.blamingRun(name, () -> add(event, name, start)));
+        if (pendingRows * BYTES_PER_PENDING_ROW >= pageBytes) {
+            flush();
+        }
     }
 
     // The table is looked up again, as a foreign-key action may just have changed its state.
@@ -144,7 +151,9 @@ public final class Applier {
         histories.record(event, table);
         if (table.live() != null) {
             drifts.observe(event, Objects.requireNonNull(table.lastSchema()));
-            applied.merge(operation(event), (long) live.writer(table).add(event), Long::sum);
+            long rows = live.writer(table).add(event);
+            pendingRows += rows;
+            applied.merge(operation(event), rows, Long::sum);
         } else if (recopy != null && recopy.staging() != null) {
             spool.add(Spool.ofCopy(recopy.id()), start, name, withoutExcluded(event, table, recopy.staging()));
         }
@@ -210,6 +219,7 @@ public final class Applier {
 
     /** Writes all that is waiting in memory, without committing. */
     public void flush() {
+        pendingRows = 0;
         cascades.settle();
         live.flush();
         spool.flush();

@@ -76,10 +76,13 @@ public final class TransactionAssembler {
             if (!offsets.isDescribed() || !offsets.at().reaches(skipUntil)) {
                 return;
             }
-            boolean applied = offsets.at().equals(skipUntil);
+            // The writer must be told the boundary before the first transaction.
+            FileOffset boundary = skipUntil;
             skipUntil = null;
-            if (applied) {
-                finish(null);
+            if (boundary.file().equals(offsets.at().file())) {
+                give(boundary, null, null);
+            }
+            if (boundary.equals(offsets.at())) {
                 return;
             }
         }
@@ -220,11 +223,16 @@ public final class TransactionAssembler {
         if (finished != null) {
             gtids = finished.applied();
         }
-        lastGiven = offsets.at();
         opener = null;
         xid = null;
         inGroup = false;
         tables.clear();
-        sink.accept(open.take(new Position(lastGiven, offsets.fileCreated(), gtids), xa, finished));
+        give(offsets.at(), xa, finished);
+    }
+
+    private void give(FileOffset end, Transaction.@Nullable Xa xa, @Nullable GtidEvent finished)
+            throws InterruptedException {
+        lastGiven = end;
+        sink.accept(open.take(new Position(end, offsets.fileCreated(), gtids), xa, finished));
     }
 }

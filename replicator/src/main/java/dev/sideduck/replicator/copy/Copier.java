@@ -57,6 +57,7 @@ public final class Copier implements AutoCloseable {
     private final Queue<CopyJob> ended = new ConcurrentLinkedQueue<>();
     private final Semaphore news = new Semaphore(0);
     private final Set<Long> inherited;
+    private int copied;
     private boolean needsSweep = true;
     private long lastProgress = System.nanoTime();
 
@@ -118,6 +119,10 @@ public final class Copier implements AutoCloseable {
                         .collect(Collectors.toSet());
                 writer.run(null, ledger -> ledger.sweep(ids));
                 needsSweep = !running.isEmpty();
+            }
+            if (running.isEmpty() && copied > 0) {
+                log.info("Copied {} {}", copied, copied == 1 ? "table" : "tables");
+                copied = 0;
             }
             if (running.isEmpty() && !polls) {
                 workers.releaseIdle();
@@ -191,6 +196,14 @@ public final class Copier implements AutoCloseable {
             return;
         }
         survey.catchUp();
+        long first = jobs.stream()
+                .filter(job -> Objects.requireNonNull(definitions.tables().get(job.table()))
+                                .stored()
+                        == null)
+                .count();
+        if (first > 0) {
+            log.info("Copying {} {}", first, first == 1 ? "table" : "tables");
+        }
         CascadeGraph cascades = new CascadeGraph(definitions.tables().values());
         for (CopyJob job : jobs) {
             running.put(job.id(), job);
@@ -214,6 +227,7 @@ public final class Copier implements AutoCloseable {
                 retry(job, reasonFor(failure));
             } else if (!job.isAbandoned() || isLive(job.table())) {
                 delays.succeeded(job.table());
+                copied += isLive(job.table()) ? 1 : 0;
             }
             running.remove(job.id());
             needsSweep = true;

@@ -7,6 +7,7 @@ import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.replicator.source.CommitBarrier;
 import dev.sideduck.replicator.source.Queries;
+import dev.sideduck.replicator.types.UndecodableException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -19,6 +20,7 @@ import java.util.stream.Collectors;
  */
 final class ExactSnapshot {
     private static final int TRIES_BEFORE_LOCK = 20;
+    private static final int TRIES_PER_ATTEMPT = 500;
     private static final int GLANCES_PER_TRY = 50;
     private static final int LOCK_WAIT_TIMEOUT = 1205;
     private static final Set<Integer> LOCK_DENIED = Set.of(1044, 1142);
@@ -46,7 +48,7 @@ final class ExactSnapshot {
             return told.get();
         }
         boolean mayLock = true;
-        for (int tries = 1; ; tries++) {
+        for (int tries = 1; tries <= TRIES_PER_ATTEMPT; tries++) {
             FileOffset from = openWindow();
             begin();
             Optional<FileOffset> quiet = closeWindow(from);
@@ -67,6 +69,8 @@ final class ExactSnapshot {
                 }
             }
         }
+        throw new UndecodableException(
+                "it needs a snapshot between two of its writes, and they never pause; give it a primary key, or grant LOCK TABLES");
     }
 
     /** A busy table changes within any window that waits for the stream, but rarely within three quick queries. */

@@ -29,6 +29,9 @@ final class TableCopier {
         }
     }
 
+    /** A small table is ready after its first piece of work, and does not queue again behind large ones. */
+    private record Planned(List<Lane> lanes, @Nullable Ready ready) {}
+
     private final CopyWorkers workers;
     private final Writer writer;
     private final Charsets charsets;
@@ -52,17 +55,28 @@ final class TableCopier {
         if (job.isExact()) {
             return workers.submit(desk -> copyExactly(job, sources, desk)).thenCompose(Ready::publish);
         }
-        return workers.submit(desk -> plan(job, desk, mayHaveBegun)).thenCompose(lanes -> {
-            List<CompletableFuture<Lane>> finished =
-                    lanes.stream().map(lane -> finish(job, lane)).toList();
-            return CompletableFuture.allOf(finished.toArray(CompletableFuture<?>[]::new))
-                    .thenCompose(all -> workers.submit(desk -> ready(
-                            job,
-                            finished.stream().map(CompletableFuture::join).toList(),
-                            desk.source().end(),
-                            null)))
-                    .thenCompose(Ready::publish);
-        });
+        return workers.submit(desk -> {
+                    List<Lane> lanes = plan(job, desk, mayHaveBegun);
+                    return new Planned(
+                            lanes,
+                            lanes.stream().allMatch(Lane::done)
+                                    ? ready(job, lanes, desk.source().end(), null)
+                                    : null);
+                })
+                .thenCompose(planned ->
+                        planned.ready() != null ? planned.ready().publish() : finishAll(job, planned.lanes()));
+    }
+
+    private CompletableFuture<Boolean> finishAll(CopyJob job, List<Lane> lanes) {
+        List<CompletableFuture<Lane>> finished =
+                lanes.stream().map(lane -> finish(job, lane)).toList();
+        return CompletableFuture.allOf(finished.toArray(CompletableFuture<?>[]::new))
+                .thenCompose(all -> workers.submit(desk -> ready(
+                        job,
+                        finished.stream().map(CompletableFuture::join).toList(),
+                        desk.source().end(),
+                        null)))
+                .thenCompose(Ready::publish);
     }
 
     private List<Lane> plan(CopyJob job, Desk desk, boolean mayHaveBegun)

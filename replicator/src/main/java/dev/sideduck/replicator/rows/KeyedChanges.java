@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the last change to each key. */
 final class KeyedChanges implements PendingChanges {
+    private static final long PIECE_BYTES = 4L << 20;
+
     private final TableLayout layout;
     private final CellFormat[] formats;
     private final boolean overlapsCopy;
@@ -105,32 +107,44 @@ final class KeyedChanges implements PendingChanges {
 
     @Override
     public long apply(StoreConnection store, Set<String> plainAscii) {
-        LayoutColumn[] columns = layout.columns().toArray(LayoutColumn[]::new);
-        RowBatch whole = new RowBatch(layout.columns());
         MergedRows merged = new MergedRows(layout, formats, keys);
         for (int key = 0; key < keys.size(); key++) {
-            if (rows[key] instanceof RowsEvent event) {
-                RowImage image = read(event, key);
-                for (int i = 0; i < columns.length; i++) {
-                    image.decode(columns[i], whole.column(i));
-                }
-                whole.endRow();
-            } else if (rows[key] instanceof MergedRow row) {
+            if (rows[key] instanceof MergedRow row) {
                 merged.add(row.isComplete() ? row.detached() : row);
             }
         }
-        whole.checkText(plainAscii);
         if (overlapsCopy && merged.editStoredJson()) {
             throw new NotRepeatableException("a JSON value was logged as differences alone");
         }
-
         long completed = merged.size() == 0 ? 0 : merged.complete(store, plainAscii);
         long deleted = deleteStored(store);
         if (completed > 0) {
             store.execute("INSERT INTO " + layout.sqlName() + " FROM " + MergedRows.COMPLETED);
         }
-        TableStatements.insert(store, layout, whole);
-        return whole.rows() + completed - deleted;
+        return insertWhole(store, plainAscii) + completed - deleted;
+    }
+
+    // In pieces, as decoded rows can be many times the size of logged ones.
+    private long insertWhole(StoreConnection store, Set<String> plainAscii) {
+        LayoutColumn[] columns = layout.columns().toArray(LayoutColumn[]::new);
+        RowBatch piece = new RowBatch(layout.columns());
+        long inserted = 0;
+        for (int key = 0; key < keys.size(); key++) {
+            if (rows[key] instanceof RowsEvent event) {
+                RowImage image = read(event, key);
+                for (int i = 0; i < columns.length; i++) {
+                    image.decode(columns[i], piece.column(i));
+                }
+                piece.endRow();
+            }
+            if (key == keys.size() - 1 || piece.bytes() >= PIECE_BYTES) {
+                piece.checkText(plainAscii);
+                TableStatements.insert(store, layout, piece);
+                inserted += piece.rows();
+                piece.clear();
+            }
+        }
+        return inserted;
     }
 
     private long deleteStored(StoreConnection store) {

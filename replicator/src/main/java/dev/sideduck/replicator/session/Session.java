@@ -171,7 +171,8 @@ public final class Session {
         crew.start("sideduck-prober", prober::run);
         crew.start("sideduck-copier", () -> {
             // The order to start over is done with once a position of the new stream is committed.
-            writer.run(null, ledger -> {});
+            Position start = writer.call(null, (ledger, position) -> position);
+            log.info("Connected to {}{}", config.source(), streams ? ", following the binlog from " + start : "");
             orders.change(state ->
                     state.withResyncs(state.resyncs(), state.startOver() && resumption.gap() == null && streams));
             newCopier.run(survey);

@@ -79,6 +79,7 @@ public final class Supervisor {
         long pauseMillis = SHORTEST_PAUSE.toMillis();
         try {
             while (!stopped) {
+                reopenIfUnusable();
                 if (orders.state().paused()) {
                     interruptions.acquire();
                     continue;
@@ -150,11 +151,28 @@ public final class Supervisor {
             log.atWarn().setCause(expected ? null : failure).log(next.message());
         }
         trouble = next;
+        if (failure instanceof StoreException store && store.fault() == StoreFault.DAMAGED) {
+            reopen(store);
+        }
+    }
+
+    /** Has a fatal error of DuckDB dealt with, which an idle writer would not notice. Safe from any thread. */
+    public void checkStore() {
+        if (!stopped && !database.isUsable()) {
+            interrupt();
+        }
+    }
+
+    private void reopenIfUnusable() {
+        if (!database.isUsable()) {
+            log.warn("DuckDB had a fatal error, so the database is opened again");
+            reopen(null);
+        }
+    }
+
+    private void reopen(@Nullable StoreException damage) {
         try {
-            if (failure instanceof StoreException store
-                    && (store.fault() == StoreFault.DAMAGED || !database.isUsable())) {
-                publisher.reload(() -> database.reopen(store));
-            }
+            publisher.reload(() -> database.reopen(damage));
         } catch (SetupException | StoreException e) {
             trouble = new Trouble("DuckDB failed and cannot be opened again yet: " + e.getMessage(), true);
         }
@@ -185,6 +203,7 @@ public final class Supervisor {
         return new Trouble(
                 "Cannot replicate from " + config.source() + ": "
                         + Objects.requireNonNullElse(root.getMessage(), root.toString())
+                                .replaceFirst("\\.\\s*$", "")
                         + ". Trying again; `sideduck check` tests the connection.",
                 false);
     }

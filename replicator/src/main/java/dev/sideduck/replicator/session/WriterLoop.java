@@ -9,6 +9,7 @@ import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.position.Position;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -114,8 +115,8 @@ final class WriterLoop implements Writer {
         if (alone && !insideTransaction) {
             commit();
         }
-        if (position != null && (!transaction.changes().isEmpty() || transaction.xa() != null)) {
-            FileOffset start = position.at();
+        if (!transaction.changes().isEmpty() || transaction.xa() != null) {
+            FileOffset start = Objects.requireNonNull(position).at();
             batch.run(() -> applier.apply(transaction, start));
         }
         bytes += arrival.bytes();

@@ -13,6 +13,7 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -109,12 +110,12 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    /** Ends all connections and opens the file again, or a new one if {@code fault} says that it is damaged. */
-    public synchronized void reopen(StoreException fault) {
+    /** Ends all connections and opens the file again, or after damage a new one. */
+    public synchronized void reopen(@Nullable StoreException damage) {
         closeFile();
-        if (fault.fault() == StoreFault.DAMAGED) {
+        if (damage != null) {
             try {
-                setAside(String.valueOf(fault.getMessage()));
+                setAside(String.valueOf(damage.getMessage()));
             } catch (IOException e) {
                 throw new SetupException(
                         "Cannot move the damaged file " + directory.databaseFile() + " aside. Move it yourself.", e);

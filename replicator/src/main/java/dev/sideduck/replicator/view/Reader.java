@@ -11,11 +11,13 @@ import org.duckdb.DuckDBConnection;
 public final class Reader implements ReplicaReader {
     private final StoreConnection store;
     private final Publisher publisher;
+    private final Runnable onFailure;
     private boolean begun;
 
-    public Reader(StoreConnection store, Publisher publisher) {
+    public Reader(StoreConnection store, Publisher publisher, Runnable onFailure) {
         this.store = store;
         this.publisher = publisher;
+        this.onFailure = onFailure;
         store.execute("SET streaming_buffer_size = '2MB'");
     }
 
@@ -31,6 +33,7 @@ public final class Reader implements ReplicaReader {
             begun = true;
             return view;
         } catch (StoreException e) {
+            onFailure.run();
             throw new SQLException(e.getMessage(), e);
         }
     }
@@ -43,6 +46,7 @@ public final class Reader implements ReplicaReader {
                 store.executeOften("ROLLBACK");
             }
         } catch (StoreException e) {
+            onFailure.run();
             throw new SQLException(e.getMessage(), e);
         }
     }
