@@ -128,7 +128,8 @@ public final class Session implements SessionValues {
 
     public QueryRequest request(String sql, List<Value> parameters) {
         Preferences current = preferences();
-        return new QueryRequest(sql, parameters, client.user(), current.settings(), this, current.options());
+        Settings settings = parameters.isEmpty() ? current.settings() : current.settings().forPreparedStatement();
+        return new QueryRequest(sql, parameters, client.user(), settings, this, current.options());
     }
 
     public void beginStatement(Cancellation stop) {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param timeNames {@code lc_time_names}
  * @param roundsQuotients whether a division forgets the digits beyond its scale
  * @param rollsUpNoRows whether WITH ROLLUP gives a grand total of no rows
+ * @param derivesParameterTypes whether a parameter is typed by its place in the query, and not as a literal would be
  */
 public record Settings(
         boolean mariaDb,
@@ -31,7 +32,8 @@ public record Settings(
         long maxRecursionDepth,
         boolean ignoresTableNameCase,
         boolean roundsQuotients,
-        boolean rollsUpNoRows) {
+        boolean rollsUpNoRows,
+boolean derivesParameterTypes) {
     public static final long NO_LIMIT = Long.MAX_VALUE;
 
     /**
@@ -56,7 +58,8 @@ public record Settings(
                 number(variable.apply(mariaDb ? "max_recursive_iterations" : "cte_max_recursion_depth", "1000")),
                 !variable.apply("lower_case_table_names", "0").equals("0"),
                 variable.apply("sideduck_source_rounds_quotients", "OFF").equals("ON"),
-                variable.apply("sideduck_source_rolls_up_no_rows", "OFF").equals("ON"));
+                variable.apply("sideduck_source_rolls_up_no_rows", "OFF").equals("ON"),
+false);
     }
 
     /** Whether the source is MariaDB or a MySQL before 8.0, which share much that later versions changed. */
@@ -79,22 +82,17 @@ public record Settings(
 
     /** The settings under which a view's text is read. It is kept in the syntax of the default {@code sql_mode}. */
     public Settings forView(String viewDatabase, Collation viewCollation) {
-        return new Settings(
-                mariaDb,
-                version,
-                viewDatabase,
-                timeZone,
-                sqlMode.withDefaultSyntax(),
-                viewCollation,
-                divPrecisionIncrement,
-                groupConcatMaxLen,
-                NO_LIMIT,
-                defaultWeekFormat,
-                timeNames,
-                maxRecursionDepth,
-                ignoresTableNameCase,
-                roundsQuotients,
-                rollsUpNoRows);
+        return with(viewDatabase, sqlMode.withDefaultSyntax(), viewCollation, false);
+    }
+
+    /** The settings for a statement that was prepared through MySQL's protocol. */
+    public Settings forPreparedStatement() {
+        return with(database, sqlMode, collation, !mariaDb && version >= 80022);
+    }
+
+    private Settings with(@Nullable String newDatabase, SqlMode newMode, Collation newCollation, boolean derives) {
+        return new Settings(mariaDb, version, newDatabase, timeZone, newMode, newCollation, divPrecisionIncrement, groupConcatMaxLen, selectLimit,
+                defaultWeekFormat, timeNames, maxRecursionDepth, ignoresTableNameCase, roundsQuotients, rollsUpNoRows, derives);
     }
 
     private static long number(String text) {

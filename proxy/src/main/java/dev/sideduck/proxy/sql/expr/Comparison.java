@@ -188,6 +188,12 @@ public final class Comparison {
                 .filter(value -> value.kind() != Kind.NULL)
                 .map(number)
                 .toList();
+        if (settings.derivesParameterTypes()
+                && operands.stream().anyMatch(value -> value.type() instanceof ColumnType.Int type && type.bytes() == 8 && type.unsigned())
+                && operands.stream().anyMatch(value -> value.nullable() && value.constant() instanceof Value.Int parameter && parameter.value().signum() < 0)) {
+            // MySQL takes its bits for an unsigned number, and drivers rely on that.
+            throw QueryException.notSupported("comparing a BIGINT UNSIGNED with a negative parameter");
+        }
         int scale = numbers.stream().mapToInt(Expr::scale).max().orElse(0);
         return numbers.stream().anyMatch(Expr::isWideDecimal)
                 ? value -> WideDecimals.unscaled(number.apply(value), scale)

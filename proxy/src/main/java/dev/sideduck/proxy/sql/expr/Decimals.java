@@ -30,10 +30,17 @@ public final class Decimals {
         }
     }
 
+    /** Thirty decimals would leave eight digits before the point, so they are added only to show the value. */
+    public static Expr padded(Expr value, ColumnType type) {
+        return WideDecimals.ofUnscaled(WideDecimals.unscaled(value, Types.scale(type)), type, value.nullable()).withNumber(value);
+    }
+
     /** A value of the given type, from SQL whose scale may be greater: MySQL then keeps the rest out of sight. */
     public static Expr held(String sql, int heldScale, ColumnType type, boolean nullable) {
         int scale = Types.scale(type);
-        if (heldScale <= scale) {
+        if (heldScale < scale && scale == Types.MAX_SCALE) {
+            return padded(Expr.of(sql, Types.decimal(WIDEST, heldScale), nullable), type);
+        } else if (heldScale <= scale) {
             return Expr.of(heldScale == scale ? sql : Sql.cast(sql, widest(scale)), type, nullable);
         }
         ColumnType full = new ColumnType.Decimal(Types.precision(type) + heldScale - scale, heldScale, false, false);

@@ -111,7 +111,7 @@ public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean 
                     true);
         }
         ColumnType type = Types.decimal(number.precision() + SUM_DIGITS, number.scale());
-        if (number.isWideDecimal()) {
+        if (number.precise().isWideDecimal()) {
             Expr held = number.precise();
             Expr sum =
                     WideDecimals.ofUnscaled(call("sum", WideDecimals.unscaled(held, held.scale())), held.type(), true);

@@ -71,14 +71,14 @@ public final class ArithmeticOperators {
             return integers(left, operator, right, precision, unsigned).withNullable(nullable);
         }
         int held = scale(operator, left.precise(), right.precise());
-        if (left.isWideDecimal() || right.isWideDecimal()) {
+        if (left.precise().isWideDecimal() || right.precise().isWideDecimal()) {
             return WideDecimals.calculate(
                             left.precise(), operator, right.precise(), held, Types.decimal(precision, scale))
                     .withNullable(nullable);
         }
         Decimals.widest(held);
         boolean narrow = call.words().contains(IN_64_BITS);
-        boolean widen = !narrow && operator.equals("*") && precision + held - scale > Decimals.NARROW;
+        boolean widen = !narrow && operator.equals("*") && left.precise().precision() + right.precise().precision() > Decimals.NARROW;
         String sql =
                 Sql.infix(decimal(left.precise(), widen, narrow), operator, decimal(right.precise(), false, narrow));
         return Decimals.held(sql, held, Types.decimal(precision, scale), nullable);
@@ -162,7 +162,7 @@ public final class ArithmeticOperators {
             return Literals.decimal(decimal.value().negate());
         } else if (number.constant() instanceof Value.Real real) {
             return Literals.real(-real.value());
-        } else if (number.isWideDecimal()) {
+        } else if (number.precise().isWideDecimal()) {
             return WideDecimals.calculate(
                     Literals.integer(0), "-", number.precise(), number.precise().scale(), number.type());
         }

@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.sql.query;
 
+import dev.sideduck.replicator.schema.ColumnType;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
@@ -37,12 +38,20 @@ final class Constants {
                     ? Literals.bytes(bits.value())
                     : Literals.bits(bits.value(), bits.hexadecimal() || settings.isOlderOrMariaDb());
         } else if (node instanceof Node.Parameter parameter) {
-            return of(parameters.get(parameter.index())).withNullable(true);
+            return parameter(parameters.get(parameter.index())).withNullable(true);
         } else if (node instanceof Node.Temporal temporal) {
             return temporal(temporal);
         }
         Node.Variable variable = (Node.Variable) node;
         return variable.system() ? systemVariable(variable.name()) : userVariable(variable.name());
+    }
+
+    private Expr parameter(Value value) {
+        Expr constant = of(value);
+        if (!settings.derivesParameterTypes() || (constant.kind() != Kind.DATETIME && constant.kind() != Kind.TIME)) {
+            return constant;
+        }
+        return constant.withType(constant.kind() == Kind.TIME ? new ColumnType.Time(6) : new ColumnType.DateTime(6));
     }
 
     private Expr of(Value value) {

@@ -50,6 +50,11 @@ final class ExpressionBinder {
         return values;
     }
 
+    List<Expr> arguments(String function, List<Node> nodes, Scope scope) {
+        List<Expr> values = bind(nodes, scope);
+        return settings.derivesParameterTypes() ? ParameterTypes.derive(function, nodes, values) : values;
+    }
+
     Expr apply(String function, List<Expr> arguments, String... words) {
         return FunctionTable.apply(new Call(function, arguments, List.of(words), settings, volatiles));
     }
@@ -120,7 +125,7 @@ final class ExpressionBinder {
         if (grouping != null) {
             grouping.excuse(excused);
         }
-        List<Expr> arguments = bind(call.arguments(), scope);
+        List<Expr> arguments = arguments(call.name(), call.arguments(), scope);
         if (grouping != null) {
             grouping.excuse(-excused);
         }
