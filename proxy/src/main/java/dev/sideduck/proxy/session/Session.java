@@ -128,7 +128,8 @@ public final class Session implements SessionValues {
 
     public QueryRequest request(String sql, List<Value> parameters) {
         Preferences current = preferences();
-        Settings settings = parameters.isEmpty() ? current.settings() : current.settings().forPreparedStatement();
+        Settings settings =
+                parameters.isEmpty() ? current.settings() : current.settings().forPreparedStatement();
         return new QueryRequest(sql, parameters, client.user(), settings, this, current.options());
     }
 

@@ -33,7 +33,7 @@ public record Settings(
         boolean ignoresTableNameCase,
         boolean roundsQuotients,
         boolean rollsUpNoRows,
-boolean derivesParameterTypes) {
+        boolean derivesParameterTypes) {
     public static final long NO_LIMIT = Long.MAX_VALUE;
 
     /**
@@ -59,7 +59,7 @@ boolean derivesParameterTypes) {
                 !variable.apply("lower_case_table_names", "0").equals("0"),
                 variable.apply("sideduck_source_rounds_quotients", "OFF").equals("ON"),
                 variable.apply("sideduck_source_rolls_up_no_rows", "OFF").equals("ON"),
-false);
+                false);
     }
 
     /** Whether the source is MariaDB or a MySQL before 8.0, which share much that later versions changed. */
@@ -91,8 +91,23 @@ false);
     }
 
     private Settings with(@Nullable String newDatabase, SqlMode newMode, Collation newCollation, boolean derives) {
-        return new Settings(mariaDb, version, newDatabase, timeZone, newMode, newCollation, divPrecisionIncrement, groupConcatMaxLen, selectLimit,
-                defaultWeekFormat, timeNames, maxRecursionDepth, ignoresTableNameCase, roundsQuotients, rollsUpNoRows, derives);
+        return new Settings(
+                mariaDb,
+                version,
+                newDatabase,
+                timeZone,
+                newMode,
+                newCollation,
+                divPrecisionIncrement,
+                groupConcatMaxLen,
+                selectLimit,
+                defaultWeekFormat,
+                timeNames,
+                maxRecursionDepth,
+                ignoresTableNameCase,
+                roundsQuotients,
+                rollsUpNoRows,
+                derives);
     }
 
     private static long number(String text) {

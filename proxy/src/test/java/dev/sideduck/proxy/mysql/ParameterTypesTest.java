@@ -14,7 +14,19 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A server-side parameter gets the type that the source would give it. */
 class ParameterTypesTest {
     @ParameterizedTest
-    @ValueSource(strings = {"price * ?", "price / ?", "? / n", "n + ?", "-?", "price * ? > 10", "SUM(price * ?)", "COALESCE(?, price)", "IF(n, ?, price)", "n = ?"})
+    @ValueSource(
+            strings = {
+                "price * ?",
+                "price / ?",
+                "? / n",
+                "n + ?",
+                "-?",
+                "price * ? > 10",
+                "SUM(price * ?)",
+                "COALESCE(?, price)",
+                "IF(n, ?, price)",
+                "n = ?"
+            })
     void followsTheSource(String expression) throws SQLException {
         Twins.assertSame(Driver.PREPARED, connection -> answers(connection, expression));
     }

@@ -189,8 +189,13 @@ public final class Comparison {
                 .map(number)
                 .toList();
         if (settings.derivesParameterTypes()
-                && operands.stream().anyMatch(value -> value.type() instanceof ColumnType.Int type && type.bytes() == 8 && type.unsigned())
-                && operands.stream().anyMatch(value -> value.nullable() && value.constant() instanceof Value.Int parameter && parameter.value().signum() < 0)) {
+                && operands.stream()
+                        .anyMatch(value ->
+                                value.type() instanceof ColumnType.Int type && type.bytes() == 8 && type.unsigned())
+                && operands.stream()
+                        .anyMatch(value -> value.nullable()
+                                && value.constant() instanceof Value.Int parameter
+                                && parameter.value().signum() < 0)) {
             // MySQL takes its bits for an unsigned number, and drivers rely on that.
             throw QueryException.notSupported("comparing a BIGINT UNSIGNED with a negative parameter");
         }

@@ -32,7 +32,8 @@ public final class Decimals {
 
     /** Thirty decimals would leave eight digits before the point, so they are added only to show the value. */
     public static Expr padded(Expr value, ColumnType type) {
-        return WideDecimals.ofUnscaled(WideDecimals.unscaled(value, Types.scale(type)), type, value.nullable()).withNumber(value);
+        return WideDecimals.ofUnscaled(WideDecimals.unscaled(value, Types.scale(type)), type, value.nullable())
+                .withNumber(value);
     }
 
     /** A value of the given type, from SQL whose scale may be greater: MySQL then keeps the rest out of sight. */

@@ -78,7 +78,9 @@ public final class ArithmeticOperators {
         }
         Decimals.widest(held);
         boolean narrow = call.words().contains(IN_64_BITS);
-        boolean widen = !narrow && operator.equals("*") && left.precise().precision() + right.precise().precision() > Decimals.NARROW;
+        boolean widen = !narrow
+                && operator.equals("*")
+                && left.precise().precision() + right.precise().precision() > Decimals.NARROW;
         String sql =
                 Sql.infix(decimal(left.precise(), widen, narrow), operator, decimal(right.precise(), false, narrow));
         return Decimals.held(sql, held, Types.decimal(precision, scale), nullable);

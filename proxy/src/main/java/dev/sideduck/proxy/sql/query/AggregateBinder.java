@@ -94,7 +94,8 @@ final class AggregateBinder {
                 && node.arguments().size() == 1) {
             Aggregates sums = new Aggregates(grouping::column, false, streamed, settings);
             Node argument = node.arguments().get(0);
-            Expr whole = sums.summand(expressions.arguments(node.name(), node.arguments(), rows).get(0));
+            Expr whole = sums.summand(
+                    expressions.arguments(node.name(), node.arguments(), rows).get(0));
             return sums.ofParts(node.name(), new SplitSums(expressions).parts(argument, whole, rows, grouping));
         }
         List<Expr> arguments = expressions.bind(node.arguments(), rows).stream()

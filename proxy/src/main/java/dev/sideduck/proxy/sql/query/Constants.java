@@ -1,6 +1,5 @@
 package dev.sideduck.proxy.sql.query;
 
-import dev.sideduck.replicator.schema.ColumnType;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
@@ -16,6 +15,7 @@ import dev.sideduck.proxy.sql.function.SessionFunctions;
 import dev.sideduck.proxy.sql.function.Volatiles;
 import dev.sideduck.proxy.sql.parse.Node;
 import dev.sideduck.replicator.schema.Collation;
+import dev.sideduck.replicator.schema.ColumnType;
 import java.util.List;
 
 /** Translates literals, parameters and variables. */

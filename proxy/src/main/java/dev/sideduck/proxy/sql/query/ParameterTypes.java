@@ -39,7 +39,8 @@ final class ParameterTypes {
                 .boxed()
                 .toList();
         Kind beside = operands.stream()
-                .filter(i -> !(nodes.get(i) instanceof Node.Parameter) && arguments.get(i).kind() != Kind.NULL)
+                .filter(i -> !(nodes.get(i) instanceof Node.Parameter)
+                        && arguments.get(i).kind() != Kind.NULL)
                 .map(i -> (arithmetic ? Numbers.toNumber(arguments.get(i)) : arguments.get(i)).kind())
                 .findFirst()
                 .orElse(arithmetic ? Kind.DOUBLE : Kind.TEXT);
@@ -56,21 +57,31 @@ final class ParameterTypes {
         if (beside == Kind.DOUBLE || (beside.isNumber() && parameter.kind() == Kind.DOUBLE)) {
             return Numbers.toDouble(parameter);
         } else if (beside.isNumber() && parameter.kind() == Kind.NULL) {
-            return beside == Kind.DECIMAL ? widest(Expr.of("CAST(NULL AS DECIMAL(1,0))", Types.decimal(1, 0), true)) : Expr.of("CAST(NULL AS BIGINT)", Types.bigint(21), true);
-        } else if (beside.isNumber() && parameter.constant() instanceof Value.Text text && text.value().matches("-?\\d{1,18}(\\.\\d{1,18})?")) {
+            return beside == Kind.DECIMAL
+                    ? widest(Expr.of("CAST(NULL AS DECIMAL(1,0))", Types.decimal(1, 0), true))
+                    : Expr.of("CAST(NULL AS BIGINT)", Types.bigint(21), true);
+        } else if (beside.isNumber()
+                && parameter.constant() instanceof Value.Text text
+                && text.value().matches("-?\\d{1,18}(\\.\\d{1,18})?")) {
             BigDecimal number = new BigDecimal(text.value());
-            return converted(number.scale() == 0 ? Literals.integer(number.longValue()) : Literals.decimal(number), beside);
+            return converted(
+                    number.scale() == 0 ? Literals.integer(number.longValue()) : Literals.decimal(number), beside);
         } else if (beside.isNumber() && parameter.kind().isNumber()) {
             return beside.isInteger() && parameter.kind() == Kind.INT ? parameter : widest(parameter);
-        } else if (beside.isNumber() || (beside.isTemporal() && parameter.kind() != Kind.NULL && !parameter.kind().isTemporal())) {
+        } else if (beside.isNumber()
+                || (beside.isTemporal()
+                        && parameter.kind() != Kind.NULL
+                        && !parameter.kind().isTemporal())) {
             throw QueryException.notSupported("a " + parameter.kind() + " parameter beside a " + beside + " value");
         }
         return parameter;
     }
 
     private static Expr widest(Expr number) {
-        String sql = number.kind() == Kind.INT ? Sql.cast(number, "DECIMAL(" + number.precision() + ",0)") : number.sql();
+        String sql =
+                number.kind() == Kind.INT ? Sql.cast(number, "DECIMAL(" + number.precision() + ",0)") : number.sql();
         Expr own = Expr.of(sql, Types.decimal(number.precision(), number.scale()), true);
-        return Decimals.padded(own, Types.decimal(Types.MAX_PRECISION, Types.MAX_SCALE)).withShown(Sql.cast(own, "VARCHAR"));
+        return Decimals.padded(own, Types.decimal(Types.MAX_PRECISION, Types.MAX_SCALE))
+                .withShown(Sql.cast(own, "VARCHAR"));
     }
 }

@@ -48,7 +48,7 @@ final class SplitSums {
     private static boolean isArithmetic(Node node) {
         return node instanceof Node.Call call
                 ? OPERATORS.contains(call.name()) && call.arguments().stream().allMatch(SplitSums::isArithmetic)
-                : node instanceof Node.Name || node instanceof Node.Literal ;
+                : node instanceof Node.Name || node instanceof Node.Literal;
     }
 
     private Expr build(Node node, Scope rows, UnaryOperator<Expr> leaf, String... words) {
