@@ -56,12 +56,17 @@ public final class ResponseStream extends OutputStream {
 
     private void sendIfFull() throws IOException {
         if (chunk().readableBytes() >= CHUNK_BYTES) {
-            exchange.sendPart(mediaType, take());
-            if (!exchange.channel().eventLoop().inEventLoop()) {
-                exchange.awaitClient();
-            }
-            onProgress.run();
+            push();
         }
+    }
+
+    /** Sends what was written so far. {@code flush} does not, as libraries call it when they please. */
+    public void push() throws IOException {
+        exchange.sendPart(mediaType, take());
+        if (!exchange.channel().eventLoop().inEventLoop()) {
+            exchange.awaitClient();
+        }
+        onProgress.run();
     }
 
     /** Says that the body is whole. */

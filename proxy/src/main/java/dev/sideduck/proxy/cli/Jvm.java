@@ -1,26 +1,16 @@
 package dev.sideduck.proxy.cli;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
-import dev.sideduck.replicator.SetupException;
-import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Field;
 import java.lang.reflect.Proxy;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.apache.arrow.c.jni.JniWrapper;
-import org.slf4j.LoggerFactory;
 
 /** Does in the process what would otherwise take flags for {@code java}. */
 final class Jvm {
-    private static final Pattern UNPACKED =
-            Pattern.compile("/.*/(libduckdb_java\\d+\\.so|jnilib-\\d+\\.tmp)$", Pattern.MULTILINE);
     private static final long HEAP_CHECK_NANOS = 250_000_000;
 
     /** Leaving without a clean close loses nothing that was committed. */
@@ -36,37 +26,6 @@ final class Jvm {
             warned.setBoolean(null, true);
         } catch (ReflectiveOperationException olderJdk) {
             // It has no such warning.
-        }
-    }
-
-    /** Unpacking DuckDB's library is the longest step of start-up, so it runs beside the others. */
-    static void loadLibrariesEarly() {
-        daemon("load-duckdb", () -> {
-            try {
-                Class.forName("org.duckdb.DuckDBNative");
-            } catch (ClassNotFoundException | LinkageError e) {
-                // loadLibraries meets the same failure, and reports it.
-            }
-        });
-    }
-
-    /** Loads the native libraries and deletes their unpacked files, which a hard kill would otherwise leave behind. */
-    static void loadLibraries() {
-        try {
-            JniWrapper.get();
-            Class.forName("org.duckdb.DuckDBNative");
-        } catch (ClassNotFoundException | LinkageError | IllegalStateException e) {
-            throw new SetupException(
-                    "DuckDB's library cannot be loaded (" + e + "). It needs glibc, and 80 MB in a temporary folder"
-                            + " that allows execution; choose one with -Djava.io.tmpdir=DIR.",
-                    e);
-        }
-        try {
-            for (Matcher library = UNPACKED.matcher(Files.readString(Path.of("/proc/self/maps"))); library.find(); ) {
-                Files.deleteIfExists(Path.of(library.group()));
-            }
-        } catch (IOException e) {
-            LoggerFactory.getLogger(Jvm.class).debug("The unpacked libraries stay until exit: {}", e.toString());
         }
     }
 

@@ -27,7 +27,7 @@ public final class Main {
     public static void main(String[] arguments) {
         Jvm.silenceUnsafeWarning();
         if (arguments.length > 0 && arguments[0].matches("run|sync")) {
-            Jvm.loadLibrariesEarly();
+            NativeLibraries.loadEarly();
         }
         System.exit(execute(arguments, System.getenv()).status());
     }
@@ -40,7 +40,8 @@ public final class Main {
                 new StatusCommand(),
                 SwitchCommand.PAUSE,
                 SwitchCommand.RESUME,
-                new ResyncCommand());
+                new ResyncCommand(),
+                new BackupCommand());
         CommandLine line = commandLine(commands);
         try {
             ParseResult parsed = line.parseArgs(arguments);

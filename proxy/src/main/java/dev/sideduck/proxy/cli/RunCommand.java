@@ -32,7 +32,7 @@ final class RunCommand implements Command {
         Jvm.onStopSignal(() -> stop.complete(Exit.OK));
         StartupChecks checks = new StartupChecks(config.replicator(), () -> stop.complete(Exit.FAILED));
         try {
-            Jvm.loadLibraries();
+            NativeLibraries.load();
             Jvm.keepHeapWithin(config.memory().heap());
             checks.awaitFirstRound();
             if (!stop.isDone()) {

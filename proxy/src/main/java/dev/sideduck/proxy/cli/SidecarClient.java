@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class SidecarClient {
     static final ObjectMapper JSON = new ObjectMapper();
     private static final int CONNECT_MILLIS = 5000;
+    private static final int LONGEST_PROBLEM = 64 << 10;
     private static final Duration ANSWER_TIMEOUT = Duration.ofMinutes(2);
 
     private final Listeners listeners;
@@ -87,14 +88,24 @@ final class SidecarClient {
         if (status == HttpURLConnection.HTTP_OK) {
             return call.getInputStream();
         }
-        String problem = call.getErrorStream() == null ? "" : text(call.getErrorStream());
-        String detail = JSON.readTree(problem.startsWith("{") ? problem : "{}")
-                .path("detail")
-                .asText();
+        String detail = problemDetail(call);
         if (status == HttpURLConnection.HTTP_BAD_REQUEST || status == HttpURLConnection.HTTP_CONFLICT) {
             throw new SetupException(detail);
         }
         throw new IOException(address + " answered " + status + " to the user '" + credentials + "'. " + detail);
+    }
+
+    /** What a failed answer says is wrong; empty if it is not a sidecar's. */
+    static String problemDetail(HttpURLConnection call) {
+        try (InputStream problem = call.getErrorStream()) {
+            return problem == null
+                    ? ""
+                    : JSON.readTree(problem.readNBytes(LONGEST_PROBLEM))
+                            .path("detail")
+                            .asText();
+        } catch (IOException notJson) {
+            return "";
+        }
     }
 
     private HttpURLConnection connection(String path) throws IOException {
@@ -106,6 +117,7 @@ final class SidecarClient {
             // Only the sidecar's own certificate is trusted, whatever names it has.
             secure.setHostnameVerifier((name, session) -> true);
         }
+        call.setInstanceFollowRedirects(false);
         call.setConnectTimeout(CONNECT_MILLIS);
         call.setRequestProperty("Accept", "*/*");
         call.setRequestProperty("Authorization", credentials.header());

@@ -45,10 +45,11 @@ final class SyncCommand implements Command {
             return Exit.FAILED;
         }
         try {
-            Jvm.loadLibraries();
+            NativeLibraries.load();
             Jvm.keepHeapWithin(config.memory().heap());
             ReplicaStatus status;
-            try (Replicator replicator = Replicator.start(config.replicator(), ReplicationListener.NONE)) {
+            try (Replicator replicator =
+                    Replicator.start(config.replicator(), ReplicationListener.NONE, Sidecar.seed(config))) {
                 status = catchUp(replicator, start);
             }
             log.info(

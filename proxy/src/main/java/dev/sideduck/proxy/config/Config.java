@@ -18,7 +18,8 @@ public record Config(
         Listeners listeners,
         MemoryBudget memory,
         QueryLimits queries,
-        @Nullable SourceConfig proxy) {
+        @Nullable SourceConfig proxy,
+        @Nullable SeedLocation seed) {
 
     public static Config of(Layers layers) {
         SourceConfig source = source(layers);
@@ -33,7 +34,14 @@ public record Config(
                 memory.duckDb(),
                 memory.replicationBuffers(),
                 layers.get(Key.DRIFT).choice(DriftPolicy.class));
-        return new Config(replicator, users, listeners, memory, queries(layers, memory), proxy(layers, source));
+        return new Config(
+                replicator,
+                users,
+                listeners,
+                memory,
+                queries(layers, memory),
+                proxy(layers, source),
+                SeedLocation.of(layers).orElse(null));
     }
 
     /** The accounts alone, for commands that talk to a running sidecar. */

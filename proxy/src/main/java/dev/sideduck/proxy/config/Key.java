@@ -12,6 +12,7 @@ public enum Key {
     SOURCE_SSL_MODE("MODE", null, "DISABLED, PREFERRED, REQUIRED, VERIFY_CA or VERIFY_IDENTITY."),
     SOURCE_SSL_CA("FILE", null, "The PEM certificate of the authority that signed the source's."),
     DATA("DIR", "./data", "Where the copy is kept."),
+    SEED_FROM("URL|FILE", null, "A peer's HTTP address or a backup, from which an empty data directory starts."),
     TABLES("LIST", null, "The tables to replicate, such as shop.orders,shop.item_*; all if unset."),
     DRIFT("POLICY", "add", "For a new column on the source: add, skip or pause."),
     USERS("LIST", null, "Accounts for clients; if unset, they log in with the source's user and password."),

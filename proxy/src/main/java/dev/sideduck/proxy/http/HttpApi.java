@@ -40,6 +40,7 @@ public final class HttpApi implements HttpService, AutoCloseable {
                         "/v1/status",
                         (exchange, user) -> exchange.send(StatusJson.of(replica.status(), user)))
                 .add(HttpMethod.GET, "/v1/events", events)
+                .add(HttpMethod.GET, BackupEndpoint.PATH, new BackupEndpoint(replica))
                 .add(HttpMethod.GET, "/v1/openapi.yaml", new Asset("openapi.yaml", "application/yaml"))
                 .add(HttpMethod.GET, "/", new Asset("index.html", "text/html; charset=utf-8"))
                 .add(HttpMethod.GET, "/page.css", new Asset("page.css", "text/css; charset=utf-8"))

@@ -129,6 +129,24 @@ paths:
           $ref: "#/components/responses/Drifts"
         default:
           $ref: "#/components/responses/Problem"
+  /v1/backup:
+    get:
+      operationId: backup
+      summary: All tables as of one commit
+      description: For administrators. The answer is 503 until every table has had its first copy.
+      parameters:
+        - name: format
+          in: query
+          description: sideduck seeds another sidecar; parquet is for other engines.
+          schema: {type: string, enum: [sideduck, parquet], default: sideduck}
+      responses:
+        "200":
+          description: manifest.json, then a Parquet file for each table. A later failure breaks the connection.
+          content:
+            application/zip:
+              schema: {type: string, format: binary}
+        default:
+          $ref: "#/components/responses/Problem"
   /v1/openapi.yaml:
     get:
       operationId: openapi

@@ -7,12 +7,15 @@ import dev.sideduck.proxy.TestSidecar;
 import dev.sideduck.proxy.config.Key;
 import dev.sideduck.proxy.config.Layers;
 import dev.sideduck.proxy.config.Listeners;
+import dev.sideduck.proxy.config.SeedLocation;
 import dev.sideduck.replicator.SetupException;
 import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.Programs;
 import dev.sideduck.testkit.Sql;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPair;
@@ -25,6 +28,7 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import javax.net.ssl.SSLException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -95,6 +99,13 @@ class TlsTest {
             assertThat(new SidecarClient(new Layers(flags, Map.of(), null)).get("/v1/status"))
                     .contains("\"ready\":true");
             assertThatThrownBy(() -> sidecar.http().get("/v1/status")).isInstanceOf(UncheckedIOException.class);
+            SeedLocation.Web peer = new SeedLocation.Web(URI.create("https://127.0.0.1:" + sidecar.port(Key.HTTP_PORT))
+                    .toURL());
+            try (InputStream backup = new WebSeed(peer, sidecar.config().users(), own).open()) {
+                assertThat(backup).isNotEmpty();
+            }
+            assertThatThrownBy(new WebSeed(peer, sidecar.config().users(), other)::open)
+                    .hasCauseInstanceOf(SSLException.class);
             flags.put(Key.TLS_CERT, other.chain().toString());
             assertThatThrownBy(() -> new SidecarClient(new Layers(flags, Map.of(), null)).get("/v1/status"))
                     .isInstanceOf(IOException.class);
