@@ -54,7 +54,7 @@ public final class Ports implements AutoCloseable {
         schema = new InformationSchema(replica);
         queries = new QueryService(replica, config.queries(), schema, metrics);
         forwarding = config.proxy() == null ? null : new Forwarding(config.proxy(), metrics.forwardingCounter());
-        api = new HttpApi(config, replica, queries, log);
+        api = new HttpApi(config, replica, queries, schema, log);
     }
 
     /** Throws a {@link SetupException} if a port is taken or the certificate cannot be used. */

@@ -10,7 +10,10 @@ import dev.sideduck.proxy.auth.User;
 import dev.sideduck.proxy.auth.Users;
 import dev.sideduck.proxy.config.Config;
 import dev.sideduck.proxy.log.RecentLog;
+import dev.sideduck.proxy.metadata.InformationSchema;
 import dev.sideduck.proxy.query.QueryService;
+import dev.sideduck.proxy.statement.Processes;
+import dev.sideduck.proxy.statement.Server;
 import dev.sideduck.replicator.Replicator;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
@@ -26,7 +29,7 @@ public final class HttpApi implements HttpService, AutoCloseable {
     private final boolean loopbackNamesOnly;
     private final EventStream events;
 
-    public HttpApi(Config config, Replicator replica, QueryService queries, RecentLog log) {
+    public HttpApi(Config config, Replicator replica, QueryService queries, InformationSchema schema, RecentLog log) {
         this.users = config.users();
         // With TLS, the certificate vouches for the name.
         this.loopbackNamesOnly = config.listeners().http().getAddress().isLoopbackAddress()
@@ -34,7 +37,10 @@ public final class HttpApi implements HttpService, AutoCloseable {
         QueryRequests requests =
                 new QueryRequests(replica, config.replicator().source().database());
         this.events = new EventStream(replica, log);
-        routes.add(HttpMethod.POST, "/v1/query", new QueryEndpoint(requests, queries))
+        routes.add(
+                        HttpMethod.POST,
+                        "/v1/query",
+                        new QueryEndpoint(requests, new Server(queries, schema, new Processes())))
                 .add(
                         HttpMethod.GET,
                         "/v1/status",

@@ -12,6 +12,8 @@ import dev.sideduck.proxy.query.Failures;
 import dev.sideduck.proxy.query.QueryRequest;
 import dev.sideduck.proxy.query.QueryResult;
 import dev.sideduck.proxy.query.QueryService;
+import dev.sideduck.proxy.session.Session;
+import dev.sideduck.proxy.statement.Server;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import java.io.IOException;
 import java.time.ZoneId;
@@ -24,10 +26,12 @@ final class QueryEndpoint implements Endpoint {
 
     private final QueryRequests requests;
     private final QueryService queries;
+    private final Listings listings;
 
-    QueryEndpoint(QueryRequests requests, QueryService queries) {
+    QueryEndpoint(QueryRequests requests, Server server) {
         this.requests = requests;
-        this.queries = queries;
+        this.queries = server.queries();
+        this.listings = new Listings(server);
     }
 
     @Override
@@ -35,7 +39,8 @@ final class QueryEndpoint implements Endpoint {
         ResultFormat format = ResultFormat.accepted(exchange.request().headers().get(HttpHeaderNames.ACCEPT));
         QueryBody body = QueryBody.parse(exchange.body());
         try {
-            QueryRequest request = requests.of(body, format, user, exchange.channel());
+            Session session = requests.session(body, user, exchange.channel());
+            QueryRequest request = QueryRequests.of(body, format, session);
             ZoneId zone = request.settings().timeZone();
             QueryResult hit = queries.cached(request);
             if (hit != null) {
@@ -44,8 +49,10 @@ final class QueryEndpoint implements Endpoint {
             }
             Cancellation cancellation = new Cancellation();
             exchange.onLeave(cancellation::cancel);
-            queries.workers()
-                    .execute(() -> send(exchange, format, zone, () -> queries.open(request, null, cancellation)));
+            Supplier<QueryResult> query = Listings.covers(request)
+                    ? () -> listings.open(request, session, cancellation)
+                    : () -> queries.open(request, null, cancellation);
+            queries.workers().execute(() -> send(exchange, format, zone, query));
         } catch (QueryException e) {
             throw Problems.of(e);
         }

@@ -32,21 +32,25 @@ final class QueryRequests {
         this.defaultDatabase = defaultDatabase;
     }
 
-    QueryRequest of(QueryBody body, ResultFormat format, User user, Channel channel) {
+    Session session(QueryBody body, User user, Channel channel) {
         String host = channel.remoteAddress() instanceof InetSocketAddress address ? address.getHostString() : "";
         Session session = new Session(replica, new Session.Client(0, user, host), globals);
+        // The name is checked with each table's, after any wait for fresh data that may create it.
+        session.database(body.database() == null || body.database().isEmpty() ? defaultDatabase : body.database());
+        return session;
+    }
+
+    static QueryRequest of(QueryBody body, ResultFormat format, Session session) {
         QueryOptions options = new QueryOptions(
                 dialect(body.dialect()),
                 body.fresh(),
                 body.maxLag(),
                 body.timeout(),
                 format == ResultFormat.ARROW ? ResultForm.ARROW : ResultForm.TEXT);
-        // The name is checked with each table's, after any wait for fresh data that may create it.
-        session.database(body.database() == null || body.database().isEmpty() ? defaultDatabase : body.database());
         return new QueryRequest(
                 body.sql(),
                 body.params().stream().map(QueryRequests::value).toList(),
-                user,
+                session.client().user(),
                 session.settings(),
                 session,
                 options);

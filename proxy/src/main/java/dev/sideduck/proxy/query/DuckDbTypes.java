@@ -13,8 +13,7 @@ final class DuckDbTypes {
     private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\((\\d+),\\s*(\\d+)\\)");
     private static final Set<String> NESTED = Set.of("STRUCT", "MAP", "UNION", "TUPLE", "VARIANT");
     private static final ColumnType DOUBLE = new ColumnType.Floating(8, OPEN, OPEN, false, false);
-    private static final ColumnType TEXT =
-            new ColumnType.Text(ColumnType.Size.VARYING, 16383, new Collation("utf8mb4_bin"));
+    static final ColumnType TEXT = new ColumnType.Text(ColumnType.Size.VARYING, 16383, new Collation("utf8mb4_bin"));
 
     /** An expression whose value is in the stored form of {@code type}. */
     record Output(String expression, @Nullable ColumnType type) {}

@@ -2,10 +2,13 @@ package dev.sideduck.proxy.query;
 
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.result.ResultFormat;
+import dev.sideduck.proxy.result.Rows;
 import dev.sideduck.replicator.Replica;
 import dev.sideduck.replicator.ReplicaView;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -113,6 +116,15 @@ public final class QueryService implements AutoCloseable {
                 }
             });
         }
+    }
+
+    /** Rows that did not come from DuckDB, in the form of those that do. */
+    public QueryResult resultOf(Rows rows, ResultFormat format) {
+        ReplicaView view = replica.latest();
+        QueryResult.Head head =
+                new QueryResult.Head(ListedRows.plan(rows), view.lagSeconds(List.of()), view.position(), false);
+        Batches batches = ListedRows.store(rows, format, engine.allocator()).read(engine.allocator());
+        return new QueryResult(head, batches, engine.allocator(), outcome -> {});
     }
 
     private QueryResult openAlone(QueryRequest request, Execution execution) {

@@ -139,6 +139,22 @@ class HttpQueryTest {
     }
 
     @Test
+    void listsAndExplains() {
+        assertThat(rows(Map.of("sql", "show tables", "fresh", true))).isEqualTo("[[\"hidden\"],[\"kinds\"]]");
+        assertThat(rows(Map.of("sql", "SHOW TABLES LIKE 'none'"))).isEqualTo("[]");
+        assertThat(rows(Map.of("sql", "DESCRIBE hidden")))
+                .startsWith("[[\"id\",\"int")
+                .endsWith("\"NO\",\"PRI\",null,\"\"]]");
+        assertThat(rows(Map.of("sql", "SHOW INDEX FROM hidden"))).startsWith("[[\"hidden\",0,\"PRIMARY\",1,");
+        assertThat(rows(duckDb("EXPLAIN FROM kinds"))).contains("Route: duckdb");
+        assertThat(http.as("clerk", "c")
+                        .post(PATH, Map.of("sql", "SHOW TABLES"))
+                        .body())
+                .contains("kinds")
+                .doesNotContain("hidden");
+    }
+
+    @Test
     void writesLinesAndCsv() {
         Map<String, Object> request = duckDb("SELECT 1 a, NULL a, '' \"b,\", '=1+2' c, '+1 555' d, -1 e, 'x\"' f");
 
