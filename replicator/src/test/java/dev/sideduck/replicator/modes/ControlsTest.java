@@ -77,6 +77,17 @@ class ControlsTest {
     }
 
     @Test
+    void aChangeOfTheSourcesTimeZoneIsNoticed() {
+        try (MySqlServer own = MySqlServer.start();
+                Sidecar following = new Sidecar(own, null).start().awaitFresh()) {
+            own.execute("SET GLOBAL time_zone = '+05:45'");
+            Await.untilPasses(() -> assertThat(
+                            following.replicator().latest().catalog().source().timeZone())
+                    .isEqualTo("+05:45"));
+        }
+    }
+
+    @Test
     void aSkippedColumnStaysOutThroughRenamesAndRestarts() {
         sidecar.start().awaitFresh().replicator().setDriftPolicy(DriftPolicy.SKIP);
         server.executeIn(
