@@ -20,6 +20,8 @@ tests:
       - {series: 'sideduck_disk_size_bytes{pod="a"}', values: 100x41}
       - {series: 'sideduck_disk_free_bytes{pod="b"}', values: 11x41}
       - {series: 'sideduck_disk_size_bytes{pod="b"}', values: 100x41}
+      - {series: 'sideduck_verify_differing_rows{pod="a", table="shop.orders"}', values: 0 3x40}
+      - {series: 'sideduck_verify_differing_rows{pod="b", table="shop.orders"}', values: 3 0x40}
     alert_rule_test:
       - {eval_time: 3m, alertname: SideduckDown}
       - {eval_time: 3m, alertname: SideduckLagging}
@@ -51,3 +53,8 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, pod: a}
             exp_annotations: {summary: Less than a tenth of Sideduck's volume in a is free.}
+      - eval_time: 35m
+        alertname: SideduckTableDiffers
+        exp_alerts:
+          - exp_labels: {severity: critical, pod: a, table: shop.orders}
+            exp_annotations: {summary: shop.orders in a differs from MySQL. Run sideduck verify --repair.}

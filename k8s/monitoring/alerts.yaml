@@ -36,3 +36,8 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: Less than a tenth of Sideduck's volume in {{ $labels.pod }} is free.
+        - alert: SideduckTableDiffers
+          expr: sideduck_verify_differing_rows > 0
+          labels: {severity: critical}
+          annotations:
+            summary: "{{ $labels.table }} in {{ $labels.pod }} differs from MySQL. Run sideduck verify --repair."

@@ -13,6 +13,9 @@ import dev.sideduck.replicator.store.Orders;
 import dev.sideduck.replicator.store.StoreException;
 import dev.sideduck.replicator.store.StoreFault;
 import dev.sideduck.replicator.store.TrackedTable;
+import dev.sideduck.replicator.verify.Replication;
+import dev.sideduck.replicator.verify.Verifier;
+import dev.sideduck.replicator.verify.VerifySettings;
 import dev.sideduck.replicator.view.CommitView;
 import dev.sideduck.replicator.view.Publisher;
 import dev.sideduck.replicator.view.Reader;
@@ -44,6 +47,7 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
     private final Supervisor supervisor;
     private final Backups backups;
     private final Seeding seeding;
+    private final long bufferBytes;
     private volatile boolean ready;
 
     private Replicator(
@@ -51,6 +55,7 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
         this.fingerprint = Selection.fingerprint(config.source().database(), config.rules());
         this.directory = directory;
         this.database = database;
+        this.bufferBytes = config.bufferBytes();
         this.publisher = publisher(config, database);
         this.orders = new Orders(database, config.drift());
         this.supervisor = new Supervisor(config, database, publisher, orders, listener);
@@ -244,6 +249,12 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
                         publisher.latest().contents().definitions().drifts().stream(),
                         state.paused() ? state.blocking().stream() : Stream.of())
                 .toList();
+    }
+
+    /** Starts the one verifier, which the caller closes before the replicator. */
+    public Verifier startVerifier(VerifySettings settings) {
+        Replication replication = new Replication(this, publisher, supervisor::link, settings.patience());
+        return new Verifier(settings, replication, database, bufferBytes / 4);
     }
 
     /** Commits the whole transactions that have arrived, and leaves a file that any DuckDB tool can open. */

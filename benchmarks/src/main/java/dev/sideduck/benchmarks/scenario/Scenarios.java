@@ -39,6 +39,9 @@ public final class Scenarios {
         all.put("results", Results::run);
         all.put("cached", CachedQuery::run);
         all.put("metadata", Metadata::run);
+        all.put("verify", new Verify("a narrow table", Shape.NARROW, rows));
+        all.put("verify-wide", new Verify("a wide table with text and JSON", Shape.WIDE, fewer));
+        all.put("verify-string-key", new Verify("a table with a string key", Shape.STRING_KEYED, 2 * fewer));
         all.put("tpch", Analytics::run);
         all.put("memory", Footprint::run);
         all.put("soak", Soak::run);

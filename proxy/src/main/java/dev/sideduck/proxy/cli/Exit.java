@@ -7,7 +7,9 @@ enum Exit {
     /** The command line itself is wrong. */
     USAGE(2),
     /** No sidecar answered, or it refused the log-in. */
-    UNREACHABLE(3);
+    UNREACHABLE(3),
+    /** A verification found no difference, but could not compare everything. */
+    INCOMPLETE(4);
 
     private final int status;
 

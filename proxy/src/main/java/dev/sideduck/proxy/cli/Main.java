@@ -41,6 +41,7 @@ public final class Main {
                 SwitchCommand.PAUSE,
                 SwitchCommand.RESUME,
                 new ResyncCommand(),
+                new VerifyCommand(),
                 new BackupCommand());
         CommandLine line = commandLine(commands);
         try {

@@ -15,6 +15,7 @@ import dev.sideduck.proxy.mysql.MySqlPort;
 import dev.sideduck.proxy.query.QueryService;
 import dev.sideduck.replicator.Replicator;
 import dev.sideduck.replicator.SetupException;
+import dev.sideduck.replicator.verify.Verifier;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -47,6 +48,7 @@ public final class Ports implements AutoCloseable {
     private final Map<Key, Channel> listening = new EnumMap<>(Key.class);
     private final InformationSchema schema;
     private final QueryService queries;
+    private final Verifier verifier;
     private final HttpApi api;
     private final @Nullable Forwarding forwarding;
 
@@ -54,7 +56,9 @@ public final class Ports implements AutoCloseable {
         schema = new InformationSchema(replica);
         queries = new QueryService(replica, config.queries(), schema, metrics);
         forwarding = config.proxy() == null ? null : new Forwarding(config.proxy(), metrics.forwardingCounter());
-        api = new HttpApi(config, replica, queries, schema, log);
+        verifier = replica.startVerifier(config.verify());
+        metrics.watch(verifier);
+        api = new HttpApi(config, replica, queries, schema, verifier, log);
     }
 
     /** Throws a {@link SetupException} if a port is taken or the certificate cannot be used. */
@@ -127,6 +131,7 @@ public final class Ports implements AutoCloseable {
         probes.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly(1000);
         clients.shutdownGracefully(20, 500, TimeUnit.MILLISECONDS).awaitUninterruptibly(1000);
         api.close();
+        verifier.close();
         queries.close();
         if (forwarding != null) {
             forwarding.close();

@@ -67,7 +67,7 @@ final class StatusCommand implements RemoteCommand {
                 : " " + Math.min(99, 100 * table.path("copied_rows").asLong() / expected) + "%";
     }
 
-    private static String columns(List<List<String>> rows) {
+    static String columns(List<List<String>> rows) {
         int[] widths = new int[rows.get(0).size()];
         for (List<String> row : rows) {
             for (int i = 0; i < widths.length; i++) {

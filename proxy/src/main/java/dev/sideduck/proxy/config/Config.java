@@ -6,6 +6,7 @@ import dev.sideduck.replicator.DriftPolicy;
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.SetupException;
 import dev.sideduck.replicator.SourceConfig;
+import dev.sideduck.replicator.verify.VerifySettings;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -18,6 +19,7 @@ public record Config(
         Listeners listeners,
         MemoryBudget memory,
         QueryLimits queries,
+        VerifySettings verify,
         @Nullable SourceConfig proxy,
         @Nullable SeedLocation seed) {
 
@@ -40,6 +42,7 @@ public record Config(
                 listeners,
                 memory,
                 queries(layers, memory),
+                verify(layers),
                 proxy(layers, source),
                 SeedLocation.of(layers).orElse(null));
     }
@@ -99,6 +102,20 @@ public record Config(
                 layers.get(Key.IDLE_TIMEOUT).duration(),
                 memory.results(),
                 layers.find(Key.CACHE).map(item -> cache(item, memory)).orElse(memory.caches()));
+    }
+
+    private static VerifySettings verify(Layers layers) {
+        Item rate = layers.get(Key.VERIFY_RATE);
+        Item every = layers.get(Key.VERIFY_EVERY);
+        return new VerifySettings(
+                isOff(rate) ? 0 : rate.integer(1, 100_000_000),
+                isOff(every) ? null : every.duration(),
+                layers.get(Key.VERIFY_REPAIR).flag(),
+                VerifySettings.PATIENCE);
+    }
+
+    private static boolean isOff(Item setting) {
+        return setting.lowerCase().matches("off|false|no");
     }
 
     private static long cache(Item setting, MemoryBudget memory) {

@@ -33,6 +33,9 @@ public enum Key {
     QUERY_QUEUE("COUNT", "256", "Queries that may wait for their turn."),
     QUERY_TIMEOUT("TIME", "1h", "The longest life of a query or a transaction's snapshot."),
     IDLE_TIMEOUT("TIME", "60s", "How long a result or a snapshot waits for a client that does not use it."),
+    VERIFY_EVERY("TIME", "off", "How often to compare all tables with the source."),
+    VERIFY_REPAIR("BOOL", "false", "Whether those scheduled verifications repair what differs."),
+    VERIFY_RATE("COUNT", "100000", "The most rows a second that a verification reads from the source, or off."),
     LOG_FORMAT("FORMAT", "text", "text or json."),
     LOG_LEVEL("LEVEL", "info", "debug, info, warn or error.");
 

@@ -15,6 +15,7 @@ import dev.sideduck.proxy.query.QueryService;
 import dev.sideduck.proxy.statement.Processes;
 import dev.sideduck.proxy.statement.Server;
 import dev.sideduck.replicator.Replicator;
+import dev.sideduck.replicator.verify.Verifier;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
@@ -29,7 +30,13 @@ public final class HttpApi implements HttpService, AutoCloseable {
     private final boolean loopbackNamesOnly;
     private final EventStream events;
 
-    public HttpApi(Config config, Replicator replica, QueryService queries, InformationSchema schema, RecentLog log) {
+    public HttpApi(
+            Config config,
+            Replicator replica,
+            QueryService queries,
+            InformationSchema schema,
+            Verifier verifier,
+            RecentLog log) {
         this.users = config.users();
         // With TLS, the certificate vouches for the name.
         this.loopbackNamesOnly = config.listeners().http().getAddress().isLoopbackAddress()
@@ -53,6 +60,7 @@ public final class HttpApi implements HttpService, AutoCloseable {
                 .add(HttpMethod.GET, "/page.js", new Asset("page.js", "text/javascript; charset=utf-8"))
                 .add(HttpMethod.GET, "/icon.svg", new Asset("icon.svg", "image/svg+xml"));
         new ControlRoutes(replica).addTo(routes, queries.workers());
+        new VerifyRoutes(replica, verifier).addTo(routes, queries.workers());
     }
 
     @Override

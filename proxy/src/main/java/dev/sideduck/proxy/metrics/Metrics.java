@@ -5,6 +5,7 @@ import dev.sideduck.proxy.forward.Reason;
 import dev.sideduck.proxy.query.Dialect;
 import dev.sideduck.proxy.query.QueryListener;
 import dev.sideduck.replicator.ReplicationListener;
+import dev.sideduck.replicator.verify.Verifier;
 import io.prometheus.client.CollectorRegistry;
 import io.prometheus.client.Counter;
 import io.prometheus.client.Gauge;
@@ -84,6 +85,10 @@ public final class Metrics implements ReplicationListener, QueryListener {
                         return open.getAsInt();
                     }
                 });
+    }
+
+    public void watch(Verifier verifier) {
+        registry.register(new VerifyCollector(verifier));
     }
 
     CollectorRegistry registry() {

@@ -98,6 +98,42 @@ paths:
           $ref: "#/components/responses/Status"
         default:
           $ref: "#/components/responses/Problem"
+  /v1/verify:
+    get:
+      operationId: verification
+      summary: The verification under way, or else the last (administrators)
+      parameters:
+        - name: id
+          in: query
+          description: Picks one of the last 16 instead.
+          schema: {type: integer, format: int64}
+      responses:
+        "200":
+          $ref: "#/components/responses/Verification"
+        default:
+          $ref: "#/components/responses/Problem"
+    post:
+      operationId: verify
+      summary: Queue a comparison of the copy with the source (administrators)
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Verify"
+      responses:
+        "200":
+          $ref: "#/components/responses/Verification"
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/verify/cancel:
+    post:
+      operationId: cancelVerification
+      summary: End the verification under way and those that wait (administrators)
+      responses:
+        "200":
+          $ref: "#/components/responses/Verification"
+        default:
+          $ref: "#/components/responses/Problem"
   /v1/settings:
     get:
       operationId: settings
@@ -189,6 +225,12 @@ components:
         application/problem+json:
           schema:
             $ref: "#/components/schemas/Problem"
+    Verification:
+      description: A verification, as far as it has got.
+      content:
+        application/json:
+          schema:
+            $ref: "#/components/schemas/Verification"
   schemas:
     Duration:
       description: Seconds, or text such as 500ms or 5m.
@@ -304,3 +346,45 @@ components:
         code: {type: string, description: "Why a query failed, such as too_stale or unknown_table."}
         errno: {type: integer, description: MySQL's error number.}
         sqlstate: {type: string}
+    Verify:
+      type: object
+      additionalProperties: false
+      properties:
+        tables:
+          type: array
+          description: Names or patterns, such as shop.item_*. All tables if left out.
+          items: {type: string}
+        repair: {type: boolean, default: false}
+        throttled: {type: boolean, default: true, description: Whether to keep to verify_rate.}
+    Verification:
+      type: object
+      required: [state]
+      properties:
+        id: {type: integer, format: int64}
+        state: {type: string, enum: [none, queued, running, equal, repaired, different, incomplete, cancelled]}
+        repair: {type: boolean}
+        started: {type: string, format: date-time, nullable: true}
+        finished: {type: string, format: date-time, nullable: true}
+        rows_read: {type: integer, format: int64}
+        tables_total: {type: integer}
+        tables:
+          type: array
+          description: The tables that are done.
+          items:
+            $ref: "#/components/schemas/VerifiedTable"
+    VerifiedTable:
+      type: object
+      required: [name, outcome]
+      properties:
+        name: {type: string}
+        outcome: {type: string, enum: [equal, repaired, different, skipped, failed]}
+        rows: {type: integer, format: int64, description: Rows in the source.}
+        missing: {type: integer, format: int64, description: Rows in the source alone.}
+        extra: {type: integer, format: int64, description: Rows in the copy alone.}
+        changed: {type: integer, format: int64}
+        changing: {type: integer, format: int64, description: Rows that changed too often to be compared.}
+        keys:
+          type: array
+          description: The keys of up to ten rows that differed.
+          items: {type: string}
+        note: {type: string, nullable: true}

@@ -34,7 +34,7 @@ class MonitoringIT {
         String database = server.createDatabase("monitored");
         server.executeIn(database, "CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY)");
 
-        try (SideduckProcess sideduck = new SideduckProcess(server.sourceUrl(database))) {
+        try (SideduckProcess sideduck = new SideduckProcess(server.sourceUrl(database)).flag("--verify-every", "1s")) {
             configure(directory, sideduck.metricsPort());
             try (ChildProcess scraper = ChildProcess.start(new ProcessBuilder(prometheus), directory.resolve("log"))) {
                 sideduck.start();

@@ -39,6 +39,7 @@ public final class Applier {
     private final Cascades cascades;
     private final SchemaChanges schemaChanges;
     private final CopyLedger ledger;
+    private final Watch watch;
     private final DriftLog drifts;
     private final Histories histories;
     private final Map<Operation, Long> applied = new EnumMap<>(Operation.class);
@@ -61,7 +62,8 @@ public final class Applier {
         StoredTables tables = new StoredTables(store, workspace, charsets);
         drifts = new DriftLog(store, workspace, orders, charsets);
         histories = new Histories(store, workspace, new HistoryShape(store, tables, charsets), charsets);
-        ChildActions actions = new ChildActions(store, workspace, live, spool, histories);
+        watch = new Watch(store, workspace, spool, histories);
+        ChildActions actions = new ChildActions(store, workspace, live, spool, histories, watch);
         cascades = new Cascades(store, workspace, live, actions, charsets);
         schemaChanges =
                 new SchemaChanges(workspace, tables, new TableAlteration(store, tables, charsets), drifts, histories);
@@ -72,6 +74,7 @@ public final class Applier {
                 schemaChanges,
                 spool,
                 actions,
+                watch,
                 new CopyReplay(store, spool, actions, charsets, pageBytes),
                 drifts,
                 new PollLedger(store, workspace, tables, drifts, charsets));
@@ -154,6 +157,10 @@ public final class Applier {
             long rows = live.writer(table).add(event);
             pendingRows += rows;
             applied.merge(operation(event), rows, Long::sum);
+            String watcher = watch.spoolOwner(name);
+            if (watcher != null) {
+                spool.add(watcher, start, name, withoutExcluded(event, table, table.stored()));
+            }
         } else if (recopy != null && recopy.staging() != null) {
             spool.add(Spool.ofCopy(recopy.id()), start, name, withoutExcluded(event, table, recopy.staging()));
         }

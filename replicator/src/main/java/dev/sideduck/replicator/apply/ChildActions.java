@@ -30,19 +30,32 @@ final class ChildActions {
     private final LiveTables live;
     private final Spool spool;
     private final Histories histories;
+    private final Watch watch;
     private int depth;
 
-    ChildActions(StoreConnection store, Workspace workspace, LiveTables live, Spool spool, Histories histories) {
+    ChildActions(
+            StoreConnection store,
+            Workspace workspace,
+            LiveTables live,
+            Spool spool,
+            Histories histories,
+            Watch watch) {
         this.store = store;
         this.workspace = workspace;
         this.live = live;
         this.spool = spool;
+        this.watch = watch;
         this.histories = histories;
     }
 
     void propagate(Edge edge, String keys, boolean deleted, FileOffset transactionStart) {
         TrackedTable child = Objects.requireNonNull(workspace.table(edge.child()));
         if (child.live() != null) {
+            String watcher = watch.spoolOwner(child.name());
+            if (watcher != null) {
+                spool.addCascade(
+                        watcher, transactionStart, child.name(), edge.key().name(), keys);
+            }
             NeedsCopyException.blamingRun(
                     child.name(),
                     () -> act(

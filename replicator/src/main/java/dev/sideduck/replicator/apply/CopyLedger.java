@@ -36,6 +36,7 @@ public final class CopyLedger {
     private final SchemaChanges schemaChanges;
     private final Spool spool;
     private final ChildActions actions;
+    private final Watch watch;
     private final CopyReplay replay;
     private final DriftLog drifts;
     private final PollLedger polls;
@@ -49,6 +50,7 @@ public final class CopyLedger {
             SchemaChanges schemaChanges,
             Spool spool,
             ChildActions actions,
+            Watch watch,
             CopyReplay replay,
             DriftLog drifts,
             PollLedger polls) {
@@ -58,6 +60,7 @@ public final class CopyLedger {
         this.schemaChanges = schemaChanges;
         this.spool = spool;
         this.actions = actions;
+        this.watch = watch;
         this.replay = replay;
         this.drifts = drifts;
         this.polls = polls;
@@ -73,6 +76,10 @@ public final class CopyLedger {
         polls.resync(name);
     }
 
+    public Watch watch() {
+        return watch;
+    }
+
     /** A number that grows with each statement that had an effect. */
     public long statements() {
         return statements;
@@ -80,6 +87,7 @@ public final class CopyLedger {
 
     void noteStatement() {
         statements++;
+        watch.noteStatement();
         ignored.clear();
     }
 
@@ -291,6 +299,7 @@ public final class CopyLedger {
     public void sweep(Set<Long> running) {
         Set<Long> ids = new HashSet<>(running);
         ids.add(0L);
+        ids.addAll(watch.ids());
         workspace.all().stream()
                 .map(TrackedTable::recopy)
                 .filter(Objects::nonNull)

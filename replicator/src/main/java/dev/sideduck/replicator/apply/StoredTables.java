@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Creates, names, moves and drops the DuckDB tables. */
 final class StoredTables {
-    private static final String STAGING_PREFIX = "_sideduck_copy_";
+    static final String STAGING_PREFIX = "_sideduck_copy_";
     private static final Set<String> RESERVED_SCHEMAS = Set.of(Metadata.SCHEMA, "pg_catalog", "information_schema");
 
     private final StoreConnection store;

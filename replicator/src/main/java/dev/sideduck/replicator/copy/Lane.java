@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
  * @param lastKey MySQL literals; empty before the first row
  * @param step counts the commits
  */
-record Lane(
+public record Lane(
         int number,
         List<String> bounds,
         List<String> lastKey,
@@ -33,7 +33,7 @@ record Lane(
     private static final BigInteger KEYS_PER_LANE = BigInteger.valueOf(250_000);
 
     /** Whether MySQL can read the key's index in order from a given key on. */
-    static boolean canSeek(TableLayout layout) {
+    public static boolean canSeek(TableLayout layout) {
         List<Index.Part> parts = layout.source().rowKey().map(Index::parts).orElse(List.of());
         return !layout.key().isEmpty()
                 && layout.key().stream()
@@ -45,7 +45,7 @@ record Lane(
     }
 
     /** Cuts an integer key evenly. The outer lanes are open, so that together they cover every key. */
-    static List<Lane> split(Connection source, TableLayout layout, Set<String> plainAscii, int mostLanes)
+    public static List<Lane> split(Connection source, TableLayout layout, Set<String> plainAscii, int mostLanes)
             throws SQLException {
         LayoutColumn first = layout.key().get(0);
         String column = TableName.quote(first.name());
@@ -82,7 +82,7 @@ record Lane(
     }
 
     /** What follows the table's name in the SELECT of the next rows. */
-    String nextRows(TableLayout layout, int limit) {
+    public String nextRows(TableLayout layout, int limit) {
         List<String> columns = layout.key().stream()
                 .map(column -> TableName.quote(column.name()))
                 .toList();
@@ -103,7 +103,7 @@ record Lane(
                 + columns.stream().collect(Collectors.joining(", ", " ORDER BY ", " LIMIT " + limit));
     }
 
-    Lane advance(List<String> key, long moreRows, Set<String> stillPlain, boolean finished) {
+    public Lane advance(List<String> key, long moreRows, Set<String> stillPlain, boolean finished) {
         return new Lane(number, bounds, key, rows + moreRows, step + 1, Set.copyOf(stillPlain), finished);
     }
 }

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** One SELECT of a table's replicated columns. It uses the binary protocol, as the text one rounds floats. */
-final class TableScan {
+public final class TableScan {
     private static final int COM_STMT_PREPARE = 0x16;
     private static final int COM_STMT_EXECUTE = 0x17;
     private static final int COM_STMT_CLOSE = 0x19;
@@ -31,7 +31,7 @@ final class TableScan {
     private ByteReader row;
 
     /** Starts the scan; {@code tail} follows the table's name. */
-    TableScan(PacketChannel channel, TableLayout layout, String tail) throws IOException, SQLException {
+    public TableScan(PacketChannel channel, TableLayout layout, String tail) throws IOException, SQLException {
         this.channel = channel;
         this.layout = layout;
         codecs = layout.columns().stream().map(LayoutColumn::codec).toArray(Codec[]::new);
@@ -70,7 +70,7 @@ final class TableScan {
     }
 
     /** Appends the next row. Once it returns false the connection is free again. */
-    boolean next(RowBatch batch) throws IOException, SQLException {
+    public boolean next(RowBatch batch) throws IOException, SQLException {
         ByteReader in = channel.read();
         if (in.u8() == END_OF_ROWS) {
             channel.send(command(COM_STMT_CLOSE));
@@ -93,7 +93,7 @@ final class TableScan {
     }
 
     /** The key of the row just appended, as MySQL literals. */
-    List<String> key() {
+    public List<String> key() {
         List<String> literals = new ArrayList<>();
         for (LayoutColumn column : layout.key()) {
             literals.add(column.codec()

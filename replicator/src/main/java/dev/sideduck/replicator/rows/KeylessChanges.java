@@ -59,6 +59,11 @@ final class KeylessChanges implements PendingChanges {
         balances[number] += change;
     }
 
+    /** Turns the net effect into a list of all the rows seen. */
+    void keepEachRowOnce() {
+        Arrays.fill(balances, 1);
+    }
+
     // Inserts go first, as one value can have two encodings that only DuckDB sees to be equal.
     @Override
     public long apply(StoreConnection store, Set<String> plainAscii) {

@@ -62,6 +62,7 @@ public final class Session {
     private final SourceConnections connections;
     private final Crew crew = new Crew();
     private volatile @Nullable Copier copier;
+    private volatile @Nullable Link link;
 
     public Session(
             ReplicatorConfig config,
@@ -177,12 +178,18 @@ public final class Session {
                     state.withResyncs(state.resyncs(), state.startOver() && resumption.gap() == null && streams));
             newCopier.run(survey);
         });
+        link = new Link(connections, server, charsets, writer);
         writer.run();
     }
 
     public Collection<CopyJob> copies() {
         Copier started = copier;
         return started == null ? List.of() : started.running();
+    }
+
+    @Nullable
+    Link link() {
+        return link;
     }
 
     /** Safe from any thread. */

@@ -222,6 +222,12 @@ public final class Supervisor {
         return current == null ? List.of() : current.copies();
     }
 
+    /** Null between sessions. */
+    public @Nullable Link link() {
+        Session current = session;
+        return current == null ? null : current.link();
+    }
+
     /** Ends the wait for the next session, so that new orders count. */
     public void wake() {
         interruptions.release();

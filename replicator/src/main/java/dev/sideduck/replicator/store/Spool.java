@@ -179,6 +179,14 @@ public final class Spool {
         store.executeOften("DELETE FROM " + TABLE + " WHERE owner = ?", owner);
     }
 
+    public void removeWithKeys(String owner) {
+        flush();
+        store.executeOften(
+                "DELETE FROM " + KEYS + " WHERE sequence IN (SELECT sequence FROM " + TABLE + " WHERE owner = ?)",
+                owner);
+        remove(owner);
+    }
+
     /** Forgets all copies but those in a list of ids, written for SQL. */
     public void keepOnlyCopies(String ids) {
         flush();

@@ -1,0 +1,151 @@
+package dev.sideduck.proxy.http;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sideduck.protocol.http.Exchange;
+import dev.sideduck.protocol.http.Json;
+import dev.sideduck.protocol.http.Problem;
+import dev.sideduck.protocol.http.Routes;
+import dev.sideduck.proxy.auth.User;
+import dev.sideduck.replicator.Replica;
+import dev.sideduck.replicator.ReplicaStatus;
+import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.replicator.schema.TablePattern;
+import dev.sideduck.replicator.verify.TableResult;
+import dev.sideduck.replicator.verify.Verification;
+import dev.sideduck.replicator.verify.Verifier;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import java.io.IOException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Starts, shows and cancels verifications, for administrators. */
+record VerifyRoutes(Replica replica, Verifier verifier) {
+    private static final Logger LOG = LoggerFactory.getLogger(VerifyRoutes.class);
+    private static final String TABLES = "tables";
+    private static final String REPAIR = "repair";
+    private static final String THROTTLED = "throttled";
+
+    void addTo(Routes<Endpoint> routes, Executor workers) {
+        routes.add(HttpMethod.GET, "/v1/verify", new AdminEndpoint(workers, (exchange, user) -> show(exchange)))
+                .add(HttpMethod.POST, "/v1/verify", new AdminEndpoint(workers, this::start))
+                .add(HttpMethod.POST, "/v1/verify/cancel", new AdminEndpoint(workers, this::cancel));
+    }
+
+    private Json.Fields start(Exchange exchange, User user) {
+        JsonNode body = JsonBody.of(exchange, TABLES, REPAIR, THROTTLED);
+        Verification.Request request = new Verification.Request(
+                tables(body.path(TABLES)), flag(body, REPAIR, false), flag(body, THROTTLED, true));
+        Verification run = verifier.submit(request)
+                .orElseThrow(() -> new Problem(
+                        HttpResponseStatus.CONFLICT,
+                        "Too many verifications are waiting. Let them end, or cancel them"));
+        LOG.info("{} asked for verification {}{}", user, run.id(), request.repair() ? ", with repair" : "");
+        return fields(run);
+    }
+
+    private static boolean flag(JsonNode body, String name, boolean fallback) {
+        if (body.has(name) && !body.get(name).isBoolean()) {
+            throw Problem.badRequest("\"" + name + "\" must be true or false");
+        }
+        return body.path(name).asBoolean(fallback);
+    }
+
+    private List<TableName> tables(JsonNode names) {
+        List<TableName> known = replica.status().tables().stream()
+                .map(ReplicaStatus.Table::name)
+                .toList();
+        if (known.isEmpty()) {
+            throw new Problem(HttpResponseStatus.CONFLICT, "No table is replicated yet; `sideduck status` says why");
+        } else if (names.isMissingNode()) {
+            return known;
+        } else if (!names.isArray() || names.isEmpty()) {
+            throw Problem.badRequest("\"tables\" must be a list such as [\"shop.orders\"]; leave it out for all");
+        }
+        Set<TableName> tables = new LinkedHashSet<>();
+        for (JsonNode name : names) {
+            List<TableName> matches = known.stream()
+                    .filter(table -> matches(name.asText(), table))
+                    .toList();
+            if (matches.isEmpty()) {
+                throw Problem.badRequest(name + " matches no replicated table; `sideduck status` lists them");
+            }
+            tables.addAll(matches);
+        }
+        return List.copyOf(tables);
+    }
+
+    /** A pattern may leave out the database, and either name may hold a dot. */
+    private static boolean matches(String text, TableName table) {
+        int dot = text.indexOf('.');
+        return text.equals(table.toString())
+                || new TablePattern("*", text).matches(table)
+                || (dot > 0 && new TablePattern(text.substring(0, dot), text.substring(dot + 1)).matches(table));
+    }
+
+    private Json.Fields show(Exchange exchange) {
+        String[] uri = exchange.request().uri().split("\\?", 2);
+        if (uri.length == 1) {
+            return current();
+        } else if (!uri[1].matches("id=\\d{1,18}")) {
+            throw Problem.badRequest("The only query string that this takes is id, with a verification's number");
+        }
+        return fields(verifier.find(Long.parseLong(uri[1].substring("id=".length())))
+                .orElseThrow(() -> new Problem(
+                        HttpResponseStatus.NOT_FOUND,
+                        "No such verification. Only the last few since Sideduck started are kept")));
+    }
+
+    private Json.Fields cancel(Exchange exchange, User user) {
+        JsonBody.of(exchange);
+        LOG.info("{} cancelled verification", user);
+        verifier.cancel();
+        return current();
+    }
+
+    private Json.Fields current() {
+        return verifier.current().map(VerifyRoutes::fields).orElse(json -> json.writeStringField("state", "none"));
+    }
+
+    private static Json.Fields fields(Verification run) {
+        Verification.Progress progress = run.progress();
+        return json -> {
+            json.writeNumberField("id", run.id());
+            json.writeStringField("state", StatusJson.word(progress.state()));
+            json.writeBooleanField(REPAIR, run.request().repair());
+            json.writeStringField("started", Objects.toString(progress.started(), null));
+            json.writeStringField("finished", Objects.toString(progress.finished(), null));
+            json.writeNumberField("rows_read", progress.rowsRead());
+            json.writeNumberField("tables_total", run.request().tables().size());
+            json.writeArrayFieldStart(TABLES);
+            for (TableResult result : progress.results()) {
+                write(result, json);
+            }
+            json.writeEndArray();
+        };
+    }
+
+    private static void write(TableResult result, JsonGenerator json) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("name", result.table().toString());
+        json.writeStringField("outcome", StatusJson.word(result.outcome()));
+        json.writeNumberField("rows", result.rows());
+        json.writeNumberField("missing", result.differences().missing());
+        json.writeNumberField("extra", result.differences().extra());
+        json.writeNumberField("changed", result.differences().changed());
+        json.writeNumberField("changing", result.changingRows());
+        json.writeArrayFieldStart("keys");
+        for (String key : result.differences().keys()) {
+            json.writeString(key);
+        }
+        json.writeEndArray();
+        json.writeStringField("note", result.note());
+        json.writeEndObject();
+    }
+}

@@ -1,0 +1,41 @@
+package dev.sideduck.replicator.rows;
+
+import dev.sideduck.replicator.batch.LayoutColumn;
+import dev.sideduck.replicator.batch.TableLayout;
+import dev.sideduck.replicator.binlog.RowsEvent;
+import dev.sideduck.replicator.binlog.TableMap;
+import dev.sideduck.replicator.store.StoreConnection;
+import java.util.HashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Lists which rows some events concern: by their keys or, without a key, by all values, both before and after. */
+public final class ChangedRows {
+    private final StoreConnection store;
+    private final TableLayout layout;
+    private @Nullable TableMap shape;
+    private @Nullable KeylessChanges pending;
+
+    /** {@code into} is a table of the given columns. */
+    public ChangedRows(StoreConnection store, TableLayout table, List<LayoutColumn> identity, String into) {
+        this.store = store;
+        this.layout = new TableLayout(table.source(), into, identity, List.of());
+    }
+
+    public void add(RowsEvent event) {
+        if (pending == null || shape == null || !shape.sameLayout(event.table())) {
+            flush();
+            shape = event.table();
+            pending = new KeylessChanges(layout, shape.formats());
+        }
+        pending.add(event);
+    }
+
+    public void flush() {
+        if (pending != null) {
+            pending.keepEachRowOnce();
+            pending.apply(store, new HashSet<>());
+            pending = null;
+        }
+    }
+}

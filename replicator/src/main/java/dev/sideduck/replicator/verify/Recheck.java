@@ -1,0 +1,140 @@
+package dev.sideduck.replicator.verify;
+
+import dev.sideduck.replicator.apply.CopyLedger;
+import dev.sideduck.replicator.apply.Watch;
+import dev.sideduck.replicator.batch.RowBatch;
+import dev.sideduck.replicator.batch.TableLayout;
+import dev.sideduck.replicator.copy.Lane;
+import dev.sideduck.replicator.position.FileOffset;
+import dev.sideduck.replicator.position.Position;
+import dev.sideduck.replicator.source.BinlogStatus;
+import dev.sideduck.replicator.source.CommitBarrier;
+import dev.sideduck.replicator.store.StoreConnection;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads suspect rows from the source again, under a watch, so that they can be judged and repaired exactly. */
+final class Recheck {
+    static final String SUSPECTS = "verify_suspects";
+
+    // Keeps a statement far below the source's limits on packets and on memory for ranges.
+    private static final int KEY_BYTES_PER_LOOKUP = 400_000;
+    private static final int KEYS_PER_LOOKUP = 1000;
+    // With more, joining them to each batch costs more than keeping the batch.
+    private static final int MOST_SUSPECTS_TO_FILTER = 100_000;
+
+    /**
+     * One round's findings. What is still suspect is in {@link #SUSPECTS} afterwards.
+     *
+     * @param differences what was repaired, or if the round did not repair, what differs
+     */
+    record Round(Differences differences, long suspects) {}
+
+    private final Attempt attempt;
+    private final StoreConnection store;
+    private final TableLayout layout;
+    private final RowDigest digest;
+
+    Recheck(Attempt attempt, StoreConnection store) {
+        this.attempt = attempt;
+        this.store = store;
+        this.layout = attempt.layout();
+        this.digest = new RowDigest(layout);
+    }
+
+    /** Repaired rows stay suspects, so that the next round confirms the repair. */
+    Round run(long suspects, boolean repair) throws SQLException, IOException, InterruptedException {
+        Watch.Ticket ticket = Watch.Ticket.issue();
+        try {
+            FileOffset end = readUnderWatch(ticket, suspects);
+            requireWatch(ticket, end);
+            store.execute("BEGIN");
+            Reconciliation reconciliation = new Reconciliation(store, layout, ticket, attempt.bufferBytes());
+            Differences found = reconciliation.compare();
+            long left = store.stash(SUSPECTS, reconciliation.suspects(repair));
+            reconciliation.dropTables();
+            store.execute("COMMIT");
+            requireWatch(ticket, null);
+            if (repair && found.total() > 0) {
+                found = attempt.onWriter(null, (ledger, at) -> repair(ledger, ticket))
+                        .orElseThrow(Interruption::redefined);
+            }
+            return new Round(found, left);
+        } finally {
+            attempt.onWriterLater(ledger -> ledger.watch().stop(ticket));
+        }
+    }
+
+    /** Returns an offset that nothing read lies beyond. */
+    private FileOffset readUnderWatch(Watch.Ticket ticket, long suspects)
+            throws SQLException, IOException, InterruptedException {
+        BinlogStatus source = attempt.source();
+        Position start = attempt.onWriter(
+                        null,
+                        (ledger, at) ->
+                                Optional.of(at).filter(any -> ledger.watch().start(ticket, attempt.table())))
+                .orElseThrow(Interruption::redefined);
+        store.execute("CREATE TABLE " + ticket.rowsTable() + " AS FROM " + layout.sqlName() + " LIMIT 0");
+        store.execute("CREATE TABLE " + ticket.keysTable() + " AS SELECT *, row_number() OVER (ORDER BY "
+                + digest.names() + ") - 1 AS number FROM " + SUSPECTS + " ORDER BY number");
+        new CommitBarrier(source).await(start.at(), start.gtids());
+        if (Lane.canSeek(layout)) {
+            lookUp(ticket, suspects);
+        } else if (suspects <= MOST_SUSPECTS_TO_FILTER) {
+            attempt.rows().scan(batch -> keep(batch, ticket, ticket.keysTable()));
+        } else {
+            attempt.rows()
+                    .scan(batch -> store.execute("INSERT INTO " + ticket.rowsTable() + " " + batch.select(), batch));
+        }
+        return source.end();
+    }
+
+    private void lookUp(Watch.Ticket ticket, long suspects) throws SQLException, IOException, InterruptedException {
+        long longestKey = store.query(
+                        "SELECT max(strlen(" + digest.shownKey() + ")) FROM " + SUSPECTS, row -> row.getLong(1))
+                .get(0);
+        long size = Math.max(
+                1,
+                Math.min(
+                        KEYS_PER_LOOKUP,
+                        KEY_BYTES_PER_LOOKUP / (longestKey + 64L * layout.key().size())));
+        for (long first = 0; first < suspects; first += size) {
+            String page = "(FROM " + ticket.keysTable() + " WHERE number >= " + first + " AND number < "
+                    + (first + size) + ")";
+            attempt.rows().lookUp(KeyLookup.of(store, layout, page), batch -> keep(batch, ticket, page));
+        }
+    }
+
+    private void keep(RowBatch batch, Watch.Ticket ticket, String identities) {
+        store.execute(
+                "INSERT INTO " + ticket.rowsTable() + " SELECT t.* FROM "
+                        + digest.among(digest.relation(batch), identities),
+                batch);
+    }
+
+    private void requireWatch(Watch.Ticket ticket, @Nullable FileOffset after) throws InterruptedException {
+        if (!attempt.onWriter(after, (ledger, at) -> ledger.watch().holds(ticket))) {
+            throw Interruption.redefined();
+        }
+    }
+
+    // On the writer, which has moved on since the comparison, so it compares again at its own position.
+    private Optional<Differences> repair(CopyLedger ledger, Watch.Ticket ticket) {
+        Watch watch = ledger.watch();
+        if (!watch.holds(ticket)) {
+            return Optional.empty();
+        }
+        Reconciliation reconciliation =
+                new Reconciliation(watch.store(), attempt.layout(), ticket, attempt.bufferBytes());
+        Differences found = reconciliation.compare();
+        if (found.total() > 0) {
+            watch.edited(reconciliation.repair(
+                    Objects.requireNonNull(attempt.table().stored()).plainAscii()));
+        }
+        reconciliation.dropTables();
+        return Optional.of(found);
+    }
+}

@@ -1,0 +1,108 @@
+package dev.sideduck.replicator.verify;
+
+import dev.sideduck.replicator.Replica;
+import dev.sideduck.replicator.ReplicaStatus;
+import dev.sideduck.replicator.apply.CopyLedger;
+import dev.sideduck.replicator.position.FileOffset;
+import dev.sideduck.replicator.position.Position;
+import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.replicator.session.Link;
+import dev.sideduck.replicator.store.TrackedTable;
+import dev.sideduck.replicator.view.Publisher;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Replication as a verification sees it. Every wait ends if the run is cancelled or replication gets no further. */
+public record Replication(Replica replica, Publisher publisher, Supplier<@Nullable Link> link, Duration patience) {
+    private static final Duration POLL = Duration.ofMillis(200);
+
+    @Nullable
+    TrackedTable tracked(TableName name) {
+        return publisher.latest().contents().definitions().tables().get(name);
+    }
+
+    Link currentLink() {
+        Link current = link.get();
+        if (current == null) {
+            throw linkLost();
+        }
+        return current;
+    }
+
+    /** Waits until the table holds all that the source has committed by now, through a copy if one is under way. */
+    void awaitFresh(Verification run, TableName name) throws InterruptedException {
+        long since = System.nanoTime();
+        long lastProgress = since;
+        String position = "";
+        long mostCopied = 0;
+        while (true) {
+            run.checkWanted();
+            try {
+                replica.awaitFresh(since, name::equals, POLL);
+                return;
+            } catch (TimeoutException e) {
+                ReplicaStatus status = replica.status();
+                if (status.state() == ReplicaStatus.State.PAUSED) {
+                    throw new Interruption(Interruption.Reach.RUN, "Replication is paused. Resume it first.");
+                }
+                // Either the stream or the table's copy is what must move.
+                boolean streamIsBehind = !publisher.isConnected()
+                        || publisher.latest().lagSeconds(List.of()) > (System.nanoTime() - since) / 1e9;
+                long copied = copiedRows(status, name);
+                if (streamIsBehind ? !status.position().equals(position) : copied > mostCopied) {
+                    position = status.position();
+                    mostCopied = Math.max(mostCopied, copied);
+                    lastProgress = System.nanoTime();
+                } else if (System.nanoTime() - lastProgress > patience.toNanos()) {
+                    throw new Interruption(
+                            streamIsBehind ? Interruption.Reach.RUN : Interruption.Reach.TABLE,
+                            String.valueOf(e.getMessage()));
+                }
+            }
+        }
+    }
+
+    private static long copiedRows(ReplicaStatus status, TableName name) {
+        return status.tables().stream()
+                .filter(table -> table.name().equals(name))
+                .mapToLong(ReplicaStatus.Table::copiedRows)
+                .sum();
+    }
+
+    /** Runs work on the session's writer, once it has passed an offset, and waits for its commit. */
+    <T> T call(Verification run, Link session, @Nullable FileOffset after, BiFunction<CopyLedger, Position, T> work)
+            throws InterruptedException {
+        AtomicBoolean begun = new AtomicBoolean();
+        CompletableFuture<T> result = session.writer().submit(after, (ledger, at) -> {
+            begun.set(true);
+            return work.apply(ledger, at);
+        });
+        long deadline = System.nanoTime() + patience.toNanos();
+        while (true) {
+            try {
+                return result.get(POLL.toNanos(), TimeUnit.NANOSECONDS);
+            } catch (ExecutionException e) {
+                throw new IllegalStateException(e.getCause());
+            } catch (TimeoutException e) {
+                run.checkWanted();
+                if (!session.equals(link.get())) {
+                    throw linkLost();
+                } else if (!begun.get() && System.nanoTime() - deadline > 0) {
+                    throw new Interruption(Interruption.Reach.ATTEMPT, "Replication fell behind during each try.");
+                }
+            }
+        }
+    }
+
+    private static Interruption linkLost() {
+        return new Interruption(Interruption.Reach.ATTEMPT, "Replication lost its connection during each try.");
+    }
+}
