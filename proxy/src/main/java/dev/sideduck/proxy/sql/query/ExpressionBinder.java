@@ -134,6 +134,7 @@ final class ExpressionBinder {
 
     private Expr resolve(Node.Name name, Scope start) {
         boolean complete = true;
+        boolean outward = false;
         for (Scope scope = start; scope != null; scope = scope.outer()) {
             Query.Labelled alias = scope.alias(name);
             if (alias != null) {
@@ -142,17 +143,16 @@ final class ExpressionBinder {
             Tables.Column column = scope.column(name);
             complete &= column != null || scope.tables().complete();
             if (column != null && complete) {
-                if (scope.tables() != start.tables()) {
-                    progress.referredOutward();
-                }
+
                 return read(name, column, scope);
             }
             if (scope.clause() == Clause.SELECT
-                    && scope.tables() != start.tables()
+                    && outward
                     && name.table() == null
                     && scope.selectList().named(name, scope) != null) {
                 throw QueryException.notSupported("the alias '" + name + "' in a subquery of the same select list");
             }
+            outward = true;
         }
         if (!complete) {
             throw QueryException.notSupported("the column '" + name + "', which is unknown or not replicated");

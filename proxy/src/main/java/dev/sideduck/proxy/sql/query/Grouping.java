@@ -85,11 +85,16 @@ final class Grouping {
         });
     }
 
-    boolean hasColumnNamed(String column) {
-        return keys.stream()
-                .anyMatch(key -> key.node() instanceof Node.Name name
-                        && name.column().equalsIgnoreCase(column)
-                        && key.scope().alias(name) == null);
+    /** The column of this name that is grouped by, as GROUP BY spells it. */
+    Node.@Nullable Name keyNamed(String column) {
+        for (Key key : keys) {
+            if (key.node() instanceof Node.Name name
+                    && name.column().equalsIgnoreCase(column)
+                    && key.scope().alias(name) == null) {
+                return name;
+            }
+        }
+        return null;
     }
 
     /** The group's value of an expression that is grouped by; null for any other. */

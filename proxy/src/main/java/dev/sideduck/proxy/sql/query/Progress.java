@@ -4,13 +4,17 @@ import dev.sideduck.proxy.sql.Limits;
 import dev.sideduck.replicator.schema.TableName;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 /** What one translation has used so far. */
 final class Progress {
+    private static final Pattern ALIAS = Pattern.compile("\\bt(\\d{1,9})\\.[cs\"]");
+
     private final Set<TableName> tables = new HashSet<>();
     private int aliases;
-    private int outerReferences;
+
     private int depth;
     private int steps;
     private long characters;
@@ -19,13 +23,10 @@ final class Progress {
         return "t" + ++aliases;
     }
 
-    void referredOutward() {
-        outerReferences++;
-    }
-
-    /** How often a subquery has named a column of a query around it. */
-    int outerReferences() {
-        return outerReferences;
+    /** Tells whether SQL that is written from now on reads a table that has its alias already. */
+    Predicate<String> correlation() {
+        int known = aliases;
+        return sql -> ALIAS.matcher(sql).results().anyMatch(alias -> Integer.parseInt(alias.group(1)) <= known);
     }
 
     Set<TableName> tables() {

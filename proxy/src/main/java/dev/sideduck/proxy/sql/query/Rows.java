@@ -125,14 +125,9 @@ record Rows(
                 : new Rows(with, fields, rest + " ORDER BY " + String.join(", ", keys), limited, merges, dependencies);
     }
 
+    /** Without an OFFSET, DuckDB 2.0 drops the LIMIT of an outer join whose other side it finds to be empty. */
     Rows limit(long count, long offset) {
-        return new Rows(
-                with,
-                fields,
-                rest + " LIMIT " + count + (offset > 0 ? " OFFSET " + offset : ""),
-                true,
-                false,
-                dependencies);
+        return new Rows(with, fields, rest + " LIMIT " + count + " OFFSET " + offset, true, false, dependencies);
     }
 
     Rows stored() {

@@ -61,7 +61,10 @@ record Scope(
     }
 
     Tables.@Nullable Column column(Node.Name name) {
-        return tables.find(name, clause.title);
+        Node.Name key = clause == Clause.HAVING && grouping != null && name.table() == null
+                ? grouping.keyNamed(name.column())
+                : null;
+        return tables.find(key != null ? key : name, clause.title);
     }
 
     /** The entry of the select list that a name stands for here, if it does not stand for a column. */
@@ -69,7 +72,7 @@ record Scope(
         if (!clause.seesAliases() || name.table() != null) {
             return null;
         }
-        boolean columnFirst = clause != Clause.HAVING || (grouping != null && grouping.hasColumnNamed(name.column()));
+        boolean columnFirst = clause != Clause.HAVING || (grouping != null && grouping.keyNamed(name.column()) != null);
         return columnFirst
                         && tables.columns().stream()
                                 .anyMatch(column -> column.field().name().equalsIgnoreCase(name.column()))

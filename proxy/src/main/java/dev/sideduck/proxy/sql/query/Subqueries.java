@@ -11,6 +11,7 @@ import dev.sideduck.proxy.sql.parse.Query;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Translates subqueries that stand in expressions. */
 final class Subqueries {
@@ -28,7 +29,7 @@ final class Subqueries {
 
     Expr bind(Node node, Scope scope) {
         if (node instanceof Node.Exists exists) {
-            return Expr.bool("(EXISTS (" + queries.bind(exists.query(), scope).select(List.of("1")) + "))", false);
+            return exists(exists.query(), scope);
         } else if (node instanceof Node.Quantified quantified) {
             return quantified(quantified, scope);
         }
@@ -48,6 +49,19 @@ final class Subqueries {
                 : Types.asFunctionResult(value)
                         .carriedBy("(" + rows.select(Expr::carrier) + ")")
                         .withNullable(true);
+    }
+
+    /** DuckDB gives an uncorrelated EXISTS a LIMIT 1 that it may then drop, so it gets one that stays. */
+    private Expr exists(Query query, Scope scope) {
+        Predicate<String> correlated = progress.correlation();
+        Rows rows = queries.bind(query, scope);
+        String sql = rows.select(List.of("1"));
+        if (!correlated.test(sql)) {
+            sql = (rows.limited() ? rows.nested(progress.newAlias()) : rows)
+                    .limit(1, 0)
+                    .select(List.of("1"));
+        }
+        return Expr.bool("(EXISTS (" + sql + "))", false);
     }
 
     /** A comparison such as {@code (a, b) = (SELECT ...)}. */
@@ -77,7 +91,7 @@ final class Subqueries {
     private Expr quantified(Node.Quantified node, Scope scope) {
         List<Expr> left = expressions.bind(
                 RowComparisons.isRow(node.left()) ? node.left().children() : List.of(node.left()), scope);
-        int references = progress.outerReferences();
+        Predicate<String> correlated = progress.correlation();
         Rows rows = bind(node.query(), left.size(), scope);
         boolean membership = node.operator().equals(node.all() ? "<>" : "=");
         boolean ordered = !node.operator().equals("=") && !node.operator().equals("<>");
@@ -85,7 +99,7 @@ final class Subqueries {
             throw QueryException.notSupported("this use of " + node.operator() + " with ANY or ALL");
         }
         boolean nullable = Tables.concat(left, rows.values()).stream().anyMatch(Expr::nullable);
-        if (left.size() > 1 && progress.outerReferences() > references) {
+        if (left.size() > 1 && correlated.test(rows.selectCarriers())) {
             // DuckDB has no correlated IN of several columns.
             return Expr.bool(Sql.infix("TRUE", node.all() ? "NOT IN" : "IN", compared("=", left, rows)), nullable);
         }

@@ -60,3 +60,4 @@ SELECT customer_id AS c, COUNT(*) FROM orders GROUP BY customer_id HAVING orders
 SELECT COUNT(1), COUNT(DISTINCT 1), SUM(1), AVG(1), MAX('a'), SUM(DISTINCT 2.5), GROUP_CONCAT('x') FROM orders
 SELECT DISTINCT z, y, b, f, fixed, db * 0 FROM numbers
 refused: SELECT odd, COUNT(*) FROM moments GROUP BY odd
+SELECT c.id, COUNT(*) FROM customers c JOIN orders o ON o.customer_id = c.id GROUP BY c.id HAVING id > 2

@@ -88,3 +88,8 @@ SELECT 1 FROM DUAL WHERE EXISTS (SELECT MAX(id) FROM orders WHERE 0)
 SELECT COUNT(*) FROM orders o LEFT JOIN customers c ON c.id = o.customer_id AND EXISTS (SELECT 1 FROM order_items i WHERE i.order_id = o.id AND i.qty > c.id)
 8.0+: SELECT @unset, @unset IS NULL
 SELECT DATABASE() IS NULL, COLLATION(general), CHARSET(1) FROM words LIMIT 1
+-- DuckDB's statistics tell it that one side has no rows.
+SELECT COUNT(*) FROM (SELECT o.id FROM orders o LEFT JOIN customers c ON c.id = o.customer_id AND c.id > 1000 LIMIT 3) t
+SELECT COUNT(*) FROM (SELECT id FROM orders WHERE id > (SELECT COUNT(*) FROM customers WHERE id > 1000) GROUP BY id LIMIT 3) t
+SELECT EXISTS (SELECT 1 FROM orders o LEFT JOIN customers c ON c.id = o.customer_id AND c.id > 1000)
+SELECT * FROM (SELECT c.id, z.secret FROM categories c LEFT JOIN zeros z ON z.id = c.id ORDER BY z.secret, c.id LIMIT 2) t WHERE secret <= 20
