@@ -1,4 +1,6 @@
 package dev.sideduck.proxy.sql.query;
+import dev.sideduck.proxy.sql.function.json.JsonWriting;
+
 
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
@@ -149,8 +151,7 @@ final class AggregateBinder {
                 .withNullable(true);
         return array
                 ? joined
-                : expressions.apply(
-                        "CAST", List.of(Strings.toString(joined, settings.collation())), "JSON", "", "", "");
+                : JsonWriting.ordered(joined);
     }
 
     private List<String> order(Node.Aggregate node, List<Expr> arguments, Function<Node, Expr> binder) {

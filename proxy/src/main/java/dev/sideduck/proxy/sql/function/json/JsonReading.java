@@ -244,9 +244,7 @@ public final class JsonReading {
         } else if (target instanceof Json.Array array) {
             return candidate.asArray().elements().stream()
                     .allMatch(sought -> array.elements().stream()
-                            .anyMatch(element -> sought.isScalar()
-                                    ? element.same(sought)
-                                    : element.getClass() == sought.getClass() && contains(element, sought)));
+                            .anyMatch(element -> (element instanceof Json.Array || !(sought instanceof Json.Array)) && contains(element, sought)));
         }
         return target.same(candidate);
     }

@@ -1,4 +1,6 @@
 package dev.sideduck.proxy.sql.function.json;
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
+
 
 import static dev.sideduck.proxy.sql.function.SqlFunction.MANY;
 
@@ -22,7 +24,8 @@ import java.util.TreeMap;
 /** Functions that make a JSON document, or a changed copy of one. */
 public final class JsonWriting {
     private static final JavaFunction OBJECT = JsonArguments.function("json_object", JsonWriting::object);
-    private static final JavaFunction REMOVE = JsonArguments.function("json_remove", JsonWriting::remove);
+    private static final JavaFunction REWRITE = JavaFunction.of("json_rewrite", VARCHAR, List.of(VARCHAR), in -> JsonText.write(JsonText.read(in.text(0))));
+private static final JavaFunction REMOVE = JsonArguments.function("json_remove", JsonWriting::remove);
     private static final JavaFunction MERGE = JsonArguments.function(
             "json_merge", in -> in.stream().reduce(JsonWriting::merge).orElseThrow());
     private static final JavaFunction PATCH = JsonArguments.function(
@@ -60,7 +63,7 @@ public final class JsonWriting {
                             call -> JsonArguments.json(
                                     MERGE.call(JsonArguments.packed(call, i -> JsonArguments.document(call, i))))),
                     SqlFunction.of("JSON_MERGE_PATCH", 2, MANY, JsonWriting::patch)),
-            List.of(OBJECT, REMOVE, MERGE, PATCH, SET, INSERT, REPLACE, APPEND));
+            List.of(OBJECT, REWRITE, REMOVE, MERGE, PATCH, SET, INSERT, REPLACE, APPEND));
 
     private JsonWriting() {}
 
@@ -74,7 +77,10 @@ public final class JsonWriting {
                 call.argument(0).kind() == Kind.TEXT ? JsonArguments.document(call, 0) : JsonArguments.scalar(call, 0));
     }
 
-    private static Expr array(Call call) {
+    /** Puts the members of an object in order, keeping the last of equal keys. */
+public static Expr ordered(Expr object) { return JsonArguments.json(REWRITE.call(object)); }
+
+private static Expr array(Call call) {
         JsonArguments.requireMySql(call);
         return JsonArguments.json(JsonArguments.packed(call, i -> JsonArguments.value(call, i)));
     }
@@ -195,10 +201,9 @@ public final class JsonWriting {
             JsonPath.Step last = path.steps().get(path.steps().size() - 1);
             if (parent instanceof Json.Members object && last instanceof JsonPath.Member member) {
                 object.members().remove(member.key());
-            } else if (parent instanceof Json.Array array
-                    && last instanceof JsonPath.Cell cell
-                    && path.first(arguments.get(0)) != null) {
-                array.elements().remove(cell.in(array.elements()));
+            } else if (last instanceof JsonPath.Cell cell && path.first(arguments.get(0)) != null) {
+if (!(parent instanceof Json.Array array)) { throw QueryException.notSupported("JSON_REMOVE of an element of what is no array"); }
+array.elements().remove(cell.in(array.elements()));
             }
         }
         return arguments.get(0);
