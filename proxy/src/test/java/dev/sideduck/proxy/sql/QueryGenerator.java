@@ -1,17 +1,17 @@
 package dev.sideduck.proxy.sql;
+
+import dev.sideduck.testkit.Resources;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import java.util.Random;
-
 import java.util.SplittableRandom;
-import dev.sideduck.testkit.Resources;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Makes typed queries from the rules in {@code random/grammar.txt}. A seed always gives the same query. */
 final class QueryGenerator {
@@ -36,7 +36,11 @@ final class QueryGenerator {
         String form = generator.pick("query");
         generator.joined = form.contains(" t b");
         String sql = generator.fill(form, 1 + generator.random.nextInt(DEEPEST));
-        return new Generated(sql, generator.expressions.stream().sorted(Comparator.comparingInt(String::length)).toList());
+        return new Generated(
+                sql,
+                generator.expressions.stream()
+                        .sorted(Comparator.comparingInt(String::length))
+                        .toList());
     }
 
     private String pick(String rule) {
@@ -58,14 +62,17 @@ final class QueryGenerator {
             return random.nextInt(60) == 0 ? "NULL" : fill(pick(leaves), 0);
         }
         String form = random.nextInt(8) == 0 ? pick("choice").replace("{T}", "{" + rule + "}") : pick(rule);
-        String expression = SLOT.matcher(form).replaceAll(slot -> Matcher.quoteReplacement(expand(slot.group(1), random.nextInt(depth))));
+        String expression = SLOT.matcher(form)
+                .replaceAll(slot -> Matcher.quoteReplacement(expand(slot.group(1), random.nextInt(depth))));
         expressions.add(expression);
         return expression;
     }
 
     private static Map<String, List<String>> rules() {
         Map<String, List<String>> rules = new HashMap<>();
-        for (String line : Resources.text(QueryGenerator.class, "random/grammar.txt").lines().toList()) {
+        for (String line : Resources.text(QueryGenerator.class, "random/grammar.txt")
+                .lines()
+                .toList()) {
             if (!line.isBlank() && !line.startsWith("#")) {
                 String[] rule = line.split(": ", 2);
                 rules.computeIfAbsent(rule[0], name -> new ArrayList<>()).addAll(List.of(rule[1].split(" ; ", -1)));

@@ -1,10 +1,10 @@
 package dev.sideduck.proxy.sql;
+
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-
+import java.util.stream.Collectors;
 
 /** The outcome of a run of generated queries. Those on which MySQL fails count as neither answered nor refused. */
 final class RandomQueries {
@@ -18,7 +18,8 @@ final class RandomQueries {
         Oracle.Outcome outcome = oracle.compare(query.sql());
         if (outcome.verdict() == Oracle.Verdict.WRONG) {
             differences.add("seed " + seed + ": " + smallest(oracle, query, outcome));
-        } else if (outcome.verdict() == Oracle.Verdict.LENIENT || outcome.detail().contains("; MySQL: ")) {
+        } else if (outcome.verdict() == Oracle.Verdict.LENIENT
+                || outcome.detail().contains("; MySQL: ")) {
             failedOnMySql++;
         } else if (outcome.verdict() == Oracle.Verdict.SAME) {
             answered++;
@@ -30,7 +31,8 @@ final class RandomQueries {
     /** The shortest of the query's expressions that differs by itself, or else the query. */
     private static String smallest(Oracle oracle, QueryGenerator.Generated query, Oracle.Outcome whole) {
         for (String expression : query.expressions()) {
-            String sql = "SELECT a.id, " + expression + " AS x FROM t a" + (expression.contains("b.") ? ", t b ORDER BY a.id, b.id" : " ORDER BY a.id");
+            String sql = "SELECT a.id, " + expression + " AS x FROM t a"
+                    + (expression.contains("b.") ? ", t b ORDER BY a.id, b.id" : " ORDER BY a.id");
             Oracle.Outcome outcome = oracle.compare(sql);
             if (outcome.verdict() == Oracle.Verdict.WRONG) {
                 return expression + "\n    " + outcome.detail();
@@ -52,9 +54,18 @@ final class RandomQueries {
     }
 
     String summary() {
-        return "%d the same, %d different, %d refused, %d failed on MySQL; %.1f%% answered. The commonest refusals:%n%s".formatted(
-                answered, differences.size(), refused(), failedOnMySql, 100 * shareAnswered(),
-                refusals.entrySet().stream().sorted(Map.Entry.<String, Integer>comparingByValue().reversed()).limit(20)
-                        .map(refusal -> refusal.getValue() + " × " + refusal.getKey()).collect(Collectors.joining("\n")));
+        return "%d the same, %d different, %d refused, %d failed on MySQL; %.1f%% answered. The commonest refusals:%n%s"
+                .formatted(
+                        answered,
+                        differences.size(),
+                        refused(),
+                        failedOnMySql,
+                        100 * shareAnswered(),
+                        refusals.entrySet().stream()
+                                .sorted(Map.Entry.<String, Integer>comparingByValue()
+                                        .reversed())
+                                .limit(20)
+                                .map(refusal -> refusal.getValue() + " × " + refusal.getKey())
+                                .collect(Collectors.joining("\n")));
     }
 }

@@ -1,6 +1,4 @@
 package dev.sideduck.proxy.sql.query;
-import dev.sideduck.proxy.sql.function.json.JsonWriting;
-
 
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
@@ -8,11 +6,11 @@ import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Keys;
 import dev.sideduck.proxy.sql.expr.Kind;
-import dev.sideduck.proxy.sql.expr.Strings;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.function.Aggregates;
 import dev.sideduck.proxy.sql.function.GroupConcat;
 import dev.sideduck.proxy.sql.function.WindowFunctions;
+import dev.sideduck.proxy.sql.function.json.JsonWriting;
 import dev.sideduck.proxy.sql.parse.Node;
 import dev.sideduck.proxy.sql.parse.Query;
 import dev.sideduck.proxy.sql.query.Scope.Clause;
@@ -149,9 +147,7 @@ final class AggregateBinder {
         String members = place.apply("string_agg(array_slice(CAST(" + single.sql() + " AS VARCHAR), 2, -2), ', ')");
         Expr joined = single.withSql(array ? "('[' || " + members + " || ']')" : "('{' || " + members + " || '}')")
                 .withNullable(true);
-        return array
-                ? joined
-                : JsonWriting.ordered(joined);
+        return array ? joined : JsonWriting.ordered(joined);
     }
 
     private List<String> order(Node.Aggregate node, List<Expr> arguments, Function<Node, Expr> binder) {

@@ -112,7 +112,7 @@ final class JsonArguments {
         return switch (value.kind()) {
             case NULL, BOOL, INT, JSON -> Sql.cast(value, "VARCHAR");
             case DECIMAL -> value.isWideDecimal() ? call.string(index).sql() : decimal(value.precise());
-case DOUBLE -> {
+            case DOUBLE -> {
                 requireModern(call);
                 yield OF_DOUBLE.call(value);
             }
@@ -127,14 +127,23 @@ case DOUBLE -> {
     }
 
     /** JSON shows the scale that a value happens to have: a branch keeps its own, and a computed zero may have none. */
-private static String decimal(Expr value) {
-String text = Sql.cast(Sql.cast(value, Decimals.widest(value.scale())), "VARCHAR");
-boolean picked = value.sql().matches("(?is).*(CASE |coalesce|greatest|least).*");
-if (value.scale() == 0 || Sql.isColumn(value.sql()) || !(picked || value.sql().matches("(?s).* [-+*%] .*"))) { return text; }
-return Sql.let(text, digits -> Sql.unless(Sql.call("regexp_full_match", digits, picked ? "'.*0'" : "'[0.]*'"), "this computed decimal in JSON", digits));
-}
+    private static String decimal(Expr value) {
+        String text = Sql.cast(Sql.cast(value, Decimals.widest(value.scale())), "VARCHAR");
+        boolean picked = value.sql().matches("(?is).*(CASE |coalesce|greatest|least).*");
+        if (value.scale() == 0
+                || Sql.isColumn(value.sql())
+                || !(picked || value.sql().matches("(?s).* [-+*%] .*"))) {
+            return text;
+        }
+        return Sql.let(
+                text,
+                digits -> Sql.unless(
+                        Sql.call("regexp_full_match", digits, picked ? "'.*0'" : "'[0.]*'"),
+                        "this computed decimal in JSON",
+                        digits));
+    }
 
-/** The array of the JSON that {@code argument} makes of each argument. It is NULL if one of them is. */
+    /** The array of the JSON that {@code argument} makes of each argument. It is NULL if one of them is. */
     static String packed(Call call, IntFunction<String> argument) {
         return joined("[", IntStream.range(0, call.size()).mapToObj(argument).toList(), "]");
     }

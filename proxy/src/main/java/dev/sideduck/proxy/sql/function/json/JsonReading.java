@@ -244,7 +244,8 @@ public final class JsonReading {
         } else if (target instanceof Json.Array array) {
             return candidate.asArray().elements().stream()
                     .allMatch(sought -> array.elements().stream()
-                            .anyMatch(element -> (element instanceof Json.Array || !(sought instanceof Json.Array)) && contains(element, sought)));
+                            .anyMatch(element -> (element instanceof Json.Array || !(sought instanceof Json.Array))
+                                    && contains(element, sought)));
         }
         return target.same(candidate);
     }

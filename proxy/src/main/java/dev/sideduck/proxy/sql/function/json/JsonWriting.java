@@ -1,7 +1,6 @@
 package dev.sideduck.proxy.sql.function.json;
+
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
-
-
 import static dev.sideduck.proxy.sql.function.SqlFunction.MANY;
 
 import dev.sideduck.proxy.error.ErrorCode;
@@ -24,8 +23,9 @@ import java.util.TreeMap;
 /** Functions that make a JSON document, or a changed copy of one. */
 public final class JsonWriting {
     private static final JavaFunction OBJECT = JsonArguments.function("json_object", JsonWriting::object);
-    private static final JavaFunction REWRITE = JavaFunction.of("json_rewrite", VARCHAR, List.of(VARCHAR), in -> JsonText.write(JsonText.read(in.text(0))));
-private static final JavaFunction REMOVE = JsonArguments.function("json_remove", JsonWriting::remove);
+    private static final JavaFunction REWRITE =
+            JavaFunction.of("json_rewrite", VARCHAR, List.of(VARCHAR), in -> JsonText.write(JsonText.read(in.text(0))));
+    private static final JavaFunction REMOVE = JsonArguments.function("json_remove", JsonWriting::remove);
     private static final JavaFunction MERGE = JsonArguments.function(
             "json_merge", in -> in.stream().reduce(JsonWriting::merge).orElseThrow());
     private static final JavaFunction PATCH = JsonArguments.function(
@@ -78,9 +78,11 @@ private static final JavaFunction REMOVE = JsonArguments.function("json_remove",
     }
 
     /** Puts the members of an object in order, keeping the last of equal keys. */
-public static Expr ordered(Expr object) { return JsonArguments.json(REWRITE.call(object)); }
+    public static Expr ordered(Expr object) {
+        return JsonArguments.json(REWRITE.call(object));
+    }
 
-private static Expr array(Call call) {
+    private static Expr array(Call call) {
         JsonArguments.requireMySql(call);
         return JsonArguments.json(JsonArguments.packed(call, i -> JsonArguments.value(call, i)));
     }
@@ -202,8 +204,10 @@ private static Expr array(Call call) {
             if (parent instanceof Json.Members object && last instanceof JsonPath.Member member) {
                 object.members().remove(member.key());
             } else if (last instanceof JsonPath.Cell cell && path.first(arguments.get(0)) != null) {
-if (!(parent instanceof Json.Array array)) { throw QueryException.notSupported("JSON_REMOVE of an element of what is no array"); }
-array.elements().remove(cell.in(array.elements()));
+                if (!(parent instanceof Json.Array array)) {
+                    throw QueryException.notSupported("JSON_REMOVE of an element of what is no array");
+                }
+                array.elements().remove(cell.in(array.elements()));
             }
         }
         return arguments.get(0);

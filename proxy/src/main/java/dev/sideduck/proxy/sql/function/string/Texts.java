@@ -48,11 +48,11 @@ public record Texts(Strings.Common common, List<Expr> strings) {
 
     /** In the collation of the first of them, as MySQL has it since 8.0; before, in the one that prevails. */
     public static Texts of(Call call, int... indexes) {
-        if (call.settings().isOlderOrMariaDb() || call.argument(indexes[0]).kind() == Kind.NULL) {
+        if (call.settings().isOlderOrMariaDb()) {
             return mixed(call, indexes);
         }
         List<Expr> strings = Arrays.stream(indexes).mapToObj(call::string).toList();
-        Expr first = strings.get(0);
+        Expr first = call.argument(indexes[0]).kind() == Kind.NULL ? Expr.NULL : strings.get(0);
         strings.forEach(string -> Strings.checkConvertible(string, first.collation()));
         return in(
                 new Strings.Common(

@@ -22,8 +22,10 @@ public final class DateParts {
     public static final Family FAMILY = new Family(
             "Parts of dates and times",
             List.of(
-                    SqlFunction.of(
-                            "YEAR, QUARTER, MONTH, DAY, HOUR, MINUTE, SECOND, MICROSECOND", 1, 1, DateParts::part),
+                    SqlFunction.of("YEAR", 1, 1, DateParts::part)
+                            .limitedBy(
+                                    "Its type is an integer. MySQL 8 and 9 say so where the value is grouped, and say YEAR elsewhere."),
+                    SqlFunction.of("QUARTER, MONTH, DAY, HOUR, MINUTE, SECOND, MICROSECOND", 1, 1, DateParts::part),
                     SqlFunction.of("DAYOFMONTH", 1, 1, call -> call.apply("DAY", call.argument(0))),
                     SqlFunction.of("EXTRACT", 1, 1, DateParts::extract)
                             .limitedBy("Units that span days and hours need a date."),
@@ -60,7 +62,7 @@ public final class DateParts {
 
     private static Expr part(Call call) {
         String sql = field(call.name(), call.argument(0));
-        // Since 8.0, the type is YEAR, though the value is shown as a plain number.
+
         return Expr.of(
                 sql,
                 Types.bigint(

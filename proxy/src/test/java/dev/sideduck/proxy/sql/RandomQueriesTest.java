@@ -1,0 +1,43 @@
+package dev.sideduck.proxy.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sideduck.testkit.MySqlServer;
+import dev.sideduck.testkit.Resources;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Generated queries get MySQL's answer or a refusal. {@code -Dsideduck.seed=N} starts from another seed. */
+class RandomQueriesTest {
+    private static final long FIRST_SEED = Long.getLong("sideduck.seed", 0);
+
+    @Test
+    void aFewHundredAgree() throws Exception {
+        compare(500);
+    }
+
+    @Test
+    @Tag("soak")
+    void fiftyThousandAgree() throws Exception {
+        compare(50_000);
+    }
+
+    private static void compare(int count) throws Exception {
+        String table = Resources.text(RandomQueriesTest.class, "random/table.sql");
+        try (CopiedDatabase database =
+                new CopiedDatabase(name -> MySqlServer.shared().runScript(name, table))) {
+            Oracle oracle = database.oracle();
+            RandomQueries run = new RandomQueries();
+            LongStream.range(FIRST_SEED, FIRST_SEED + count).forEach(seed -> run.run(oracle, seed));
+            System.out.println(run.summary());
+            assertThat(String.join("\n", run.differences())).isEmpty();
+            assertThat(oracle.compare("SELECT 1").verdict())
+                    .as("MySQL is still there")
+                    .isEqualTo(Oracle.Verdict.SAME);
+            if (!oracle.settings().isOlderOrMariaDb()) {
+                assertThat(run.shareAnswered()).isGreaterThan(0.95);
+            }
+        }
+    }
+}
