@@ -82,6 +82,9 @@ public final class Session {
     public void run(@Nullable Legacy legacy)
             throws SQLException, IOException, InterruptedException, ExecutionException {
         try (StoreConnection store = database.connect().transactional()) {
+            // Up to this many keys, a delete reads only the row groups whose range holds one.
+            store.execute("SET SESSION dynamic_or_filter_threshold = 1000");
+            store.commit();
             Connection control = connections.open();
             SourceServer server = ServerInspector.read(control);
             BinlogStatus status = new BinlogStatus(control, server);

@@ -15,8 +15,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CommitBarrier {
     // The states in which a session can be between those two steps. Before 8.0 a commit has no state of its own.
+    // The event id tells one of its statements from the next.
     private static final String COMMITTING = """
-            SELECT THREAD_ID FROM performance_schema.threads WHERE PROCESSLIST_ID <> CONNECTION_ID() AND (
+            SELECT THREAD_ID,
+              (SELECT MAX(EVENT_ID) FROM performance_schema.events_statements_current s WHERE s.THREAD_ID = t.THREAD_ID)
+            FROM performance_schema.threads t WHERE PROCESSLIST_ID <> CONNECTION_ID() AND (
               PROCESSLIST_STATE IN ('waiting for handler commit', 'query end') OR PROCESSLIST_STATE LIKE '%semi-sync ACK%'
               OR PROCESSLIST_STATE LIKE '%ticket%' OR PROCESSLIST_STATE = 'starting' AND PROCESSLIST_INFO NOT LIKE 'SHOW%'
               OR PROCESSLIST_STATE LIKE '%preceding transaction%')""";
@@ -79,14 +82,30 @@ public final class CommitBarrier {
     private void awaitCommittingSessions() throws SQLException, InterruptedException {
         Set<List<String>> waitingFor = committingSessions();
         if (waitingFor == null) {
-            Thread.sleep(GRACE_MILLIS
-                    + Long.parseLong(status.server().variable("binlog_group_commit_sync_delay", "0")) / 1000);
+            awaitBlindly();
             return;
         }
         for (int polls = 0; !waitingFor.isEmpty(); polls++) {
             Thread.sleep(Math.min(polls / 10, 10));
             waitingFor.retainAll(Queries.rows(status.connection(), COMMITTING));
         }
+    }
+
+    // What can hold a commit up once the stream has it is a configured delay, or the wait for a semi-synchronous
+    // replica.
+    private void awaitBlindly() throws SQLException, InterruptedException {
+        long due = semiSync("wait_sessions") + semiSync("yes_tx") + semiSync("no_tx");
+        while (semiSync("wait_sessions") > 0 && semiSync("yes_tx") + semiSync("no_tx") < due) {
+            Thread.sleep(GRACE_MILLIS / 100);
+        }
+        Thread.sleep(
+                GRACE_MILLIS + Long.parseLong(status.server().variable("binlog_group_commit_sync_delay", "0")) / 1000);
+    }
+
+    private long semiSync(String counter) throws SQLException {
+        return Queries.rows(status.connection(), "SHOW GLOBAL STATUS LIKE 'Rpl_semi_sync_%_" + counter + "'").stream()
+                .mapToLong(row -> Long.parseLong(row.get(1)))
+                .sum();
     }
 
     /** Null where the account or the server's settings do not show them. */

@@ -28,7 +28,7 @@ public final class Database implements AutoCloseable {
             SET GLOBAL ieee_floating_point_ops = false;
             SET GLOBAL error_on_division_by_zero = false;
             SET GLOBAL immediate_transaction_mode = true;
-            SET GLOBAL allowed_configs = ['max_execution_time', 'TimeZone', 'schema', 'search_path', 'streaming_buffer_size', 'max_streaming_buffer_size'];
+            SET GLOBAL allowed_configs = ['max_execution_time', 'dynamic_or_filter_threshold', 'TimeZone', 'schema', 'search_path', 'streaming_buffer_size', 'max_streaming_buffer_size'];
             SET GLOBAL enable_external_access = false;
             SET GLOBAL lock_configuration = true""";
 
