@@ -27,8 +27,8 @@ import org.junit.jupiter.api.Test;
  * up balances that transfers keep constant. {@code -Dseed} and {@code -Dfaults} vary the long run.
  */
 class ChaosIT {
-    private static final int FAULTS_PER_COMPARISON = 20;
-    private static final int BULK_DOUBLINGS = 17;
+    private static final int FAULTS_PER_COMPARISON = 25;
+    private static final int BULK_DOUBLINGS = 15;
 
     private final AtomicLong totalsRead = new AtomicLong();
     private int cutsDuringCopies;
@@ -91,7 +91,7 @@ class ChaosIT {
         Await.until("a connection to cut", () -> isConnected(sideduck));
         // A write logged as a statement starts new copies of the bulk tables, which then supply the bytes.
         boolean copying = random.nextInt(3) == 0;
-        int bytes = copying ? 300_000 + random.nextInt(2_000_000) : 1 + random.nextInt(20_000);
+        int bytes = copying ? 100_000 + random.nextInt(600_000) : 1 + random.nextInt(10_000);
         long cutAt = proxy.bytesToClients() + bytes;
         proxy.cutAfter(bytes);
         mysql.executeIn(
@@ -100,7 +100,7 @@ class ChaosIT {
                 "UPDATE keyed SET n = n + 1 WHERE id % 97 = 0");
         Await.until("the cut", () -> proxy.bytesToClients() >= cutAt);
         cutsDuringCopies += isCopying(sideduck) ? 1 : 0;
-        LockSupport.parkNanos(Duration.ofMillis(random.nextInt(800)).toNanos());
+        LockSupport.parkNanos(Duration.ofMillis(random.nextInt(500)).toNanos());
         killsDuringCopies += isCopying(sideduck) ? 1 : 0;
         sideduck.process().kill();
         proxy.heal();
@@ -145,7 +145,7 @@ class ChaosIT {
     private static Background paced(Runnable step) {
         return new Background(() -> {
             step.run();
-            LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
+            LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
         });
     }
 }

@@ -14,8 +14,8 @@ final class Copies {
     private Copies() {}
 
     static void assertSame(MySqlServer mysql, SideduckProcess sideduck, String... databases) throws SQLException {
-        try (Connection source = mysql.connect("", "characterEncoding=UTF-8");
-                Connection copy = sideduck.connect("", "characterEncoding=UTF-8")) {
+        try (Connection source = mysql.connect("", "characterEncoding=UTF-8", "characterSetResults=UTF-8");
+                Connection copy = sideduck.connect("", "characterEncoding=UTF-8", "characterSetResults=UTF-8")) {
             for (String database : databases) {
                 new Comparison(source, copy).assertSameDatabase(database);
                 assertThat(Sql.column(copy, "SHOW TABLES FROM " + database))

@@ -121,7 +121,7 @@ public final class Session {
         SourceServer server = status.server();
         long batchBytes = Math.min(MAX_BATCH_BYTES, config.bufferBytes() / 4);
         Selection selection = new Selection(config.source().database(), config.rules(), server);
-        Charsets charsets = new Charsets(new SourceCharsets(connections));
+        Charsets charsets = new Charsets(new SourceCharsets(connections), server);
         Workspace workspace = new Workspace(
                 publisher.latest().contents(),
                 server,

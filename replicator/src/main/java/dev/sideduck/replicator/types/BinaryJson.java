@@ -28,20 +28,22 @@ final class BinaryJson {
     private static final Base64.Encoder BASE64 = Base64.getMimeEncoder(76, new byte[] {'\n'});
 
     private final ByteReader in;
+    private final boolean marksWholeDoubles;
     private final ByteSink out;
 
-    private BinaryJson(ByteReader in, ByteSink out) {
+    private BinaryJson(ByteReader in, boolean marksWholeDoubles, ByteSink out) {
+        this.marksWholeDoubles = marksWholeDoubles;
         this.in = in;
         this.out = out;
     }
 
     /** Prints the document in the next {@code length} bytes. An empty one shows as null. */
-    static void print(ByteReader in, int length, ByteSink out) {
+    static void print(ByteReader in, int length, boolean marksWholeDoubles, ByteSink out) {
         int end = in.position() + length;
         if (length == 0) {
             out.put("null");
         } else {
-            new BinaryJson(in, out).value(in.u8());
+            new BinaryJson(in, marksWholeDoubles, out).value(in.u8());
         }
         in.seek(end);
     }
@@ -59,7 +61,7 @@ final class BinaryJson {
             case UINT64 -> out.put(Long.toUnsignedString(in.i64()));
             case DOUBLE -> {
                 String text = DoubleText.of(Double.longBitsToDouble(in.i64()));
-                out.put(text.contains(".") || text.contains("e") ? text : text + ".0");
+                out.put(!marksWholeDoubles || text.contains(".") || text.contains("e") ? text : text + ".0");
             }
             case STRING -> quote(in, variableLength(), out);
             case OPAQUE -> opaque(in.u8(), variableLength());

@@ -2,6 +2,7 @@ package dev.sideduck.replicator.types;
 
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.bytes.ByteSink;
+import dev.sideduck.replicator.schema.SourceServer;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
@@ -15,6 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 public final class Charsets {
     private final Teacher teacher;
+    private final SourceServer server;
     private final Map<String, Transcoder> transcoders = new ConcurrentHashMap<>();
 
     /** Appends {@code length} bytes of text as UTF-8. */
@@ -28,8 +30,14 @@ public final class Charsets {
         List<byte[]> convertPage(String charset, byte[] prefix);
     }
 
-    public Charsets(Teacher teacher) {
+    public Charsets(Teacher teacher, SourceServer server) {
         this.teacher = teacher;
+        this.server = server;
+    }
+
+    /** The server whose text this reproduces. */
+    SourceServer server() {
+        return server;
     }
 
     /** Appends all the text that is left in the reader. */

@@ -39,7 +39,7 @@ public final class Codecs {
         } else if (type instanceof ColumnType.Time time) {
             return new TimeCodec(time.fractionDigits());
         } else if (type instanceof ColumnType.Json) {
-            return new JsonCodec();
+            return new JsonCodec(charsets.server().version() >= 80000);
         } else if (type instanceof ColumnType.Geometry) {
             return new GeometryCodec();
         } else if (type instanceof ColumnType.Vector) {

@@ -10,8 +10,12 @@ import org.apache.arrow.vector.types.pojo.FieldType;
 
 /** JSON, as the text that MySQL shows. */
 final class JsonCodec extends Codec {
-    JsonCodec() {
+    private final boolean marksWholeDoubles;
+
+    /** MySQL 8 shows a whole double as 1.0, and 5.7 as 1. */
+    JsonCodec(boolean marksWholeDoubles) {
         super("JSON", ArrowType.Utf8.INSTANCE, ColumnBuffer.VARIABLE);
+        this.marksWholeDoubles = marksWholeDoubles;
     }
 
     // Marked as JSON already, so that DuckDB does not parse every document again.
@@ -28,7 +32,7 @@ final class JsonCodec extends Codec {
 
     @Override
     public void readBinlog(ByteReader in, CellFormat format, ByteSink out) {
-        BinaryJson.print(in, format.length(in), out);
+        BinaryJson.print(in, format.length(in), marksWholeDoubles, out);
     }
 
     @Override

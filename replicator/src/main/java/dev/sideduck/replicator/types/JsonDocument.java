@@ -35,7 +35,7 @@ public final class JsonDocument {
             String path = differences.utf8(differences.packedLength());
             ByteSink value = new ByteSink();
             if (operation != REMOVE) {
-                BinaryJson.print(differences, differences.packedLength(), value);
+                BinaryJson.print(differences, differences.packedLength(), true, value);
             }
             result = edit(result, path.substring(1), operation, value.toString());
         }
