@@ -1,6 +1,7 @@
 package dev.sideduck.proxy.cli;
 
 import dev.sideduck.proxy.config.Layers;
+import dev.sideduck.proxy.config.LogSettings;
 import dev.sideduck.proxy.log.Logging;
 import java.io.IOException;
 import picocli.CommandLine.ParseResult;
@@ -11,6 +12,8 @@ interface RemoteCommand extends Command {
 
     @Override
     default Exit run(Layers settings, ParseResult arguments) {
+        // Left unconfigured, the libraries would log their details into the command's output.
+        Logging.start(LogSettings.of(settings), System.err);
         try {
             return call(new SidecarClient(settings), arguments);
         } catch (IOException e) {

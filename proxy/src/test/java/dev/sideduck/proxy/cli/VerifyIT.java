@@ -48,7 +48,8 @@ class VerifyIT {
 
             Programs.Outcome repaired = sideduck.command("verify", "--repair", "--json", "peo*");
             assertThat(repaired.exitCode()).isZero();
-            assertThat(Http.json(repaired.output()).findValuesAsText("outcome")).containsExactly("repaired");
+            String withoutProgress = repaired.output().replaceAll(".* rows read\\R", "");
+            assertThat(Http.json(withoutProgress).findValuesAsText("outcome")).containsExactly("repaired");
             // The earlier answer was cached.
             assertThat(names(sideduck)).isEqualTo("[[\"Al\"],[\"Bo\"]]");
             assertThat(sideduck.metric("sideduck_verify_differing_rows", "table", table))
