@@ -27,6 +27,8 @@ spec:
             - {name: SIDEDUCK_SOURCE_PASSWORD_FILE, value: /etc/sideduck/secret/password}
             - {name: SIDEDUCK_LOG_FORMAT, value: json}
             - {name: SIDEDUCK_BIND, value: 0.0.0.0}
+            # The Service leads only to ready pods, so the first copies from MySQL and the others from it.
+            - {name: SIDEDUCK_SEED_FROM, value: "http://shared-sideduck:7380"}
           ports:
             - {name: mysql, containerPort: 3307}
             - {name: http, containerPort: 7380}

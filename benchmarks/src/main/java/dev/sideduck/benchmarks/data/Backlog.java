@@ -66,6 +66,21 @@ public interface Backlog {
         }
     }
 
+    /** Bulk deletes, each row of which takes a row of another table with it. Only the first kind is counted. */
+    record Cascades(long rows) implements Backlog {
+        @Override
+        public void load(Source source) {
+            deletes(rows).load(source);
+            source.load("child", Shape.NARROW, rows + BULK_ROWS);
+            source.execute("ALTER TABLE child ADD FOREIGN KEY (id) REFERENCES t (id) ON DELETE CASCADE");
+        }
+
+        @Override
+        public long write(Source source) throws SQLException {
+            return deletes(rows).write(source);
+        }
+    }
+
     /** The transaction of sysbench's {@code oltp_write_only}, with uniformly random keys over eight tables. */
     record Oltp(int rowsPerTable, long transactions) implements Backlog {
         private static final int TABLES = 8;

@@ -71,10 +71,15 @@ public final class Source implements AutoCloseable {
     /** Creates a table with the ids 1 to {@code rows}. They stay out of the binlog, which nothing reads yet. */
     public void load(String table, Shape shape, long rows) {
         execute("SET sql_log_bin = 0", shape.create(table));
-        for (long done = 0; done < rows; done += NUMBERS) {
-            execute(shape.insert(table, done + 1, Math.min(NUMBERS, rows - done)));
-        }
+        append(table, shape, 0, rows);
         execute("ANALYZE TABLE " + table, "SET sql_log_bin = 1");
+    }
+
+    /** Adds rows with the ids that follow {@code lastId}. */
+    public void append(String table, Shape shape, long lastId, long rows) {
+        for (long done = 0; done < rows; done += NUMBERS) {
+            execute(shape.insert(table, lastId + done + 1, Math.min(NUMBERS, rows - done)));
+        }
     }
 
     /** Writes out the server's dirty pages, so that it does not do so beside a measurement. */

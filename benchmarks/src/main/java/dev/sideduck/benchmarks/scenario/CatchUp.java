@@ -22,19 +22,21 @@ import java.util.Locale;
  * A stopped copy starts again and works off a backlog. Each run starts from the same saved state.
  *
  * @param target the rate to reach, in times Debezium's
- * @param rowImage the source's {@code binlog_row_image}
+ * @param serverOptions for the source
+ * @param history whether Sideduck also keeps each change
  */
-record CatchUp(String what, double target, Backlog backlog, String rowImage) implements Scenario {
+record CatchUp(String what, double target, Backlog backlog, List<String> serverOptions, boolean history)
+        implements Scenario {
     /** A one-row table whose change gives Debezium a position to start from. */
     private static final String MARKER = "marker";
 
-    CatchUp(String what, double target, Backlog backlog) {
-        this(what, target, backlog, "FULL");
+    CatchUp(String what, double target, Backlog backlog, String... serverOptions) {
+        this(what, target, backlog, List.of(serverOptions), false);
     }
 
     @Override
     public void run(Plan plan, Report report) throws Exception {
-        try (Source source = new Source("--binlog-row-image=" + rowImage);
+        try (Source source = new Source(serverOptions.toArray(String[]::new));
                 ScratchDirectory sideduckState = new ScratchDirectory("sideduck-saved");
                 ScratchDirectory debeziumState = new ScratchDirectory("debezium-saved")) {
             backlog.load(source);
@@ -44,14 +46,14 @@ record CatchUp(String what, double target, Backlog backlog, String rowImage) imp
             if (plan.baselines()) {
                 saveDebezium(source, debeziumState.path());
             }
-            saveSideduck(plan.sidecar(source), sideduckState.path());
+            saveSideduck(sidecar(plan, source), sideduckState.path());
             NativeReplica replica = NativeReplica.fromNow(source, backlog::load);
             long changes = backlog.write(source);
             source.settle();
 
             Section section = report.section(String.format(Locale.ROOT, "Catch-up: %s, %,d changes", what, changes));
             for (int run = 0; run < plan.runs(); run++) {
-                sideduck(plan.sidecar(source), sideduckState.path(), changes, section, run == 0);
+                sideduck(sidecar(plan, source), sideduckState.path(), changes, section, run == 0);
                 if (plan.baselines()) {
                     debezium(source, debeziumState.path(), changes, section);
                 }
@@ -63,6 +65,14 @@ record CatchUp(String what, double target, Backlog backlog, String rowImage) imp
             section.compare(SIDEDUCK + Stopwatch.FROM_LAUNCH, DEBEZIUM + Stopwatch.FROM_LAUNCH);
             section.compare(SIDEDUCK, NativeReplica.NAME, 2);
         }
+    }
+
+    private Sidecar sidecar(Plan plan, Source source) {
+        Sidecar sidecar = plan.sidecar(source);
+        if (history) {
+            sidecar.process().config("tables: [{name: bench.*, history: true}]");
+        }
+        return sidecar;
     }
 
     private static void saveSideduck(Sidecar sidecar, Path saved) {

@@ -3,6 +3,7 @@ package dev.sideduck.benchmarks.scenario;
 import dev.sideduck.benchmarks.data.Backlog;
 import dev.sideduck.benchmarks.data.Shape;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Every scenario by name, with its size and its target. */
@@ -34,7 +35,19 @@ public final class Scenarios {
                 new CatchUp("bulk updates, string key", 1, Backlog.updates(Shape.STRING_KEYED, fewer)));
         all.put(
                 "updates-minimal",
-                new CatchUp("bulk updates, MINIMAL images", 1, Backlog.updates(Shape.NARROW, fewer), "MINIMAL"));
+                new CatchUp(
+                        "bulk updates, MINIMAL images",
+                        1,
+                        Backlog.updates(Shape.NARROW, fewer),
+                        "--binlog-row-image=MINIMAL"));
+        all.put(
+                "updates-history",
+                new CatchUp("bulk updates, with history", 1, Backlog.updates(Shape.NARROW, fewer), List.of(), true));
+        // With this option MySQL 9 leaves cascades out of the binlog, as earlier versions do.
+        all.put(
+                "cascades",
+                new CatchUp("cascading deletes", 1, new Backlog.Cascades(fewer), "--innodb-native-foreign-keys=ON"));
+        all.put("upkeep", Upkeep::run);
         all.put("freshness", (plan, report) -> new Freshness(plan, report).againstDebezium());
         all.put("results", Results::run);
         all.put("cached", CachedQuery::run);
