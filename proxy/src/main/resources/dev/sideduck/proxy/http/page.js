@@ -15,6 +15,7 @@ let lags = [];
 let tables = [];
 let running = null;
 let paused = false;
+let verifying = false;
 
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
@@ -139,7 +140,7 @@ async function call(method, path, body) {
 
 /** The next status event shows the effect. */
 function control(method, path, body) {
-  call(method, path, body).then(() => show("refusal", ""), failure => show("refusal", failure.message));
+  call(method, path, body).then(() => show("refusal", ""), failure => show("refusal", failure.message)).then(refreshCards);
 }
 
 function drawList(id, headings, rows) {
@@ -158,9 +159,28 @@ function drawDrift({policy, drifts}) {
   show("drift-note", drifts.length ? "" : "No new columns so far.");
 }
 
+const outcomePill = word => `pill ${{equal: "green", repaired: "green", cancelled: "grey", skipped: "grey"}[word] ?? "amber"}`;
+
+function drawVerification(run) {
+  const done = run.tables ?? [];
+  const notable = done.filter(table => table.outcome !== "equal").slice(0, MOST_TABLES);
+  verifying = run.state === "queued" || run.state === "running";
+  show("verify", verifying ? "Cancel" : "Verify");
+  show("verdict", run.state === "none" ? "" : run.state, outcomePill(run.state));
+  drawList("differences", ["Table", "Outcome", "Missing", "Extra", "Changed"], notable.map(table => element("tr", "",
+    element("td", "name", table.name, element("small", "", table.note || table.keys.join("; "))),
+    element("td", "", element("span", outcomePill(table.outcome), table.outcome)),
+    ...[table.missing, table.extra, table.changed].map(rows => element("td", "", count(rows))))));
+  const when = run.finished ? `, finished ${new Date(run.finished).toLocaleString()}` : "";
+  show("verify-note", run.state === "none"
+    ? "The copy has not been compared with MySQL since this start."
+    : `${count(done.length)} of ${count(run.tables_total)} tables and ${count(run.rows_read)} rows compared${when}.`);
+}
+
 function refreshCards() {
   if (document.body.classList.contains("administrator") && !document.hidden) {
     call("GET", "drift").then(drawDrift, failure => show("drift-note", failure.message));
+    call("GET", "verify").then(drawVerification, failure => show("verify-note", failure.message));
   }
 }
 
@@ -265,5 +285,7 @@ byId("tables").addEventListener("click", event => {
   const table = event.target.dataset.table;
   if (table && confirm(`Read ${table} from MySQL again?`)) control("POST", "resync", {tables: [table]});
 });
+byId("verify").addEventListener("click", () =>
+  verifying ? control("POST", "verify/cancel") : control("POST", "verify", {repair: byId("repair").checked}));
 setInterval(refreshCards, REFRESH_MILLIS);
 listen();

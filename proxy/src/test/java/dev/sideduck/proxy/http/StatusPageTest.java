@@ -89,6 +89,9 @@ class StatusPageTest {
                             "ALTER TABLE open ADD `<i>new` VARCHAR(40)",
                             "INSERT INTO open VALUES (1, '" + MARKUP + "')");
             Await.untilPasses(() -> assertThat(browser.text("#drifts")).contains("<i>new", MARKUP));
+            MySqlServer.shared().executeIn(database, "SET sql_log_bin = 0", "UPDATE `" + MARKUP + "` SET price = 2");
+            browser.click("#verify");
+            Await.untilPasses(() -> assertThat(browser.text("#differences")).contains(MARKUP, "different", "<script>"));
             browser.click("#switch");
             Await.untilPasses(() -> assertThat(browser.text("#state")).isEqualTo("paused"));
             browser.click("#switch");
