@@ -3,6 +3,7 @@ package dev.sideduck.proxy.query;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
@@ -57,7 +58,8 @@ final class DuckDbPlanner {
             DuckDBConnection connection = lease.connection();
             cancellation.arm(() -> Interrupts.send(connection));
             try {
-                DuckDbGate.Verdict verdict = gate(connection, request.sql(), names);
+                JsonNode tree = parse(connection, request.sql());
+                DuckDbGate.Verdict verdict = DuckDbGate.check(tree, names);
                 List<Value> parameters =
                         given != null ? given : Collections.nCopies(verdict.parameterCount(), Value.NULL);
                 if (parameters.size() != verdict.parameterCount()) {
@@ -66,7 +68,13 @@ final class DuckDbPlanner {
                             "The query has " + verdict.parameterCount() + " parameters, but " + parameters.size()
                                     + " values were given");
                 }
-                return shape(connection, request, List.copyOf(parameters), names, verdict);
+                String sql = request.sql();
+                if (LimitRepair.apply(tree)) {
+                    sql = print(connection, tree);
+                    // Only text that has itself passed the gate is ever run.
+                    verdict = gate(connection, sql, names);
+                }
+                return shape(connection, request, sql, List.copyOf(parameters), names, verdict);
             } finally {
                 cancellation.disarm();
             }
@@ -78,15 +86,37 @@ final class DuckDbPlanner {
 
     private static DuckDbGate.Verdict gate(DuckDBConnection connection, String sql, DuckDbTables names)
             throws SQLException {
+        return DuckDbGate.check(parse(connection, sql), names);
+    }
+
+    private static String print(DuckDBConnection connection, JsonNode tree) throws SQLException {
+        try (PreparedStatement print =
+                connection.prepareStatement("SELECT system.main.json_deserialize_sql(?::VARCHAR::JSON)")) {
+            print.setString(1, Trees.JSON.writeValueAsString(tree));
+            try (ResultSet text = print.executeQuery()) {
+                text.next();
+
+                return text.getString(1);
+            }
+        } catch (JsonProcessingException e) {
+            throw tooDeep(e);
+        }
+    }
+
+    private static QueryException tooDeep(JsonProcessingException cause) {
+        return new QueryException(ErrorCode.NOT_SUPPORTED, "The query is nested too deeply", cause);
+    }
+
+    private static JsonNode parse(DuckDBConnection connection, String sql) throws SQLException {
         try (PreparedStatement parse = connection.prepareStatement(
                 "SELECT system.main.json_serialize_sql(?::VARCHAR, skip_null := true, skip_empty := true)")) {
             parse.setString(1, sql);
             try (ResultSet tree = parse.executeQuery()) {
                 tree.next();
-                return DuckDbGate.check(Trees.JSON.readTree(tree.getString(1)), names);
+                return Trees.JSON.readTree(tree.getString(1));
             }
         } catch (JsonProcessingException e) {
-            throw new QueryException(ErrorCode.NOT_SUPPORTED, "The query is nested too deeply", e);
+            throw tooDeep(e);
         }
     }
 
@@ -94,11 +124,12 @@ final class DuckDbPlanner {
     private static Plan shape(
             DuckDBConnection connection,
             QueryRequest request,
+            String checked,
             List<Value> parameters,
             DuckDbTables names,
             DuckDbGate.Verdict verdict)
             throws SQLException {
-        String sql = request.sql();
+        String sql = checked;
         List<OutputColumn> columns = new ArrayList<>();
         List<String> types = new ArrayList<>();
         List<String> expressions = new ArrayList<>();

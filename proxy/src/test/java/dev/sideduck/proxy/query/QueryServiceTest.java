@@ -185,6 +185,14 @@ class QueryServiceTest {
     }
 
     @Test
+    void aLimitAndAnExistsHoldAboveAJoinWithAnEmptySide() {
+        String join = "SELECT i FROM range(10) r(i) LEFT JOIN (FROM salaries WHERE id > 100) s ON s.id = i";
+        assertThat(run(join + " LIMIT 3", ADMIN)).hasSize(3);
+        assertThat(run("SELECT ?::INT + EXISTS(" + join + ")::INT;", ADMIN, new Value.Text("1")))
+                .containsExactly("2");
+    }
+
+    @Test
     void aFailureBeforeTheFirstRowKeepsItsMessage() {
         assertThat(failure(() -> run("SELECT sum(('x' || n)::INT) FROM counter WHERE id = ?", ADMIN, Value.of(1))))
                 .hasMessageContaining("Could not convert string 'x");
