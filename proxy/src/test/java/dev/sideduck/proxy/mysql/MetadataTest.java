@@ -73,7 +73,7 @@ class MetadataTest {
                         + " WHERE table_schema = DATABASE() ORDER BY table_name, ordinal_position"
             })
     void showAnswersAsMySql(String sql) throws SQLException {
-        if (sql.startsWith("SHOW CREATE") || sql.startsWith("SELECT")) {
+        if (sql.matches("SHOW CREATE.*|SHOW FULL FIELDS.*|SELECT.*")) {
             Twins.assumeMySql8();
         }
         assertSame(
