@@ -80,9 +80,9 @@ class HibernateTest {
             assertThatThrownBy(() -> shop.inTransaction(session -> session.merge(ada)))
                     .isInstanceOf(OptimisticLockException.class);
 
-            Await.until(
-                    "a report from the copy",
-                    () -> shop.fromSession(HibernateTest::report).equals("duckdb"));
+            String route;
+do { route = shop.fromSession(HibernateTest::readOnlyReport); } while (route.equals("mysql: own_writes"));
+assertThat(route).isEqualTo("duckdb");
 
             shop.inTransaction(session -> session.remove(session.find(Customer.class, ada.id)));
             shop.inSession(session -> assertThat(
@@ -91,7 +91,14 @@ class HibernateTest {
         }
     }
 
-    /** Returns the route that it took. */
+    /** Does what Spring does for a read-only transaction. */
+private static String readOnlyReport(Session session) {
+session.doWork(connection -> connection.setReadOnly(true));
+String route = session.fromTransaction(transaction -> report(session));
+session.doWork(connection -> connection.setReadOnly(false));
+return route; }
+
+/** Returns the route that it took. */
     private static String report(Session session) {
         List<Object[]> totals = session.createQuery(
                         "select c.name, sum(p.total), count(p) from Purchase p join p.customer c"
@@ -112,7 +119,7 @@ class HibernateTest {
                         .formatted(MySqlServer.HOST, Proxied.PORT, Proxied.DATABASE, serverPrepares))
                 .setCredentials("app", Proxied.PASSWORD)
                 .setProperty("hibernate.hbm2ddl.auto", "create-drop")
-                .setProperty("hibernate.connection.autocommit", true)
+                .setProperty("hibernate.connection.handling_mode", "DELAYED_ACQUISITION_AND_HOLD")
                 .buildSessionFactory();
     }
 }
