@@ -69,8 +69,13 @@ record Conversations(
 
     void applyCollation(Session session, Login login) {
         SourceServer source = globals.source();
-        Collation asked = source == null ? null : source.collations().get(login.collation());
-        session.variables().setNames(asked != null ? asked : session.variables().defaultCollation("utf8mb4"));
+        if (source == null) {
+            session.variables().setNames(session.variables().defaultCollation("utf8mb4"));
+            return;
+        }
+        // A newer client can ask for a collation that the source lacks, and then gets the source's default.
+        Collation fallback = new Collation(source.variable("collation_connection", "utf8mb4_general_ci"));
+        session.variables().setNames(source.collations().getOrDefault(login.collation(), fallback));
     }
 
     /** Does not block, unless there is no worker to be had. */
