@@ -4,13 +4,15 @@ import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.replicator.DuckSql;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Errors that only the rows can show. A translation raises them inside DuckDB, and this class reads them back. */
 public final class RuntimeErrors {
-    private static final Pattern RAISED = Pattern.compile("^(?:[\\w .]+: )*sideduck:([A-Z_]+):(.*)");
+    private static final Pattern RAISED =
+            Pattern.compile("^(?:[\\w .]+: )*(?:Could not convert string ')?sideduck:([A-Z_]+):(.*?)(?:' to BOOL.*)?$");
     private static final Pattern OVERFLOW = Pattern.compile("Out of Range Error|Overflow|Conversion Error");
 
     private static final Pattern UNPLANNABLE =
@@ -21,6 +23,12 @@ public final class RuntimeErrors {
     /** A DuckDB expression, of any type, that fails the query when it is evaluated. */
     public static String raise(ErrorCode code, String message) {
         return "error(" + DuckSql.string(tagged(code, message)) + ")";
+    }
+
+    /** DuckDB allows no {@code error()} in a window's keys. There, a cast that fails carries the message. */
+    public static String withoutVolatility(String sql) {
+        return sql.replace(
+                "error('sideduck:", "invoke(lambda e: CASE WHEN CAST(e AS BOOLEAN) THEN NULL END, 'sideduck:");
     }
 
     /** What a Java function throws so that the error gets through DuckDB, which keeps only its text. */
@@ -44,7 +52,9 @@ public final class RuntimeErrors {
         String firstLine =
                 String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
         Matcher raised = RAISED.matcher(firstLine);
-        if (raised.find()) {
+        if (raised.find()
+                && Arrays.stream(ErrorCode.values())
+                        .anyMatch(code -> code.name().equals(raised.group(1)))) {
             return Optional.of(new QueryException(ErrorCode.valueOf(raised.group(1)), raised.group(2), failure));
         }
         if (firstLine.contains("More than one row returned by a subquery")) {

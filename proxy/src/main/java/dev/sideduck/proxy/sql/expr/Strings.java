@@ -208,6 +208,9 @@ public final class Strings {
 
     /** Like {@link #common}, for strings that are compared with one another. */
     public static Common comparable(List<Expr> strings) {
+        if (strings.size() > 1 && strings.stream().anyMatch(string -> string.coercibility() == Coercibility.NONE)) {
+            throw QueryException.notSupported("comparing a result that mixes collations");
+        }
         Common common = common(strings);
         if (common.coercibility() == Coercibility.NONE && strings.size() > 1) {
             throw mixedCollations();

@@ -12,6 +12,7 @@ import dev.sideduck.proxy.sql.expr.Literals;
 import dev.sideduck.proxy.sql.expr.Numbers;
 import dev.sideduck.proxy.sql.expr.Quotients;
 import dev.sideduck.proxy.sql.expr.Sql;
+import dev.sideduck.proxy.sql.expr.StoredForms;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.expr.WideDecimals;
 import dev.sideduck.replicator.schema.ColumnType;
@@ -50,8 +51,8 @@ public final class ArithmeticOperators {
     private ArithmeticOperators() {}
 
     private static Expr binary(Call call) {
-        Expr left = call.number(0);
-        Expr right = call.number(1);
+        Expr left = operand(call, 0);
+        Expr right = operand(call, 1);
         String operator = call.name().equals("MOD") ? "%" : call.name();
         boolean nullable = call.anyNullable() || operator.equals("%");
         if (left.kind() == Kind.DOUBLE || right.kind() == Kind.DOUBLE) {
@@ -83,7 +84,18 @@ public final class ArithmeticOperators {
                 && left.precise().precision() + right.precise().precision() > Decimals.NARROW;
         String sql =
                 Sql.infix(decimal(left.precise(), widen, narrow), operator, decimal(right.precise(), false, narrow));
+        if (operator.equals("%")) {
+            // DuckDB turns to doubles if it finds no decimal type that holds both operands.
+            String both = StoredForms.duckDbType(new ColumnType.Decimal(precision - scale + held, held, false, false));
+            sql = Sql.infix(Sql.cast(left.precise(), both), operator, Sql.cast(right.precise(), both));
+        }
         return Decimals.held(sql, held, Types.decimal(precision, scale), nullable);
+    }
+
+    /** NULL counts as a DOUBLE without decimals, so the other operand decides how many the result shows. */
+    private static Expr operand(Call call, int index) {
+        Expr number = call.number(index);
+        return call.argument(index).kind() == Kind.NULL ? number.withType(Types.fixedDouble(0)) : number;
     }
 
     private static int scale(String operator, Expr left, Expr right) {
@@ -124,8 +136,8 @@ public final class ArithmeticOperators {
     }
 
     private static Expr divide(Call call) {
-        Expr left = call.number(0);
-        Expr right = call.number(1);
+        Expr left = operand(call, 0);
+        Expr right = operand(call, 1);
         checkDivisible(call);
         int increment = call.settings().divPrecisionIncrement();
         if (left.kind() == Kind.DOUBLE || right.kind() == Kind.DOUBLE) {

@@ -79,12 +79,26 @@ final class Conditionals {
     private static void checkSubject(Call call, List<Expr> candidates) {
         Kind subject = call.argument(0).kind();
         for (Expr candidate : candidates) {
+            if (mayShareBits(call.argument(0), candidate) || mayShareBits(candidate, call.argument(0))) {
+                throw call.refusal("of a BIGINT UNSIGNED with a signed integer");
+            }
             if (subject == Kind.JSON
                     || candidate.kind() == Kind.JSON
                     || (candidate.kind().isTemporal() && !subject.isTemporal())) {
                 throw call.refusal("of a " + subject + " value with a " + candidate.kind() + " value");
             }
         }
+    }
+
+    /** CASE compares two integers by their 64 bits, whatever their signs. */
+    private static boolean mayShareBits(Expr large, Expr signed) {
+        return large.type() instanceof ColumnType.Int type
+                && type.bytes() == 8
+                && type.unsigned()
+                && signed.kind() == Kind.INT
+                && !signed.unsigned()
+                && !(signed.constant() instanceof Value.Int number
+                        && number.value().signum() >= 0);
     }
 
     private static String branches(Function<Expr, String> branch, List<Expr> conditions, List<Expr> results) {

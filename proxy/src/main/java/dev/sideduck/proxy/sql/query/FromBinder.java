@@ -143,7 +143,9 @@ final class FromBinder {
     }
 
     private static Expr stored(Expr value) {
-        return value.type() instanceof ColumnType.Int integer ? value.withType(narrowed(integer)) : value.settled();
+        return value.type() instanceof ColumnType.Int integer
+                ? value.withType(narrowed(integer))
+                : value.settled().withConstant(null);
     }
 
     static ColumnType narrowed(ColumnType.Int type) {

@@ -4,6 +4,7 @@ import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Comparison;
 import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.parse.Node;
@@ -111,6 +112,13 @@ final class Subqueries {
             if (ordered && left.get(i).kind().isNumber() != right.kind().isNumber()) {
                 // MySQL compares with the subquery's MIN or MAX, which it finds in the subquery's own type.
                 throw QueryException.notSupported("ANY or ALL between numbers and other values");
+            }
+            if (membership
+                    && domain == Comparison.Domain.EXACT
+                    && right.kind() == Kind.DECIMAL
+                    && left.get(i).precise().scale() > right.scale()) {
+                // Whether MySQL first rounds the left side to the subquery's type depends on its plan.
+                throw QueryException.notSupported("IN with more decimals on its left than the subquery has");
             }
             Function<Expr, String> key = Comparison.keys(domain, List.of(left.get(i), right), ordered, settings);
             leftKeys.add(key.apply(left.get(i)));

@@ -1,6 +1,7 @@
 package dev.sideduck.proxy.sql.query;
 
 import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.sql.RuntimeErrors;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.Decimals;
 import dev.sideduck.proxy.sql.expr.Expr;
@@ -38,7 +39,7 @@ final class Windows {
         List<String> clauses = new ArrayList<>();
         if (!window.partition().isEmpty()) {
             clauses.add(expressions.bind(window.partition(), scope).stream()
-                    .map(Rows::key)
+                    .map(value -> RuntimeErrors.withoutVolatility(Rows.key(value)))
                     .collect(Collectors.joining(", ", "PARTITION BY ", "")));
         }
         Query.Frame frame = window.frame();
@@ -54,7 +55,8 @@ final class Windows {
         for (Expr value : values) {
             String key =
                     byDistance ? measurable(value) : value.kind() == Kind.NULL ? Rows.key(value) : Keys.order(value);
-            keys.add(key + (window.order().get(keys.size()).descending() ? " DESC" : ""));
+            keys.add(RuntimeErrors.withoutVolatility(key)
+                    + (window.order().get(keys.size()).descending() ? " DESC" : ""));
         }
         if (!keys.isEmpty()) {
             clauses.add("ORDER BY " + String.join(", ", keys));

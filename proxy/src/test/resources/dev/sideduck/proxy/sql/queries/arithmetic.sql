@@ -31,3 +31,4 @@ SELECT id, i / 7, d2 / 7, d6 / 7 FROM numbers
 SET div_precision_increment = 4, sql_mode = 'NO_UNSIGNED_SUBTRACTION,HIGH_NOT_PRECEDENCE'
 SELECT id, iu - 2, NOT 1 BETWEEN -5 AND 5 FROM numbers
 SET sql_mode = DEFAULT
+SELECT id, IFNULL(NULL / d2, 7), IFNULL(100.0 * NULL, i), (d6 / d6) % bu, d0 % (d6 / 7) FROM numbers

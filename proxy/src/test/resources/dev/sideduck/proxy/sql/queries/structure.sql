@@ -93,3 +93,4 @@ SELECT COUNT(*) FROM (SELECT o.id FROM orders o LEFT JOIN customers c ON c.id = 
 SELECT COUNT(*) FROM (SELECT id FROM orders WHERE id > (SELECT COUNT(*) FROM customers WHERE id > 1000) GROUP BY id LIMIT 3) t
 SELECT EXISTS (SELECT 1 FROM orders o LEFT JOIN customers c ON c.id = o.customer_id AND c.id > 1000)
 SELECT * FROM (SELECT c.id, z.secret FROM categories c LEFT JOIN zeros z ON z.id = c.id ORDER BY z.secret, c.id LIMIT 2) t WHERE secret <= 20
+8.0+: SELECT * FROM (SELECT DISTINCT NULL AS x) t
