@@ -3,9 +3,9 @@ package dev.sideduck.proxy.result;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.sideduck.protocol.mysql.Wire;
 import io.netty.buffer.ByteBuf;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import org.apache.arrow.memory.ArrowBuf;
 
 /** A growing array that a row is put together in, because each call on a ByteBuf costs more than the byte it writes. */
 final class Bytes {
@@ -42,9 +42,9 @@ final class Bytes {
         size += bytes.length;
     }
 
-    void add(ArrowBuf source, long start, int length) {
+    void add(ByteBuffer source, int start, int length) {
         reserve(length);
-        source.getBytes(start, array, size, length);
+        source.get(start, array, size, length);
         size += length;
     }
 
@@ -69,9 +69,27 @@ final class Bytes {
     /** A number from 0 to 99. */
     Bytes twoDigits(int value) {
         reserve(2);
-        array[size++] = (byte) ('0' + value / 10);
-        array[size++] = (byte) ('0' + value % 10);
+        putPair(size, value);
+        size += 2;
         return this;
+    }
+
+    /** Three numbers from 0 to 99, as in a date or a time. */
+    void threePairs(int first, int second, int third, char separator) {
+        reserve(8);
+        int at = size;
+        putPair(at, first);
+        array[at + 2] = (byte) separator;
+        putPair(at + 3, second);
+        array[at + 5] = (byte) separator;
+        putPair(at + 6, third);
+        size = at + 8;
+    }
+
+    private void putPair(int at, int value) {
+        int tens = value / 10;
+        array[at] = (byte) ('0' + tens);
+        array[at + 1] = (byte) ('0' + value - 10 * tens);
     }
 
     /** Writes {@code unscaled / 10^scale} with exactly that many decimals; {@code unscaled} is not negative. */

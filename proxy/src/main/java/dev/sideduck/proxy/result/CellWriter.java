@@ -2,9 +2,12 @@ package dev.sideduck.proxy.result;
 
 import dev.sideduck.replicator.schema.ColumnType;
 import io.netty.buffer.ByteBuf;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.function.IntPredicate;
+import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.NullVector;
 import org.apache.arrow.vector.VarCharVector;
@@ -12,15 +15,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the cells of one column of one batch as MySQL would. For one thread at a time. */
 public abstract class CellWriter {
-    private final IntPredicate nulls;
+    /** Null if no cell is. */
+    private final @Nullable IntPredicate nulls;
+
     private @Nullable Bytes scratch;
 
-    CellWriter(IntPredicate nulls) {
+    CellWriter(@Nullable IntPredicate nulls) {
         this.nulls = nulls;
     }
 
     CellWriter(FieldVector vector) {
-        this(vector.getNullCount() == 0 ? row -> false : vector::isNull);
+        this(vector.getNullCount() == 0 ? null : vector::isNull);
     }
 
     /** A writer whose text is UTF-8. The vector holds the type's stored form; a null type is MySQL's NULL type. */
@@ -59,8 +64,13 @@ public abstract class CellWriter {
         return new StringCells(vector, type instanceof ColumnType.Binary ? ClientCharset.UTF8MB4 : charset);
     }
 
+    /** Each read of an ArrowBuf checks its reference count, which costs more than the read. */
+    static ByteBuffer view(ArrowBuf buffer) {
+        return buffer.nioBuffer(0, Math.toIntExact(buffer.capacity())).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
     public final boolean isNull(int row) {
-        return nulls.test(row);
+        return nulls != null && nulls.test(row);
     }
 
     /** Writes a cell that is not NULL as in a text result, without a length. BIT, geometry and vectors are bytes. */

@@ -15,11 +15,7 @@ final class Clock {
         if (hours > 99) {
             out.number(hours / 100);
         }
-        out.twoDigits(hours % 100)
-                .add(':')
-                .twoDigits(seconds / 60 % 60)
-                .add(':')
-                .twoDigits(seconds % 60);
+        out.threePairs(hours % 100, seconds / 60 % 60, seconds % 60, ':');
         if (fractionDigits > 0) {
             int fraction = (int) (micros % MICROS_PER_SECOND);
             out.add('.')

@@ -1,12 +1,12 @@
 package dev.sideduck.proxy.result;
 
 import dev.sideduck.proxy.error.QueryException;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VarCharVector;
 
 /** DATE, DATETIME and TIMESTAMP, whether stored as such or as text. */
@@ -18,6 +18,7 @@ final class DateTimeCells extends CellWriter {
     private static final String ZERO_TEXT = "0000-00-00 00:00:00.000000";
 
     private final FieldVector vector;
+    private final ByteBuffer data;
     private final boolean withTime;
     private final int fractionDigits;
     private final ZoneOffsets offsets;
@@ -28,9 +29,14 @@ final class DateTimeCells extends CellWriter {
     private int day;
     private long microsOfDay;
 
+    // Neighbouring rows are often of the same day.
+    private long lastEpochDay;
+    private LocalDate lastDate = LocalDate.EPOCH;
+
     DateTimeCells(FieldVector vector, boolean withTime, int fractionDigits, ZoneId zone) {
         super(vector);
         this.vector = vector;
+        this.data = view(vector.getDataBuffer());
         this.withTime = withTime;
         this.fractionDigits = fractionDigits;
         this.offsets = new ZoneOffsets(zone);
@@ -39,12 +45,7 @@ final class DateTimeCells extends CellWriter {
     @Override
     void text(int row, Bytes out) {
         load(row);
-        out.twoDigits(year / 100)
-                .twoDigits(year % 100)
-                .add('-')
-                .twoDigits(month)
-                .add('-')
-                .twoDigits(day);
+        out.twoDigits(year / 100).threePairs(year % 100, month, day, '-');
         if (withTime) {
             Clock.text(microsOfDay, fractionDigits, out.add(' '));
         }
@@ -68,24 +69,29 @@ final class DateTimeCells extends CellWriter {
         year = month = day = 0;
         microsOfDay = 0;
         if (vector instanceof DateDayVector) {
-            int days = DateDayVector.get(vector.getDataBuffer(), row);
+            int days = data.getInt(row * Integer.BYTES);
             if (days != ZERO_DATE) {
                 loadDate(days);
             }
         } else if (vector instanceof VarCharVector text) {
             loadText(new String(text.get(row), StandardCharsets.US_ASCII));
         } else {
-            long micros = TimeStampVector.get(vector.getDataBuffer(), row);
+            long micros = data.getLong(row * Long.BYTES);
             if (micros != ZERO_TIMESTAMP) {
                 long local = offsets.toLocal(micros);
-                loadDate(Math.floorDiv(local, Clock.MICROS_PER_DAY));
-                microsOfDay = Math.floorMod(local, Clock.MICROS_PER_DAY);
+                long epochDay = Math.floorDiv(local, Clock.MICROS_PER_DAY);
+                loadDate(epochDay);
+                microsOfDay = local - epochDay * Clock.MICROS_PER_DAY;
             }
         }
     }
 
     private void loadDate(long epochDay) {
-        LocalDate date = LocalDate.ofEpochDay(epochDay);
+        if (epochDay != lastEpochDay) {
+            lastDate = LocalDate.ofEpochDay(epochDay);
+            lastEpochDay = epochDay;
+        }
+        LocalDate date = lastDate;
         year = date.getYear();
         month = date.getMonthValue();
         day = date.getDayOfMonth();

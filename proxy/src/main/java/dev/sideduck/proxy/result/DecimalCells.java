@@ -4,8 +4,8 @@ import dev.sideduck.replicator.schema.ColumnType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.nio.ByteBuffer;
 import java.util.function.IntFunction;
-import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.DecimalVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VarBinaryVector;
@@ -19,7 +19,7 @@ final class DecimalCells extends CellWriter {
     private final IntFunction<BigDecimal> values;
 
     /** The 128-bit unscaled values, if they have the column's scale. */
-    private final @Nullable ArrowBuf unscaled;
+    private final @Nullable ByteBuffer unscaled;
 
     private final int scale;
     private final int zeroFill;
@@ -30,7 +30,7 @@ final class DecimalCells extends CellWriter {
         this.zeroFill = type.zerofill() ? ColumnDefinitions.displayWidth(type) : 0;
         this.values = reader(vector, scale);
         this.unscaled =
-                vector instanceof DecimalVector plain && plain.getScale() == scale ? plain.getDataBuffer() : null;
+                vector instanceof DecimalVector plain && plain.getScale() == scale ? view(plain.getDataBuffer()) : null;
     }
 
     private static IntFunction<BigDecimal> reader(FieldVector vector, int scale) {
@@ -68,7 +68,7 @@ final class DecimalCells extends CellWriter {
         if (unscaled == null) {
             return false;
         }
-        long at = (long) row * DecimalVector.TYPE_WIDTH;
+        int at = row * DecimalVector.TYPE_WIDTH;
         long low = unscaled.getLong(at);
         if (unscaled.getLong(at + Long.BYTES) != low >> 63 || low == Long.MIN_VALUE) {
             return false;

@@ -1,8 +1,8 @@
 package dev.sideduck.proxy.result;
 
 import dev.sideduck.replicator.schema.ColumnType;
+import java.nio.ByteBuffer;
 import java.util.function.IntToLongFunction;
-import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.DecimalVector;
 import org.apache.arrow.vector.FieldVector;
@@ -28,17 +28,17 @@ final class IntegerCells extends CellWriter {
         if (vector instanceof BitVector booleans) {
             return booleans::get;
         }
-        ArrowBuf data = vector.getDataBuffer();
+        ByteBuffer data = view(vector.getDataBuffer());
         if (vector instanceof DecimalVector huge && huge.getScale() == 0) {
-            return row -> data.getLong((long) row * DecimalVector.TYPE_WIDTH);
+            return row -> data.getLong(row * DecimalVector.TYPE_WIDTH);
         }
         ArrowType.Int type = (ArrowType.Int) vector.getField().getType();
         long mask = type.getIsSigned() ? -1 : -1L >>> (Long.SIZE - type.getBitWidth());
         return switch (type.getBitWidth()) {
-            case Byte.SIZE -> row -> data.getByte(row) & mask;
-            case Short.SIZE -> row -> data.getShort(2L * row) & mask;
-            case Integer.SIZE -> row -> data.getInt(4L * row) & mask;
-            default -> row -> data.getLong(8L * row);
+            case Byte.SIZE -> row -> data.get(row) & mask;
+            case Short.SIZE -> row -> data.getShort(2 * row) & mask;
+            case Integer.SIZE -> row -> data.getInt(4 * row) & mask;
+            default -> row -> data.getLong(8 * row);
         };
     }
 

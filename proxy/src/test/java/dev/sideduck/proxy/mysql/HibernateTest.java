@@ -3,7 +3,6 @@ package dev.sideduck.proxy.mysql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.MySqlServer;
 import jakarta.persistence.CascadeType;
 import jakarta.persistence.Entity;
@@ -81,8 +80,10 @@ class HibernateTest {
                     .isInstanceOf(OptimisticLockException.class);
 
             String route;
-do { route = shop.fromSession(HibernateTest::readOnlyReport); } while (route.equals("mysql: own_writes"));
-assertThat(route).isEqualTo("duckdb");
+            do {
+                route = shop.fromSession(HibernateTest::readOnlyReport);
+            } while (route.equals("mysql: own_writes"));
+            assertThat(route).isEqualTo("duckdb");
 
             shop.inTransaction(session -> session.remove(session.find(Customer.class, ada.id)));
             shop.inSession(session -> assertThat(
@@ -92,13 +93,14 @@ assertThat(route).isEqualTo("duckdb");
     }
 
     /** Does what Spring does for a read-only transaction. */
-private static String readOnlyReport(Session session) {
-session.doWork(connection -> connection.setReadOnly(true));
-String route = session.fromTransaction(transaction -> report(session));
-session.doWork(connection -> connection.setReadOnly(false));
-return route; }
+    private static String readOnlyReport(Session session) {
+        session.doWork(connection -> connection.setReadOnly(true));
+        String route = session.fromTransaction(transaction -> report(session));
+        session.doWork(connection -> connection.setReadOnly(false));
+        return route;
+    }
 
-/** Returns the route that it took. */
+    /** Returns the route that it took. */
     private static String report(Session session) {
         List<Object[]> totals = session.createQuery(
                         "select c.name, sum(p.total), count(p) from Purchase p join p.customer c"
