@@ -1,4 +1,6 @@
 package dev.sideduck.proxy.sql;
+import static org.assertj.core.api.Assertions.assertThat;
+
 
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +22,8 @@ final class RandomQueries {
             differences.add("seed " + seed + ": " + smallest(oracle, query, outcome));
         } else if (outcome.verdict() == Oracle.Verdict.LENIENT
                 || outcome.detail().contains("; MySQL: ")) {
-            failedOnMySql++;
+            assertThat(outcome.detail()).as("MySQL's connection after %s", query.sql()).doesNotContain("Communications link failure");
+failedOnMySql++;
         } else if (outcome.verdict() == Oracle.Verdict.SAME) {
             answered++;
         } else {

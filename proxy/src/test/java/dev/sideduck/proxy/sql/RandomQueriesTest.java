@@ -32,9 +32,7 @@ class RandomQueriesTest {
             LongStream.range(FIRST_SEED, FIRST_SEED + count).forEach(seed -> run.run(oracle, seed));
             System.out.println(run.summary());
             assertThat(String.join("\n", run.differences())).isEmpty();
-            assertThat(oracle.compare("SELECT 1").verdict())
-                    .as("MySQL is still there")
-                    .isEqualTo(Oracle.Verdict.SAME);
+            
             if (!oracle.settings().isOlderOrMariaDb()) {
                 assertThat(run.shareAnswered()).isGreaterThan(0.95);
             }
