@@ -1,6 +1,6 @@
 package dev.sideduck.proxy.sql;
-import static org.assertj.core.api.Assertions.assertThat;
 
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -22,8 +22,10 @@ final class RandomQueries {
             differences.add("seed " + seed + ": " + smallest(oracle, query, outcome));
         } else if (outcome.verdict() == Oracle.Verdict.LENIENT
                 || outcome.detail().contains("; MySQL: ")) {
-            assertThat(outcome.detail()).as("MySQL's connection after %s", query.sql()).doesNotContain("Communications link failure");
-failedOnMySql++;
+            assertThat(outcome.detail())
+                    .as("MySQL's connection after %s", query.sql())
+                    .doesNotContain("Communications link failure");
+            failedOnMySql++;
         } else if (outcome.verdict() == Oracle.Verdict.SAME) {
             answered++;
         } else {

@@ -32,7 +32,7 @@ class RandomQueriesTest {
             LongStream.range(FIRST_SEED, FIRST_SEED + count).forEach(seed -> run.run(oracle, seed));
             System.out.println(run.summary());
             assertThat(String.join("\n", run.differences())).isEmpty();
-            
+
             if (!oracle.settings().isOlderOrMariaDb()) {
                 assertThat(run.shareAnswered()).isGreaterThan(0.95);
             }

@@ -2,6 +2,7 @@ package dev.sideduck.proxy.sql.function;
 
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.function.json.JsonWriting;
 import dev.sideduck.proxy.sql.function.number.NumberCasts;
 import dev.sideduck.proxy.sql.function.string.StringCasts;
@@ -48,7 +49,15 @@ final class Casts {
                         call.string(0),
                         charset.isEmpty() ? settings.collation() : settings.defaultCollation(charset),
                         length);
-            case "BINARY" -> StringCasts.cast(call.string(0), Collation.BINARY, length);
+            case "BINARY" -> {
+                if (settings.mariaDb()
+                        && !length.isEmpty()
+                        && call.string(0).kind() == Kind.TEXT
+                        && !call.string(0).ascii()) {
+                    throw call.refusal("of text to BINARY with a length, as MariaDB has it");
+                }
+                yield StringCasts.cast(call.string(0), Collation.BINARY, length);
+            }
             case "SIGNED", "UNSIGNED" -> NumberCasts.toInteger(call, type.equals("UNSIGNED"));
             case "DECIMAL" -> NumberCasts.toDecimal(call, length, call.words().get(2));
             case "DOUBLE", "REAL", "FLOAT" -> {

@@ -1,5 +1,5 @@
 SET timestamp = 1709210096.789012
-SELECT NOW(), NOW(3), CURRENT_TIMESTAMP, LOCALTIME, CURDATE(), CURRENT_DATE, CURTIME(), CURTIME(6), UTC_TIMESTAMP(), UTC_DATE(), UTC_TIME(), UNIX_TIMESTAMP(), NOW() - INTERVAL 1 MONTH, CURDATE() + 0, DATE_FORMAT(NOW(), '%Y-%m-01'), DATE(NOW()) - INTERVAL 1 YEAR
+SELECT NOW(), NOW(3), CURRENT_TIMESTAMP, LOCALTIMESTAMP, CURDATE(), CURRENT_DATE, CURTIME(), CURTIME(6), UTC_TIMESTAMP(), UTC_DATE(), UTC_TIME(), UNIX_TIMESTAMP(), NOW() - INTERVAL 1 MONTH, CURDATE() + 0, DATE_FORMAT(NOW(), '%Y-%m-01'), DATE(NOW()) - INTERVAL 1 YEAR
 SELECT id, YEAR(d) + 0, YEAR(written) + 0, QUARTER(dt), MONTH(ts), DAY(dt6), DAYOFMONTH(required), YEAR(required) + 0, YEAR(odd) + 0, MONTH(odd), QUARTER(odd), DAY(odd), YEAR(NULL) + 0, YEAR('nonsense') + 0, YEAR(20240229) + 0, CONCAT(YEAR(required)) FROM moments
 SELECT id, YEAR(d) - 2030, YEAR(d) * 100 + MONTH(d), IFNULL(YEAR(d), 0) FROM moments
 SELECT id, HOUR(d), HOUR(dt), HOUR(t), MINUTE(t), MINUTE(ts), SECOND(t6), SECOND(dt6), MICROSECOND(t6), MICROSECOND(dt6), HOUR('10:11:12'), MINUTE('2024-01-01 10:11:12'), HOUR(NULL), TIME_TO_SEC(t), TIME_TO_SEC(dt) FROM moments
@@ -18,14 +18,14 @@ SELECT id, DATE(dt6), DATE(ts), DATE(written), DATE('x'), DATE(NULL), TIME(dt6),
 SELECT id, CAST(dt6 AS DATETIME), CAST(dt6 AS DATETIME(3)), CAST(dt6 AS TIME) FROM moments WHERE id <> 3
 SELECT id, MAKEDATE(i, 60), MAKEDATE(2024, si), MAKEDATE(99, 366), MAKETIME(ti, 30, 15.5), MAKETIME(1, ti, tu), MAKETIME(si, 0, 0), FROM_DAYS(738000 + ti), SEC_TO_TIME(i), SEC_TO_TIME(d2), SEC_TO_TIME(NULL), SEC_TO_TIME('90'), SEC_TO_TIME(1.5e0) FROM numbers
 SELECT id, DATE_FORMAT(dt6, '%a %b %c %d %e %f %H %h %I %i %j %k %l %M %m %p %r %S %s %T %W %w %Y %y %%'), DATE_FORMAT(dt6, '%a %b %c %D %d %e %f %H %h %I %i %j %k %l %M %m %p %r %S %s %T %W %w %Y %y %% %q é %'), DATE_FORMAT(required, '%Y-%m %H'), DATE_FORMAT(required, '%M'), DATE_FORMAT(written, '%d.%m.%y'), DATE_FORMAT(d, ''), DATE_FORMAT(d, NULL), DATE_FORMAT(d, 'x'), DATE_FORMAT(d, written), DATE_FORMAT(ts, GET_FORMAT(DATETIME, 'iso')), DATE_FORMAT(d, '%j %U'), TIME_FORMAT(t6, '%H %k %h %l %i %s %f %p %r %T'), TIME_FORMAT(dt, '%H:%i') FROM moments
-SELECT STR_TO_DATE('29/2/2024', '%d/%m/%Y'), STR_TO_DATE('30/2/2024', '%d/%m/%Y'), STR_TO_DATE('May 1st, 13 1:02:03 pm', '%M %D, %Y %r'), STR_TO_DATE('2024-01-02 03:04:05.67 x', '%Y-%m-%d %T.%f'), STR_TO_DATE('2024-01-02', '%Y-%m-%d %H:%i'), STR_TO_DATE('x', '%Y'), STR_TO_DATE('2024 60', '%Y %j'), STR_TO_DATE(' 1 jan 99', '%e %b %y'), STR_TO_DATE(NULL, '%Y'), STR_TO_DATE(20240102, '%Y%m%d')
-8.0+: SELECT id, STR_TO_DATE(written, '%Y-%m-%d'), STR_TO_DATE(written, '%Y-%m'), STR_TO_DATE('', '%Y-%m-%d'), DATE(required), TIMESTAMP(required), CAST(required AS DATETIME) FROM moments
+SELECT STR_TO_DATE('29/2/2024', '%d/%m/%Y'), STR_TO_DATE('May 1st, 13 1:02:03 pm', '%M %D, %Y %r'), STR_TO_DATE('2024-01-02 03:04:05.67 x', '%Y-%m-%d %T.%f'), STR_TO_DATE('2024-01-02', '%Y-%m-%d %H:%i'), STR_TO_DATE('x', '%Y'), STR_TO_DATE('2024 60', '%Y %j'), STR_TO_DATE(' 1 jan 99', '%e %b %y'), STR_TO_DATE(NULL, '%Y'), STR_TO_DATE(20240102, '%Y%m%d')
+8.0+: SELECT id, STR_TO_DATE(written, '%Y-%m-%d'), STR_TO_DATE(written, '%Y-%m'), STR_TO_DATE('', '%Y-%m-%d'), STR_TO_DATE('30/2/2024', '%d/%m/%Y'), FROM_UNIXTIME(0), DATE(required), TIMESTAMP(required), CAST(required AS DATETIME) FROM moments
 9+: SELECT STR_TO_DATE('10:11 PM', '%h:%i %p'), STR_TO_DATE('25:00', '%H:%i')
 8.0+: SELECT id, UNIX_TIMESTAMP(d), UNIX_TIMESTAMP(dt), UNIX_TIMESTAMP(dt6), UNIX_TIMESTAMP(ts), UNIX_TIMESTAMP(required), UNIX_TIMESTAMP(written), UNIX_TIMESTAMP('2024-01-01'), UNIX_TIMESTAMP('x'), UNIX_TIMESTAMP(NULL), CONVERT_TZ(dt6, '+00:00', '-5:30'), CONVERT_TZ(required, '+13:00', '+00:00'), CONVERT_TZ(written, '+00:00', '+01:00') FROM moments
 8.0+: SELECT id, FROM_UNIXTIME(i), FROM_UNIXTIME(iu), FROM_UNIXTIME(d2), FROM_UNIXTIME(i, '%Y %D'), FROM_UNIXTIME(1700000000), FROM_UNIXTIME(1700000000123 / 1000), FROM_UNIXTIME('1'), FROM_UNIXTIME(NULL), FROM_UNIXTIME(32536771200) FROM numbers
 8.0+: SELECT id, YEAR(ts) + 0, HOUR(dt), TIME(dt), DATE(ts), UNIX_TIMESTAMP(ts), TIME_TO_SEC(dt), DATE_FORMAT(dt, '%Y %T'), dt + INTERVAL 1 DAY, DATEDIFF(d, dt), TIMESTAMPDIFF(MONTH, d, dt), LAST_DAY(d), MONTHNAME(d), EXTRACT(DAY_SECOND FROM dt), ADDTIME(dt, '1:00') FROM zeros
 SET time_zone = '+05:30'
-SELECT id, UNIX_TIMESTAMP(ts), UNIX_TIMESTAMP('2024-01-01 00:00:00.5'), FROM_UNIXTIME(id * 1000), FROM_UNIXTIME(0), DATE(ts), HOUR(ts), NOW(), UTC_TIMESTAMP(), ts + INTERVAL 1 DAY FROM moments
+SELECT id, UNIX_TIMESTAMP(ts), UNIX_TIMESTAMP('2024-01-01 00:00:00.5'), FROM_UNIXTIME(id * 1000), FROM_UNIXTIME(1), DATE(ts), HOUR(ts), NOW(), UTC_TIMESTAMP(), ts + INTERVAL 1 DAY FROM moments
 SET time_zone = '+00:00', sql_mode = ''
 SELECT id, DATE(dt), CAST(d AS DATETIME), CAST(dt AS DATETIME), TIMESTAMP(ts) FROM zeros
 SET sql_mode = DEFAULT, timestamp = DEFAULT

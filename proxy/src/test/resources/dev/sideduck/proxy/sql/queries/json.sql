@@ -5,6 +5,6 @@
 8.0+: SELECT id, JSON_ARRAY(i, bu, d2, frac, wide, f, db, fixed, z, y, ROUND(d2, 1)), CAST(d2 AS JSON), CAST(i > 0 AS JSON), CAST(NULL AS JSON) FROM numbers
 8.0+: SELECT id, JSON_ARRAY(d, dt, dt6, ts, t, t6, required, odd), CAST(d AS JSON) FROM moments
 8.0+: SELECT JSON_ARRAYAGG(d2), JSON_OBJECTAGG(id, d6) FROM numbers
-SELECT JSON_EXTRACT('{', '$')
-SELECT JSON_EXTRACT('1', 'a')
-SELECT JSON_OBJECT(NULL, 1)
+8.0+: SELECT JSON_EXTRACT('{', '$')
+8.0+: SELECT JSON_EXTRACT('1', 'a')
+8.0+: SELECT JSON_OBJECT(NULL, 1)

@@ -33,7 +33,7 @@ public final class MathFunctions {
                     SqlFunction.of("FORMAT", 2, 3, Rounding::format)
                             .limitedBy(CONSTANT_PLACES + " The locale is en_US."),
                     SqlFunction.of("SQRT", 1, 1, call -> real(within(call, 0, "sqrt", ">= 0"))),
-                    SqlFunction.of("LN, LOG2, LOG10", 1, 1, call -> real(within(call, 0, call.name(), "> 0"))),
+                    SqlFunction.of("LN, LOG10", 1, 1, call -> real(within(call, 0, call.name(), "> 0"))),
                     SqlFunction.of(
                             "LOG",
                             1,
@@ -45,6 +45,13 @@ public final class MathFunctions {
                                                     within(call, 1, "ln", "> 0"),
                                                     "/",
                                                     Sql.call("nullif", within(call, 0, "ln", "> 0"), 0)))),
+                    SqlFunction.of(
+                            "LOG2",
+                            1,
+                            1,
+                            call -> call.settings().mariaDb()
+                                    ? call.apply("LOG", Literals.integer(2), call.argument(0))
+                                    : real(within(call, 0, "log2", "> 0"))),
                     SqlFunction.of("EXP", 1, 1, call -> real(Numbers.finite(Sql.call("exp", call.real(0))))),
                     SqlFunction.of("POWER, POW", 2, 2, MathFunctions::power),
                     SqlFunction.of("SIN, COS, TAN", 1, 1, call -> real(Sql.call(call.name(), call.real(0)))),

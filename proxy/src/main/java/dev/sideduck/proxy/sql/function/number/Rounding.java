@@ -38,7 +38,7 @@ final class Rounding {
             return Expr.of(number.sql(), Types.bigint(21, number.unsigned()), number.nullable());
         } else if (number.kind() == Kind.DOUBLE) {
             return Expr.of(
-                    Sql.call(function, number),
+                    signedZero(call, Sql.call(function, number)),
                     call.settings().isOlderOrMariaDb() ? Types.fixedDouble(0) : Types.DOUBLE,
                     number.nullable());
         }
@@ -58,6 +58,11 @@ final class Rounding {
         return call.number(0);
     }
 
+    /** MariaDB never shows -0, and adding zero takes that sign away. */
+    private static String signedZero(Call call, String real) {
+        return call.settings().mariaDb() ? Sql.infix(real, "+", "0E0") : real;
+    }
+
     /** Rounding up can add a digit. */
     private static String withRoom(Expr decimal) {
         return Sql.cast(
@@ -73,7 +78,7 @@ final class Rounding {
         boolean old = call.settings().isOlderOrMariaDb();
         if (number.kind() == Kind.DOUBLE) {
             return Expr.of(
-                    roundDouble(number, places, truncate),
+                    signedZero(call, roundDouble(number, places, truncate)),
                     old ? Types.fixedDouble(Math.max(0, places)) : Types.DOUBLE,
                     call.anyNullable());
         } else if (number.kind() == Kind.INT) {
@@ -138,7 +143,10 @@ final class Rounding {
         Expr number = operand(call);
         String text = number.kind() == Kind.DOUBLE
                 ? Strings.toString(
-                                Expr.of(roundDouble(number, places, false), Types.fixedDouble(places), true),
+                                Expr.of(
+                                        signedZero(call, roundDouble(number, places, false)),
+                                        Types.fixedDouble(places),
+                                        true),
                                 call.settings().collation())
                         .sql()
                 : number.isWideDecimal() ? call.string(0).sql() : Sql.cast(number.precise(), "VARCHAR");

@@ -37,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** Hashes, and functions between bytes, numbers and their written forms. */
 public final class Encodings {
     private static final int BASE64_LINE = 76;
+    private static final Set<Long> SHA2_BITS = Set.of(0L, 224L, 256L, 384L, 512L);
     private static final Pattern BASE64 = Pattern.compile("[A-Za-z0-9+/]*+={0,2}");
     private static final Pattern IPV4 = Pattern.compile("(\\d{1,3})\\.(\\d{1,3})\\.(\\d{1,3})\\.(\\d{1,3})");
     private static final String UUID =
@@ -162,13 +163,16 @@ public final class Encodings {
 
     private static Expr sha2(Call call) {
         Expr bits = Texts.count(call, 1);
+        if (!SHA2_BITS.contains(Texts.known(bits, 0))) {
+            throw call.refusal("with a length that it does not have");
+        }
         return Texts.known(bits, 0) == 256
                 ? Texts.ascii(call, Sql.call("sha256", bytes(call)), 64)
                 : Texts.ascii(call, DIGEST.call(hex(call), bits), 128);
     }
 
     private static @Nullable String digest(byte[] bytes, long bits) {
-        if (!Set.of(0L, 224L, 256L, 384L, 512L).contains(bits)) {
+        if (!SHA2_BITS.contains(bits)) {
             return null;
         }
         try {

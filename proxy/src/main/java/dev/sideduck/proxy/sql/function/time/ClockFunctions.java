@@ -77,6 +77,9 @@ public final class ClockFunctions {
     }
 
     private static Parsed now(Call call) {
+        if (call.settings().mariaDb() && call.name().equals("LOCALTIME")) {
+            throw call.refusal("on MariaDB, whose versions give it different types");
+        }
         int digits = digits(call, call.size() == 0 ? "" : call.argument(0).sql());
         ZoneId zone = call.name().startsWith("UTC_")
                 ? ZoneOffset.UTC
@@ -146,7 +149,7 @@ public final class ClockFunctions {
         long end = endOfUnixTime(call.settings());
         Expr time;
         if (call.argument(0).constant() instanceof Value.Int seconds
-                && seconds.value().signum() >= 0
+                && seconds.value().signum() > 0
                 && seconds.value().bitLength() < Integer.SIZE) {
             time = new Parsed(toLocal(seconds.value().longValue() * Moments.MILLION, zone), 0, true)
                     .asDateTime()
@@ -154,7 +157,11 @@ public final class ClockFunctions {
         } else {
             String micros = Sql.let(
                     Moments.secondsToMicros(call, 0),
-                    n -> Sql.when(n + " >= " + end, outOfRange(call, "NULL"), n + " >= 0", n));
+                    n -> Sql.when(
+                            n + " >= " + end + (call.settings().mariaDb() ? " OR " + n + " = 0" : ""),
+                            outOfRange(call, "NULL"),
+                            n + " >= 0",
+                            n));
             String local = zone.getRules().isFixedOffset()
                     ? Sql.infix(micros, "+", offset(zone, 0))
                     : TO_LOCAL.call(micros, DuckSql.string(zone.getId()));

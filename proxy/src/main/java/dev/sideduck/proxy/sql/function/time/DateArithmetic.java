@@ -188,7 +188,7 @@ public final class DateArithmetic {
                         time -> Sql.unless(Sql.call("isinf", time), "TIMEDIFF of the zero date", Moments.epoch(time)))
                 : Moments.epoch(Temporals.toTime(value));
         return Moments.clampedTime(
-                Sql.infix(micros.apply(end), "-", micros.apply(start)), Math.max(end.scale(), start.scale()));
+                call, Sql.infix(micros.apply(end), "-", micros.apply(start)), Math.max(end.scale(), start.scale()));
     }
 
     private static Expr dateTimeOrTime(Call call, int index) {

@@ -34,6 +34,7 @@ public final class DateConstructors {
                                     1,
                                     1,
                                     call -> Moments.clampedTime(
+                                            call,
                                             Moments.secondsToMicros(call, 0),
                                             Moments.digitsOfSeconds(call.argument(0))))
                             .limitedBy("Not with a fraction of a microsecond.")),
@@ -127,7 +128,7 @@ public final class DateConstructors {
                 v -> """
                 CASE WHEN %2$s BETWEEN 0 AND 59 AND %3$s BETWEEN 0 AND 59999999 \
                 THEN ((abs(%1$s) * 60 + %2$s) * 60000000 + %3$s) * CASE WHEN %1$s < 0 THEN -1 ELSE 1 END END""".formatted(v.get(0), v.get(1), v.get(2)));
-        return Moments.clampedTime(micros, Moments.digitsOfSeconds(call.argument(2)));
+        return Moments.clampedTime(call, micros, Moments.digitsOfSeconds(call.argument(2)));
     }
 
     private static Expr fromDays(Call call) {

@@ -93,7 +93,7 @@ public final class DateFormats {
                             .limitedBy("The format is a constant, and has no part of a date."),
                     SqlFunction.of("STR_TO_DATE", 2, 2, DateFormats::read)
                             .limitedBy(
-                                    "The format is a constant. A date with a zero in it is refused unless `sql_mode` makes it NULL."),
+                                    "The format is a constant. An impossible date is refused unless `sql_mode` makes it NULL."),
                     SqlFunction.of("GET_FORMAT", 1, 1, DateFormats::standard)),
             List.of(FORMAT_DATE, FORMAT_TIME, READ));
 

@@ -175,13 +175,13 @@ final class DateReader {
             date = dateInWeek();
         } else if (dayOfYear > 0) {
             date = LocalDate.of(year, 1, 1).plusDays(dayOfYear - 1L);
-        } else if (month == 0 || day == 0) {
+        } else if (month == 0 || day == 0 || !YearMonth.of(year, month).isValidDay(day)) {
             if (!zerosAreNull) {
-                throw QueryException.notSupported("STR_TO_DATE of a date with a zero in it");
+                throw QueryException.notSupported("STR_TO_DATE of an impossible date");
             }
             return null;
         } else {
-            date = YearMonth.of(year, month).isValidDay(day) ? LocalDate.of(year, month, day) : null;
+            date = LocalDate.of(year, month, day);
         }
         if (date != null && (date.getYear() < 1 || date.getYear() > 9999 || Math.max(year, weekYear) == 0)) {
             throw QueryException.notSupported(Moments.TOO_EARLY);

@@ -8,6 +8,7 @@ import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
+import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.function.Call;
 import dev.sideduck.replicator.DuckSql;
@@ -73,6 +74,7 @@ record Interval(String amount, @Nullable Long constant, boolean months, boolean 
         } else {
             if (call.settings().mariaDb()
                     && !value.kind().isInteger()
+                    && value.kind() != Kind.NULL
                     && !(value.constant() instanceof Value.Text text
                             && text.value().matches("-?\\d+"))) {
                 throw call.refusal("by an amount that is no integer");

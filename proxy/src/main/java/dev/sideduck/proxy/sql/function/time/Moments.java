@@ -96,12 +96,11 @@ final class Moments {
         return Expr.of(timestamp, new ColumnType.DateTime(digits), true);
     }
 
-    /** A TIME, which stops at the ends of its range. */
-    static Expr clampedTime(String micros, int digits) {
+    /** A TIME, which stops at the ends of its range. MariaDB's includes a last fraction of a second. */
+    static Expr clampedTime(Call call, String micros, int digits) {
+        long most = MAX_TIME + (call.settings().mariaDb() ? MILLION - unit(digits) : 0);
         return Temporals.time(
-                Sql.let(micros, n -> Sql.when(n + " > " + MAX_TIME, MAX_TIME, n + " < " + -MAX_TIME, -MAX_TIME, n)),
-                digits,
-                true);
+                Sql.let(micros, n -> Sql.when(n + " > " + most, most, n + " < " + -most, -most, n)), digits, true);
     }
 
     /** The digits that a time made of this many seconds has. */
