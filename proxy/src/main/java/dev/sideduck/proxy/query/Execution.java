@@ -185,7 +185,8 @@ final class Execution implements Watchdog.Watched, Batches {
         lock.lock();
         try {
             if (ready.isEmpty() && cursor != null) {
-                fetchMore(0);
+                // When turns are scarce, each has to count.
+                fetchMore(engine.turns().waiting() > 0 ? READ_AHEAD_BYTES : 0);
             }
             if (failure != null) {
                 throw failure;

@@ -3,9 +3,13 @@ package dev.sideduck.proxy.query;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Bounds the queries that work in DuckDB at one time, and those that wait to. First come, first served. */
+/**
+ * Bounds the queries that work in DuckDB at one time, and those that wait to. New ones are served in order. One that is
+ * under way waits behind at most one of them, or a long result would pass through the whole queue for every batch.
+ */
 final class Turns {
     private final Semaphore free;
+    private final Semaphore nextNewcomer = new Semaphore(1, true);
     private final AtomicInteger waiting = new AtomicInteger();
     private final int queue;
 
@@ -14,20 +18,33 @@ final class Turns {
         this.queue = queue;
     }
 
-    void take(Cancellation cancellation, boolean mayRefuse) {
+    void take(Cancellation cancellation, boolean first) {
         if (waiting.get() == 0 && free.tryAcquire()) {
             return;
         }
         try {
-            if (waiting.incrementAndGet() > queue && mayRefuse) {
+            if (waiting.incrementAndGet() > queue && first) {
                 throw Failures.busy("queries are waiting for their turn");
             }
             cancellation.await(() -> {
-                free.acquire();
+                if (first) {
+                    acquireAsNewcomer();
+                } else {
+                    free.acquire();
+                }
                 return true;
             });
         } finally {
             waiting.decrementAndGet();
+        }
+    }
+
+    private void acquireAsNewcomer() throws InterruptedException {
+        nextNewcomer.acquire();
+        try {
+            free.acquire();
+        } finally {
+            nextNewcomer.release();
         }
     }
 

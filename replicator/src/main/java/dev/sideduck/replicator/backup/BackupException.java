@@ -1,6 +1,7 @@
 package dev.sideduck.replicator.backup;
 
 import java.io.IOException;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A backup cannot be made or used. The message says why, as a clause without a full stop. */
@@ -13,5 +14,15 @@ public final class BackupException extends IOException {
 
     public BackupException(String reason, @Nullable Throwable cause) {
         super(reason, cause);
+    }
+
+    /** DuckDB's advice on memory names settings that users of Sideduck do not have. */
+    static String reasonFor(Throwable failure) {
+        String message = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+        return failure instanceof OutOfMemoryError
+                        || message.contains("Out of Memory")
+                        || message.contains("failed to pin")
+                ? "memory ran out; try again beside fewer queries, or raise --memory"
+                : message;
     }
 }

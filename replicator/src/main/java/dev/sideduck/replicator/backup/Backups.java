@@ -88,7 +88,7 @@ public final class Backups implements AutoCloseable {
                 archive.showLife();
             } catch (ExecutionException e) {
                 Throwable cause = Objects.requireNonNull(e.getCause());
-                String reason = Objects.requireNonNullElse(cause.getMessage(), cause.toString());
+                String reason = BackupException.reasonFor(cause);
                 if (flushed) {
                     archive.writeFailure(reason);
                 }

@@ -12,7 +12,6 @@ import dev.sideduck.replicator.view.Publisher;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -71,7 +70,7 @@ public final class Seeding implements AutoCloseable {
             unlessClosed(() -> log.warn(
                     "Copying from MySQL, as the seed {} cannot be used: {}",
                     seed.name(),
-                    Objects.requireNonNullElse(e.getMessage(), e.toString())));
+                    BackupException.reasonFor(e)));
         } finally {
             unlessClosed(() -> {
                 Folders.delete(folder);

@@ -54,7 +54,7 @@ class BackupsTest {
                     Sql.execute(writer, "BEGIN", "INSERT INTO a VALUES (1)", "INSERT INTO b VALUES (1)", "COMMIT"))) {
                 Await.until("some writes", () -> writes.steps() > 10);
                 for (int i = 0; i < 12; i++) {
-                    BackupFormat format = BackupFormat.values()[i % 2];
+                    BackupFormat format = i % 2 == 0 ? BackupFormat.SIDEDUCK : BackupFormat.PARQUET;
                     backups.add(callers.submit(() -> Archives.of(sidecar, format)));
                 }
                 for (int i = 0; i < backups.size(); i++) {
