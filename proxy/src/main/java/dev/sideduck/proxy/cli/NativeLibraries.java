@@ -26,7 +26,7 @@ final class NativeLibraries {
     private static final Duration LONGEST_UNPACKING = Duration.ofMinutes(1);
 
     private static boolean tried;
-    private static @Nullable Throwable failure;
+    private static @Nullable String failure;
 
     private NativeLibraries() {}
 
@@ -38,10 +38,8 @@ final class NativeLibraries {
     static synchronized void load() {
         loadOnce();
         if (failure != null) {
-            throw new SetupException(
-                    "DuckDB's library cannot be loaded (" + failure + "). It needs glibc, and 80 MB in a temporary"
-                            + " folder that allows execution; choose one with -Djava.io.tmpdir=DIR.",
-                    failure);
+            throw new SetupException("DuckDB's library cannot be loaded (" + failure + "). It needs glibc, and 80 MB in"
+                    + " a temporary folder that allows execution; choose one with -Djava.io.tmpdir=DIR.");
         }
     }
 
@@ -64,7 +62,7 @@ final class NativeLibraries {
                 Files.deleteIfExists(marker.toPath());
             }
         } catch (IOException | ClassNotFoundException | LinkageError | IllegalStateException e) {
-            failure = e;
+            failure = e.toString();
         }
     }
 
