@@ -13,47 +13,39 @@ final class LimitRepair {
 
     /** Returns whether the tree was changed. */
     static boolean apply(JsonNode tree) {
-        boolean changed = false;
-        if (hasJoin(tree)) {
-            for (JsonNode exists : tree.findParents("subquery_type")) {
-                changed |= limitExists(exists);
-            }
-            changed |= addOffsets(tree);
-        }
-        return changed;
+        return hasJoin(tree) && repair(tree, tree.findValues("cte_map").stream().anyMatch(LimitRepair::hasJoin));
     }
 
     private static boolean hasJoin(JsonNode node) {
         return node.findValue("join_type") != null;
     }
 
-    private static boolean limitExists(JsonNode expression) {
-        JsonNode query = expression.path("subquery").path("node");
+    private static boolean repair(JsonNode node, boolean joinInCommonTable) {
         boolean changed = false;
-        for (JsonNode nested : query.findParents("subquery_type")) {
-            changed |= limitExists(nested);
+        for (JsonNode child : node) {
+            changed |= repair(child, joinInCommonTable);
         }
-        boolean limited = query.path("modifiers").findValuesAsText("type").contains("LIMIT_MODIFIER");
-        if (expression.path("subquery_type").asText().equals("EXISTS") && hasJoin(query) && !limited) {
-            ((ObjectNode) query)
-                    .withArrayProperty("modifiers")
-                    .addObject()
-                    .put("type", "LIMIT_MODIFIER")
-                    .set("limit", constant("1"));
+        if (node.path("type").asText().equals("LIMIT_MODIFIER") && !node.has("offset")) {
+            ((ObjectNode) node).set("offset", constant("0"));
+            return true;
+        } else if (node.path("subquery_type").asText().equals("EXISTS") && (joinInCommonTable || hasJoin(node))) {
+            JsonNode query = node.path("subquery");
+            firstRowOf(query, ((ObjectNode) node).putObject("subquery").putObject("node"));
             return true;
         }
         return changed;
     }
 
-    private static boolean addOffsets(JsonNode node) {
-        boolean changed = node.path("type").asText().equals("LIMIT_MODIFIER") && !node.has("offset");
-        if (changed) {
-            ((ObjectNode) node).set("offset", constant("0"));
-        }
-        for (JsonNode child : node) {
-            changed |= addOffsets(child);
-        }
-        return changed;
+    /** Fills in {@code SELECT 1 FROM (query) LIMIT 1 OFFSET 0}. */
+    private static void firstRowOf(JsonNode query, ObjectNode select) {
+        select.put("type", "SELECT_NODE")
+                .put("aggregate_handling", "STANDARD_HANDLING")
+                .putObject("cte_map");
+        ObjectNode limit = select.putArray("modifiers").addObject().put("type", "LIMIT_MODIFIER");
+        limit.set("limit", constant("1"));
+        limit.set("offset", constant("0"));
+        select.putArray("select_list").add(constant("1"));
+        select.putObject("from_table").put("type", "SUBQUERY").set("subquery", query);
     }
 
     private static JsonNode constant(String integer) {

@@ -188,6 +188,9 @@ class QueryServiceTest {
     void aLimitAndAnExistsHoldAboveAJoinWithAnEmptySide() {
         String join = "SELECT i FROM range(10) r(i) LEFT JOIN (FROM salaries WHERE id > 100) s ON s.id = i";
         assertThat(run(join + " LIMIT 3", ADMIN)).hasSize(3);
+        assertThat(run("SELECT EXISTS(" + join + " LIMIT 5)::INT", ADMIN)).containsExactly("1");
+        assertThat(run("WITH j AS (" + join + ") SELECT EXISTS(FROM j)::INT", ADMIN))
+                .containsExactly("1");
         assertThat(run("SELECT ?::INT + EXISTS(" + join + ")::INT;", ADMIN, new Value.Text("1")))
                 .containsExactly("2");
     }
