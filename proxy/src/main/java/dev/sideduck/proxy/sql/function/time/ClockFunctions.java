@@ -50,14 +50,14 @@ public final class ClockFunctions {
                             "NOW, CURRENT_TIMESTAMP, LOCALTIME, LOCALTIMESTAMP, UTC_TIMESTAMP",
                             0,
                             1,
-                            call -> now(call).asDateTime()),
+                            call -> typed(call, now(call).asDateTime())),
                     SqlFunction.of(
                             "CURDATE, CURRENT_DATE, UTC_DATE",
                             0,
                             0,
                             call -> now(call).asDate()),
                     SqlFunction.of("CURTIME, CURRENT_TIME, UTC_TIME", 0, 1, call -> timeOfDay(now(call))),
-                    SqlFunction.of("SYSDATE", 0, 1, call -> now(call).asDateTime())
+                    SqlFunction.of("SYSDATE", 0, 1, call -> typed(call, now(call).asDateTime()))
                             .limitedBy("It gives the time at which the statement began."),
                     SqlFunction.of("UNIX_TIMESTAMP", 0, 1, ClockFunctions::toUnixTime),
                     SqlFunction.of("FROM_UNIXTIME", 1, 2, ClockFunctions::fromUnixTime)
@@ -87,6 +87,14 @@ public final class ClockFunctions {
         long micros = Moments.micros(
                 LocalDateTime.ofInstant(call.volatiles().session().now(), zone));
         return new Parsed(micros - micros % Moments.unit(digits), digits, true);
+    }
+
+    /** Since MariaDB 11.7, NOW and FROM_UNIXTIME give a TIMESTAMP. */
+    private static Expr typed(Call call, Expr time) {
+        boolean timestamp = call.settings().mariaDb() && call.settings().version() >= 110700;
+        return timestamp && !call.name().matches("UTC_.*|LOCAL.*")
+                ? time.withType(new ColumnType.Timestamp(time.scale()))
+                : time;
     }
 
     private static Expr timeOfDay(Parsed now) {
@@ -167,7 +175,7 @@ public final class ClockFunctions {
                     : TO_LOCAL.call(micros, DuckSql.string(zone.getId()));
             time = Moments.dateTime(Sql.call("make_timestamp", local), Moments.digitsOfSeconds(call.argument(0)));
         }
-        return call.size() == 1 ? time : call.apply("DATE_FORMAT", time, call.argument(1));
+        return call.size() == 1 ? typed(call, time) : call.apply("DATE_FORMAT", time, call.argument(1));
     }
 
     private static long offset(ZoneId zone, long instant) {
