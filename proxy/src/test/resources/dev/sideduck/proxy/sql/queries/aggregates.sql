@@ -53,7 +53,7 @@ SELECT id > 2 AS later, SUM(d2 * d2 * i), AVG(d2 * bi), SUM(bi / d2), AVG(i / ti
 SELECT id, SUM(d2 * d2 * i), AVG(d2 * bi) FROM numbers GROUP BY id
 SELECT COUNT(*) FROM orders ORDER BY total DESC LIMIT 1
 8.0+: SELECT z, b, size, COUNT(*) FROM numbers JOIN words USING (id) GROUP BY z, b, size WITH ROLLUP
-8.0+: SELECT size, COUNT(*) FROM words GROUP BY size WITH ROLLUP ORDER BY size
+8.0+: SELECT size, COUNT(*) FROM words GROUP BY size WITH ROLLUP ORDER BY size, COUNT(*)
 SELECT MAX(size) AS m FROM words GROUP BY id ORDER BY m, id
 SELECT o.customer_id FROM orders o GROUP BY o.customer_id HAVING EXISTS (SELECT 1 FROM products p WHERE p.price > MAX(o.total) / 4)
 SELECT customer_id AS c, COUNT(*) FROM orders GROUP BY customer_id HAVING orders.customer_id > 3 ORDER BY c + COUNT(*), c

@@ -8,7 +8,7 @@ select c1_0.id from customers c1_0 order by case when (c1_0.city) is null then 1
 select o1_0.status,count(o1_0.id),avg(o1_0.total),sum(coalesce(o1_0.discount,0)),timestampdiff(microsecond,min(o1_0.ordered_at),max(o1_0.ordered_at))*1e3 from orders o1_0 group by o1_0.status order by 1
 select c1_0.id,(select count(1) from orders o1_0 where c1_0.id=o1_0.customer_id) from customers c1_0 where not(exists(select 1 from orders o2_0 where o2_0.customer_id=c1_0.id)) or 1=0
 -- Django, Rails, Laravel, Prisma, SQLAlchemy and jOOQ
-SELECT CAST(DATE_FORMAT(`orders`.`ordered_at`, '%Y-%m-01 00:00:00') AS DATETIME) AS `month`, SUM(CASE WHEN `orders`.`status` = 'paid' THEN `orders`.`total` ELSE NULL END) AS `paid` FROM `orders` GROUP BY 1 ORDER BY NULL
+(SELECT CAST(DATE_FORMAT(`orders`.`ordered_at`, '%Y-%m-01 00:00:00') AS DATETIME) AS `month`, SUM(CASE WHEN `orders`.`status` = 'paid' THEN `orders`.`total` ELSE NULL END) AS `paid` FROM `orders` GROUP BY 1 ORDER BY NULL)
 SELECT (1) AS `a` FROM `orders` WHERE EXTRACT(MONTH FROM `orders`.`ordered_at`) = 2 AND `orders`.`ordered_at` < DATE_ADD(`orders`.`shipped_at`, INTERVAL -86400000000 MICROSECOND) LIMIT 1
 SELECT `customers`.`id` FROM `customers` WHERE `customers`.`last_name` REGEXP '^(M|S)' ORDER BY `customers`.`city` IS NULL, `customers`.`city` ASC, `id`
 SELECT COUNT(*) AS `count_all`, `orders`.`status` AS `orders_status` FROM `orders` WHERE (total > '99.5') AND `orders`.`coupon` != '' GROUP BY `orders`.`status`
