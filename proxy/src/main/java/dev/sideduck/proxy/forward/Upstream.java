@@ -20,6 +20,7 @@ import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -95,7 +96,8 @@ public final class Upstream implements AutoCloseable {
     /** Relays MySQL's answer under the client's id, and returns it; null if it was an error. */
     public @Nullable Prepared prepare(RemoteStatement statement, int clientId) {
         checkAccess(SqlBytes.parse(statement.sql, session.preferences()));
-        return exchange(mysql -> prepare(mysql, statement, clientId));
+        return exchange(mysql -> Optional.ofNullable(prepare(mysql, statement, clientId)))
+                .orElse(null);
     }
 
     public void execute(

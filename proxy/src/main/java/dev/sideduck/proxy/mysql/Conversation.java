@@ -16,7 +16,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the commands of a client that has logged in. For one thread at a time, except as a process. */
-final class Conversation implements Processes.Process {
+final class Conversation implements Processes.Member {
     private final Link link;
     private final Login login;
     private final Conversations port;

@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The connections that are logged in. A user sees and kills only their own. Safe for use by many threads. */
 public final class Processes {
-    private final Map<Long, Process> byId = new ConcurrentSkipListMap<>();
+    private final Map<Long, Member> byId = new ConcurrentSkipListMap<>();
     private final LongAdder questions = new LongAdder();
     private final long startedAt = System.nanoTime();
 
     /** One connection, as other threads may use it. */
-    public interface Process {
+    public interface Member {
         Session session();
 
         /** The statement that is running, if any. */
@@ -35,11 +35,11 @@ public final class Processes {
         void disconnect();
     }
 
-    public void add(Process process) {
+    public void add(Member process) {
         byId.put(process.session().client().id(), process);
     }
 
-    public void remove(Process process) {
+    public void remove(Member process) {
         byId.remove(process.session().client().id(), process);
     }
 
@@ -48,7 +48,7 @@ public final class Processes {
     }
 
     public void kill(User killer, long id, boolean onlyQuery) {
-        Process victim = byId.get(id);
+        Member victim = byId.get(id);
         if (victim == null) {
             throw new QueryException(ErrorCode.UNKNOWN_CONNECTION, "Unknown thread id: " + id);
         }
@@ -84,7 +84,7 @@ public final class Processes {
                         .toList());
     }
 
-    private static List<Value> row(Process process, int maxCharacters) {
+    private static List<Value> row(Member process, int maxCharacters) {
         Session.Client client = process.session().client();
         String sql = process.statement();
         return Listing.row(
@@ -98,7 +98,7 @@ public final class Processes {
                 sql == null ? null : sql.substring(0, Math.min(sql.length(), maxCharacters)));
     }
 
-    private static boolean belongsTo(Process process, User user) {
+    private static boolean belongsTo(Member process, User user) {
         return process.session().client().user().equals(user);
     }
 
