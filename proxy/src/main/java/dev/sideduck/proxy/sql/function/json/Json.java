@@ -12,7 +12,6 @@ import java.util.stream.IntStream;
 
 /** A JSON value. Scalars keep the text that MySQL shows, which tells a decimal's scale. */
 sealed interface Json {
-    Json NULL = new Literal("null");
 
     /** Shorter keys come first. */
     Comparator<String> KEY_ORDER = Comparator.comparing(
@@ -21,6 +20,8 @@ sealed interface Json {
 
     /** A number, a truth value or null. */
     record Literal(String text) implements Json {
+        static final Literal NULL = new Literal("null");
+
         boolean isNumber() {
             return !Character.isLetter(text.charAt(0));
         }

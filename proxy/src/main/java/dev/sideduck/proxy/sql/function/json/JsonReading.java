@@ -279,7 +279,7 @@ public final class JsonReading {
                         && MAYBE_NO_STRING.matcher(text.value()).matches()) {
             throw QueryException.notSupported("JSON_TYPE of a number or of what may be a date");
         } else if (value instanceof Json.Literal) {
-            return value.equals(Json.NULL) ? "NULL" : "BOOLEAN";
+            return value.equals(Json.Literal.NULL) ? "NULL" : "BOOLEAN";
         }
         return value instanceof Json.Text ? "STRING" : value instanceof Json.Array ? "ARRAY" : "OBJECT";
     }

@@ -242,8 +242,9 @@ public final class JsonWriting {
                 .forEach((key, value) -> result.members()
                         .compute(
                                 key,
-                                (same, old) ->
-                                        value.equals(Json.NULL) ? null : patch(old == null ? Json.NULL : old, value)));
+                                (same, old) -> value.equals(Json.Literal.NULL)
+                                        ? null
+                                        : patch(old == null ? Json.Literal.NULL : old, value)));
         return result;
     }
 }

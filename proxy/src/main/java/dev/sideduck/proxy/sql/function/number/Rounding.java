@@ -52,7 +52,7 @@ final class Rounding {
     /** MySQL takes a date for a double here, and MariaDB rounds it as a date. */
     static Expr operand(Call call) {
         if (call.argument(0).kind().isTemporal()
-                || call.argument(0).number() != null && call.argument(0).kind() == Kind.BYTES) {
+                || (call.argument(0).number() != null && call.argument(0).kind() == Kind.BYTES)) {
             throw call.refusal("of a date, a time or a hexadecimal literal");
         }
         return call.number(0);

@@ -194,7 +194,7 @@ public final class RegexFunctions {
     /** After an empty match Java moves on by half of a supplementary character, and ICU by the whole. */
     private static boolean next(Matcher matcher, String text) {
         int end = matcher.end();
-        return end == matcher.start() && end < text.length()
+        return (end == matcher.start() && end < text.length())
                 ? matcher.find(text.offsetByCodePoints(end, 1))
                 : matcher.find();
     }

@@ -57,7 +57,11 @@ public final class ClockFunctions {
                             0,
                             call -> now(call).asDate()),
                     SqlFunction.of("CURTIME, CURRENT_TIME, UTC_TIME", 0, 1, call -> timeOfDay(now(call))),
-                    SqlFunction.of("SYSDATE", 0, 1, call -> typed(call, now(call).asDateTime()))
+                    SqlFunction.of(
+                                    "SYSDATE",
+                                    0,
+                                    1,
+                                    call -> typed(call, now(call).asDateTime()))
                             .limitedBy("It gives the time at which the statement began."),
                     SqlFunction.of("UNIX_TIMESTAMP", 0, 1, ClockFunctions::toUnixTime),
                     SqlFunction.of("FROM_UNIXTIME", 1, 2, ClockFunctions::fromUnixTime)

@@ -18,6 +18,7 @@ import java.math.BigInteger;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import org.jspecify.annotations.Nullable;
 
 /** What the functions of dates and times share: their arguments as microseconds, and their results' ranges. */
@@ -33,7 +34,7 @@ final class Moments {
     private Moments() {}
 
     static long micros(LocalDateTime time) {
-        return time.toEpochSecond(ZoneOffset.UTC) * MILLION + time.getNano() / 1000;
+        return time.toEpochSecond(ZoneOffset.UTC) * MILLION + time.getLong(ChronoField.MICRO_OF_SECOND);
     }
 
     static LocalDateTime local(long micros) {
