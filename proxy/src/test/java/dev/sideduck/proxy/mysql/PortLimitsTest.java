@@ -20,6 +20,7 @@ import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
@@ -119,7 +120,7 @@ class PortLimitsTest {
 
     /** Sends the bytes, and returns all that the server says until it closes the connection. */
     private static String exchange(int port, String hex) throws IOException {
-        try (Socket socket = new Socket(MySqlServer.HOST, port)) {
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
             socket.setSoTimeout((int) Await.PATIENCE.toMillis());
             socket.getOutputStream().write(HexFormat.of().parseHex(hex));
             return new String(socket.getInputStream().readAllBytes(), StandardCharsets.ISO_8859_1);

@@ -53,7 +53,7 @@ class FloatingTextTest {
                 Double.MIN_VALUE,
                 Double.MAX_VALUE,
                 Float.MIN_VALUE,
-                2e23,
+                Double.parseDouble("2e23"),
                 1e15,
                 1e14,
                 1e-15,

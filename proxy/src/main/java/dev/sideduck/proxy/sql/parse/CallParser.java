@@ -2,7 +2,6 @@ package dev.sideduck.proxy.sql.parse;
 
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.parse.Node.Call;
-import dev.sideduck.proxy.sql.parse.Token.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -107,7 +106,7 @@ final class CallParser {
             in.expect(")");
         }
         String charset = in.accept("CHARACTER", "SET") || in.accept("CHARSET") ? in.charsetName() : "";
-        if (!in.at(")") && in.peek(0).type() == Type.WORD) {
+        if (!in.at(")") && in.peek(0).type() == Token.Type.WORD) {
             throw QueryException.notSupported("CAST to " + type + " " + in.keyword(0));
         }
         return switch (type) {
@@ -122,7 +121,7 @@ final class CallParser {
         if (!in.peek(0).text().matches("\\d{1,9}")) {
             throw in.error();
         }
-        return in.expect(Type.NUMBER).text();
+        return in.expect(Token.Type.NUMBER).text();
     }
 
     private Node dateShift(String name) {
@@ -187,7 +186,7 @@ final class CallParser {
         String separator = ",";
         if (name.equals("GROUP_CONCAT")) {
             order = queries.orderBy();
-            separator = in.accept("SEPARATOR") ? in.expect(Type.STRING).text() : separator;
+            separator = in.accept("SEPARATOR") ? in.expect(Token.Type.STRING).text() : separator;
             in.refuse("LIMIT");
         }
         in.expect(")");

@@ -2,7 +2,6 @@ package dev.sideduck.proxy.sql.parse;
 
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Limits;
-import dev.sideduck.proxy.sql.parse.Token.Type;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -34,7 +33,7 @@ final class Cursor {
     Cursor(Tokens statement) {
         sql = statement.sql();
         tokens = statement.list();
-        end = new Token(Type.SYMBOL, "", sql.length(), sql.length());
+        end = new Token(Token.Type.SYMBOL, "", sql.length(), sql.length());
         closers = new int[tokens.size()];
         Deque<Integer> open = new ArrayDeque<>();
         for (int i = 0; i < tokens.size(); i++) {
@@ -69,7 +68,7 @@ final class Cursor {
     /** The keyword or symbol that is so far ahead, in upper case; empty for any other token. */
     String keyword(int ahead) {
         Token token = peek(ahead);
-        return token.type() == Type.WORD || token.type() == Type.SYMBOL
+        return token.type() == Token.Type.WORD || token.type() == Token.Type.SYMBOL
                 ? token.text().toUpperCase(Locale.ROOT)
                 : "";
     }
@@ -114,7 +113,7 @@ final class Cursor {
         return word;
     }
 
-    Token expect(Type type) {
+    Token expect(Token.Type type) {
         if (peek(0).type() != type) {
             throw error();
         }
@@ -129,7 +128,7 @@ final class Cursor {
 
     boolean atName() {
         Token token = peek(0);
-        return token.isName() && !RESERVED.contains(keyword(0)) && !(token.is("$$"));
+        return token.isName() && !RESERVED.contains(keyword(0)) && !token.is("$$");
     }
 
     String name() {
@@ -145,7 +144,7 @@ final class Cursor {
     }
 
     String nameOrString() {
-        return peek(0).type() == Type.STRING ? next().text() : name();
+        return peek(0).type() == Token.Type.STRING ? next().text() : name();
     }
 
     /** The name of a character set or a collation, in lower case. */

@@ -4,7 +4,6 @@ import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.parse.Node.Call;
 import dev.sideduck.proxy.sql.parse.Node.Literal;
-import dev.sideduck.proxy.sql.parse.Token.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -53,7 +52,7 @@ final class PrimaryParser {
 
     private Node string(@Nullable String charset) {
         StringBuilder text = new StringBuilder();
-        while (in.peek(0).type() == Type.STRING) {
+        while (in.peek(0).type() == Token.Type.STRING) {
             text.append(in.next().text());
         }
         return new Literal(Value.of(text.toString()), charset);
@@ -75,13 +74,13 @@ final class PrimaryParser {
 
     private Node bits() {
         int start = in.position();
-        boolean hexadecimal = in.peek(0).type() == Type.HEX;
+        boolean hexadecimal = in.peek(0).type() == Token.Type.HEX;
         return new Node.Bits(bytes(), hexadecimal, in.textSince(start).endsWith("'"));
     }
 
     private Value.Bytes bytes() {
         String digits = in.peek(0).text().toLowerCase(Locale.ROOT);
-        boolean hex = in.peek(0).type() == Type.HEX;
+        boolean hex = in.peek(0).type() == Token.Type.HEX;
         if (hex ? digits.length() % 2 != 0 || !digits.matches("[0-9a-f]*+") : !digits.matches("[01]{0,512}")) {
             throw in.error();
         }
@@ -115,9 +114,9 @@ final class PrimaryParser {
         Token following = in.peek(1);
         if (INTRODUCERS.contains(word)) {
             String charset = in.next().text().substring(1).toLowerCase(Locale.ROOT);
-            return following.type() == Type.STRING ? string(charset) : new Literal(bytes(), charset);
+            return following.type() == Token.Type.STRING ? string(charset) : new Literal(bytes(), charset);
         }
-        if (following.type() == Type.STRING) {
+        if (following.type() == Token.Type.STRING) {
             if (word.equals("N") && in.peek(0).end() == following.start()) {
                 in.next();
                 return string("utf8mb3");
@@ -195,7 +194,7 @@ final class PrimaryParser {
         Node extracted = Call.of(
                 "JSON_EXTRACT",
                 name,
-                new Literal(Value.of(in.expect(Type.STRING).text()), null));
+                new Literal(Value.of(in.expect(Token.Type.STRING).text()), null));
         return arrow.equals("->") ? extracted : Call.of("JSON_UNQUOTE", extracted);
     }
 }

@@ -8,7 +8,6 @@ import dev.sideduck.proxy.sql.parse.Query.Item;
 import dev.sideduck.proxy.sql.parse.Query.Labelled;
 import dev.sideduck.proxy.sql.parse.Query.Order;
 import dev.sideduck.proxy.sql.parse.Query.Select;
-import dev.sideduck.proxy.sql.parse.Token.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -83,8 +82,8 @@ public final class QueryParser {
     }
 
     private Node limitNumber() {
-        Type type = in.peek(0).type();
-        if (type != Type.NUMBER && type != Type.PARAMETER) {
+        Token.Type type = in.peek(0).type();
+        if (type != Token.Type.NUMBER && type != Token.Type.PARAMETER) {
             throw in.error();
         }
         return expressions.primary();
@@ -177,7 +176,7 @@ public final class QueryParser {
         }
         int start = in.position();
         Node node = expressions.expression();
-        if (in.accept("AS") || in.atName() || in.peek(0).type() == Type.STRING) {
+        if (in.accept("AS") || in.atName() || in.peek(0).type() == Token.Type.STRING) {
             return new Labelled(node, shortened(in.nameOrString()), true);
         }
         return new Labelled(
@@ -190,7 +189,7 @@ public final class QueryParser {
         }
         if (node instanceof Node.Literal literal && !(literal.value() instanceof Value.Bytes)) {
             for (Token token : in.tokensSince(start)) {
-                if (token.type() == Type.STRING || token.type() == Type.NUMBER) {
+                if (token.type() == Token.Type.STRING || token.type() == Token.Type.NUMBER) {
                     return token.text();
                 }
             }

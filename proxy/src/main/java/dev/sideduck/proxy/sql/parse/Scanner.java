@@ -3,7 +3,6 @@ package dev.sideduck.proxy.sql.parse;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
-import dev.sideduck.proxy.sql.parse.Token.Type;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -107,17 +106,17 @@ final class Scanner {
         int start = position;
         char c = peek(0);
         if (c == '`' || (c == '"' && settings.sqlMode().has("ANSI_QUOTES"))) {
-            add(Type.QUOTED_NAME, quoted(false), start);
+            add(Token.Type.QUOTED_NAME, quoted(false), start);
         } else if (c == '\'' || c == '"') {
-            add(Type.STRING, quoted(!settings.sqlMode().has("NO_BACKSLASH_ESCAPES")), start);
+            add(Token.Type.STRING, quoted(!settings.sqlMode().has("NO_BACKSLASH_ESCAPES")), start);
         } else if (peek(1) == '\'' && "xXbB".indexOf(c) >= 0) {
             position++;
-            add(c == 'x' || c == 'X' ? Type.HEX : Type.BITS, quoted(false), start);
+            add(c == 'x' || c == 'X' ? Token.Type.HEX : Token.Type.BITS, quoted(false), start);
         } else if (c == '@') {
             variable();
         } else if (c == '?') {
             position++;
-            add(Type.PARAMETER, Integer.toString(parameters++), start);
+            add(Token.Type.PARAMETER, Integer.toString(parameters++), start);
         } else if (!number()) {
             wordOrSymbol();
         }
@@ -134,7 +133,7 @@ final class Scanner {
         if ("`'\"".indexOf(peek(0)) >= 0 && (name.isEmpty() || peek(-1) == '.')) {
             name.append(quoted(false));
         }
-        add(system ? Type.SYSTEM_VARIABLE : Type.USER_VARIABLE, name.toString(), start);
+        add(system ? Token.Type.SYSTEM_VARIABLE : Token.Type.USER_VARIABLE, name.toString(), start);
     }
 
     private boolean number() {
@@ -152,7 +151,7 @@ final class Scanner {
             return false;
         }
         position = number.end();
-        add(Type.NUMBER, number.group(), start);
+        add(Token.Type.NUMBER, number.group(), start);
         return true;
     }
 
@@ -174,16 +173,16 @@ final class Scanner {
                     .findFirst()
                     .orElse(sql.substring(start, start + 1));
             position += symbol.length();
-            add(Type.SYMBOL, symbol, start);
+            add(Token.Type.SYMBOL, symbol, start);
             return;
         }
         String word = sql.substring(start, position);
         if (word.startsWith("0x") && HEX.matcher(word).matches()) {
-            add(Type.HEX, (word.length() % 2 == 0 ? "" : "0") + word.substring(2), start);
+            add(Token.Type.HEX, (word.length() % 2 == 0 ? "" : "0") + word.substring(2), start);
         } else if (word.startsWith("0b") && BITS.matcher(word).matches()) {
-            add(Type.BITS, word.substring(2), start);
+            add(Token.Type.BITS, word.substring(2), start);
         } else {
-            add(Type.WORD, word, start);
+            add(Token.Type.WORD, word, start);
         }
     }
 
@@ -228,7 +227,7 @@ final class Scanner {
         return position + offset < sql.length() ? sql.charAt(position + offset) : '\0';
     }
 
-    private void add(Type type, String text, int start) {
+    private void add(Token.Type type, String text, int start) {
         if (tokens.size() == MAX_TOKENS) {
             throw QueryException.notSupported("a statement of more than " + MAX_TOKENS + " tokens");
         }
