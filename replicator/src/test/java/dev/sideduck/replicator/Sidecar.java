@@ -141,6 +141,7 @@ public final class Sidecar implements AutoCloseable {
                 ReplicaReader reader = replicator.openReader()) {
             List<StoredTable> stored = reader.begin().catalog().tables().values().stream()
                     .filter(table -> table.schema().name().database().equals(schema))
+                    .filter(table -> !table.schema().name().table().endsWith("__history"))
                     .toList();
             if (rules.isEmpty()) {
                 assertThat(stored.stream().map(table -> table.schema().name().table()))

@@ -16,7 +16,7 @@ public record LayoutColumn(Column definition, int sourceIndex, Codec codec) {
     /** The DuckDB expression for a constant. If it is not plain ASCII, the column leaves that set. */
     public String constant(@Nullable String text, Set<String> plainAscii) {
         if (text == null) {
-            return "CAST(NULL AS " + codec.duckType() + ")";
+            return "NULL";
         }
         ByteSink bytes = new ByteSink();
         bytes.put(text);

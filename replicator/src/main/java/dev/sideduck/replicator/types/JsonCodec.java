@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.types;
 
+import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.bytes.ByteSink;
 import java.util.List;
@@ -23,6 +24,12 @@ final class JsonCodec extends Codec {
     public Field arrowField(String name) {
         Map<String, String> extension = Map.of("ARROW:extension:name", "arrow.json");
         return new Field(name, new FieldType(true, ArrowType.Utf8.INSTANCE, null, extension), List.of());
+    }
+
+    // DuckDB replays its log before it knows the name JSON, so a column's default must not use it.
+    @Override
+    public String constant(String text) {
+        return DuckSql.string(text);
     }
 
     @Override
