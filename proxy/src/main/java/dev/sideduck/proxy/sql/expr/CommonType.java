@@ -4,6 +4,7 @@ import static dev.sideduck.replicator.schema.ColumnType.UNSPECIFIED;
 
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
+import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.replicator.schema.Collation;
 import dev.sideduck.replicator.schema.ColumnType;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * The one type that MySQL gives to the branches of a CASE, a COALESCE or a UNION.
@@ -18,7 +20,14 @@ import java.util.function.UnaryOperator;
  * @param shape a value of that type, whose {@link Expr#carriedBy} takes any of the converted values' carriers
  */
 public record CommonType(Expr shape, UnaryOperator<Expr> conversion) {
-    public static CommonType of(List<Expr> all, Settings settings) {
+    public static CommonType of(List<Expr> values, Settings settings) {
+        CommonType type = merged(values, settings);
+        Stream<Quirk> quirks =
+                Stream.concat(Stream.of(type.shape), values.stream()).flatMap(value -> value.quirks().stream());
+        return new CommonType(type.shape.withQuirks(quirks), type.conversion);
+    }
+
+    private static CommonType merged(List<Expr> all, Settings settings) {
         Collation connection = settings.collation();
         List<Expr> values =
                 all.stream().filter(value -> value.kind() != Kind.NULL).toList();
@@ -58,21 +67,24 @@ public record CommonType(Expr shape, UnaryOperator<Expr> conversion) {
             return plain(values.get(0).type(), Expr::sql);
         }
         CommonType type = of(values, settings);
-        if (type.shape().type().equals(Types.DOUBLE)
+        if (type.shape().kind() == Kind.DOUBLE
                 && values.stream().anyMatch(value -> value.stored() != null && value.kind() == Kind.DOUBLE)
-                && values.stream().anyMatch(value -> value.kind().isInteger())) {
+                && values.stream()
+                        .anyMatch(value -> value.kind().isInteger()
+                                && (bytes(value) >= 4 || type.shape().type().equals(Types.DOUBLE)))) {
             throw QueryException.notSupported("a column that mixes FLOAT with integers");
         }
         if (type.shape().kind().isString() && !all(values, CommonType::isStoredAsShown)) {
             throw QueryException.notSupported(
                     "a column that mixes strings with floats, computed decimals, BIT, YEAR or ZEROFILL");
         }
-        return type;
+        return new CommonType(type.shape, value -> type.conversion.apply(Quirk.unclamped(value, type.shape)));
     }
 
     private static boolean isStoredAsShown(Expr value) {
         return switch (value.kind()) {
-            case INT -> value.type() instanceof ColumnType.Int integer && !integer.zerofill();
+            case INT ->
+                value.type() instanceof ColumnType.Int integer && !integer.zerofill() && !value.has(Quirk.DIGIT_SHORT);
             case DECIMAL ->
                 (value.constant() != null || Sql.isColumn(value.carrier()))
                         && !((ColumnType.Decimal) value.type()).zerofill();
@@ -105,7 +117,7 @@ public record CommonType(Expr shape, UnaryOperator<Expr> conversion) {
         } else if (!all(values, value -> !(value.type() instanceof ColumnType.Bit))) {
             throw QueryException.notSupported("a result that is either a BIT or another type");
         } else if (!all(values, value -> value.kind() != Kind.DOUBLE)) {
-            return floats(values);
+            return floats(values, settings);
         }
         boolean unsigned = all(values, Expr::unsigned);
         int bytes = max(values, value -> bytes(value) + (value.unsigned() && !unsigned ? 1 : 0));
@@ -115,9 +127,28 @@ public record CommonType(Expr shape, UnaryOperator<Expr> conversion) {
                 && all(values, value -> value.kind().isInteger())) {
             ColumnType type = new ColumnType.Int(
                     bytes > 4 ? 8 : bytes, unsigned, false, max(values, Expr::precision) + (unsigned ? 0 : 1));
-            return plain(type, value -> Sql.cast(value, StoredForms.duckDbType(type)));
+            return plain(type, value -> Sql.cast(value, StoredForms.duckDbType(type)))
+                    .markedIf(isDigitShort(values, mixed), Quirk.DIGIT_SHORT);
         }
-        return decimals(values);
+        long scales = values.stream()
+                .filter(value -> !isZero(value))
+                .map(value -> value.precise().scale())
+                .distinct()
+                .count();
+        return decimals(values).markedIf(scales > 1, Quirk.PICKED_SCALE);
+    }
+
+    private CommonType markedIf(boolean condition, Quirk quirk) {
+        return condition ? new CommonType(shape.with(quirk), conversion) : this;
+    }
+
+    private static boolean isZero(Expr value) {
+        return value.constant() instanceof Value.Int number && number.value().signum() == 0;
+    }
+
+    /** MySQL takes the longest text among the values, and counts one of its characters as the sign. */
+    private static boolean isDigitShort(List<Expr> values, boolean mixed) {
+        return mixed && max(values, value -> (int) value.length()) <= max(values, Expr::precision);
     }
 
     private static int bytes(Expr value) {
@@ -146,12 +177,19 @@ public record CommonType(Expr shape, UnaryOperator<Expr> conversion) {
                 value -> Decimals.held(Sql.cast(Numbers.toNumber(value).precise(), duckDbType), held, type, true));
     }
 
-    private static CommonType floats(List<Expr> values) {
-        boolean single = all(
-                values,
-                value -> value.type() instanceof ColumnType.Floating floating
-                        ? floating.bytes() == 4
-                        : value.kind().isInteger() && bytes(value) < 4);
+    private static CommonType floats(List<Expr> values, Settings settings) {
+        boolean single = true;
+        boolean afterFloat = false;
+        for (Expr value : values) {
+            if (value.type() instanceof ColumnType.Floating floating) {
+                single &= floating.bytes() == 4;
+                afterFloat = true;
+            } else {
+                // MySQL merges the types in order: a BIGINT leaves a FLOAT as it is, but not the other way round.
+                single &= value.kind().isInteger()
+                        && (bytes(value) < 4 || (bytes(value) == 8 && afterFloat && !settings.mariaDb()));
+            }
+        }
         int scale = all(values, value -> value.scale() >= 0) ? max(values, Expr::scale) : UNSPECIFIED;
         int precision = scale < 0 ? UNSPECIFIED : max(values, value -> (int) value.length() - value.scale()) + scale;
         return plain(

@@ -1,5 +1,7 @@
 package dev.sideduck.proxy.sql.expr;
 
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.DOUBLE;
+
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.Value;
@@ -232,6 +234,7 @@ public final class Comparison {
     private static Function<Expr, String> dateKeys(List<Expr> operands, Settings settings) {
         List<Expr> dates = operands.stream()
                 .filter(value -> value.kind() != Kind.NULL)
+                .map(Quirk::withoutPickedZero)
                 .map(Temporals::comparable)
                 .toList();
         if (settings.sqlMode().has("NO_ZERO_DATE") && !settings.mariaDb() && settings.version() >= 80016) {
@@ -260,7 +263,7 @@ public final class Comparison {
         }
         boolean withDate = operands.stream().anyMatch(value -> value.kind() == Kind.DATE);
         return key.compose(value -> {
-            Expr date = Temporals.comparable(value);
+            Expr date = Temporals.comparable(Quirk.withoutPickedZero(value));
             // Whether MySQL drops the time of a text that it compares with a DATE depends on its plan.
             return withDate && value.kind() == Kind.TEXT && value.constant() == null
                     ? date.withSql(Sql.let(

@@ -3,7 +3,10 @@ package dev.sideduck.proxy.sql.expr;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.replicator.schema.Collation;
 import dev.sideduck.replicator.schema.ColumnType;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *     digits that a division keeps beyond its scale
  * @param stored a column's own form, where {@code sql} is derived from it
  * @param shown a DECIMAL's text, where it can have fewer decimals than the type: CASE shows each branch as it is
+ * @param quirks where MySQL treats it unlike others of its type
  */
 public record Expr(
         String sql,
@@ -28,7 +32,8 @@ public record Expr(
         boolean ascii,
         @Nullable Expr number,
         @Nullable Stored stored,
-        @Nullable String shown) {
+        @Nullable String shown,
+        Set<Quirk> quirks) {
     public static final Expr NULL = new Expr(
             "NULL",
             Kind.NULL,
@@ -39,7 +44,8 @@ public record Expr(
             true,
             null,
             null,
-            null);
+            null,
+            Set.of());
 
     /** A value in its stored form, and how to get from that form to the expression's kind. */
     public record Stored(String sql, UnaryOperator<String> reader) {}
@@ -47,18 +53,29 @@ public record Expr(
     public static Expr of(String sql, ColumnType type, boolean nullable) {
         Kind kind = Kind.of(type);
         Coercibility coercibility = kind.isString() || kind == Kind.JSON ? Coercibility.IMPLICIT : Coercibility.NUMERIC;
-        return new Expr(sql, kind, type, nullable, null, coercibility, false, null, null, null);
+        return new Expr(sql, kind, type, nullable, null, coercibility, false, null, null, null, Set.of());
     }
 
     public static Expr bool(String sql, boolean nullable) {
-        return new Expr(sql, Kind.BOOL, Types.bigint(1), nullable, null, Coercibility.NUMERIC, false, null, null, null);
+        return new Expr(
+                sql,
+                Kind.BOOL,
+                Types.bigint(1),
+                nullable,
+                null,
+                Coercibility.NUMERIC,
+                false,
+                null,
+                null,
+                null,
+                Set.of());
     }
 
     /** Another value of the same type and collation, and as surely ASCII. */
     public Expr withSql(String newSql) {
         return kind == Kind.NULL
                 ? this
-                : new Expr(newSql, kind, type, nullable, null, coercibility, ascii, null, null, null);
+                : new Expr(newSql, kind, type, nullable, null, coercibility, ascii, null, null, null, quirks);
     }
 
     /** The same value under another type of the same kind. */
@@ -73,37 +90,58 @@ public record Expr(
                 ascii,
                 number,
                 newType.equals(type) ? stored : null,
-                null);
+                null,
+                quirks);
     }
 
     public Expr withNullable(boolean newNullable) {
-        return new Expr(sql, kind, type, newNullable, constant, coercibility, ascii, number, stored, shown);
+        return new Expr(sql, kind, type, newNullable, constant, coercibility, ascii, number, stored, shown, quirks);
     }
 
     public Expr withConstant(@Nullable Value value) {
-        return new Expr(sql, kind, type, nullable, value, coercibility, ascii, number, stored, shown);
+        return new Expr(sql, kind, type, nullable, value, coercibility, ascii, number, stored, shown, quirks);
     }
 
     public Expr withText(Coercibility newCoercibility, boolean newAscii) {
-        return new Expr(sql, kind, type, nullable, constant, newCoercibility, newAscii, number, stored, shown);
+        return new Expr(sql, kind, type, nullable, constant, newCoercibility, newAscii, number, stored, shown, quirks);
     }
 
     public Expr withNumber(@Nullable Expr newNumber) {
-        return new Expr(sql, kind, type, nullable, constant, coercibility, ascii, newNumber, stored, null);
+        return new Expr(sql, kind, type, nullable, constant, coercibility, ascii, newNumber, stored, null, quirks);
     }
 
     public Expr withShown(@Nullable String text) {
-        return new Expr(sql, kind, type, nullable, constant, coercibility, ascii, number, stored, text);
+        return new Expr(sql, kind, type, nullable, constant, coercibility, ascii, number, stored, text, quirks);
+    }
+
+    public boolean has(Quirk quirk) {
+        return quirks.contains(quirk);
+    }
+
+    public Expr with(Quirk quirk) {
+        return withQuirks(Stream.concat(quirks.stream(), Stream.of(quirk)));
+    }
+
+    Expr without(Quirk quirk) {
+        return withQuirks(quirks.stream().filter(other -> other != quirk));
+    }
+
+    Expr withQuirks(Stream<Quirk> newQuirks) {
+        Set<Quirk> all = newQuirks.collect(Collectors.toUnmodifiableSet());
+        return kind == Kind.NULL
+                ? this
+                : new Expr(sql, kind, type, nullable, constant, coercibility, ascii, number, stored, shown, all);
     }
 
     /** The value as it is once MySQL has stored it in a column of its type. */
     public Expr settled() {
-        return withNumber(null).possibleDatesOnly();
+        return Quirk.unclamped(withNumber(null), this).possibleDatesOnly();
     }
 
     Expr storedAs(String storedSql, UnaryOperator<String> reader) {
         Stored form = new Stored(storedSql, reader);
-        return new Expr(reader.apply(storedSql), kind, type, nullable, null, coercibility, ascii, null, form, null);
+        return new Expr(
+                reader.apply(storedSql), kind, type, nullable, null, coercibility, ascii, null, form, null, quirks);
     }
 
     /** The value with every digit that MySQL holds of it. */

@@ -36,6 +36,7 @@ final class JsonValues {
 
     /** The key of JSON, or of the JSON scalar that a SQL value stands for in a comparison. */
     static String key(Expr value, boolean ordered) {
+        Quirk.TRUTH_TO_JSON.refuseIn(value, "comparing JSON with STRCMP");
         JavaFunction key = ordered ? ORDER_KEY : EQUALITY_KEY;
         return switch (value.kind()) {
             case NULL -> value.sql();

@@ -28,6 +28,7 @@ public final class Keys {
 
     /** For GROUP BY, DISTINCT and PARTITION BY. */
     public static String equality(Expr value) {
+        Strings.checkSettled(value.coercibility());
         return switch (value.kind()) {
             // The labels of one ENUM or SET already differ under its collation.
             case TEXT ->
@@ -52,6 +53,7 @@ public final class Keys {
 
     /** For MIN and MAX. */
     public static String valueOrder(Expr value) {
+        Strings.checkSettled(value.coercibility());
         return switch (value.kind()) {
             case TEXT -> textOrder(value, Collator.of(value.collation()), value.ascii());
             case JSON -> JsonValues.key(value, true);

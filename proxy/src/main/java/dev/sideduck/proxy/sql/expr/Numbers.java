@@ -79,10 +79,10 @@ public final class Numbers {
         return Expr.of(sql, Types.DOUBLE, value.nullable());
     }
 
-    /** The text from DAYNAME or DATE_ADD counts as another number than it spells, and says so by having one. */
+    /** Text such as that of DAYNAME, or of an ENUM in a CASE, counts as another number than it spells, and has one. */
     public static void checkPlain(Expr value) {
         if (value.kind() == Kind.TEXT && value.number() != null) {
-            throw QueryException.notSupported("the text of a date function as a number");
+            throw QueryException.notSupported("this computed text as a number");
         }
     }
 

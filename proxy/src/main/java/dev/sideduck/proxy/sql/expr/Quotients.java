@@ -3,6 +3,7 @@ package dev.sideduck.proxy.sql.expr;
 import static dev.sideduck.proxy.sql.expr.Decimals.NARROW;
 import static dev.sideduck.replicator.schema.ColumnType.Decimal.DUCKDB_MAX_PRECISION;
 
+import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.replicator.schema.ColumnType;
 import java.math.BigInteger;
 
@@ -18,6 +19,10 @@ public final class Quotients {
      * @param narrow whether to calculate in 64 bits even where they may be too few
      */
     public static Expr divide(Expr dividend, Expr divisor, ColumnType type, int divPrecisionIncrement, boolean narrow) {
+        if (Types.scale(type) >= DIGITS_PER_WORD
+                && (dividend.has(Quirk.PICKED_SCALE) || divisor.has(Quirk.PICKED_SCALE))) {
+            throw QueryException.notSupported("so fine a quotient of a result that has one of several scales");
+        }
         Expr left = dividend.precise();
         Expr right = divisor.precise();
         int padded = wholeWords(left.scale()) + wholeWords(right.scale());

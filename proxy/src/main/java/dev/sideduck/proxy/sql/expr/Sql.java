@@ -27,6 +27,11 @@ public final class Sql {
         return COLUMN.matcher(sql).matches();
     }
 
+    /** Like {@link #isColumn}, but false for a column of a derived table. */
+    static boolean isTableColumn(String sql) {
+        return isColumn(sql) && sql.endsWith("\"");
+    }
+
     /** False if the SQL surely has the same value in every row. */
     public static boolean mentionsColumn(String sql) {
         return COLUMN.matcher(sql).find() || sql.contains("random(");

@@ -37,6 +37,7 @@ public final class Strings {
     private static final Set<String> UNICODE = Set.of("utf8mb4", "utf8mb3", "ucs2", "utf16", "utf16le", "utf32");
 
     private static final int LONGEST_ADDRESS = 39;
+    private static final int LONGEST_DOUBLE = 22;
 
     private Strings() {}
 
@@ -88,6 +89,7 @@ public final class Strings {
     }
 
     private static String text(Expr value) {
+        Quirk.OTHER_TEXT.refuseIn(value, "this computed " + value.kind() + " value as a string");
         if (value.shown() != null) {
             return value.shown();
         }
@@ -102,7 +104,7 @@ public final class Strings {
                                         value,
                                         StoredForms.duckDbType(Types.decimal(value.precision() + 1, value.scale()))),
                                 "VARCHAR");
-            case DOUBLE -> FLOAT_TEXT.call(value, ((ColumnType.Floating) value.type()).bytes() == 4, value.scale());
+            case DOUBLE -> floatText(value);
             case DATE, DATETIME, TIME -> temporalText(value);
             default -> throw QueryException.notSupported("a spatial value or a vector as a string");
         };
@@ -114,6 +116,20 @@ public final class Strings {
                         digits -> Sql.when(
                                 Sql.call("length", digits) + " < " + width,
                                 Sql.call("lpad", digits, width, "'0'"),
+                                digits));
+    }
+
+    /** MySQL fits a computed double into fewer characters than one that it reads from a table. */
+    private static String floatText(Expr value) {
+        boolean single = ((ColumnType.Floating) value.type()).bytes() == 4;
+        String text = FLOAT_TEXT.call(value, single, value.scale());
+        return single || value.scale() >= 0 || Sql.isTableColumn(value.sql())
+                ? text
+                : Sql.let(
+                        text,
+                        digits -> Sql.unless(
+                                Sql.call("length", digits) + " > " + LONGEST_DOUBLE,
+                                "so long a computed DOUBLE as a string",
                                 digits));
     }
 
@@ -196,6 +212,10 @@ public final class Strings {
         }
         for (Expr string : strings) {
             checkConvertible(string, winner.collation());
+            if (string.kind() == Kind.TEXT
+                    && !string.collation().charset().equals(winner.collation().charset())) {
+                checkSettled(winner.coercibility());
+            }
         }
         boolean ascii = strings.stream().allMatch(Expr::ascii);
         if (!undecided) {
@@ -208,14 +228,21 @@ public final class Strings {
 
     /** Like {@link #common}, for strings that are compared with one another. */
     public static Common comparable(List<Expr> strings) {
-        if (strings.size() > 1 && strings.stream().anyMatch(string -> string.coercibility() == Coercibility.NONE)) {
-            throw QueryException.notSupported("comparing a result that mixes collations");
+        if (strings.size() > 1) {
+            strings.forEach(string -> checkSettled(string.coercibility()));
         }
         Common common = common(strings);
         if (common.coercibility() == Coercibility.NONE && strings.size() > 1) {
             throw mixedCollations();
         }
         return common;
+    }
+
+    /** A mix of collations prevails over all other text in older versions of MySQL, and yields to it in newer ones. */
+    public static void checkSettled(Coercibility coercibility) {
+        if (coercibility == Coercibility.NONE) {
+            throw QueryException.notSupported("comparing, sorting or converting a result that mixes collations");
+        }
     }
 
     private static boolean prevails(Expr one, Expr other) {

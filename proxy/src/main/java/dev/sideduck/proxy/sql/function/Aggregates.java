@@ -8,6 +8,7 @@ import dev.sideduck.proxy.sql.expr.Keys;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Literals;
 import dev.sideduck.proxy.sql.expr.Numbers;
+import dev.sideduck.proxy.sql.expr.Quirk;
 import dev.sideduck.proxy.sql.expr.Quotients;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.StoredForms;
@@ -40,7 +41,7 @@ public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean 
         Expr value = arguments.get(0);
         return switch (name) {
             case "SUM", "AVG" -> ofParts(name, List.of(summand(value)));
-            case "MIN", "MAX" -> extreme(name.toLowerCase(Locale.ROOT), value);
+            case "MIN", "MAX" -> Quirk.picked(extreme(name.toLowerCase(Locale.ROOT), value), settings);
             case "BIT_AND" -> bits("bit_and", value, BitOperators.ALL_BITS);
             case "BIT_OR", "BIT_XOR" -> bits(name.toLowerCase(Locale.ROOT), value, "0");
             case "STD", "STDDEV", "STDDEV_POP" -> statistic("stddev_pop", value);
@@ -135,7 +136,7 @@ public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean 
         ColumnType type = Types.decimal(number.precision() + settings.divPrecisionIncrement(), scale);
         Expr average = Quotients.divide(sum(parts), countOfParts(parts), type, settings.divPrecisionIncrement(), false);
         Decimals.checkScale(average, settings);
-        return average;
+        return Quirk.DIGIT_SHORT.passedOn(parts, average);
     }
 
     private Expr extreme(String function, Expr argument) {

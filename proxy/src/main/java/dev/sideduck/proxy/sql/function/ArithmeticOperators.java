@@ -10,6 +10,7 @@ import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Literals;
 import dev.sideduck.proxy.sql.expr.Numbers;
+import dev.sideduck.proxy.sql.expr.Quirk;
 import dev.sideduck.proxy.sql.expr.Quotients;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.StoredForms;
@@ -51,8 +52,8 @@ public final class ArithmeticOperators {
     private ArithmeticOperators() {}
 
     private static Expr binary(Call call) {
-        Expr left = operand(call, 0);
-        Expr right = operand(call, 1);
+        Expr left = call.operand(0);
+        Expr right = call.operand(1);
         String operator = call.name().equals("MOD") ? "%" : call.name();
         boolean nullable = call.anyNullable() || operator.equals("%");
         if (left.kind() == Kind.DOUBLE || right.kind() == Kind.DOUBLE) {
@@ -90,12 +91,6 @@ public final class ArithmeticOperators {
             sql = Sql.infix(Sql.cast(left.precise(), both), operator, Sql.cast(right.precise(), both));
         }
         return Decimals.held(sql, held, Types.decimal(precision, scale), nullable);
-    }
-
-    /** NULL counts as a DOUBLE without decimals, so the other operand decides how many the result shows. */
-    private static Expr operand(Call call, int index) {
-        Expr number = call.number(index);
-        return call.argument(index).kind() == Kind.NULL ? number.withType(Types.fixedDouble(0)) : number;
     }
 
     private static int scale(String operator, Expr left, Expr right) {
@@ -136,8 +131,8 @@ public final class ArithmeticOperators {
     }
 
     private static Expr divide(Call call) {
-        Expr left = operand(call, 0);
-        Expr right = operand(call, 1);
+        Expr left = call.operand(0);
+        Expr right = call.operand(1);
         checkDivisible(call);
         int increment = call.settings().divPrecisionIncrement();
         if (left.kind() == Kind.DOUBLE || right.kind() == Kind.DOUBLE) {
@@ -151,6 +146,8 @@ public final class ArithmeticOperators {
     }
 
     private static Expr wholeQuotient(Call call) {
+        call.arguments()
+                .forEach(value -> Quirk.MATCHED_TEXT.refuseIn(value, "DIV of the result of a regular expression"));
         Expr left = call.number(0).precise();
         Expr right = call.number(1).precise();
         boolean unsigned = left.unsigned() || right.unsigned();
@@ -166,7 +163,7 @@ public final class ArithmeticOperators {
             throw call.refusal("before a date or a time");
         }
         boolean mariaDb = call.settings().mariaDb();
-        Expr number = call.argument(0).kind() == Kind.BYTES ? call.real(0) : call.number(0);
+        Expr number = call.argument(0).kind() == Kind.BYTES ? call.real(0) : call.operand(0);
         if (number.constant() instanceof Value.Int integer) {
             BigInteger negated = integer.value().negate();
             return (integer.value().signum() < 0 && !mariaDb) || negated.bitLength() >= Long.SIZE

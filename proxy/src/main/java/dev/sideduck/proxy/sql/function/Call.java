@@ -3,8 +3,10 @@ package dev.sideduck.proxy.sql.function;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Numbers;
 import dev.sideduck.proxy.sql.expr.Strings;
+import dev.sideduck.proxy.sql.expr.Types;
 import java.util.List;
 
 /**
@@ -30,6 +32,12 @@ public record Call(String name, List<Expr> arguments, List<String> words, Settin
     /** The argument as an INT, a DECIMAL or a DOUBLE. */
     public Expr number(int index) {
         return Numbers.toNumber(argument(index), settings);
+    }
+
+    /** As {@link #number}, but NULL is a DOUBLE without decimals, so that other values decide how many are shown. */
+    public Expr operand(int index) {
+        Expr number = number(index);
+        return argument(index).kind() == Kind.NULL ? number.withType(Types.fixedDouble(0)) : number;
     }
 
     public Expr integer(int index) {

@@ -9,6 +9,7 @@ import dev.sideduck.proxy.sql.expr.Comparison;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Numbers;
+import dev.sideduck.proxy.sql.expr.Quirk;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Strings;
 import dev.sideduck.proxy.sql.expr.Temporals;
@@ -29,11 +30,17 @@ final class Conditionals {
                     SqlFunction.of("COALESCE", 1, MANY, Conditionals::coalesce),
                     SqlFunction.of("IFNULL", 2, 2, Conditionals::coalesce),
                     SqlFunction.of("NULLIF", 2, 2, Conditionals::nullIf),
-                    SqlFunction.of("ANY_VALUE", 1, 1, call -> Types.asFunctionResult(call.argument(0))),
+                    SqlFunction.of(
+                            "ANY_VALUE",
+                            1,
+                            1,
+                            call -> handedOn(call, call.arguments(), Types.asFunctionResult(call.argument(0)))),
                     SqlFunction.of("GREATEST, LEAST", 2, MANY, Conditionals::extreme)
                             .limitedBy("The arguments are all numbers, all strings, or all dates or times."),
                     SqlFunction.of("INTERVAL", 2, MANY, Conditionals::interval)),
             List.of());
+
+    private static final int FLOAT_DIGITS = 6;
 
     private Conditionals() {}
 
@@ -63,7 +70,10 @@ final class Conditionals {
                     values.add(shared.get(shared.size() - 1));
                     return branches(branch, tests, values);
                 });
-        Expr result = type.result(choice.apply(type::carrier), results.stream().anyMatch(Expr::nullable));
+        Expr result = handedOn(
+                call,
+                results,
+                type.result(choice.apply(type::carrier), results.stream().anyMatch(Expr::nullable)));
         boolean scalesDiffer = result.kind() == Kind.DECIMAL
                 && !call.settings().mariaDb()
                 && results.stream()
@@ -73,6 +83,30 @@ final class Conditionals {
                 ? result.withShown(choice.apply(value ->
                         Strings.toString(value, call.settings().collation()).sql()))
                 : result;
+    }
+
+    /** CASE, IF and NULLIF ask the chosen branch for a number or a text, rather than convert their own result. */
+    private static Expr handedOn(Call call, List<Expr> branches, Expr result) {
+        List<Expr> values =
+                branches.stream().filter(value -> value.kind() != Kind.NULL).toList();
+        if (result.kind() == Kind.TEXT && !values.stream().allMatch(Conditionals::countsAsItSpells)) {
+            return result.withNumber(Expr.NULL);
+        }
+        boolean otherText =
+                result.kind() == Kind.DOUBLE && !values.stream().allMatch(value -> isWrittenAlike(value, result));
+        return Quirk.picked(otherText ? result.with(Quirk.OTHER_TEXT) : result, call.settings());
+    }
+
+    private static boolean countsAsItSpells(Expr value) {
+        return value.number() == null
+                && !(value.type() instanceof ColumnType.Labelled)
+                && !value.kind().isTemporal()
+                && value.kind() != Kind.DOUBLE;
+    }
+
+    private static boolean isWrittenAlike(Expr value, Expr result) {
+        return value.type().equals(result.type())
+                || (value.kind().isInteger() && value.precision() <= FLOAT_DIGITS && result.scale() < 0);
     }
 
     /** Unlike {@code =}, CASE knows no JSON, and compares as dates only if its subject is one. */
@@ -115,13 +149,18 @@ final class Conditionals {
         CommonType type = CommonType.of(call.arguments(), call.settings());
         String sql = Sql.call(
                 "coalesce", call.arguments().stream().map(type::carrier).toArray());
-        return type.result(sql, call.arguments().stream().allMatch(Expr::nullable));
+        Expr result = type.result(sql, call.arguments().stream().allMatch(Expr::nullable));
+        return Quirk.picked(writtenAsDouble(result), call.settings());
     }
 
     private static Expr nullIf(Call call) {
-        if (call.argument(0).constant() != null
-                && call.argument(1).constant() == null
-                && call.argument(0).kind() != call.argument(1).kind()) {
+        Expr first = call.argument(0);
+        Expr second = call.argument(1);
+        boolean converted = first.kind().isTemporal()
+                && !Sql.mentionsColumn(first.sql())
+                && Sql.mentionsColumn(second.sql())
+                && !first.type().equals(second.type());
+        if (converted || (first.constant() != null && second.constant() == null && first.kind() != second.kind())) {
             throw call.refusal("of a constant and a column of another type");
         }
         String sql = Sql.share(
@@ -130,7 +169,10 @@ final class Conditionals {
                         call.apply("=", shared.get(0), shared.get(1)),
                         "NULL",
                         shared.get(0).carrier()));
-        Expr result = Types.asFunctionResult(call.argument(0)).carriedBy(sql).withNullable(true);
+        Expr result = handedOn(
+                call,
+                List.of(first),
+                Types.asFunctionResult(first).carriedBy(sql).withNullable(true));
         boolean asText = result.kind().isTemporal()
                 && !call.settings().mariaDb()
                 && call.settings().version() < 90000;
@@ -191,7 +233,13 @@ final class Conditionals {
                     "NULL",
                     Sql.call("struct_extract", Sql.call(greatest ? "greatest" : "least", ranked), "'v'"));
         });
-        return type.result(sql, call.anyNullable());
+        return writtenAsDouble(type.result(sql, call.anyNullable()));
+    }
+
+    /** A string function is given all the digits of the FLOAT from COALESCE, GREATEST or LEAST. */
+    private static Expr writtenAsDouble(Expr result) {
+        boolean single = result.type() instanceof ColumnType.Floating type && type.bytes() == 4 && type.scale() < 0;
+        return single ? result.with(Quirk.OTHER_TEXT) : result;
     }
 
     /** Dates and texts are compared as dates, and the result is the text of one. */

@@ -4,6 +4,8 @@ import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.expr.Decimals;
 import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Quirk;
 import dev.sideduck.proxy.sql.function.json.JsonReading;
 import dev.sideduck.proxy.sql.function.json.JsonWriting;
 import dev.sideduck.proxy.sql.function.number.MathFunctions;
@@ -18,6 +20,7 @@ import dev.sideduck.proxy.sql.function.time.DateFormats;
 import dev.sideduck.proxy.sql.function.time.DateParts;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Every scalar function and operator that can be translated. */
@@ -49,6 +52,9 @@ public final class FunctionTable {
             .flatMap(function -> function.names().stream().map(name -> Map.entry(name, function)))
             .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
 
+    private static final Set<String> TAKE_ANY_ZERO_DATE =
+            Set.of("CASE", "IF", "COALESCE", "IFNULL", "IS NULL", "ISNULL", "CONCAT", "YEAR", "DATE_FORMAT");
+
     private FunctionTable() {}
 
     public static SqlFunction named(String name) {
@@ -66,8 +72,14 @@ public final class FunctionTable {
                     ErrorCode.ARGUMENT_COUNT,
                     "Incorrect parameter count in the call to native function '" + call.name() + "'");
         }
-        Expr result = function.body().apply(call);
+        List<Expr> arguments = TAKE_ANY_ZERO_DATE.contains(call.name())
+                ? call.arguments()
+                : call.arguments().stream().map(Quirk::withoutPickedZero).toList();
+        Expr result = function.body()
+                .apply(new Call(call.name(), arguments, call.words(), call.settings(), call.volatiles()));
         Decimals.checkScale(result, call.settings());
-        return result;
+        return result.kind() == Kind.INT || result.kind() == Kind.DECIMAL
+                ? Quirk.DIGIT_SHORT.passedOn(arguments, result)
+                : result;
     }
 }

@@ -6,6 +6,7 @@ import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Keys;
 import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Quirk;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.function.Aggregates;
 import dev.sideduck.proxy.sql.function.GroupConcat;
@@ -60,6 +61,11 @@ final class AggregateBinder {
     }
 
     Expr bind(Node.Aggregate node, Scope scope) {
+        Expr result = place(node, scope);
+        return node.over() == null ? result : Quirk.unclamped(result, result);
+    }
+
+    private Expr place(Node.Aggregate node, Scope scope) {
         if (node.over() != null) {
             if (node.distinct() || node.name().equals("GROUP_CONCAT")) {
                 throw QueryException.notSupported("DISTINCT or GROUP_CONCAT over a window");
@@ -88,7 +94,13 @@ final class AggregateBinder {
         if (grouping == null) {
             throw misplaced();
         }
-        boolean streamed = grouping.keys().isEmpty() || grouping.isRollup();
+        boolean streamed = grouping.isRollup()
+                || grouping.keys().stream().allMatch(key -> key.value().constant() != null);
+        if ((node.distinct() || node.name().equals("GROUP_CONCAT"))
+                && grouping.keys().stream().anyMatch(key -> key.value().shown() != null)) {
+            // MySQL then sorts the rows instead of storing the keys, and may show each with its branch's scale.
+            throw QueryException.notSupported("DISTINCT or GROUP_CONCAT in groups by a CASE of several scales");
+        }
         if ((node.name().equals("SUM") || node.name().equals("AVG"))
                 && !node.distinct()
                 && node.arguments().size() == 1) {

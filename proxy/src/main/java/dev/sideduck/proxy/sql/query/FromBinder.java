@@ -155,7 +155,9 @@ final class FromBinder {
     }
 
     static Expr asColumn(Expr value) {
-        return value.kind().isString() ? value.withText(Coercibility.IMPLICIT, value.ascii()) : value;
+        return value.kind().isString() && value.coercibility() != Coercibility.NONE
+                ? value.withText(Coercibility.IMPLICIT, value.ascii())
+                : value;
     }
 
     /** Applies a list of column names, if there is one, and checks that the names differ. */

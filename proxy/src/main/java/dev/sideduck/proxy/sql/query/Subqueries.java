@@ -3,8 +3,10 @@ package dev.sideduck.proxy.sql.query;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Comparison;
+import dev.sideduck.proxy.sql.expr.Decimals;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Quirk;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.parse.Node;
@@ -47,9 +49,21 @@ final class Subqueries {
                 && !AggregateBinder.hasWindow(item.node());
         return bare
                 ? value
-                : Types.asFunctionResult(value)
-                        .carriedBy("(" + rows.select(Expr::carrier) + ")")
-                        .withNullable(true);
+                : Quirk.picked(
+                        Types.asFunctionResult(value)
+                                .carriedBy("(" + rows.select(Expr::carrier) + ")")
+                                .withNullable(true),
+                        settings);
+    }
+
+    /** Against a subquery, DuckDB drops decimals if no type of 38 digits holds both sides. */
+    private static Function<Expr, String> atOneScale(Function<Expr, String> key, List<Expr> sides) {
+        List<Expr> exact = sides.stream().map(Expr::precise).toList();
+        int scale = Math.max(exact.get(0).scale(), exact.get(1).scale());
+        boolean alike = scale <= 0 || exact.get(0).scale() == exact.get(1).scale();
+        return alike || exact.stream().anyMatch(Expr::isWideDecimal)
+                ? key
+                : key.andThen(sql -> Sql.cast(sql, Decimals.widest(scale)));
     }
 
     /** DuckDB gives an uncorrelated EXISTS a LIMIT 1 that it may then drop, so it gets one that stays. */
@@ -121,6 +135,9 @@ final class Subqueries {
                 throw QueryException.notSupported("IN with more decimals on its left than the subquery has");
             }
             Function<Expr, String> key = Comparison.keys(domain, List.of(left.get(i), right), ordered, settings);
+            if (domain == Comparison.Domain.EXACT) {
+                key = atOneScale(key, List.of(left.get(i), right));
+            }
             leftKeys.add(key.apply(left.get(i)));
             rightKeys.add(key.apply(right));
         }

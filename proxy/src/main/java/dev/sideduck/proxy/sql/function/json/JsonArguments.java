@@ -9,6 +9,7 @@ import dev.sideduck.proxy.sql.expr.Decimals;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Quirk;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.function.Call;
@@ -103,6 +104,7 @@ final class JsonArguments {
     static String scalar(Call call, int index) {
         requireMySql(call);
         Expr value = call.argument(index);
+        Quirk.TRUTH_TO_JSON.refuseIn(value, "STRCMP as a JSON value");
         boolean mayBeNumber = value.kind() == Kind.BOOL
                 && (Sql.isColumn(value.sql())
                         || value.sql().matches("(?s)(?:\\(SELECT |CASE |coalesce|invoke|min|max|first|any_value).*"));

@@ -4,6 +4,7 @@ import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.sql.RuntimeErrors;
 import dev.sideduck.proxy.sql.expr.Decimals;
 import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Literals;
 import dev.sideduck.proxy.sql.expr.Numbers;
 import dev.sideduck.proxy.sql.expr.Sql;
@@ -87,7 +88,7 @@ public final class MathFunctions {
     }
 
     private static Expr absolute(Call call) {
-        Expr number = Rounding.operand(call);
+        Expr number = call.argument(0).kind() == Kind.NULL ? call.operand(0) : Rounding.operand(call);
         return switch (number.kind()) {
             case INT ->
                 Expr.of(

@@ -10,6 +10,7 @@ import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Literals;
 import dev.sideduck.proxy.sql.expr.NumberText;
+import dev.sideduck.proxy.sql.expr.Quirk;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.StoredForms;
 import dev.sideduck.proxy.sql.expr.Types;
@@ -106,6 +107,7 @@ public final class NumberCasts {
         ColumnType type = Types.decimal(precision, scale);
         String target = StoredForms.duckDbType(type);
         Expr value = call.argument(0);
+        Quirk.MATCHED_TEXT.refuseIn(value, "CAST of the result of a regular expression to DECIMAL");
         String text = asText(call);
         if (text != null) {
             return Expr.of(Sql.cast(TEXT_TO_DECIMAL.call(text, precision, scale), target), type, value.nullable());

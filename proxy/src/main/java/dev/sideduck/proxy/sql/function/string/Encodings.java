@@ -12,6 +12,7 @@ import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Literals;
+import dev.sideduck.proxy.sql.expr.Quirk;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Strings;
 import dev.sideduck.proxy.sql.expr.Types;
@@ -162,6 +163,7 @@ public final class Encodings {
     }
 
     private static Expr sha2(Call call) {
+        Quirk.MATCHED_TEXT.refuseIn(call.argument(0), "SHA2 of the result of a regular expression");
         Expr bits = Texts.count(call, 1);
         if (!SHA2_BITS.contains(Texts.known(bits, 0))) {
             throw call.refusal("with a length that it does not have");

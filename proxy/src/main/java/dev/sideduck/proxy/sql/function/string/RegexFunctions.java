@@ -10,6 +10,7 @@ import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Quirk;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Strings;
 import dev.sideduck.proxy.sql.expr.Types;
@@ -132,13 +133,14 @@ public final class RegexFunctions {
     private static Expr substring(Call call) {
         Texts texts = operands(call);
         return texts.result(
-                SUBSTR.call(
-                        texts.sql(0),
-                        texts.sql(1),
-                        DuckSql.string(options(call, texts, 4)),
-                        integer(call, 2, 1),
-                        integer(call, 3, 1)),
-                texts.length(0));
+                        SUBSTR.call(
+                                texts.sql(0),
+                                texts.sql(1),
+                                DuckSql.string(options(call, texts, 4)),
+                                integer(call, 2, 1),
+                                integer(call, 3, 1)),
+                        texts.length(0))
+                .with(Quirk.MATCHED_TEXT);
     }
 
     private static Expr position(Call call) {
@@ -170,7 +172,8 @@ public final class RegexFunctions {
                 integer(call, 4, 0),
                 replacement);
         return texts.result(sql, Integer.MAX_VALUE)
-                .withText(texts.common().coercibility(), texts.common().ascii() && replacement.ascii());
+                .withText(texts.common().coercibility(), texts.common().ascii() && replacement.ascii())
+                .with(Quirk.MATCHED_TEXT);
     }
 
     private static Regex regex(JavaFunction.Arguments in) {

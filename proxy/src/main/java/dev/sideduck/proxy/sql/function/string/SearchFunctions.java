@@ -14,6 +14,7 @@ import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Numbers;
+import dev.sideduck.proxy.sql.expr.Quirk;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Strings;
 import dev.sideduck.proxy.sql.expr.Types;
@@ -28,6 +29,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BinaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Functions that look for one string in another. */
@@ -85,6 +87,7 @@ public final class SearchFunctions {
     }
 
     private static String position(Settings settings, Texts texts, String haystack, String needle) {
+        Strings.checkSettled(texts.common().coercibility());
         Collation collation = texts.common().collation();
         if (texts.common().isBinary() || Collator.of(collation).isExact()) {
             return Sql.call("instr", haystack, needle);
@@ -112,6 +115,7 @@ public final class SearchFunctions {
             String sought,
             BinaryOperator<String> plain,
             BinaryOperator<String> exact) {
+        Strings.checkSettled(texts.common().coercibility());
         boolean folds = Collator.of(texts.common().collation()).ignoresCase();
         BinaryOperator<String> ascii =
                 folds ? (a, b) -> plain.apply(Sql.call("lower", a), Sql.call("lower", b)) : plain;
@@ -275,7 +279,7 @@ public final class SearchFunctions {
                 .toList();
         List<Expr> values;
         if (known.stream().allMatch(value -> !value.kind().isNumber())) {
-            values = Texts.from(call, 0).strings();
+            values = Texts.of(call, IntStream.range(0, call.size()).toArray()).strings();
         } else if (known.stream().allMatch(value -> value.kind().isNumber())) {
             boolean real = known.stream().anyMatch(value -> value.kind() == Kind.DOUBLE);
             values = call.arguments().stream()
@@ -306,6 +310,6 @@ public final class SearchFunctions {
                         Sql.cast(call.apply(">", v.get(0), v.get(1)), "INTEGER"),
                         "-",
                         Sql.cast(call.apply("<", v.get(0), v.get(1)), "INTEGER")));
-        return Expr.of(sql, Types.bigint(2), call.anyNullable());
+        return Expr.of(sql, Types.bigint(2), call.anyNullable()).with(Quirk.TRUTH_TO_JSON);
     }
 }

@@ -8,6 +8,7 @@ import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.Coercibility;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
+import dev.sideduck.proxy.sql.expr.Keys;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Literals;
 import dev.sideduck.proxy.sql.expr.Sql;
@@ -70,8 +71,20 @@ public final class StringCasts {
         boolean fits = string.ascii()
                 || charset.equals("utf8mb4")
                 || charset.equals(string.collation().charset());
-        return Expr.of(fits ? string.sql() : RECODE.call(string, DuckSql.string(charset)), type, true)
+        return Expr.of(fits ? string.sql() : RECODE.call(recodable(string), DuckSql.string(charset)), type, true)
                 .withText(Coercibility.IMPLICIT, string.ascii());
+    }
+
+    /** MySQL may take text for ASCII because it starts with that of a number, a date or HEX, and not convert it. */
+    private static String recodable(Expr string) {
+        return string.coercibility().compareTo(Coercibility.LITERAL) < 0
+                ? string.sql()
+                : Sql.let(
+                        string,
+                        text -> Sql.unless(
+                                "NOT " + Keys.isAscii(text),
+                                "converting this computed text, which is not ASCII",
+                                text));
     }
 
     private static String recode(String text, String charsetName) {

@@ -11,6 +11,7 @@ import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Quirk;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.TemporalText;
 import dev.sideduck.proxy.sql.expr.TemporalText.Parsed;
@@ -87,7 +88,7 @@ public final class DateArithmetic {
                 throw call.refusal("of a TIME and days or months");
             }
             String sum = Sql.infix(Moments.epoch(start), "+", interval.amount());
-            return Temporals.time(Sql.let(sum, n -> Sql.when("abs(" + n + ") <= " + MAX_TIME, n)), digits, true);
+            return timeSum(call, Sql.let(sum, n -> Sql.when("abs(" + n + ") <= " + MAX_TIME, n)), digits);
         } else if (!start.kind().hasDate()) {
             return shiftText(call, index, interval);
         }
@@ -217,14 +218,22 @@ public final class DateArithmetic {
         Expr time = Temporals.toTime(added);
         int digits = Math.max(start.scale(), time.scale());
         return start.kind() == Kind.TIME
-                ? Temporals.time(
+                ? timeSum(
+                        call,
                         Sql.let(
                                 Sql.infix(Moments.epoch(start), operator, Moments.epoch(time)),
                                 sum -> Sql.unless(
                                         "abs(" + sum + ") > " + MAX_TIME, "a sum of times beyond 838:59:59", sum)),
-                        digits,
-                        true)
+                        digits)
                 : Moments.dateTime(Moments.inRange(Sql.infix(start, operator, time)), digits);
+    }
+
+    /** As a string, MySQL 9 writes such a sum with six decimals or with none, whatever its type says. */
+    private static Expr timeSum(Call call, String micros, int digits) {
+        Expr sum = Temporals.time(micros, digits, true);
+        boolean otherText =
+                digits > 0 && !call.settings().mariaDb() && call.settings().version() >= 90000;
+        return otherText ? sum.with(Quirk.OTHER_TEXT) : sum;
     }
 
     private static String periodMonths(Call call, int index) {
