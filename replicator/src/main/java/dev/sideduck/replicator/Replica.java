@@ -12,6 +12,9 @@ public interface Replica {
     /** The latest committed state. Costs one volatile read. */
     ReplicaView latest();
 
+    /** Says that a query reads the copy, so that changes are shown as soon as they can be. Does not block. */
+    void noteQuery();
+
     ReplicaStatus status();
 
     Backups backups();

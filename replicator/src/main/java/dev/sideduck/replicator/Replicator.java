@@ -110,8 +110,9 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
         return publisher.latest();
     }
 
-    @Override
-    public Backups backups() {
+    @Override public void noteQuery() { publisher.demand().arrive(); }
+
+@Override public Backups backups() {
         return backups;
     }
 

@@ -35,8 +35,10 @@ final class ArrowRows implements RowsWriter {
         this.zone = zone;
     }
 
-    @Override
-    public void writeTo(OutputStream out) throws IOException {
+    /** The schema holds the lag. */
+@Override public boolean repeats() { return false; }
+
+@Override public void writeTo(OutputStream out) throws IOException {
         List<FieldVector> vectors = new ArrayList<>(result.batch().getFieldVectors());
         Map<Integer, VarCharVector> texts = new HashMap<>();
         try {

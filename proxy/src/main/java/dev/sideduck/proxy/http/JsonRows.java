@@ -73,10 +73,19 @@ final class JsonRows implements RowsWriter {
             }
         }
         json.writeEndArray();
-        Json.writeSeconds(json, "lag_seconds", result.lagSeconds());
-        json.writeStringField("position", result.position());
-        json.writeEndObject();
-        json.writeRaw('\n');
+    }
+
+    /** Goes on with the object that {@link #writeDocument} left open. */
+    @Override
+    public void finish(OutputStream out) throws IOException {
+        if (!lines) {
+            byte[] rest = Json.object(json -> {
+                Json.writeSeconds(json, "lag_seconds", result.lagSeconds());
+                json.writeStringField("position", result.position());
+            });
+            rest[0] = ',';
+            out.write(rest);
+        }
     }
 
     private void writeLines(JsonGenerator json) throws IOException {

@@ -1,5 +1,8 @@
 package dev.sideduck.proxy.http;
 
+import java.util.List;
+import java.io.UncheckedIOException;
+import java.io.ByteArrayOutputStream;
 import dev.sideduck.protocol.http.Exchange;
 import dev.sideduck.protocol.http.Json;
 import dev.sideduck.protocol.http.QueryBody;
@@ -27,6 +30,8 @@ final class QueryEndpoint implements Endpoint {
     private final QueryRequests requests;
     private final QueryService queries;
     private final Listings listings;
+
+ private record Style(ResultFormat format, ZoneId zone) {}
 
     QueryEndpoint(QueryRequests requests, Server server) {
         this.requests = requests;
@@ -69,13 +74,29 @@ final class QueryEndpoint implements Endpoint {
                 case RAW_CSV -> new CsvRows(result, zone, false);
                 case ARROW -> new ArrowRows(result, zone);
             };
-            writer.writeTo(body);
+            List<byte[]> rendered = writer.repeats() ? result.rendered(new Style(format, zone), () -> render(writer)) : null;
+            if (rendered == null) {
+                writer.writeTo(body);
+            } else {
+                body.write(rendered.get(0));
+            }
+            writer.finish(body);
             body.finish();
         } catch (IOException clientIsGone) {
             exchange.drop();
         } catch (RuntimeException | OutOfMemoryError e) {
             exchange.send(Problems.of(Failures.of(e)));
         }
+    }
+
+    private static List<byte[]> render(RowsWriter writer) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        try {
+            writer.writeTo(out);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return List.of(out.toByteArray());
     }
 
     private static void describe(Exchange exchange, QueryResult result) {

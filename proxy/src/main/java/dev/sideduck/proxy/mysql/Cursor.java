@@ -59,11 +59,7 @@ final class Cursor implements AutoCloseable {
     private static void write(PacketWriter writer, RowBatch batch, int from, int to, boolean binary) {
         for (int row = from; row < to; row++) {
             ByteBuf out = writer.begin();
-            if (binary) {
-                batch.writeBinary(row, out);
-            } else {
-                batch.writeText(row, out);
-            }
+            batch.write(row, binary, out);
             writer.end(out);
         }
     }

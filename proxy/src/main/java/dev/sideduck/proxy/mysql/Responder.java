@@ -1,5 +1,10 @@
 package dev.sideduck.proxy.mysql;
 
+import dev.sideduck.proxy.result.RowBatch;
+import java.util.ArrayList;
+import io.netty.buffer.Unpooled;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.ByteBuf;
 import dev.sideduck.protocol.mysql.Capability;
 import dev.sideduck.protocol.mysql.ColumnDefinition;
 import dev.sideduck.protocol.mysql.Failure;
@@ -45,6 +50,8 @@ final class Responder {
     private final Session session;
     private final Runner runner;
 
+    private record Style(ResultFormat format, boolean binary) {}
+
     Responder(Link link, int capabilities, Runner runner) {
         this.link = link;
         this.writer = link.writer();
@@ -87,11 +94,45 @@ final class Responder {
     /** Writes all the rows, and closes them. */
     void rows(Rows rows, boolean binary, int extraStatus) {
         try (Cursor cursor = new Cursor(rows, session.format(), session.cancellation())) {
-            beginRows(rows.columns());
-            stream(cursor, Long.MAX_VALUE, binary);
-            session.endedWithRows(cursor.sent());
+            List<byte[]> packets = rows.rendered(new Style(session.format(), binary), () -> render(rows, binary));
+            if (packets == null) {
+                beginRows(rows.columns());
+                stream(cursor, Long.MAX_VALUE, binary);
+                session.endedWithRows(cursor.sent());
+            } else {
+                session.endedWithRows(repeat(packets, rows.columns().size()));
+            }
         }
         end(extraStatus);
+    }
+
+    /** The payloads of the column definitions, and then those of the rows. */
+    private List<byte[]> render(Rows rows, boolean binary) {
+        List<byte[]> packets = new ArrayList<>();
+        ByteBuf out = Unpooled.buffer();
+        for (OutputColumn column : rows.columns()) {
+            define(column, out.clear());
+            packets.add(ByteBufUtil.getBytes(out));
+        }
+        for (RowBatch batch = rows.next(session.format()); batch != null; batch = rows.next(session.format())) {
+            for (int row = 0; row < batch.size(); row++) {
+                batch.write(row, binary, out.clear());
+                packets.add(ByteBufUtil.getBytes(out));
+            }
+        }
+        return packets;
+    }
+
+    /** Returns the number of rows. */
+    private int repeat(List<byte[]> packets, int columns) {
+        writer.write(out -> Wire.writeLength(out, columns));
+        for (int i = 0; i < packets.size(); i++) {
+            writer.end(writer.begin().writeBytes(packets.get(i)));
+            if (i == columns - 1) {
+                endOfDefinitions();
+            }
+        }
+        return packets.size() - columns;
     }
 
     void beginRows(List<OutputColumn> columns) {
@@ -150,11 +191,9 @@ final class Responder {
     }
 
     private void definitions(List<OutputColumn> columns, boolean withDefault) {
-        Catalog catalog = session.catalog();
-        ResultFormat format = session.format();
         for (OutputColumn column : columns) {
             writer.write(out -> {
-                ColumnDefinitions.of(column, catalog, format).writeTo(out, format.metadataCharset()::encode);
+                define(column, out);
                 if (withDefault) {
                     out.writeByte(Wire.NULL_VALUE);
                 }
@@ -162,7 +201,12 @@ final class Responder {
         }
     }
 
-    private void endOfDefinitions() {
+    private void define(OutputColumn column, ByteBuf out) {
+        ResultFormat format = session.format();
+        ColumnDefinitions.of(column, session.catalog(), format).writeTo(out, format.metadataCharset()::encode);
+    }
+
+private void endOfDefinitions() {
         if (!Capability.has(capabilities, Capability.DEPRECATE_EOF)) {
             end(0);
         }

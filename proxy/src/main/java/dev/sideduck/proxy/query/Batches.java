@@ -8,6 +8,11 @@ import org.jspecify.annotations.Nullable;
 interface Batches extends AutoCloseable {
     Schema schema();
 
+    /** Null unless the rows are few, and kept for other readers. */
+    default @Nullable Rendering rendering() {
+        return null;
+    }
+
     /** The next rows, which the caller closes; null at the end. */
     @Nullable
     ArrowRecordBatch next();

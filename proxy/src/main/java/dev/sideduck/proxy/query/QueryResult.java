@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.query;
 
+import java.util.function.Supplier;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.OutputColumn;
@@ -15,9 +16,10 @@ import org.jspecify.annotations.Nullable;
 public final class QueryResult implements AutoCloseable {
     private final Head head;
     private final Batches batches;
-    private final VectorSchemaRoot batch;
+    private final BufferAllocator allocator;
     private final Consumer<@Nullable ErrorCode> onClose;
-    private @Nullable ErrorCode outcome = ErrorCode.INTERRUPTED;
+    private @Nullable VectorSchemaRoot batch;
+private @Nullable ErrorCode outcome = ErrorCode.INTERRUPTED;
     private boolean closed;
 
     record Head(Plan plan, double lagSeconds, String position, boolean cached) {}
@@ -25,7 +27,7 @@ public final class QueryResult implements AutoCloseable {
     QueryResult(Head head, Batches batches, BufferAllocator allocator, Consumer<@Nullable ErrorCode> onClose) {
         this.head = head;
         this.batches = batches;
-        this.batch = VectorSchemaRoot.create(batches.schema(), allocator);
+        this.allocator = allocator;
         this.onClose = onClose;
     }
 
@@ -52,7 +54,24 @@ public final class QueryResult implements AutoCloseable {
 
     /** The current rows. The root and its vectors stay the same objects; {@link #next} refills them. */
     public VectorSchemaRoot batch() {
+        if (batch == null) {
+            batch = VectorSchemaRoot.create(batches.schema(), allocator);
+        }
         return batch;
+    }
+
+    /**
+     * For a small cached result, what {@code render} makes of all its rows, which later readers with an equal
+     * {@code style} get ready-made. For any other result null, and nothing is read.
+     */
+    public @Nullable List<byte[]> rendered(Object style, Supplier<List<byte[]>> render) {
+        Rendering rendering = batches.rendering();
+        if (rendering == null) {
+            return null;
+        }
+        List<byte[]> parts = rendering.get(style, render);
+        outcome = null;
+        return parts;
     }
 
     /**
@@ -65,7 +84,7 @@ public final class QueryResult implements AutoCloseable {
                 outcome = null;
                 return false;
             }
-            new VectorLoader(batch).load(rows);
+            new VectorLoader(batch()).load(rows);
             return true;
         } catch (RuntimeException e) {
             QueryException failure = Failures.of(e);
@@ -83,7 +102,7 @@ public final class QueryResult implements AutoCloseable {
     public void close() {
         if (!closed) {
             closed = true;
-            batch.close();
+            if (batch != null) { batch.close(); }
             batches.close();
             onClose.accept(outcome);
         }

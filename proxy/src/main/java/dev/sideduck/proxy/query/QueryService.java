@@ -230,7 +230,10 @@ public final class QueryService implements AutoCloseable {
                 head, batches, engine.allocator(), outcome -> report(request, outcome, head.cached(), arrival));
     }
 
-    private static QueryResult.Head head(QueryRequest request, Plan plan, ReplicaView view, boolean cached) {
+    private QueryResult.Head head(QueryRequest request, Plan plan, ReplicaView view, boolean cached) {
+        if (!plan.tables().isEmpty()) {
+            replica.noteQuery();
+        }
         double lag = view.lagSeconds(plan.tables());
         Duration most = request.options().maxLag();
         // A query that reads no table cannot be stale, and pools test their connections with such queries.

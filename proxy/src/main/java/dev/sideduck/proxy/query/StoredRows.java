@@ -14,8 +14,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A whole result on the heap, where its size is exact and its readers need no reference counts. */
 final class StoredRows {
-    private final Schema schema;
+    private static final int RENDERED_BYTES = 16 << 10;
+
+    /** Text takes more room than columns do. */
+    private static final int RENDERED_GROWTH = 8;
+
+private final Schema schema;
     private final List<Batch> batches = new ArrayList<>();
+ private final long bytes;
+ private final @Nullable Rendering rendering;
 
     private static final class Batch {
         private final int rows;
@@ -49,15 +56,13 @@ final class StoredRows {
     StoredRows(Schema schema, Collection<ArrowRecordBatch> rows) {
         this.schema = schema;
         rows.forEach(batch -> batches.add(new Batch(batch)));
+ bytes = 512L * schema.getFields().size() + batches.stream().mapToLong(batch -> batch.body.length + 64L * batch.layout.size()).sum();
+ rendering = bytes <= RENDERED_BYTES ? new Rendering((RENDERED_GROWTH - 1) * bytes) : null;
     }
 
     /** Roughly the heap that the rows hold, in bytes. */
     long weight() {
-        long bytes = 512L * schema.getFields().size();
-        for (Batch batch : batches) {
-            bytes += batch.body.length + 64L * batch.layout.size();
-        }
-        return bytes;
+        return rendering == null ? bytes : RENDERED_GROWTH * bytes;
     }
 
     Batches read(BufferAllocator allocator) {
@@ -67,6 +72,8 @@ final class StoredRows {
             public Schema schema() {
                 return schema;
             }
+
+            @Override public @Nullable Rendering rendering() { return rendering; }
 
             @Override
             public @Nullable ArrowRecordBatch next() {

@@ -51,6 +51,14 @@ public final class RowBatch {
         return columns[index];
     }
 
+    public void write(int row, boolean binary, ByteBuf out) {
+        if (binary) {
+            writeBinary(row, out);
+        } else {
+            writeText(row, out);
+        }
+    }
+
     public void writeText(int row, ByteBuf out) {
         for (CellWriter column : columns) {
             if (column.isNull(row)) {

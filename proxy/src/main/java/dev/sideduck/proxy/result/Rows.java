@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.result;
 
+import java.util.function.Supplier;
 import dev.sideduck.proxy.sql.OutputColumn;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,9 @@ public interface Rows extends AutoCloseable {
     /** The next rows, valid until the next call; null at the end. May block. */
     @Nullable
     RowBatch next(ResultFormat format);
+
+    /** As {@link dev.sideduck.proxy.query.QueryResult#rendered}. */
+    default @Nullable List<byte[]> rendered(Object style, Supplier<List<byte[]>> render) { return null; }
 
     /** Says that the client is still reading. */
     default void keepAlive() {}

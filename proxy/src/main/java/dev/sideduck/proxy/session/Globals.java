@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.session;
 
+import java.util.Objects;
 import dev.sideduck.replicator.Replica;
 import dev.sideduck.replicator.schema.SourceServer;
 import java.util.HashMap;
@@ -38,6 +39,7 @@ public final class Globals {
 
     private final Replica replica;
     private final Map<String, String> own;
+private volatile @Nullable Preferences lastDefaults;
 
     /** {@code limits} adds the variables that the server's own settings decide. */
     public Globals(Replica replica, Map<String, String> limits) {
@@ -58,7 +60,16 @@ public final class Globals {
         return replica.latest().catalog().source();
     }
 
-    public Optional<String> find(String name) {
+    /** For a session that has set nothing, as that of each HTTP request. */
+    Preferences preferences(SystemVariables untouched, @Nullable String database) {
+        Preferences known = lastDefaults;
+        if (known == null || !known.isCurrent(untouched) || !Objects.equals(known.settings().database(), database)) {
+            known = lastDefaults = new Preferences(untouched, database);
+        }
+        return known;
+    }
+
+public Optional<String> find(String name) {
         String value = own.get(name);
         return Optional.ofNullable(value != null ? value : inherited().get(name));
     }

@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.statement;
 
+import java.util.function.Supplier;
 import dev.sideduck.proxy.query.QueryResult;
 import dev.sideduck.proxy.result.ResultFormat;
 import dev.sideduck.proxy.result.RowBatch;
@@ -20,8 +21,9 @@ public record QueryRows(QueryResult result) implements Rows {
         return result.next() ? RowBatch.of(result.columns(), result.batch(), format) : null;
     }
 
-    @Override
-    public void keepAlive() {
+    @Override public @Nullable List<byte[]> rendered(Object style, Supplier<List<byte[]>> render) { return result.rendered(style, render); }
+
+@Override public void keepAlive() {
         result.keepAlive();
     }
 

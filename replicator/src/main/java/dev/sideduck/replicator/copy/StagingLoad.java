@@ -19,7 +19,7 @@ final class StagingLoad {
     private static final int ROW_GROUP = 122_880;
     private static final int ROWS_PER_COMMIT = 4 * ROW_GROUP;
     private static final long BYTES_PER_COMMIT = 256L << 20;
-    private static final int BATCH_ROWS = ROW_GROUP / 4;
+    
 
     // Bounds how long the source must keep one read view open.
     private static final int ROWS_PER_SELECT = 2 * ROWS_PER_COMMIT;
@@ -94,7 +94,7 @@ final class StagingLoad {
     }
 
     private boolean isFull() {
-        return batch.rows() == BATCH_ROWS || batch.bytes() >= batchBytes;
+        return batch.rows() == ROW_GROUP || batch.bytes() >= batchBytes;
     }
 
     private boolean isDue() {

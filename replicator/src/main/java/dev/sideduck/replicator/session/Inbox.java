@@ -20,7 +20,8 @@ final class Inbox {
     private final long capacity;
     private final Deque<Arrival> arrivals = new ArrayDeque<>();
     private long bytes;
-    private boolean woken;
+    private long bytesAwaited = Long.MAX_VALUE;
+private boolean woken;
 
     Inbox(long capacity) {
         this.capacity = capacity;
@@ -37,7 +38,8 @@ final class Inbox {
         Arrival arrival = new Arrival(transaction, System.nanoTime());
         arrivals.add(arrival);
         bytes += arrival.bytes();
-        if (arrivals.size() == 1) {
+        if (bytes >= bytesAwaited) {
+ bytesAwaited = Long.MAX_VALUE;
             notifyAll();
         }
     }
@@ -55,11 +57,22 @@ final class Inbox {
     }
 
     /** Waits for a transaction or a call of {@link #wake}. */
-    synchronized void await(long timeoutNanos) throws InterruptedException {
+    void await(long timeoutNanos) throws InterruptedException {
+        await(1, timeoutNanos);
+    }
+
+    /** Waits for enough transactions to be worth a change of threads, or for a call of {@link #wake}. */
+    void awaitMany(long timeoutNanos) throws InterruptedException {
+        await(capacity / 16, timeoutNanos);
+    }
+
+    private synchronized void await(long leastBytes, long timeoutNanos) throws InterruptedException {
         long deadline = System.nanoTime() + timeoutNanos;
-        for (long left = timeoutNanos; arrivals.isEmpty() && !woken && left > 0; left = deadline - System.nanoTime()) {
+        for (long left = timeoutNanos; bytes < leastBytes && !woken && left > 0; left = deadline - System.nanoTime()) {
+            bytesAwaited = leastBytes;
             TimeUnit.NANOSECONDS.timedWait(this, left);
         }
+        bytesAwaited = Long.MAX_VALUE;
         woken = false;
     }
 

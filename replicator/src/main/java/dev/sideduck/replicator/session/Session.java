@@ -133,7 +133,8 @@ public final class Session {
         Committer committer =
                 new Committer(store, workspace, applier, publisher, connections.identity(), listener, latencies);
         Inbox inbox = new Inbox(batchBytes / 2);
-        WriterLoop writer = new WriterLoop(inbox, applier, batch, committer, batchBytes);
+        WriterLoop writer = new WriterLoop(inbox, applier, batch, committer, publisher.demand(), batchBytes);
+publisher.demand().onArrival(inbox::wake);
         crew.onEnd(writer::stop);
 
         batch.run(() -> {

@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.session;
 
+import dev.sideduck.replicator.view.Demand;
 import dev.sideduck.replicator.apply.Applier;
 import dev.sideduck.replicator.apply.CopyLedger;
 import dev.sideduck.replicator.apply.Writer;
@@ -17,7 +18,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The one writer. It commits at once when the stream runs dry, in large batches when behind, and only between source transactions. */
+/**
+ * The one writer. It commits only between source transactions: in large batches when behind, and when the stream runs
+ * dry, at once if someone is reading and otherwise at its {@link Pace}.
+ */
 final class WriterLoop implements Writer {
     private static final long LONGEST_BATCH_NANOS = TimeUnit.SECONDS.toNanos(1);
 
@@ -25,7 +29,9 @@ final class WriterLoop implements Writer {
     private final Applier applier;
     private final Batch batch;
     private final Committer committer;
-    private final long batchBytes;
+    private final Demand demand;
+ private final long batchBytes;
+ private final Pace pace = new Pace(System.nanoTime());
     private final Queue<Task<?>> tasks = new ConcurrentLinkedQueue<>();
     private volatile boolean stopping;
     private @Nullable Position position;
@@ -59,11 +65,12 @@ final class WriterLoop implements Writer {
         }
     }
 
-    WriterLoop(Inbox inbox, Applier applier, Batch batch, Committer committer, long batchBytes) {
+    WriterLoop(Inbox inbox, Applier applier, Batch batch, Committer committer, Demand demand, long batchBytes) {
         this.inbox = inbox;
         this.applier = applier;
         this.batch = batch;
         this.committer = committer;
+this.demand = demand;
         this.batchBytes = batchBytes;
     }
 
@@ -88,21 +95,31 @@ final class WriterLoop implements Writer {
             if (arrival != null) {
                 apply(arrival);
             }
-            if (!insideTransaction
-                    && (arrival == null
-                            || bytes >= batchBytes
-                            || System.nanoTime() - batchStarted >= LONGEST_BATCH_NANOS)) {
+            long now = System.nanoTime();
+            if (insideTransaction) {
+                if (arrival == null) { inbox.await(LONGEST_BATCH_NANOS); }
+            } else if (bytes >= batchBytes || (bytes > 0 && now - batchStarted >= LONGEST_BATCH_NANOS)) {
                 commit();
                 runDueTasks();
-            }
-            if (arrival == null) {
-                inbox.await(LONGEST_BATCH_NANOS);
+            } else if (arrival == null) {
+                whenDry(now);
             }
         }
         if (!insideTransaction) {
             commit();
             committer.save();
         }
+    }
+
+    private void whenDry(long now) throws InterruptedException {
+        long rest = pace.restLeft(now);
+        if (bytes > 0 && rest > 0 && tasks.isEmpty() && !demand.isPresent()) {
+            inbox.awaitMany(rest);
+            return;
+        }
+        commit();
+        runDueTasks();
+        inbox.await(LONGEST_BATCH_NANOS);
     }
 
     private void apply(Inbox.Arrival arrival) {
@@ -114,6 +131,9 @@ final class WriterLoop implements Writer {
                 end == null || transaction.changes().stream().anyMatch(change -> change instanceof Change.Statement);
         if (alone && !insideTransaction) {
             commit();
+        }
+        if (bytes == 0) {
+            batchStarted = System.nanoTime();
         }
         if (!transaction.changes().isEmpty() || transaction.xa() != null) {
             FileOffset start = Objects.requireNonNull(position).at();
@@ -133,11 +153,15 @@ final class WriterLoop implements Writer {
     }
 
     private void commit() {
+        long start = System.nanoTime();
+        if (bytes > 0) {
+            demand.meet();
+        }
         batch.flush();
         committer.commit(position);
         batch.clear();
         bytes = 0;
-        batchStarted = System.nanoTime();
+        pace.worked(start, System.nanoTime());
     }
 
     private void runDueTasks() {

@@ -39,7 +39,8 @@ public final class Publisher {
     private final ReadWriteLock catalogLock = new ReentrantReadWriteLock();
     private final Deque<Probe> probes = new ArrayDeque<>();
     private final Queue<Waiter> waiters = new ConcurrentLinkedQueue<>();
-    private final Object demand = new Object();
+    private final Demand demand = new Demand(() -> !waiters.isEmpty());
+private final Object probeWanted = new Object();
     private volatile CommitView latest;
     private volatile boolean connected;
     private volatile Runnable onWork = () -> {};
@@ -84,7 +85,9 @@ public final class Publisher {
         });
     }
 
-    public CommitView latest() {
+    public Demand demand() { return demand; }
+
+public CommitView latest() {
         return latest;
     }
 
@@ -191,11 +194,10 @@ public final class Publisher {
     /** Waits until a reader wants a later probe than the last, or the interval is over. */
     public void awaitDemand(long lastAskedNanos, Duration interval) throws InterruptedException {
         long deadline = System.nanoTime() + interval.toNanos();
-        synchronized (demand) {
-            for (long left = interval.toNanos();
+        synchronized (probeWanted) { for (long left = interval.toNanos();
                     wantedNanos - lastAskedNanos <= 0 && left > 0;
                     left = deadline - System.nanoTime()) {
-                TimeUnit.NANOSECONDS.timedWait(demand, left);
+                TimeUnit.NANOSECONDS.timedWait(probeWanted, left);
             }
         }
     }
@@ -205,6 +207,7 @@ public final class Publisher {
             throws InterruptedException {
         Waiter waiter = new Waiter(Moments.of(sinceNanos), tables);
         waiters.add(waiter);
+demand.arrive();
         try {
             if (!latest.contents().definitions().polled().isEmpty()) {
                 announceWork();
@@ -220,10 +223,9 @@ public final class Publisher {
 
     private boolean await(long sinceNanos, Predicate<CommitView> test, Duration timeout) throws InterruptedException {
         long deadline = System.nanoTime() + timeout.toNanos();
-        synchronized (demand) {
-            if (sinceNanos - wantedNanos > 0) {
+        synchronized (probeWanted) { if (sinceNanos - wantedNanos > 0) {
                 wantedNanos = sinceNanos;
-                demand.notifyAll();
+                probeWanted.notifyAll();
             }
         }
         synchronized (this) {
