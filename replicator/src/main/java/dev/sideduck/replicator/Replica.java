@@ -12,8 +12,8 @@ public interface Replica {
     /** The latest committed state. Costs one volatile read. */
     ReplicaView latest();
 
-    /** Says that a query reads the copy, so that changes are shown as soon as they can be. Does not block. */
-    void noteQuery();
+    /** Says that a query has read the copy in this time, which decides how eagerly changes are shown. Does not block. */
+    void noteQuery(long nanos);
 
     ReplicaStatus status();
 

@@ -110,7 +110,7 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
         return publisher.latest();
     }
 
-    @Override public void noteQuery() { publisher.demand().arrive(); }
+    @Override public void noteQuery(long nanos) { publisher.demand().answered(nanos, System.nanoTime()); }
 
 @Override public Backups backups() {
         return backups;

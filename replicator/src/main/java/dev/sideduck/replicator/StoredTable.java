@@ -11,17 +11,17 @@ import java.util.Set;
  * @param storedName the DuckDB schema and table: the source's names, unless DuckDB would confuse them with others
  * @param omitsColumns whether the source has columns that the copy has not, so that {@code *} means less here
  * @param datesAsText DATE and DATETIME columns stored as VARCHAR because they hold impossible dates
- * @param plainAscii text, ENUM and SET columns in which every character is between space and tilde
+ * @param textFacts about its text, ENUM and SET columns
  */
 public record StoredTable(
         TableSchema schema,
         TableName storedName,
         boolean omitsColumns,
         Set<String> datesAsText,
-        Set<String> plainAscii) {
+        Set<TextFact> textFacts) {
 
-    public StoredTable withPlainAscii(Set<String> columns) {
-        return new StoredTable(schema, storedName, omitsColumns, datesAsText, Set.copyOf(columns));
+    public StoredTable withTextFacts(Set<TextFact> facts) {
+        return new StoredTable(schema, storedName, omitsColumns, datesAsText, Set.copyOf(facts));
     }
 
     /** The table's full name, quoted for DuckDB. */

@@ -50,12 +50,11 @@ public final class StoredValues {
             }
         }
         assertThat(actual.size()).as("rows of %s", name).isEqualTo(expected.size());
-        for (String column : table.plainAscii()) {
+        for (TextFact fact : table.textFacts()) {
             assertThat(Sql.value(
                             duckDb,
-                            "SELECT count(*) FROM " + table.sqlName() + " WHERE NOT regexp_full_match("
-                                    + DuckSql.identifier(column) + ", '[ -~]*')"))
-                    .as("values of %s.%s that are not plain ASCII", name, column)
+                            "SELECT count(*) FROM " + table.sqlName() + " WHERE " + fact.kind().isBrokenBy(DuckSql.identifier(fact.column()))))
+ .as("values of %s that go against %s", name, fact)
                     .isEqualTo("0");
         }
         return actual.size();

@@ -227,13 +227,12 @@ public final class QueryService implements AutoCloseable {
 
     private QueryResult result(QueryRequest request, QueryResult.Head head, Batches batches, long arrival) {
         return new QueryResult(
-                head, batches, engine.allocator(), outcome -> report(request, outcome, head.cached(), arrival));
+                head, batches, engine.allocator(), outcome -> {
+ if (!head.plan().tables().isEmpty()) { replica.noteQuery(System.nanoTime() - arrival); }
+ report(request, outcome, head.cached(), arrival); });
     }
 
-    private QueryResult.Head head(QueryRequest request, Plan plan, ReplicaView view, boolean cached) {
-        if (!plan.tables().isEmpty()) {
-            replica.noteQuery();
-        }
+    private static QueryResult.Head head(QueryRequest request, Plan plan, ReplicaView view, boolean cached) {
         double lag = view.lagSeconds(plan.tables());
         Duration most = request.options().maxLag();
         // A query that reads no table cannot be stale, and pools test their connections with such queries.

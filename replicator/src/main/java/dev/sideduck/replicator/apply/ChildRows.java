@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.apply;
 
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.rows.TableWriter;
 import dev.sideduck.replicator.schema.Collation;
@@ -86,10 +87,9 @@ final class ChildRows {
         if (rows > 0) {
             store.execute(delete);
             store.execute("INSERT INTO " + name + " FROM " + CHANGED);
-            if (action == ForeignKey.Action.CASCADE && !isPlainAscii("array_to_string(new, '')")) {
-                key.columns()
-                        .forEach(changed ->
-                                table.plainAscii().remove(column(changed).name()));
+            if (action == ForeignKey.Action.CASCADE) {
+                List<String> changed = key.columns().stream().map(part -> column(part).name()).toList();
+                table.textFacts().removeIf(fact -> changed.contains(fact.column()) && !holds(fact.kind(), "array_to_string(new, '')"));
             }
         }
         return rows;
@@ -165,15 +165,14 @@ final class ChildRows {
         if (text.collation().name().endsWith("_bin")) {
             return trimmed;
         } else if (onlyIgnoresCase(text.collation())
-                && table.plainAscii().contains(column.name())
-                && isPlainAscii(keyPart)) {
+                && table.textFacts().contains(TextFact.plainAscii(column.name())) && holds(TextFact.Kind.PLAIN_ASCII, keyPart)) {
             return value -> "lower(" + trimmed.apply(value) + ")";
         }
         throw new UndecodableException("foreign key " + key.name() + " compares text under "
                 + text.collation().name());
     }
 
-    private boolean isPlainAscii(String expression) {
-        return store.count(keys + " WHERE NOT regexp_full_match(" + expression + ", '[ -~]*')") == 0;
+    private boolean holds(TextFact.Kind fact, String expression) {
+        return store.count(keys + " WHERE " + fact.isBrokenBy(expression)) == 0;
     }
 }

@@ -284,7 +284,7 @@ public final class CopyLedger {
         StoredTable staging =
                 Objects.requireNonNull(Objects.requireNonNull(table.recopy()).staging());
         TableWriter replayed = NeedsCopyException.blaming(name, () -> replay.run(schema, staging, copy));
-        StoredTable stored = tables.replace(table.stored(), staging.withPlainAscii(replayed.plainAscii()));
+        StoredTable stored = tables.replace(table.stored(), staging.withTextFacts(replayed.textFacts()));
         workspace.put(new TrackedTable(name, schema, stored, null, table.copies() + 1));
         workspace.changeRows(name, replayed.rowCount());
         return true;

@@ -32,7 +32,7 @@ final class CopyReplay {
     TableWriter run(TableSchema schema, StoredTable staging, FinishedCopy copy) {
         TableLayout layout = TableLayout.of(schema, staging, charsets);
         boolean overlaps = copy.exactlyAt() == null;
-        TableWriter writer = new TableWriter(store, layout, copy.plainAscii(), copy.rows(), overlaps);
+        TableWriter writer = new TableWriter(store, layout, copy.textFacts(), copy.rows(), overlaps);
         sawAction = false;
         sawPartialRow = false;
         spool.replay(Spool.ofCopy(copy.id()), copy.exactlyAt(), pageBytes, page -> {

@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.apply;
 
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.schema.TableName;
 import java.util.Set;
@@ -14,5 +15,5 @@ public record FinishedCopy(
         TableName table,
         long id,
         long rows,
-        Set<String> plainAscii,
+        Set<TextFact> textFacts,
         @Nullable FileOffset exactlyAt) {}

@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.apply;
 
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.schema.Collation;
@@ -60,7 +61,7 @@ final class HistoryShape {
         TableName name = new TableName(source.database(), source.table() + SUFFIX);
         TableSchema schema = new TableSchema(name, LEADING, List.of(), List.of(), "InnoDB", COLLATION, "");
         StoredTable stored =
-                new StoredTable(schema, tables.freeName(name), false, Set.of(), Set.of("_operation", "_position"));
+                new StoredTable(schema, tables.freeName(name), false, Set.of(), Set.of(TextFact.plainAscii("_operation"), TextFact.plainAscii("_position")));
         tables.create(schema, stored);
         return stored;
     }
@@ -109,7 +110,7 @@ final class HistoryShape {
         }
         TableSchema schema =
                 new TableSchema(history.schema().name(), columns, List.of(), List.of(), "InnoDB", COLLATION, "");
-        return new StoredTable(schema, history.storedName(), false, datesAsText, history.plainAscii());
+        return new StoredTable(schema, history.storedName(), false, datesAsText, history.textFacts());
     }
 
     // Old rows may hold labels that an ENUM or a SET no longer has.

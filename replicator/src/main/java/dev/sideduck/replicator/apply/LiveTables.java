@@ -32,7 +32,7 @@ final class LiveTables {
             return new TableWriter(
                     store,
                     TableLayout.of(Objects.requireNonNull(table.lastSchema()), stored, charsets),
-                    stored.plainAscii(),
+                    stored.textFacts(),
                     rows,
                     false);
         });
@@ -44,8 +44,8 @@ final class LiveTables {
             workspace.changeRows(name, writer.rowCount());
             TrackedTable table = Objects.requireNonNull(workspace.table(name));
             StoredTable stored = Objects.requireNonNull(table.stored());
-            if (!stored.plainAscii().equals(writer.plainAscii())) {
-                workspace.put(table.withStored(stored.withPlainAscii(writer.plainAscii())));
+            if (!stored.textFacts().equals(writer.textFacts())) {
+                workspace.put(table.withStored(stored.withTextFacts(writer.textFacts())));
             }
         });
         writers.clear();

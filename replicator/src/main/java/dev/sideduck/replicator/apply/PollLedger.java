@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.apply;
 
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.TableLayout;
@@ -159,9 +160,9 @@ public final class PollLedger {
             TableName name = poll.source().name();
             workspace.changeRows(name, workspace.rowCount(name) + changed - replaced);
         }
-        Set<String> plainAscii = new HashSet<>(stored.plainAscii());
-        plainAscii.retainAll(poll.staging().plainAscii());
-        return stored.withPlainAscii(plainAscii);
+        Set<TextFact> textFacts = new HashSet<>(stored.textFacts());
+        textFacts.retainAll(poll.staging().textFacts());
+        return stored.withTextFacts(textFacts);
     }
 
     // A key that only changed its letter case or padding is still the same key to MySQL.

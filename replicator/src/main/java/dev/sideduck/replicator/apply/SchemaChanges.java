@@ -143,7 +143,7 @@ final class SchemaChanges {
                 .toList();
         StoredTable narrowed = alteration.apply(stored, new SchemaChange.AlterTable(schema, origins));
         return new StoredTable(
-                narrowed.schema(), narrowed.storedName(), true, narrowed.datesAsText(), narrowed.plainAscii());
+                narrowed.schema(), narrowed.storedName(), true, narrowed.datesAsText(), narrowed.textFacts());
     }
 
     private void alter(SchemaChange.AlterTable change) {
@@ -206,7 +206,7 @@ final class SchemaChanges {
                 storedName,
                 stored.omitsColumns(),
                 stored.datesAsText(),
-                stored.plainAscii());
+                stored.textFacts());
         workspace.put(new TrackedTable(
                 to, Objects.requireNonNull(table.lastSchema()).withName(to), moved, table.recopy(), table.copies()));
         workspace.changeRows(to, rows);

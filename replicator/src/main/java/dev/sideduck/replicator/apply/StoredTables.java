@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.apply;
 
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.batch.TableLayout;
@@ -46,10 +47,10 @@ final class StoredTables {
                 names(schema.columns().stream()
                         .filter(column -> datesAsText.contains(column.name()) && isDate(column.type()))
                         .toList()),
-                names(schema.columns().stream()
+                schema.columns().stream()
                         .filter(column -> column.type() instanceof ColumnType.Text
                                 || column.type() instanceof ColumnType.Labelled)
-                        .toList()));
+                        .flatMap(column -> TextFact.all(column.name())).collect(Collectors.toUnmodifiableSet()));
     }
 
     private static boolean isDate(ColumnType type) {
@@ -82,7 +83,7 @@ final class StoredTables {
         TableName name = freeName(staging.schema().name());
         move(staging.storedName(), name);
         return new StoredTable(
-                staging.schema(), name, staging.omitsColumns(), staging.datesAsText(), staging.plainAscii());
+                staging.schema(), name, staging.omitsColumns(), staging.datesAsText(), staging.textFacts());
     }
 
     /** DuckDB cannot move a table to another schema, so that takes a copy. */

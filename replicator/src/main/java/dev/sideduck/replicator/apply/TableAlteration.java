@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.apply;
 
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.batch.LayoutColumn;
@@ -44,9 +45,9 @@ final class TableAlteration {
         }
         StoredTable altered = tables.describe(change.after(), old.storedName(), datesAsText);
         TableLayout before = TableLayout.of(old.schema(), old, charsets);
-        Set<String> plainAscii = new HashSet<>(altered.plainAscii());
+        Set<TextFact> textFacts = new HashSet<>(altered.textFacts());
         List<Step> steps = TableLayout.of(change.after(), altered, charsets).columns().stream()
-                .map(column -> step(column, change.origins().get(column.sourceIndex()), old, before, plainAscii))
+                .map(column -> step(column, change.origins().get(column.sourceIndex()), old, before, textFacts))
                 .toList();
         if (keepsOrder(steps)) {
             alterColumns(before, steps);
@@ -62,7 +63,7 @@ final class TableAlteration {
             tables.drop(old);
             tables.move(scratch, old.storedName());
         }
-        return altered.withPlainAscii(plainAscii);
+        return altered.withTextFacts(textFacts);
     }
 
     private static Step step(
@@ -70,9 +71,9 @@ final class TableAlteration {
             SchemaChange.Origin origin,
             StoredTable old,
             TableLayout before,
-            Set<String> plainAscii) {
+            Set<TextFact> textFacts) {
         if (origin instanceof SchemaChange.Filled filled) {
-            return new Step(column, column.constant(filled.text(), plainAscii), null, true);
+            return new Step(column, column.constant(filled.text(), textFacts), null, true);
         }
 
         LayoutColumn source = before.column(Objects.requireNonNull(oldName(origin)))
@@ -81,12 +82,10 @@ final class TableAlteration {
                 && !source.definition().type().equals(column.definition().type())) {
             throw new UndecodableException("column " + column.name() + " holds impossible dates and changed its type");
         }
-        if (source.codec().duckType().equals("VARCHAR")
-                || source.codec().duckType().equals("JSON")) {
-            if (!old.plainAscii().contains(source.name())) {
-                plainAscii.remove(column.name());
-            }
-        }
+        boolean wasText = source.codec().duckType().equals("VARCHAR") || source.codec().duckType().equals("JSON");
+        textFacts.removeIf(fact -> fact.column().equals(column.name()) && (wasText
+            ? !old.textFacts().contains(new TextFact(source.name(), fact.kind()))
+            : fact.kind() != TextFact.Kind.PLAIN_ASCII));
         String value = "t." + source.sqlName();
         if (origin instanceof SchemaChange.Shifted shifted) {
             return new Step(

@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.apply;
 
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.schema.TableName;
@@ -40,8 +41,8 @@ public final class Watch {
         }
     }
 
-    /** What a repair did: the change in the row count, and the columns that got other text than plain ASCII. */
-    public record Edit(long rowsGained, Set<String> noLongerPlain) {}
+    /** What a repair did: the change in the row count, and the facts that the new text goes against. */
+    public record Edit(long rowsGained, Set<TextFact> lostFacts) {}
 
     private record Subject(Ticket ticket, TrackedTable table) {}
 
@@ -74,7 +75,7 @@ public final class Watch {
         return later != null
                 && before != null
                 && after != null
-                && before.withPlainAscii(after.plainAscii()).equals(after)
+                && before.withTextFacts(after.textFacts()).equals(after)
                 && later.copies() == earlier.copies()
                 && Objects.equals(later.lastSchema(), earlier.lastSchema());
     }
@@ -106,9 +107,9 @@ public final class Watch {
         StoredTable stored = Objects.requireNonNull(table.live());
         workspace.changeRows(name, workspace.rowCount(name) + edit.rowsGained());
         histories.mark(name, "gap", "rows that differed from the source were repaired");
-        Set<String> plainAscii = new HashSet<>(stored.plainAscii());
-        if (plainAscii.removeAll(edit.noLongerPlain())) {
-            workspace.put(table.withStored(stored.withPlainAscii(plainAscii)));
+        Set<TextFact> textFacts = new HashSet<>(stored.textFacts());
+        if (textFacts.removeAll(edit.lostFacts())) {
+            workspace.put(table.withStored(stored.withTextFacts(textFacts)));
         }
     }
 

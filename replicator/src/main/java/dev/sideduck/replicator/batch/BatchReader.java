@@ -1,5 +1,7 @@
 package dev.sideduck.replicator.batch;
 
+import org.jspecify.annotations.Nullable;
+import java.util.function.BooleanSupplier;
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.bytes.ByteSink;
 import dev.sideduck.replicator.types.ColumnBuffer;
@@ -14,20 +16,44 @@ import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Schema;
 
-/** Presents one batch as an Arrow stream. The columns already have Arrow's layout, so each is one copy off the heap. */
+/** Presents a batch as an Arrow stream, again each time that it is refilled. The columns already have Arrow's layout, so each is one copy off the heap. */
 public final class BatchReader extends ArrowReader {
     private final RowBatch batch;
-    private boolean delivered;
+    private final BooleanSupplier refill;
+private boolean delivered;
+ private boolean ended;
+ private volatile @Nullable Throwable failure;
 
-    public BatchReader(BufferAllocator allocator, RowBatch batch) {
+    /** {@code refill} puts the next rows in the batch, and says whether there are any. DuckDB's threads take turns to call it. */
+    public BatchReader(BufferAllocator allocator, RowBatch batch, BooleanSupplier refill) {
         super(allocator);
         this.batch = batch;
+        this.refill = refill;
+    }
+
+    /** Throws what ended the stream early. On its way through DuckDB it would have lost its type. */
+    public void rethrow() {
+        if (failure instanceof RuntimeException exception) {
+            throw exception;
+        } else if (failure instanceof Error error) {
+            throw error;
+        }
+    }
+
+    private boolean advance() {
+        try {
+            return !delivered || refill.getAsBoolean();
+        } catch (RuntimeException | Error e) {
+            failure = e;
+            return false;
+        }
     }
 
     @Override
-    public boolean loadNextBatch() throws IOException {
+    public synchronized boolean loadNextBatch() throws IOException {
         prepareLoadNextBatch();
-        if (delivered) {
+        ended = ended || !advance();
+ if (ended) {
             return false;
         }
         delivered = true;

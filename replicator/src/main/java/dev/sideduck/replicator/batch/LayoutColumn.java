@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.batch;
 
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.bytes.ByteSink;
 import dev.sideduck.replicator.schema.Column;
@@ -13,16 +14,14 @@ public record LayoutColumn(Column definition, int sourceIndex, Codec codec) {
         return definition.name();
     }
 
-    /** The DuckDB expression for a constant. If it is not plain ASCII, the column leaves that set. */
-    public String constant(@Nullable String text, Set<String> plainAscii) {
+    /** The DuckDB expression for a constant. The facts that it goes against leave the set. */
+    public String constant(@Nullable String text, Set<TextFact> textFacts) {
         if (text == null) {
             return "NULL";
         }
         ByteSink bytes = new ByteSink();
         bytes.put(text);
-        if (!TextScan.isPlainAscii(bytes)) {
-            plainAscii.remove(name());
-        }
+        TextScan.check(bytes, name(), textFacts);
         return codec.constant(text);
     }
 

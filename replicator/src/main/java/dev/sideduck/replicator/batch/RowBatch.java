@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.batch;
 
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.types.Codec;
 import dev.sideduck.replicator.types.ColumnBuffer;
 import dev.sideduck.replicator.types.UndecodableException;
@@ -13,7 +14,10 @@ import org.apache.arrow.vector.types.pojo.Field;
 
 /** Rows held as columns on the heap. SQL sees it as the relation {@code b}, with columns c0, c1 and so on. */
 public final class RowBatch {
-    private final List<LayoutColumn> columns;
+    /** DuckDB writes a batch of this many rows straight to the file, past its log and without copying it again. */
+    public static final int ROW_GROUP = 122_880;
+
+private final List<LayoutColumn> columns;
     private final ColumnBuffer[] buffers;
     private final List<Field> fields = new ArrayList<>();
     private int rows;
@@ -47,7 +51,11 @@ public final class RowBatch {
         return rows;
     }
 
-    public long bytes() {
+    public boolean isFull(long mostBytes) {
+        return rows == ROW_GROUP || bytes() >= mostBytes;
+    }
+
+public long bytes() {
         long bytes = 0;
         for (ColumnBuffer buffer : buffers) {
             bytes += buffer.size() + buffer.offsets().size();
@@ -75,20 +83,18 @@ public final class RowBatch {
     }
 
     /**
-     * Takes out of {@code plainAscii} the columns that hold other characters here.
+     * Takes out of {@code textFacts} those that the rows go against.
      *
      * @throws UndecodableException for text that DuckDB cannot hold, which MySQL lets through as lone surrogates
      */
-    public void checkText(Set<String> plainAscii) {
+    public void checkText(Set<TextFact> textFacts) {
         for (int i = 0; i < columns.size(); i++) {
-            if (fields.get(i).getType() instanceof ArrowType.Utf8 && !TextScan.isPlainAscii(buffers[i])) {
-                String name = columns.get(i).name();
-                if (!TextScan.isUtf8(buffers[i])) {
+            String name = columns.get(i).name();
+ if (fields.get(i).getType() instanceof ArrowType.Utf8 && !TextScan.check(buffers[i], name, textFacts) && !TextScan.isUtf8(buffers[i])) {
                     throw new UndecodableException(
                             "column " + name
                                     + " holds text that is not valid Unicode; correct the value, or list the column under exclude_columns");
-                }
-                plainAscii.remove(name);
+                
             }
         }
     }

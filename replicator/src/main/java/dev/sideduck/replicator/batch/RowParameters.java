@@ -1,5 +1,9 @@
 package dev.sideduck.replicator.batch;
 
+import org.duckdb.user.DuckDBUserArray;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.HexFormat;
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.types.ColumnBuffer;
 import java.math.BigDecimal;
@@ -14,11 +18,12 @@ import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A batch's rows as the parameters of a prepared statement. Setting up an Arrow stream costs as much as running such a
- * statement four times, which is most of the work when changes trickle in.
+ * A batch as the parameters of a prepared statement: for each column a text, or a list of texts. Setting up an Arrow
+ * stream takes milliseconds, which is most of the work when changes trickle in.
  */
 public final class RowParameters {
-    private static final int MOST_ROWS = 4;
+    private static final int MOST_CELLS = 2000;
+private static final int MOST_BYTES = 64 << 10;
     private static final LocalDateTime EPOCH = LocalDateTime.ofEpochSecond(0, 0, ZoneOffset.UTC);
 
     private final RowBatch batch;
@@ -29,30 +34,40 @@ public final class RowParameters {
 
     /** Whether this is the quicker way for the batch. */
     public boolean suit() {
-        return batch.rows() <= MOST_ROWS
+        return (long) batch.rows() * batch.fields().size() <= MOST_CELLS && batch.bytes() <= MOST_BYTES
                 && batch.fields().stream().noneMatch(field -> field.getType() instanceof ArrowType.List);
     }
 
-    /** The expression for one column's parameter in its stored type. */
+    /** The relation that {@link #stored} reads, after the keyword that brings it in; nothing for a single row. */
+    public String relation(String keyword) {
+        return batch.rows() == 1
+                ? ""
+                : IntStream.range(0, batch.fields().size())
+                        .mapToObj(i -> "unnest($" + (i + 1) + "::VARCHAR[]) AS c" + i)
+                        .collect(Collectors.joining(", ", " " + keyword + " (SELECT ", ") b"));
+    }
+
+    /** The expression for one column's values in their stored type. */
     public String stored(int index) {
-        Field field = batch.fields().get(index);
-        String parameter =
-                "($" + (index + 1) + (field.getType() instanceof ArrowType.Binary ? "::BLOB)" : "::VARCHAR)");
-        return "CAST(" + batch.codec(index).toStored(parameter) + " AS "
+        String text = batch.rows() == 1 ? "($" + (index + 1) + "::VARCHAR)" : "b.c" + index;
+        String value = batch.fields().get(index).getType() instanceof ArrowType.Binary ? "from_hex(" + text + ")" : text;
+        return "CAST(" + batch.codec(index).toStored(value) + " AS "
                 + batch.codec(index).duckType() + ")";
     }
 
-    /** Text that DuckDB casts to the very value, or the bytes of a binary one. */
-    public @Nullable Object[] of(int row) {
+    public @Nullable Object[] values() {
         @Nullable Object[] values = new Object[batch.fields().size()];
         for (int i = 0; i < values.length; i++) {
             ColumnBuffer column = batch.column(i);
-            values[i] = column.isNull(row) ? null : value(batch.fields().get(i).getType(), column.value(row));
-        }
+            @Nullable Object[] texts = new Object[batch.rows()];
+ for (int row = 0; row < texts.length; row++) { texts[row] = column.isNull(row) ? null : text(batch.fields().get(i).getType(), column.value(row)); }
+ values[i] = texts.length == 1 ? texts[0] : new DuckDBUserArray("VARCHAR", texts);
+ }
         return values;
     }
 
-    private static Object value(ArrowType type, ByteReader in) {
+    /** Text that DuckDB casts to the very value; hexadecimal for a binary one. */
+private static String text(ArrowType type, ByteReader in) {
         int length = in.remaining();
         if (type instanceof ArrowType.Int integer) {
             return integer.getIsSigned()
@@ -79,6 +94,6 @@ public final class RowParameters {
         } else if (type instanceof ArrowType.Duration) {
             return in.i64() + " microseconds";
         }
-        return type instanceof ArrowType.Binary ? in.bytes(length) : in.utf8(length);
+        return type instanceof ArrowType.Binary ? HexFormat.of().formatHex(in.bytes(length)) : in.utf8(length);
     }
 }

@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.copy;
 
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.schema.ColumnType;
@@ -28,7 +29,7 @@ public record Lane(
         List<String> lastKey,
         long rows,
         long step,
-        Set<String> plainAscii,
+        Set<TextFact> textFacts,
         boolean done) {
     private static final BigInteger KEYS_PER_LANE = BigInteger.valueOf(250_000);
 
@@ -45,7 +46,7 @@ public record Lane(
     }
 
     /** Cuts an integer key evenly. The outer lanes are open, so that together they cover every key. */
-    public static List<Lane> split(Connection source, TableLayout layout, Set<String> plainAscii, int mostLanes)
+    public static List<Lane> split(Connection source, TableLayout layout, Set<TextFact> textFacts, int mostLanes)
             throws SQLException {
         LayoutColumn first = layout.key().get(0);
         String column = TableName.quote(first.name());
@@ -76,7 +77,7 @@ public record Lane(
             if (i < count - 1) {
                 bounds.add(column + " < " + lowest.add(width.multiply(BigInteger.valueOf(i + 1L))));
             }
-            lanes.add(new Lane(i, bounds, List.of(), 0, 0, plainAscii, false));
+            lanes.add(new Lane(i, bounds, List.of(), 0, 0, textFacts, false));
         }
         return lanes;
     }
@@ -103,7 +104,7 @@ public record Lane(
                 + columns.stream().collect(Collectors.joining(", ", " ORDER BY ", " LIMIT " + limit));
     }
 
-    public Lane advance(List<String> key, long moreRows, Set<String> stillPlain, boolean finished) {
-        return new Lane(number, bounds, key, rows + moreRows, step + 1, Set.copyOf(stillPlain), finished);
+    public Lane advance(List<String> key, long moreRows, Set<TextFact> stillTrue, boolean finished) {
+        return new Lane(number, bounds, key, rows + moreRows, step + 1, Set.copyOf(stillTrue), finished);
     }
 }

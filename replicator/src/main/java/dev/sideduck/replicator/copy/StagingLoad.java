@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.copy;
 
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.ReplicationListener;
 import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.batch.TableLayout;
@@ -15,9 +16,8 @@ import java.util.Set;
 
 /** Moves scanned rows into a staging table, a batch at a time. */
 final class StagingLoad {
-    // DuckDB writes whole row groups straight to the file, past its log.
-    private static final int ROW_GROUP = 122_880;
-    private static final int ROWS_PER_COMMIT = 4 * ROW_GROUP;
+    
+    private static final int ROWS_PER_COMMIT = 4 * RowBatch.ROW_GROUP;
     private static final long BYTES_PER_COMMIT = 256L << 20;
     
 
@@ -35,7 +35,7 @@ final class StagingLoad {
     private final ReplicationListener listener;
     private final long batchBytes;
     private final RowBatch batch;
-    private final Set<String> plainAscii;
+    private final Set<TextFact> textFacts;
     private long uncommittedRows;
     private long uncommittedBytes;
 
@@ -46,21 +46,21 @@ final class StagingLoad {
         this.listener = listener;
         this.batchBytes = batchBytes;
         this.batch = new RowBatch(layout.columns());
-        this.plainAscii = new HashSet<>(job.staging().plainAscii());
+        this.textFacts = new HashSet<>(job.staging().textFacts());
     }
 
     /** Reads the lane's next rows with one SELECT. Each commit records the last key, so that a restart goes on from it. */
     Lane readFurther(PacketChannel channel, Lane start) throws IOException, SQLException {
         Lane lane = start;
-        plainAscii.retainAll(lane.plainAscii());
+        textFacts.retainAll(lane.textFacts());
         TableScan scan = new TableScan(channel, layout, lane.nextRows(layout, ROWS_PER_SELECT));
         int rows = 0;
         while (scan.next(batch)) {
             boolean last = ++rows == ROWS_PER_SELECT;
-            if (last || isFull()) {
+            if (last || batch.isFull(batchBytes)) {
                 insert();
                 if (last || isDue()) {
-                    lane = commit(lane.advance(scan.key(), uncommittedRows, plainAscii, false));
+                    lane = commit(lane.advance(scan.key(), uncommittedRows, textFacts, false));
                 }
             }
         }
@@ -68,7 +68,7 @@ final class StagingLoad {
             return lane;
         }
         insert();
-        return commit(lane.advance(List.of(), uncommittedRows, plainAscii, true));
+        return commit(lane.advance(List.of(), uncommittedRows, textFacts, true));
     }
 
     /** Reads all rows that pass a WHERE clause, or an empty one, with one SELECT, which cannot be resumed. */
@@ -81,7 +81,7 @@ final class StagingLoad {
         long rows = 0;
         for (; more; more = scan.next(batch)) {
             rows++;
-            if (isFull()) {
+            if (batch.isFull(batchBytes)) {
                 insert();
                 if (isDue()) {
                     commit();
@@ -90,12 +90,10 @@ final class StagingLoad {
         }
         insert();
         commit();
-        return new Lane(0, List.of(), List.of(), rows, 0, plainAscii, true);
+        return new Lane(0, List.of(), List.of(), rows, 0, textFacts, true);
     }
 
-    private boolean isFull() {
-        return batch.rows() == ROW_GROUP || batch.bytes() >= batchBytes;
-    }
+    
 
     private boolean isDue() {
         return uncommittedRows >= ROWS_PER_COMMIT || uncommittedBytes >= BYTES_PER_COMMIT;
@@ -104,7 +102,7 @@ final class StagingLoad {
     private void insert() {
         job.checkWanted();
         if (batch.rows() > 0) {
-            batch.checkText(plainAscii);
+            batch.checkText(textFacts);
             TableStatements.insert(store, layout, batch);
             uncommittedRows += batch.rows();
             uncommittedBytes += batch.bytes();

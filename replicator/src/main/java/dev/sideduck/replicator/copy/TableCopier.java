@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.copy;
 
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.ReplicationListener;
 import dev.sideduck.replicator.apply.FinishedCopy;
 import dev.sideduck.replicator.apply.Writer;
@@ -95,7 +96,7 @@ final class TableCopier {
             return List.of(load(job, desk).readAll(desk.channel(), "", () -> {}));
         }
         List<Lane> lanes =
-                Lane.split(desk.source().connection(), layout, job.staging().plainAscii(), 2 * CopyWorkers.COUNT);
+                Lane.split(desk.source().connection(), layout, job.staging().textFacts(), 2 * CopyWorkers.COUNT);
         if (lanes.size() == 1) {
             return List.of(load(job, desk).readFurther(desk.channel(), lanes.get(0)));
         }
@@ -149,10 +150,10 @@ final class TableCopier {
 
     /** {@code end} is a position that nothing read lies beyond. */
     private Ready ready(CopyJob job, List<Lane> lanes, FileOffset end, @Nullable FileOffset exactlyAt) {
-        Set<String> plainAscii = new HashSet<>(job.staging().plainAscii());
-        lanes.forEach(lane -> plainAscii.retainAll(lane.plainAscii()));
+        Set<TextFact> textFacts = new HashSet<>(job.staging().textFacts());
+        lanes.forEach(lane -> textFacts.retainAll(lane.textFacts()));
         FinishedCopy copy = new FinishedCopy(
-                job.table(), job.id(), lanes.stream().mapToLong(Lane::rows).sum(), plainAscii, exactlyAt);
+                job.table(), job.id(), lanes.stream().mapToLong(Lane::rows).sum(), textFacts, exactlyAt);
         return new Ready(writer, copy, end);
     }
 

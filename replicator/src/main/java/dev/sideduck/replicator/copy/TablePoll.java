@@ -92,7 +92,7 @@ final class TablePoll {
         Queries.execute(source, "COMMIT");
         PollLedger.Poll poll = new PollLedger.Poll(
                 schema,
-                staging.withPlainAscii(read.plainAscii()),
+                staging.withTextFacts(read.textFacts()),
                 read.rows(),
                 whole,
                 began,

@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.rows;
 
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.batch.TableLayout;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the last change to each key. */
 final class KeyedChanges implements PendingChanges {
-    private static final long PIECE_BYTES = 4L << 20;
+    private static final long PIECE_BYTES = 16L << 20;
 
     private final TableLayout layout;
     private final CellFormat[] formats;
@@ -31,6 +32,7 @@ final class KeyedChanges implements PendingChanges {
     private final BitSet stored = new BitSet();
     private @Nullable Object[] rows = new Object[16];
     private int[] offsets = new int[16];
+private int nextKey;
 
     /** With {@code overlapsCopy} the table may already hold any of the changes, so nothing is assumed about it. */
     KeyedChanges(TableLayout layout, CellFormat[] formats, boolean overlapsCopy) {
@@ -106,7 +108,7 @@ final class KeyedChanges implements PendingChanges {
     }
 
     @Override
-    public long apply(StoreConnection store, Set<String> plainAscii) {
+    public long apply(StoreConnection store, Set<TextFact> textFacts) {
         MergedRows merged = new MergedRows(layout, formats, keys);
         for (int key = 0; key < keys.size(); key++) {
             if (rows[key] instanceof MergedRow row) {
@@ -116,35 +118,39 @@ final class KeyedChanges implements PendingChanges {
         if (overlapsCopy && merged.editStoredJson()) {
             throw new NotRepeatableException("a JSON value was logged as differences alone");
         }
-        long completed = merged.size() == 0 ? 0 : merged.complete(store, plainAscii);
+        long completed = merged.size() == 0 ? 0 : merged.complete(store, textFacts);
         long deleted = deleteStored(store);
         if (completed > 0) {
             store.execute("INSERT INTO " + layout.sqlName() + " FROM " + MergedRows.COMPLETED);
         }
-        return insertWhole(store, plainAscii) + completed - deleted;
+        return insertWhole(store, textFacts) + completed - deleted;
     }
 
     // In pieces, as decoded rows can be many times the size of logged ones.
-    private long insertWhole(StoreConnection store, Set<String> plainAscii) {
-        LayoutColumn[] columns = layout.columns().toArray(LayoutColumn[]::new);
+    private long insertWhole(StoreConnection store, Set<TextFact> textFacts) {
         RowBatch piece = new RowBatch(layout.columns());
-        long inserted = 0;
-        for (int key = 0; key < keys.size(); key++) {
-            if (rows[key] instanceof RowsEvent event) {
-                RowImage image = read(event, key);
+        decodeNext(piece, textFacts);
+        if (nextKey < keys.size()) {
+            return TableStatements.insert(store, layout, piece, () -> decodeNext(piece, textFacts));
+        }
+        TableStatements.insert(store, layout, piece);
+        return piece.rows();
+    }
+
+    private boolean decodeNext(RowBatch piece, Set<TextFact> textFacts) {
+        LayoutColumn[] columns = layout.columns().toArray(LayoutColumn[]::new);
+        piece.clear();
+        for (; nextKey < keys.size() && !piece.isFull(PIECE_BYTES); nextKey++) {
+            if (rows[nextKey] instanceof RowsEvent event) {
+                RowImage image = read(event, nextKey);
                 for (int i = 0; i < columns.length; i++) {
                     image.decode(columns[i], piece.column(i));
                 }
                 piece.endRow();
             }
-            if (key == keys.size() - 1 || piece.bytes() >= PIECE_BYTES) {
-                piece.checkText(plainAscii);
-                TableStatements.insert(store, layout, piece);
-                inserted += piece.rows();
-                piece.clear();
-            }
         }
-        return inserted;
+        piece.checkText(textFacts);
+        return piece.rows() > 0;
     }
 
     private long deleteStored(StoreConnection store) {

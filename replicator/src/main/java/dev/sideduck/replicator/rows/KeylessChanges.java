@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.rows;
 
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.binlog.RowsEvent;
@@ -66,7 +67,7 @@ final class KeylessChanges implements PendingChanges {
 
     // Inserts go first, as one value can have two encodings that only DuckDB sees to be equal.
     @Override
-    public long apply(StoreConnection store, Set<String> plainAscii) {
+    public long apply(StoreConnection store, Set<TextFact> textFacts) {
         RowBatch added = new RowBatch(layout.columns());
         RowBatch gone = new RowBatch(layout.columns());
         for (int number = 0; number < distinct.size(); number++) {
@@ -76,10 +77,10 @@ final class KeylessChanges implements PendingChanges {
                 batch.endRow();
             }
         }
-        added.checkText(plainAscii);
+        added.checkText(textFacts);
         TableStatements.insert(store, layout, added);
         if (merged.size() > 0) {
-            merged.complete(store, plainAscii);
+            merged.complete(store, textFacts);
             store.execute("INSERT INTO " + layout.sqlName() + " FROM " + MergedRows.COMPLETED);
         }
         if (gone.rows() > 0) {

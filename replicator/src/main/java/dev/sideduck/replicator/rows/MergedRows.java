@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.rows;
 
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.batch.TableLayout;
@@ -54,7 +55,7 @@ final class MergedRows {
     }
 
     /** Fills {@link #COMPLETED} and returns its row count, which lacks the rows whose base is not stored. */
-    long complete(StoreConnection store, Set<String> plainAscii) {
+    long complete(StoreConnection store, Set<TextFact> textFacts) {
         List<LayoutColumn> columns = layout.columns();
         List<LayoutColumn> withKey = new ArrayList<>(columns);
         withKey.addAll(layout.key());
@@ -77,14 +78,14 @@ final class MergedRows {
             count(row.baseKey() == MergedRow.NO_BASE ? 1 : 0, batch.column(isNew));
             batch.endRow();
         }
-        batch.checkText(plainAscii);
+        batch.checkText(textFacts);
 
         StringJoiner values = new StringJoiner(", ");
         boolean keyed = !layout.key().isEmpty();
         for (int i = 0; i < columns.size(); i++) {
             LayoutColumn column = columns.get(i);
             values.add("CASE WHEN b.c" + (isNew + 1 + i) + " = 1 THEN " + batch.stored(i)
-                    + (defaulted.get(i) ? " WHEN b.c" + isNew + " = 1 THEN " + defaultValue(column, plainAscii) : "")
+                    + (defaulted.get(i) ? " WHEN b.c" + isNew + " = 1 THEN " + defaultValue(column, textFacts) : "")
                     + (keyed ? " ELSE t." + column.sqlName() : "") + " END");
         }
         String from = keyed
@@ -172,11 +173,11 @@ final class MergedRows {
         return documents;
     }
 
-    private static String defaultValue(LayoutColumn column, Set<String> plainAscii) {
+    private static String defaultValue(LayoutColumn column, Set<TextFact> textFacts) {
         if (!(column.definition().defaultValue() instanceof ColumnDefault.Constant constant)) {
             throw new UndecodableException(
                     "an insert left out column " + column.name() + ", whose default is not a constant");
         }
-        return column.constant(constant.text(), plainAscii);
+        return column.constant(constant.text(), textFacts);
     }
 }

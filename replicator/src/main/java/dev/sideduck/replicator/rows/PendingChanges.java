@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.rows;
 
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.binlog.RowsEvent;
 import dev.sideduck.replicator.store.StoreConnection;
 import java.util.Set;
@@ -10,5 +11,5 @@ sealed interface PendingChanges permits KeyedChanges, KeylessChanges {
     int add(RowsEvent event);
 
     /** Writes the changes, and returns by how much the table's row count changes. */
-    long apply(StoreConnection store, Set<String> plainAscii);
+    long apply(StoreConnection store, Set<TextFact> textFacts);
 }

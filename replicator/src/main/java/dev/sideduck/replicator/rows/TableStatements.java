@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.rows;
 
+import java.util.function.BooleanSupplier;
 import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.batch.RowParameters;
 import dev.sideduck.replicator.batch.TableLayout;
@@ -8,29 +9,35 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** The insert and the delete by key, each as one statement over a batch, or prepared and run per row for a few rows. */
+/** The insert and the delete by key, each as one statement over a batch. */
 public final class TableStatements {
     private TableStatements() {}
 
     public static void insert(StoreConnection store, TableLayout layout, RowBatch rows) {
-        RowParameters few = new RowParameters(rows);
+        if (rows.rows() == 0) { return; }
+RowParameters few = new RowParameters(rows);
         if (few.suit()) {
             String values = IntStream.range(0, layout.columns().size())
                     .mapToObj(few::stored)
                     .collect(Collectors.joining(", "));
-            eachRow(store, "INSERT INTO " + layout.sqlName() + " VALUES (" + values + ")", rows, few);
+            store.executeOften("INSERT INTO " + layout.sqlName() + " SELECT " + values + few.relation("FROM"), few.values());
         } else {
-            store.execute("INSERT INTO " + layout.sqlName() + " " + rows.select(), rows);
+            insert(store, layout, rows, () -> false);
         }
+    }
+
+    /** Inserts the batch and all that it is refilled with, so that DuckDB can compress several at a time. */
+    static long insert(StoreConnection store, TableLayout layout, RowBatch rows, BooleanSupplier refill) {
+        return store.execute("INSERT INTO " + layout.sqlName() + " " + rows.select(), rows, refill);
     }
 
     /** Returns the number of rows deleted. */
     static long delete(StoreConnection store, TableLayout layout, RowBatch keys) {
         RowParameters few = new RowParameters(keys);
-        String delete = "DELETE FROM " + layout.sqlName() + " t ";
+        String delete = "DELETE FROM " + layout.sqlName() + " t";
         return few.suit()
-                ? eachRow(store, delete + "WHERE " + sameKey(layout, few::stored), keys, few)
-                : store.execute(delete + "USING b WHERE " + sameKey(layout, keys::stored), keys);
+                ? store.executeOften(delete + few.relation("USING") + " WHERE " + sameKey(layout, few::stored), few.values())
+                : store.execute(delete + " USING b WHERE " + sameKey(layout, keys::stored), keys);
     }
 
     /** The condition that the table {@code t} has a key, given an expression for each of its parts. */
@@ -40,9 +47,5 @@ public final class TableStatements {
                 .collect(Collectors.joining(" AND "));
     }
 
-    private static long eachRow(StoreConnection store, String sql, RowBatch batch, RowParameters parameters) {
-        return IntStream.range(0, batch.rows())
-                .mapToLong(row -> store.executeOften(sql, parameters.of(row)))
-                .sum();
-    }
+    
 }

@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.rows;
 
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.binlog.RowsEvent;
 import dev.sideduck.replicator.binlog.TableMap;
@@ -15,7 +16,7 @@ public final class TableWriter {
     private final StoreConnection store;
     private final TableLayout layout;
     private final boolean overlapsCopy;
-    private final Set<String> plainAscii;
+    private final Set<TextFact> textFacts;
     private @Nullable TableMap shape;
     private CellFormat[] formats = new CellFormat[0];
     private @Nullable PendingChanges pending;
@@ -27,10 +28,10 @@ public final class TableWriter {
      * @param overlapsCopy whether the table may already hold some of the changes to come
      */
     public TableWriter(
-            StoreConnection store, TableLayout layout, Set<String> plainAscii, long rowCount, boolean overlapsCopy) {
+            StoreConnection store, TableLayout layout, Set<TextFact> textFacts, long rowCount, boolean overlapsCopy) {
         this.store = store;
         this.layout = layout;
-        this.plainAscii = new HashSet<>(plainAscii);
+        this.textFacts = new HashSet<>(textFacts);
         this.rowCount = rowCount;
         this.overlapsCopy = overlapsCopy;
     }
@@ -53,7 +54,7 @@ public final class TableWriter {
 
     public void flush() {
         if (pending != null) {
-            rowCount += pending.apply(store, plainAscii);
+            rowCount += pending.apply(store, textFacts);
             pending = null;
         }
     }
@@ -72,9 +73,9 @@ public final class TableWriter {
         return rowCount;
     }
 
-    /** The columns that are still plain ASCII. Whoever writes other text to one removes it. */
-    public Set<String> plainAscii() {
-        return plainAscii;
+    /** Those that still hold. Whoever writes text that goes against one removes it. */
+    public Set<TextFact> textFacts() {
+        return textFacts;
     }
 
     static UndecodableException diverged() {

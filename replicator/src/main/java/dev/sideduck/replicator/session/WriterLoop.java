@@ -113,7 +113,7 @@ this.demand = demand;
 
     private void whenDry(long now) throws InterruptedException {
         long rest = pace.restLeft(now);
-        if (bytes > 0 && rest > 0 && tasks.isEmpty() && !demand.isPresent()) {
+        if (bytes > 0 && rest > 0 && tasks.isEmpty() && !demand.isPresent(now)) {
             inbox.awaitMany(rest);
             return;
         }
@@ -154,9 +154,7 @@ this.demand = demand;
 
     private void commit() {
         long start = System.nanoTime();
-        if (bytes > 0) {
-            demand.meet();
-        }
+        
         batch.flush();
         committer.commit(position);
         batch.clear();

@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.store;
 
+import java.util.function.BooleanSupplier;
 import dev.sideduck.replicator.batch.BatchReader;
 import dev.sideduck.replicator.batch.RowBatch;
 import java.sql.PreparedStatement;
@@ -138,12 +139,16 @@ public final class StoreConnection implements AutoCloseable {
     }
 
     /** Runs a statement that reads the batch, once, as the relation {@code b}. */
-    public long execute(String sql, RowBatch batch) {
+    public long execute(String sql, RowBatch batch) { return execute(sql, batch, () -> false); }
+
+/** The same for more rows than fit in one batch; see {@link BatchReader}. */
+public long execute(String sql, RowBatch batch, BooleanSupplier refill) {
+BatchReader reader = new BatchReader(allocator, batch, refill);
         try (ArrowArrayStream stream = ArrowArrayStream.allocateNew(allocator)) {
-            Data.exportArrayStream(allocator, new BatchReader(allocator, batch), stream);
+            Data.exportArrayStream(allocator, reader, stream);
             try {
                 jdbc().registerArrowStream("b", stream);
-                return execute(sql);
+                long changed = execute(sql); reader.rethrow(); return changed;
             } finally {
                 if (stream.snapshot().release != 0) {
                     stream.release();

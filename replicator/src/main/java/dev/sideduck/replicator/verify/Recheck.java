@@ -132,7 +132,7 @@ final class Recheck {
         Differences found = reconciliation.compare();
         if (found.total() > 0) {
             watch.edited(reconciliation.repair(
-                    Objects.requireNonNull(attempt.table().stored()).plainAscii()));
+                    Objects.requireNonNull(attempt.table().stored()).textFacts()));
         }
         reconciliation.dropTables();
         return Optional.of(found);

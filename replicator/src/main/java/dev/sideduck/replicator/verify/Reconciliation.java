@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.verify;
 
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.apply.Watch;
 import dev.sideduck.replicator.batch.LayoutColumn;
@@ -145,17 +146,16 @@ final class Reconciliation {
     }
 
     /** Replaces the rows that {@link #compare} found to differ, in the same transaction. */
-    Watch.Edit repair(Set<String> plainAscii) {
+    Watch.Edit repair(Set<TextFact> textFacts) {
         String right = digest.among(WANTED, DIFFERING);
         long deleted = store.execute(
                 "DELETE FROM " + layout.sqlName() + " t USING " + DIFFERING + " s WHERE " + digest.matches());
         long inserted = store.execute("INSERT INTO " + layout.sqlName() + " SELECT t.* FROM " + right);
-        Set<String> noLongerPlain = plainAscii.stream()
-                .filter(column -> store.count(
-                                right + " WHERE NOT regexp_full_match(t." + DuckSql.identifier(column) + ", '[ -~]*')")
+        Set<TextFact> lostFacts = textFacts.stream()
+                .filter(fact -> store.count(right + " WHERE " + fact.kind().isBrokenBy("t." + DuckSql.identifier(fact.column())))
                         > 0)
                 .collect(Collectors.toSet());
-        return new Watch.Edit(inserted - deleted, noLongerPlain);
+        return new Watch.Edit(inserted - deleted, lostFacts);
     }
 
     void dropTables() {

@@ -207,7 +207,7 @@ public CommitView latest() {
             throws InterruptedException {
         Waiter waiter = new Waiter(Moments.of(sinceNanos), tables);
         waiters.add(waiter);
-demand.arrive();
+demand.announce();
         try {
             if (!latest.contents().definitions().polled().isEmpty()) {
                 announceWork();

@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.verify;
 
+import dev.sideduck.replicator.TextFact;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sideduck.replicator.ReplicaView;
@@ -38,8 +39,8 @@ class VerifierTest {
             ReplicaView view = it.sidecar.replicator().latest();
             assertThat(view.version(it.name("t"))).isNotEqualTo(version);
             assertThat(Objects.requireNonNull(view.catalog().tables().get(it.name("t")))
-                            .plainAscii())
-                    .containsExactly("b");
+                            .textFacts())
+                    .extracting(TextFact::column).containsOnly("b");
             assertThat(it.sidecar.query(untouched)).isEqualTo(place);
             assertThat(it.verifier().totals().rowsRepaired()).isEqualTo(3);
             it.sidecar.assertEqual();

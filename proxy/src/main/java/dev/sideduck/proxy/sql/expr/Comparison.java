@@ -223,11 +223,12 @@ public final class Comparison {
             return value -> Strings.toBytes(value).sql();
         }
         Collator collator = Collator.of(common.collation());
+        boolean byUpperCase = common.ascii() && collator.ignoresCase() && Letters.cheapest(strings) == Letters.UPPER;
         return value -> {
             Expr text = value.kind() == Kind.TEXT ? value : common.convert(value);
             return ordered
                     ? Keys.textOrder(text, collator, common.ascii())
-                    : Keys.textEquality(text, collator, common.ascii());
+                    : byUpperCase ? Keys.upperCaseEquality(text, collator) : Keys.textEquality(text, collator, common.ascii());
         };
     }
 

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param stored a column's own form, where {@code sql} is derived from it
  * @param shown a DECIMAL's text, where it can have fewer decimals than the type: CASE shows each branch as it is
  * @param quirks where MySQL treats it unlike others of its type
+ * @param letters what is known of an ASCII column's letter case; any other SQL loses it
  */
 public record Expr(
         String sql,
@@ -33,7 +34,7 @@ public record Expr(
         @Nullable Expr number,
         @Nullable Stored stored,
         @Nullable String shown,
-        Set<Quirk> quirks) {
+        Set<Quirk> quirks, Letters letters) {
     public static final Expr NULL = new Expr(
             "NULL",
             Kind.NULL,
@@ -45,7 +46,7 @@ public record Expr(
             null,
             null,
             null,
-            Set.of());
+            Set.of(), Letters.ANY);
 
     /** A value in its stored form, and how to get from that form to the expression's kind. */
     public record Stored(String sql, UnaryOperator<String> reader) {}
@@ -53,7 +54,7 @@ public record Expr(
     public static Expr of(String sql, ColumnType type, boolean nullable) {
         Kind kind = Kind.of(type);
         Coercibility coercibility = kind.isString() || kind == Kind.JSON ? Coercibility.IMPLICIT : Coercibility.NUMERIC;
-        return new Expr(sql, kind, type, nullable, null, coercibility, false, null, null, null, Set.of());
+        return new Expr(sql, kind, type, nullable, null, coercibility, false, null, null, null, Set.of(), Letters.ANY);
     }
 
     public static Expr bool(String sql, boolean nullable) {
@@ -68,14 +69,14 @@ public record Expr(
                 null,
                 null,
                 null,
-                Set.of());
+                Set.of(), Letters.ANY);
     }
 
     /** Another value of the same type and collation, and as surely ASCII. */
     public Expr withSql(String newSql) {
         return kind == Kind.NULL
                 ? this
-                : new Expr(newSql, kind, type, nullable, null, coercibility, ascii, null, null, null, quirks);
+                : new Expr(newSql, kind, type, nullable, null, coercibility, ascii, null, null, null, quirks, Letters.ANY);
     }
 
     /** The same value under another type of the same kind. */
@@ -91,27 +92,31 @@ public record Expr(
                 number,
                 newType.equals(type) ? stored : null,
                 null,
-                quirks);
+                quirks, letters);
     }
 
     public Expr withNullable(boolean newNullable) {
-        return new Expr(sql, kind, type, newNullable, constant, coercibility, ascii, number, stored, shown, quirks);
+        return new Expr(sql, kind, type, newNullable, constant, coercibility, ascii, number, stored, shown, quirks, letters);
     }
 
     public Expr withConstant(@Nullable Value value) {
-        return new Expr(sql, kind, type, nullable, value, coercibility, ascii, number, stored, shown, quirks);
+        return new Expr(sql, kind, type, nullable, value, coercibility, ascii, number, stored, shown, quirks, letters);
     }
 
     public Expr withText(Coercibility newCoercibility, boolean newAscii) {
-        return new Expr(sql, kind, type, nullable, constant, newCoercibility, newAscii, number, stored, shown, quirks);
+        return new Expr(sql, kind, type, nullable, constant, newCoercibility, newAscii, number, stored, shown, quirks, letters);
     }
 
-    public Expr withNumber(@Nullable Expr newNumber) {
-        return new Expr(sql, kind, type, nullable, constant, coercibility, ascii, newNumber, stored, null, quirks);
+    public Expr withLetters(Letters known) {
+        return new Expr(sql, kind, type, nullable, constant, coercibility, ascii, number, stored, shown, quirks, known);
+    }
+
+public Expr withNumber(@Nullable Expr newNumber) {
+        return new Expr(sql, kind, type, nullable, constant, coercibility, ascii, newNumber, stored, null, quirks, letters);
     }
 
     public Expr withShown(@Nullable String text) {
-        return new Expr(sql, kind, type, nullable, constant, coercibility, ascii, number, stored, text, quirks);
+        return new Expr(sql, kind, type, nullable, constant, coercibility, ascii, number, stored, text, quirks, letters);
     }
 
     public boolean has(Quirk quirk) {
@@ -130,7 +135,7 @@ public record Expr(
         Set<Quirk> all = newQuirks.collect(Collectors.toUnmodifiableSet());
         return kind == Kind.NULL
                 ? this
-                : new Expr(sql, kind, type, nullable, constant, coercibility, ascii, number, stored, shown, all);
+                : new Expr(sql, kind, type, nullable, constant, coercibility, ascii, number, stored, shown, all, letters);
     }
 
     /** The value as it is once MySQL has stored it in a column of its type. */
@@ -141,7 +146,7 @@ public record Expr(
     Expr storedAs(String storedSql, UnaryOperator<String> reader) {
         Stored form = new Stored(storedSql, reader);
         return new Expr(
-                reader.apply(storedSql), kind, type, nullable, null, coercibility, ascii, null, form, null, quirks);
+                reader.apply(storedSql), kind, type, nullable, null, coercibility, ascii, null, form, null, quirks, Letters.ANY);
     }
 
     /** The value with every digit that MySQL holds of it. */

@@ -40,7 +40,15 @@ public final class Keys {
         };
     }
 
-    /** For ORDER BY, which sorts an ENUM or a SET by position. */
+    /** As {@link #equality}, for keys that never meet those of another expression. */
+    public static String distinction(Expr value) {
+        String general = equality(value);
+        return value.letters() == Letters.UPPER && !(value.type() instanceof ColumnType.Labelled)
+                ? trimmed(value.sql(), value, Collator.of(value.collation()))
+                : general;
+    }
+
+/** For ORDER BY, which sorts an ENUM or a SET by position. */
     public static String order(Expr value) {
         return value.type() instanceof ColumnType.Labelled ? Numbers.position(value) : valueOrder(value);
     }
@@ -78,7 +86,7 @@ public final class Keys {
         } else if (text.constant() instanceof Value.Text constant && collator.keysAsciiByLowerCase()) {
             return DuckSql.string(collator.equalityKey(constant.value()));
         } else if (text.ascii()) {
-            return trimmed(Sql.call("lower", text), text, collator);
+            return trimmed(Letters.LOWER.fold(text), text, collator);
         }
         return Sql.let(
                 text,
@@ -88,14 +96,19 @@ public final class Keys {
                         TEXT_EQUALITY.call(value, collator.id())));
     }
 
+    /** For ASCII under a collation that ignores case. These keys are comparable only with each other. */
+    static String upperCaseEquality(Expr text, Collator collator) {
+        return trimmed(Letters.UPPER.fold(text), text, collator);
+    }
+
     static String textOrder(Expr text, Collator collator, boolean allAscii) {
         if (collator.sortsByCodePoint() && (allAscii || !collator.padsSpaces())) {
             return trimmed(text.sql(), text, collator);
         } else if (allAscii && collator.sortsAsciiByUpperCase()) {
-            return trimmed(Sql.call("upper", text), text, collator);
+            return upperCaseEquality(text, collator);
         }
         if (allAscii && collator.sortsAsciiAsIcu()) {
-            return Sql.call("icu_collate_noaccent", trimmed(Sql.call("lower", text), text, collator));
+            return Sql.call("icu_collate_noaccent", trimmed(Letters.LOWER.fold(text), text, collator));
         }
         return TEXT_ORDER.call(text, collator.id());
     }

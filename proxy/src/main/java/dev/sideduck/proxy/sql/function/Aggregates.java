@@ -83,7 +83,7 @@ public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean 
                             ? "*"
                             : values.get(0).carrier());
         } else if (values.size() == 1) {
-            sql = call("count", Keys.equality(values.get(0).possibleDatesOnly()));
+            sql = call("count", Keys.distinction(values.get(0).possibleDatesOnly()));
         } else {
             sql = call(
                     "count",

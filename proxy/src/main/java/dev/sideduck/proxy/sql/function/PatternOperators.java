@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.sql.function;
 
+import dev.sideduck.proxy.sql.expr.Letters;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BIGINT;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BOOLEAN;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
@@ -57,13 +58,13 @@ final class PatternOperators {
         }
         String normalized = new LikePattern(constant.value(), escape).normalized();
         if (collator.isExact() || subject.ascii()) {
-            return plain(subject.sql(), normalized, collator.ignoresCase());
+            return plain(subject, normalized, collator.ignoresCase());
         }
         return Sql.let(
                 subject,
                 text -> Sql.when(
                         Keys.isAscii(text),
-                        plain(text, normalized, collator.ignoresCase()),
+                        plain(subject.withSql(text), normalized, collator.ignoresCase()),
                         LIKE.call(text, pattern, escape, collator.id())));
     }
 
@@ -72,20 +73,22 @@ final class PatternOperators {
             String text = bytewise(bytes.hex());
             LikePattern parsed = new LikePattern(text, escape);
             if (Literals.isPlainAscii(text) && (subject.ascii() || !parsed.countsCharacters())) {
-                return plain(subject.sql(), parsed.normalized(), false);
+                return plain(subject, parsed.normalized(), false);
             }
         }
         return LIKE_BYTES.call(Sql.call("hex", Strings.toBytes(subject)), Sql.call("hex", pattern), escape);
     }
 
     /** DuckDB has fast forms of LIKE only where there is no ESCAPE. */
-    private static String plain(String subject, String pattern, boolean ignoreCase) {
+    private static String plain(Expr subject, String pattern, boolean ignoreCase) {
+        Letters letters = Letters.cheapest(List.of(subject));
         String lower = pattern.toLowerCase(Locale.ROOT);
-        boolean fold = ignoreCase && !lower.equals(pattern.toUpperCase(Locale.ROOT));
+        String upper = pattern.toUpperCase(Locale.ROOT);
+        boolean fold = ignoreCase && !lower.equals(upper);
         return Sql.infix(
-                fold ? Sql.call("lower", subject) : subject,
+                fold ? letters.fold(subject) : subject.sql(),
                 "LIKE",
-                DuckSql.string(fold ? lower : pattern) + (pattern.contains("\\") ? " ESCAPE '\\'" : ""));
+                DuckSql.string(!fold ? pattern : letters == Letters.UPPER ? upper : lower) + (pattern.contains("\\") ? " ESCAPE '\\'" : ""));
     }
 
     private static int escape(Call call) {

@@ -1,5 +1,7 @@
 package dev.sideduck.proxy.sql.query;
 
+import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Keys;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
@@ -47,9 +49,9 @@ final class Grouping {
         for (Key key : keys) {
             // Each key gets a column of its own, as a rollup tells equal keys apart.
             Expr value = key.value().settled();
-            keyValues.add(value.carriedBy(newInput(value.carrier())));
+            keyValues.add(value.carriedBy(newInput(value.carrier())).withLetters(value.letters()));
         }
-        keyValues.forEach(value -> columns.add(Rows.key(value)));
+        keyValues.forEach(value -> columns.add(value.kind() == Kind.NULL ? Rows.key(value) : Keys.distinction(value)));
     }
 
     /** A value of the rows as a plain column, which an aggregate may use as often as it needs. */
@@ -57,7 +59,7 @@ final class Grouping {
         return value.constant() != null
                 ? value
                 : value.carriedBy(input(value.carrier()))
-                        .withShown(value.shown() == null ? null : input(value.shown()));
+                        .withShown(value.shown() == null ? null : input(value.shown())).withLetters(value.letters());
     }
 
     private String input(String sql) {

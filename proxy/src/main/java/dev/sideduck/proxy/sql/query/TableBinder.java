@@ -1,5 +1,7 @@
 package dev.sideduck.proxy.sql.query;
 
+import dev.sideduck.proxy.sql.expr.Letters;
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.OutputColumn.Origin;
@@ -127,7 +129,7 @@ final class TableBinder {
                     column.nullable(),
                     table.datesAsText().contains(name),
                     settings.timeZone());
-            value = value.withText(value.coercibility(), table.plainAscii().contains(name));
+            value = value.withText(value.coercibility(), table.textFacts().contains(TextFact.plainAscii(name))).withLetters(Letters.of(table, name));
             Field field = new Field(name, value, new Origin(schema.name(), writtenAlias, name));
             columns.add(Tables.Column.of(source, field, columns.size(), column.invisible()));
         }
