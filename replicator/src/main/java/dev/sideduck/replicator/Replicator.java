@@ -110,9 +110,13 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
         return publisher.latest();
     }
 
-    @Override public void noteQuery(long nanos) { publisher.demand().answered(nanos, System.nanoTime()); }
+    @Override
+    public void noteQuery(long nanos) {
+        publisher.demand().answered(nanos, System.nanoTime());
+    }
 
-@Override public Backups backups() {
+    @Override
+    public Backups backups() {
         return backups;
     }
 

@@ -53,8 +53,9 @@ public final class StoredValues {
         for (TextFact fact : table.textFacts()) {
             assertThat(Sql.value(
                             duckDb,
-                            "SELECT count(*) FROM " + table.sqlName() + " WHERE " + fact.kind().isBrokenBy(DuckSql.identifier(fact.column()))))
- .as("values of %s that go against %s", name, fact)
+                            "SELECT count(*) FROM " + table.sqlName() + " WHERE "
+                                    + fact.kind().isBrokenBy(DuckSql.identifier(fact.column()))))
+                    .as("values of %s that go against %s", name, fact)
                     .isEqualTo("0");
         }
         return actual.size();

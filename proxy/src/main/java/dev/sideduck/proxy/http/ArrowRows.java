@@ -36,9 +36,13 @@ final class ArrowRows implements RowsWriter {
     }
 
     /** The schema holds the lag. */
-@Override public boolean repeats() { return false; }
+    @Override
+    public boolean repeats() {
+        return false;
+    }
 
-@Override public void writeTo(OutputStream out) throws IOException {
+    @Override
+    public void writeTo(OutputStream out) throws IOException {
         List<FieldVector> vectors = new ArrayList<>(result.batch().getFieldVectors());
         Map<Integer, VarCharVector> texts = new HashMap<>();
         try {

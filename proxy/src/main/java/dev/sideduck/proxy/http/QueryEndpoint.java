@@ -1,8 +1,5 @@
 package dev.sideduck.proxy.http;
 
-import java.util.List;
-import java.io.UncheckedIOException;
-import java.io.ByteArrayOutputStream;
 import dev.sideduck.protocol.http.Exchange;
 import dev.sideduck.protocol.http.Json;
 import dev.sideduck.protocol.http.QueryBody;
@@ -18,8 +15,11 @@ import dev.sideduck.proxy.query.QueryService;
 import dev.sideduck.proxy.session.Session;
 import dev.sideduck.proxy.statement.Server;
 import io.netty.handler.codec.http.HttpHeaderNames;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.function.Supplier;
 
 /** {@code POST /v1/query}. */
@@ -31,7 +31,7 @@ final class QueryEndpoint implements Endpoint {
     private final QueryService queries;
     private final Listings listings;
 
- private record Style(ResultFormat format, ZoneId zone) {}
+    private record Style(ResultFormat format, ZoneId zone) {}
 
     QueryEndpoint(QueryRequests requests, Server server) {
         this.requests = requests;
@@ -74,7 +74,8 @@ final class QueryEndpoint implements Endpoint {
                 case RAW_CSV -> new CsvRows(result, zone, false);
                 case ARROW -> new ArrowRows(result, zone);
             };
-            List<byte[]> rendered = writer.repeats() ? result.rendered(new Style(format, zone), () -> render(writer)) : null;
+            List<byte[]> rendered =
+                    writer.repeats() ? result.rendered(new Style(format, zone), () -> render(writer)) : null;
             if (rendered == null) {
                 writer.writeTo(body);
             } else {

@@ -7,8 +7,10 @@ import java.io.OutputStream;
 interface RowsWriter {
     void writeTo(OutputStream out) throws IOException;
 
-/** Whether {@link #writeTo} gives the same bytes whenever the rows are the same. */
-default boolean repeats() { return true; }
+    /** Whether {@link #writeTo} gives the same bytes whenever the rows are the same. */
+    default boolean repeats() {
+        return true;
+    }
 
     /** Writes the rest, which differs from one answer to the next. */
     default void finish(OutputStream out) throws IOException {}

@@ -1,10 +1,5 @@
 package dev.sideduck.proxy.mysql;
 
-import dev.sideduck.proxy.result.RowBatch;
-import java.util.ArrayList;
-import io.netty.buffer.Unpooled;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.ByteBuf;
 import dev.sideduck.protocol.mysql.Capability;
 import dev.sideduck.protocol.mysql.ColumnDefinition;
 import dev.sideduck.protocol.mysql.Failure;
@@ -19,12 +14,16 @@ import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.query.Description;
 import dev.sideduck.proxy.result.ColumnDefinitions;
 import dev.sideduck.proxy.result.ResultFormat;
+import dev.sideduck.proxy.result.RowBatch;
 import dev.sideduck.proxy.result.Rows;
 import dev.sideduck.proxy.session.Preferences;
 import dev.sideduck.proxy.session.Session;
 import dev.sideduck.proxy.session.Transactions;
 import dev.sideduck.proxy.sql.OutputColumn;
-import dev.sideduck.replicator.Catalog;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -206,7 +205,7 @@ final class Responder {
         ColumnDefinitions.of(column, session.catalog(), format).writeTo(out, format.metadataCharset()::encode);
     }
 
-private void endOfDefinitions() {
+    private void endOfDefinitions() {
         if (!Capability.has(capabilities, Capability.DEPRECATE_EOF)) {
             end(0);
         }

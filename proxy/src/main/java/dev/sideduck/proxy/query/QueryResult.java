@@ -1,11 +1,11 @@
 package dev.sideduck.proxy.query;
 
-import java.util.function.Supplier;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.OutputColumn;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorLoader;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -19,7 +19,7 @@ public final class QueryResult implements AutoCloseable {
     private final BufferAllocator allocator;
     private final Consumer<@Nullable ErrorCode> onClose;
     private @Nullable VectorSchemaRoot batch;
-private @Nullable ErrorCode outcome = ErrorCode.INTERRUPTED;
+    private @Nullable ErrorCode outcome = ErrorCode.INTERRUPTED;
     private boolean closed;
 
     record Head(Plan plan, double lagSeconds, String position, boolean cached) {}
@@ -102,7 +102,9 @@ private @Nullable ErrorCode outcome = ErrorCode.INTERRUPTED;
     public void close() {
         if (!closed) {
             closed = true;
-            if (batch != null) { batch.close(); }
+            if (batch != null) {
+                batch.close();
+            }
             batches.close();
             onClose.accept(outcome);
         }

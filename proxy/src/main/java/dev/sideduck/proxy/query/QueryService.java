@@ -226,10 +226,12 @@ public final class QueryService implements AutoCloseable {
     }
 
     private QueryResult result(QueryRequest request, QueryResult.Head head, Batches batches, long arrival) {
-        return new QueryResult(
-                head, batches, engine.allocator(), outcome -> {
- if (!head.plan().tables().isEmpty()) { replica.noteQuery(System.nanoTime() - arrival); }
- report(request, outcome, head.cached(), arrival); });
+        return new QueryResult(head, batches, engine.allocator(), outcome -> {
+            if (!head.plan().tables().isEmpty()) {
+                replica.noteQuery(System.nanoTime() - arrival);
+            }
+            report(request, outcome, head.cached(), arrival);
+        });
     }
 
     private static QueryResult.Head head(QueryRequest request, Plan plan, ReplicaView view, boolean cached) {

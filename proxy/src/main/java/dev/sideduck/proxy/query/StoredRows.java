@@ -19,10 +19,10 @@ final class StoredRows {
     /** Text takes more room than columns do. */
     private static final int RENDERED_GROWTH = 8;
 
-private final Schema schema;
+    private final Schema schema;
     private final List<Batch> batches = new ArrayList<>();
- private final long bytes;
- private final @Nullable Rendering rendering;
+    private final long bytes;
+    private final @Nullable Rendering rendering;
 
     private static final class Batch {
         private final int rows;
@@ -56,8 +56,11 @@ private final Schema schema;
     StoredRows(Schema schema, Collection<ArrowRecordBatch> rows) {
         this.schema = schema;
         rows.forEach(batch -> batches.add(new Batch(batch)));
- bytes = 512L * schema.getFields().size() + batches.stream().mapToLong(batch -> batch.body.length + 64L * batch.layout.size()).sum();
- rendering = bytes <= RENDERED_BYTES ? new Rendering((RENDERED_GROWTH - 1) * bytes) : null;
+        bytes = 512L * schema.getFields().size()
+                + batches.stream()
+                        .mapToLong(batch -> batch.body.length + 64L * batch.layout.size())
+                        .sum();
+        rendering = bytes <= RENDERED_BYTES ? new Rendering((RENDERED_GROWTH - 1) * bytes) : null;
     }
 
     /** Roughly the heap that the rows hold, in bytes. */
@@ -73,7 +76,10 @@ private final Schema schema;
                 return schema;
             }
 
-            @Override public @Nullable Rendering rendering() { return rendering; }
+            @Override
+            public @Nullable Rendering rendering() {
+                return rendering;
+            }
 
             @Override
             public @Nullable ArrowRecordBatch next() {

@@ -1,8 +1,8 @@
 package dev.sideduck.proxy.result;
 
-import java.util.function.Supplier;
 import dev.sideduck.proxy.sql.OutputColumn;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A result on its way to a client. It must be closed. */
@@ -14,7 +14,9 @@ public interface Rows extends AutoCloseable {
     RowBatch next(ResultFormat format);
 
     /** As {@link dev.sideduck.proxy.query.QueryResult#rendered}. */
-    default @Nullable List<byte[]> rendered(Object style, Supplier<List<byte[]>> render) { return null; }
+    default @Nullable List<byte[]> rendered(Object style, Supplier<List<byte[]>> render) {
+        return null;
+    }
 
     /** Says that the client is still reading. */
     default void keepAlive() {}

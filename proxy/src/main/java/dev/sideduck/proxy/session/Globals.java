@@ -1,10 +1,10 @@
 package dev.sideduck.proxy.session;
 
-import java.util.Objects;
 import dev.sideduck.replicator.Replica;
 import dev.sideduck.replicator.schema.SourceServer;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -39,7 +39,7 @@ public final class Globals {
 
     private final Replica replica;
     private final Map<String, String> own;
-private volatile @Nullable Preferences lastDefaults;
+    private volatile @Nullable Preferences lastDefaults;
 
     /** {@code limits} adds the variables that the server's own settings decide. */
     public Globals(Replica replica, Map<String, String> limits) {
@@ -63,13 +63,15 @@ private volatile @Nullable Preferences lastDefaults;
     /** For a session that has set nothing, as that of each HTTP request. */
     Preferences preferences(SystemVariables untouched, @Nullable String database) {
         Preferences known = lastDefaults;
-        if (known == null || !known.isCurrent(untouched) || !Objects.equals(known.settings().database(), database)) {
+        if (known == null
+                || !known.isCurrent(untouched)
+                || !Objects.equals(known.settings().database(), database)) {
             known = lastDefaults = new Preferences(untouched, database);
         }
         return known;
     }
 
-public Optional<String> find(String name) {
+    public Optional<String> find(String name) {
         String value = own.get(name);
         return Optional.ofNullable(value != null ? value : inherited().get(name));
     }

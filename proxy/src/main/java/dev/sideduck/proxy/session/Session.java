@@ -113,7 +113,9 @@ public final class Session implements SessionValues {
     public Preferences preferences() {
         Preferences known = preferences;
         if (known == null || !known.isCurrent(variables)) {
-            known = preferences = variables.version() == 0 ? variables.globals().preferences(variables, database) : new Preferences(variables, database);
+            known = preferences = variables.version() == 0
+                    ? variables.globals().preferences(variables, database)
+                    : new Preferences(variables, database);
         }
         return known;
     }

@@ -1,12 +1,12 @@
 package dev.sideduck.proxy.statement;
 
-import java.util.function.Supplier;
 import dev.sideduck.proxy.query.QueryResult;
 import dev.sideduck.proxy.result.ResultFormat;
 import dev.sideduck.proxy.result.RowBatch;
 import dev.sideduck.proxy.result.Rows;
 import dev.sideduck.proxy.sql.OutputColumn;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An answer from DuckDB. */
@@ -21,9 +21,13 @@ public record QueryRows(QueryResult result) implements Rows {
         return result.next() ? RowBatch.of(result.columns(), result.batch(), format) : null;
     }
 
-    @Override public @Nullable List<byte[]> rendered(Object style, Supplier<List<byte[]>> render) { return result.rendered(style, render); }
+    @Override
+    public @Nullable List<byte[]> rendered(Object style, Supplier<List<byte[]>> render) {
+        return result.rendered(style, render);
+    }
 
-@Override public void keepAlive() {
+    @Override
+    public void keepAlive() {
         result.keepAlive();
     }
 

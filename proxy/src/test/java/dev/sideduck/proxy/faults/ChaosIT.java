@@ -73,6 +73,8 @@ class ChaosIT {
                             "equal after " + Math.min(faults, done + FAULTS_PER_COMPARISON) + " of each fault");
                 }
                 assertThat(totalsRead.get()).isPositive();
+                // New copies would hide that a kill had left the file unreadable.
+                assertThat(sideduck.dataDirectory()).isDirectoryNotContaining("glob:**/damaged-*");
                 System.out.printf(
                         "seed %d: %d kills (%d during copies), %d cuts (%d during copies), %d writes, %d schema changes, %d totals%n",
                         seed,

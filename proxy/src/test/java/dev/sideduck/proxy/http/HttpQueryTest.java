@@ -102,6 +102,23 @@ class HttpQueryTest {
     }
 
     @Test
+    void aCachedAnswerComesInTheFormatAskedFor() {
+        Map<String, String> query = Map.of("sql", "SELECT id, price FROM kinds WHERE id = 1");
+        for (int round = 0; round < 2; round++) {
+            for (int again = 0; again < 2; again++) {
+                assertThat(http.post(PATH, query).body())
+                        .matches(
+                                "\\{\"columns\":.*,\"rows\":\\[\\[1,1.10]],\"lag_seconds\":[0-9.]+,\"position\":\".+\"}\n");
+            }
+            for (int again = 0; again < 2; again++) {
+                HttpResponse<String> csv = http.post(PATH, query, "Accept", "text/csv");
+                assertThat(csv.body()).isEqualTo("id,price\r\n1,1.10\r\n");
+                assertThat(csv.headers().firstValue("sideduck-cache")).contains("hit");
+            }
+        }
+    }
+
+    @Test
     void answersInMySqlsDialectWithEveryDigit() {
         JsonNode answer =
                 Http.okJson(http.post(PATH, Map.of("sql", "SELECT * FROM kinds WHERE id = ?", "params", List.of(1))));

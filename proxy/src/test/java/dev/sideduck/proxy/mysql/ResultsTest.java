@@ -36,6 +36,26 @@ class ResultsTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource(Driver.class)
+    void aCachedAnswerFollowsTheConnectionsSettings(Driver driver) throws SQLException {
+        assertSame(driver, connection -> {
+            List<String> lines = new ArrayList<>();
+            for (String setting : List.of(
+                    "time_zone = '+00:00'",
+                    "time_zone = '+05:30'",
+                    "character_set_results = utf8mb4",
+                    "character_set_results = NULL")) {
+                Sql.execute(connection, "SET " + setting);
+                for (int again = 0; again < 3; again++) {
+                    lines.addAll(Transcript.detailed(connection, "SELECT * FROM times t ORDER BY id LIMIT 2"));
+                    lines.addAll(Transcript.detailed(connection, "SELECT id, c FROM strings ORDER BY id"));
+                }
+            }
+            return lines;
+        });
+    }
+
     /** MySQL's cursors pass through a temporary table, which changes such dates and the types of constants. */
     @ParameterizedTest
     @EnumSource(names = "CURSOR", mode = EnumSource.Mode.EXCLUDE)

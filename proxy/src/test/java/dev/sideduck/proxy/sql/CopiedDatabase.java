@@ -14,6 +14,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 
 /** A database on the shared server, and the replicator's copy of it. */
@@ -57,6 +58,11 @@ final class CopiedDatabase implements AutoCloseable {
         connections.addAll(List.of(mysql, reader));
         Catalog catalog = replicator.latest().catalog();
         return new Oracle(mysql, reader.connection(), catalog);
+    }
+
+    void write(String... statements) throws InterruptedException, TimeoutException {
+        server.executeIn(name, statements);
+        replicator.awaitFresh(System.nanoTime(), table -> true, Await.PATIENCE);
     }
 
     /** Views are known only to an account that may show them, or from the binlog. */

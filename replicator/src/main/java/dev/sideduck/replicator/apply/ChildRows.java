@@ -88,8 +88,11 @@ final class ChildRows {
             store.execute(delete);
             store.execute("INSERT INTO " + name + " FROM " + CHANGED);
             if (action == ForeignKey.Action.CASCADE) {
-                List<String> changed = key.columns().stream().map(part -> column(part).name()).toList();
-                table.textFacts().removeIf(fact -> changed.contains(fact.column()) && !holds(fact.kind(), "array_to_string(new, '')"));
+                List<String> changed =
+                        key.columns().stream().map(part -> column(part).name()).toList();
+                table.textFacts()
+                        .removeIf(fact ->
+                                changed.contains(fact.column()) && !holds(fact.kind(), "array_to_string(new, '')"));
             }
         }
         return rows;
@@ -165,7 +168,8 @@ final class ChildRows {
         if (text.collation().name().endsWith("_bin")) {
             return trimmed;
         } else if (onlyIgnoresCase(text.collation())
-                && table.textFacts().contains(TextFact.plainAscii(column.name())) && holds(TextFact.Kind.PLAIN_ASCII, keyPart)) {
+                && table.textFacts().contains(TextFact.plainAscii(column.name()))
+                && holds(TextFact.Kind.PLAIN_ASCII, keyPart)) {
             return value -> "lower(" + trimmed.apply(value) + ")";
         }
         throw new UndecodableException("foreign key " + key.name() + " compares text under "

@@ -1,8 +1,8 @@
 package dev.sideduck.replicator.apply;
 
-import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.StoredTable;
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.schema.Collation;
 import dev.sideduck.replicator.schema.Column;
 import dev.sideduck.replicator.schema.ColumnDefault;
@@ -60,8 +60,12 @@ final class HistoryShape {
     StoredTable create(TableName source) {
         TableName name = new TableName(source.database(), source.table() + SUFFIX);
         TableSchema schema = new TableSchema(name, LEADING, List.of(), List.of(), "InnoDB", COLLATION, "");
-        StoredTable stored =
-                new StoredTable(schema, tables.freeName(name), false, Set.of(), Set.of(TextFact.plainAscii("_operation"), TextFact.plainAscii("_position")));
+        StoredTable stored = new StoredTable(
+                schema,
+                tables.freeName(name),
+                false,
+                Set.of(),
+                Set.of(TextFact.plainAscii("_operation"), TextFact.plainAscii("_position")));
         tables.create(schema, stored);
         return stored;
     }

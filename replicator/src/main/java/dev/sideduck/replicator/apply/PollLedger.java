@@ -1,7 +1,7 @@
 package dev.sideduck.replicator.apply;
 
-import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.StoredTable;
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.schema.Column;

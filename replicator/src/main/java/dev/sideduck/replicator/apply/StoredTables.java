@@ -1,8 +1,8 @@
 package dev.sideduck.replicator.apply;
 
-import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.StoredTable;
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.schema.Column;
 import dev.sideduck.replicator.schema.ColumnType;
@@ -50,7 +50,8 @@ final class StoredTables {
                 schema.columns().stream()
                         .filter(column -> column.type() instanceof ColumnType.Text
                                 || column.type() instanceof ColumnType.Labelled)
-                        .flatMap(column -> TextFact.all(column.name())).collect(Collectors.toUnmodifiableSet()));
+                        .flatMap(column -> TextFact.all(column.name()))
+                        .collect(Collectors.toUnmodifiableSet()));
     }
 
     private static boolean isDate(ColumnType type) {

@@ -1,8 +1,8 @@
 package dev.sideduck.replicator.apply;
 
-import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.StoredTable;
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.ddl.SchemaChange;
@@ -82,10 +82,12 @@ final class TableAlteration {
                 && !source.definition().type().equals(column.definition().type())) {
             throw new UndecodableException("column " + column.name() + " holds impossible dates and changed its type");
         }
-        boolean wasText = source.codec().duckType().equals("VARCHAR") || source.codec().duckType().equals("JSON");
-        textFacts.removeIf(fact -> fact.column().equals(column.name()) && (wasText
-            ? !old.textFacts().contains(new TextFact(source.name(), fact.kind()))
-            : fact.kind() != TextFact.Kind.PLAIN_ASCII));
+        boolean wasText = source.codec().duckType().equals("VARCHAR")
+                || source.codec().duckType().equals("JSON");
+        textFacts.removeIf(fact -> fact.column().equals(column.name())
+                && (wasText
+                        ? !old.textFacts().contains(new TextFact(source.name(), fact.kind()))
+                        : fact.kind() != TextFact.Kind.PLAIN_ASCII));
         String value = "t." + source.sqlName();
         if (origin instanceof SchemaChange.Shifted shifted) {
             return new Step(

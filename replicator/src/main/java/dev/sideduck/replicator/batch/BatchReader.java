@@ -1,13 +1,12 @@
 package dev.sideduck.replicator.batch;
 
-import org.jspecify.annotations.Nullable;
-import java.util.function.BooleanSupplier;
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.bytes.ByteSink;
 import dev.sideduck.replicator.types.ColumnBuffer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -15,20 +14,21 @@ import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
 
-/** Presents a batch as an Arrow stream, again each time that it is refilled. The columns already have Arrow's layout, so each is one copy off the heap. */
+/** Presents batches as an Arrow stream. The columns already have Arrow's layout, so each is one copy off the heap. */
 public final class BatchReader extends ArrowReader {
-    private final RowBatch batch;
-    private final BooleanSupplier refill;
-private boolean delivered;
- private boolean ended;
- private volatile @Nullable Throwable failure;
+    private final Supplier<@Nullable RowBatch> further;
+    private RowBatch batch;
+    private boolean delivered;
+    private boolean ended;
+    private volatile @Nullable Throwable failure;
 
-    /** {@code refill} puts the next rows in the batch, and says whether there are any. DuckDB's threads take turns to call it. */
-    public BatchReader(BufferAllocator allocator, RowBatch batch, BooleanSupplier refill) {
+    /** DuckDB's threads take turns to ask for {@code further} batches, until null. One batch may come again with other rows. */
+    public BatchReader(BufferAllocator allocator, RowBatch first, Supplier<@Nullable RowBatch> further) {
         super(allocator);
-        this.batch = batch;
-        this.refill = refill;
+        this.batch = first;
+        this.further = further;
     }
 
     /** Throws what ended the stream early. On its way through DuckDB it would have lost its type. */
@@ -42,7 +42,9 @@ private boolean delivered;
 
     private boolean advance() {
         try {
-            return !delivered || refill.getAsBoolean();
+            RowBatch next = delivered ? further.get() : batch;
+            batch = next == null ? batch : next;
+            return next != null;
         } catch (RuntimeException | Error e) {
             failure = e;
             return false;
@@ -53,7 +55,7 @@ private boolean delivered;
     public synchronized boolean loadNextBatch() throws IOException {
         prepareLoadNextBatch();
         ended = ended || !advance();
- if (ended) {
+        if (ended) {
             return false;
         }
         delivered = true;

@@ -1,7 +1,7 @@
 package dev.sideduck.replicator.batch;
 
-import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.DuckSql;
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.bytes.ByteSink;
 import dev.sideduck.replicator.schema.Column;
 import dev.sideduck.replicator.types.Codec;

@@ -17,7 +17,7 @@ public final class RowBatch {
     /** DuckDB writes a batch of this many rows straight to the file, past its log and without copying it again. */
     public static final int ROW_GROUP = 122_880;
 
-private final List<LayoutColumn> columns;
+    private final List<LayoutColumn> columns;
     private final ColumnBuffer[] buffers;
     private final List<Field> fields = new ArrayList<>();
     private int rows;
@@ -55,7 +55,7 @@ private final List<LayoutColumn> columns;
         return rows == ROW_GROUP || bytes() >= mostBytes;
     }
 
-public long bytes() {
+    public long bytes() {
         long bytes = 0;
         for (ColumnBuffer buffer : buffers) {
             bytes += buffer.size() + buffer.offsets().size();
@@ -90,11 +90,12 @@ public long bytes() {
     public void checkText(Set<TextFact> textFacts) {
         for (int i = 0; i < columns.size(); i++) {
             String name = columns.get(i).name();
- if (fields.get(i).getType() instanceof ArrowType.Utf8 && !TextScan.check(buffers[i], name, textFacts) && !TextScan.isUtf8(buffers[i])) {
-                    throw new UndecodableException(
-                            "column " + name
-                                    + " holds text that is not valid Unicode; correct the value, or list the column under exclude_columns");
-                
+            if (fields.get(i).getType() instanceof ArrowType.Utf8
+                    && !TextScan.check(buffers[i], name, textFacts)
+                    && !TextScan.isUtf8(buffers[i])) {
+                throw new UndecodableException(
+                        "column " + name
+                                + " holds text that is not valid Unicode; correct the value, or list the column under exclude_columns");
             }
         }
     }

@@ -1,9 +1,5 @@
 package dev.sideduck.replicator.batch;
 
-import org.duckdb.user.DuckDBUserArray;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.HexFormat;
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.types.ColumnBuffer;
 import java.math.BigDecimal;
@@ -13,8 +9,11 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
+import java.util.HexFormat;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.arrow.vector.types.pojo.ArrowType;
-import org.apache.arrow.vector.types.pojo.Field;
+import org.duckdb.user.DuckDBUserArray;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RowParameters {
     private static final int MOST_CELLS = 2000;
-private static final int MOST_BYTES = 64 << 10;
+    private static final int MOST_BYTES = 64 << 10;
     private static final LocalDateTime EPOCH = LocalDateTime.ofEpochSecond(0, 0, ZoneOffset.UTC);
 
     private final RowBatch batch;
@@ -34,7 +33,8 @@ private static final int MOST_BYTES = 64 << 10;
 
     /** Whether this is the quicker way for the batch. */
     public boolean suit() {
-        return (long) batch.rows() * batch.fields().size() <= MOST_CELLS && batch.bytes() <= MOST_BYTES
+        return (long) batch.rows() * batch.fields().size() <= MOST_CELLS
+                && batch.bytes() <= MOST_BYTES
                 && batch.fields().stream().noneMatch(field -> field.getType() instanceof ArrowType.List);
     }
 
@@ -50,7 +50,8 @@ private static final int MOST_BYTES = 64 << 10;
     /** The expression for one column's values in their stored type. */
     public String stored(int index) {
         String text = batch.rows() == 1 ? "($" + (index + 1) + "::VARCHAR)" : "b.c" + index;
-        String value = batch.fields().get(index).getType() instanceof ArrowType.Binary ? "from_hex(" + text + ")" : text;
+        String value =
+                batch.fields().get(index).getType() instanceof ArrowType.Binary ? "from_hex(" + text + ")" : text;
         return "CAST(" + batch.codec(index).toStored(value) + " AS "
                 + batch.codec(index).duckType() + ")";
     }
@@ -60,14 +61,17 @@ private static final int MOST_BYTES = 64 << 10;
         for (int i = 0; i < values.length; i++) {
             ColumnBuffer column = batch.column(i);
             @Nullable Object[] texts = new Object[batch.rows()];
- for (int row = 0; row < texts.length; row++) { texts[row] = column.isNull(row) ? null : text(batch.fields().get(i).getType(), column.value(row)); }
- values[i] = texts.length == 1 ? texts[0] : new DuckDBUserArray("VARCHAR", texts);
- }
+            for (int row = 0; row < texts.length; row++) {
+                texts[row] =
+                        column.isNull(row) ? null : text(batch.fields().get(i).getType(), column.value(row));
+            }
+            values[i] = texts.length == 1 ? texts[0] : new DuckDBUserArray("VARCHAR", texts);
+        }
         return values;
     }
 
     /** Text that DuckDB casts to the very value; hexadecimal for a binary one. */
-private static String text(ArrowType type, ByteReader in) {
+    private static String text(ArrowType type, ByteReader in) {
         int length = in.remaining();
         if (type instanceof ArrowType.Int integer) {
             return integer.getIsSigned()

@@ -1,7 +1,6 @@
 package dev.sideduck.replicator.batch;
 
 import dev.sideduck.replicator.TextFact;
-import java.util.Set;
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.bytes.ByteSink;
 import java.nio.ByteBuffer;
@@ -9,6 +8,7 @@ import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
 import java.nio.charset.StandardCharsets;
+import java.util.Set;
 
 /** Looks at all the text of a column at once. */
 final class TextScan {
@@ -20,7 +20,9 @@ final class TextScan {
     static boolean check(ByteSink text, String column, Set<TextFact> facts) {
         ByteReader in = new ByteReader(text.array(), 0, text.size());
         // A byte outside the range sets its top bit in one of the three terms.
-        long outside = 0; long upper = 0; long lower = 0;
+        long outside = 0;
+        long upper = 0;
+        long lower = 0;
         while (in.remaining() > 0) {
             long word = in.remaining() >= Long.BYTES ? in.i64() : in.u8() * EACH_BYTE;
             outside |= word | (word - ' ' * EACH_BYTE) | (word + EACH_BYTE);

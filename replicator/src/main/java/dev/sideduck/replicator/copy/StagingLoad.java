@@ -1,7 +1,7 @@
 package dev.sideduck.replicator.copy;
 
-import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.ReplicationListener;
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.rows.TableStatements;
@@ -10,16 +10,17 @@ import dev.sideduck.replicator.store.CopyProgress;
 import dev.sideduck.replicator.store.StoreConnection;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Queue;
 import java.util.Set;
 
 /** Moves scanned rows into a staging table, a batch at a time. */
 final class StagingLoad {
-    
+
     private static final int ROWS_PER_COMMIT = 4 * RowBatch.ROW_GROUP;
     private static final long BYTES_PER_COMMIT = 256L << 20;
-    
 
     // Bounds how long the source must keep one read view open.
     private static final int ROWS_PER_SELECT = 2 * ROWS_PER_COMMIT;
@@ -34,7 +35,8 @@ final class StagingLoad {
     private final StoreConnection store;
     private final ReplicationListener listener;
     private final long batchBytes;
-    private final RowBatch batch;
+    private final List<RowBatch> batches;
+    private RowBatch batch;
     private final Set<TextFact> textFacts;
     private long uncommittedRows;
     private long uncommittedBytes;
@@ -45,7 +47,8 @@ final class StagingLoad {
         this.store = store;
         this.listener = listener;
         this.batchBytes = batchBytes;
-        this.batch = new RowBatch(layout.columns());
+        this.batches = List.of(new RowBatch(layout.columns()), new RowBatch(layout.columns()));
+        this.batch = batches.get(0);
         this.textFacts = new HashSet<>(job.staging().textFacts());
     }
 
@@ -57,7 +60,7 @@ final class StagingLoad {
         int rows = 0;
         while (scan.next(batch)) {
             boolean last = ++rows == ROWS_PER_SELECT;
-            if (last || batch.isFull(batchBytes)) {
+            if (last || areFull()) {
                 insert();
                 if (last || isDue()) {
                     lane = commit(lane.advance(scan.key(), uncommittedRows, textFacts, false));
@@ -81,7 +84,7 @@ final class StagingLoad {
         long rows = 0;
         for (; more; more = scan.next(batch)) {
             rows++;
-            if (batch.isFull(batchBytes)) {
+            if (areFull()) {
                 insert();
                 if (isDue()) {
                     commit();
@@ -93,7 +96,13 @@ final class StagingLoad {
         return new Lane(0, List.of(), List.of(), rows, 0, textFacts, true);
     }
 
-    
+    // Given one batch, a thread of DuckDB's often takes it, and the calling thread then waits by spinning.
+    private boolean areFull() {
+        if (batch.isFull(batchBytes)) {
+            batch = batches.get(1);
+        }
+        return batch.isFull(batchBytes);
+    }
 
     private boolean isDue() {
         return uncommittedRows >= ROWS_PER_COMMIT || uncommittedBytes >= BYTES_PER_COMMIT;
@@ -101,13 +110,19 @@ final class StagingLoad {
 
     private void insert() {
         job.checkWanted();
-        if (batch.rows() > 0) {
-            batch.checkText(textFacts);
+        batches.forEach(filled -> filled.checkText(textFacts));
+        batch = batches.get(0);
+        if (batches.get(1).rows() == 0) {
             TableStatements.insert(store, layout, batch);
-            uncommittedRows += batch.rows();
-            uncommittedBytes += batch.bytes();
-            job.copied(batch.rows());
-            batch.clear();
+        } else {
+            Queue<RowBatch> further = new ArrayDeque<>(batches.subList(1, 2));
+            TableStatements.insert(store, layout, batch, further::poll);
+        }
+        for (RowBatch filled : batches) {
+            uncommittedRows += filled.rows();
+            uncommittedBytes += filled.bytes();
+            job.copied(filled.rows());
+            filled.clear();
         }
     }
 

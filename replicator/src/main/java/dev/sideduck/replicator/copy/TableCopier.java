@@ -1,7 +1,7 @@
 package dev.sideduck.replicator.copy;
 
-import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.ReplicationListener;
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.apply.FinishedCopy;
 import dev.sideduck.replicator.apply.Writer;
 import dev.sideduck.replicator.batch.TableLayout;

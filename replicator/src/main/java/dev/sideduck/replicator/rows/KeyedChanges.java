@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the last change to each key. */
 final class KeyedChanges implements PendingChanges {
-    private static final long PIECE_BYTES = 16L << 20;
+    private static final long SMALLEST_PIECE = 4L << 20;
+    private static final long LARGEST_PIECE = 16L << 20;
 
     private final TableLayout layout;
     private final CellFormat[] formats;
@@ -32,7 +33,8 @@ final class KeyedChanges implements PendingChanges {
     private final BitSet stored = new BitSet();
     private @Nullable Object[] rows = new Object[16];
     private int[] offsets = new int[16];
-private int nextKey;
+    private long loggedBytes;
+    private int nextKey;
 
     /** With {@code overlapsCopy} the table may already hold any of the changes, so nothing is assumed about it. */
     KeyedChanges(TableLayout layout, CellFormat[] formats, boolean overlapsCopy) {
@@ -47,6 +49,7 @@ private int nextKey;
     @Override
     public int add(RowsEvent event) {
         pairs.open(event);
+        loggedBytes += event.end() - event.start();
         RowImage before = pairs.before();
         RowImage after = pairs.after();
         if (!before.hasAll(layout.key())) {
@@ -131,7 +134,7 @@ private int nextKey;
         RowBatch piece = new RowBatch(layout.columns());
         decodeNext(piece, textFacts);
         if (nextKey < keys.size()) {
-            return TableStatements.insert(store, layout, piece, () -> decodeNext(piece, textFacts));
+            return TableStatements.insert(store, layout, piece, () -> decodeNext(piece, textFacts) ? piece : null);
         }
         TableStatements.insert(store, layout, piece);
         return piece.rows();
@@ -139,8 +142,9 @@ private int nextKey;
 
     private boolean decodeNext(RowBatch piece, Set<TextFact> textFacts) {
         LayoutColumn[] columns = layout.columns().toArray(LayoutColumn[]::new);
+        long pieceBytes = Math.max(SMALLEST_PIECE, Math.min(LARGEST_PIECE, loggedBytes / 2));
         piece.clear();
-        for (; nextKey < keys.size() && !piece.isFull(PIECE_BYTES); nextKey++) {
+        for (; nextKey < keys.size() && !piece.isFull(pieceBytes); nextKey++) {
             if (rows[nextKey] instanceof RowsEvent event) {
                 RowImage image = read(event, nextKey);
                 for (int i = 0; i < columns.length; i++) {

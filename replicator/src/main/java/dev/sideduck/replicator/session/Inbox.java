@@ -21,7 +21,7 @@ final class Inbox {
     private final Deque<Arrival> arrivals = new ArrayDeque<>();
     private long bytes;
     private long bytesAwaited = Long.MAX_VALUE;
-private boolean woken;
+    private boolean woken;
 
     Inbox(long capacity) {
         this.capacity = capacity;
@@ -39,7 +39,7 @@ private boolean woken;
         arrivals.add(arrival);
         bytes += arrival.bytes();
         if (bytes >= bytesAwaited) {
- bytesAwaited = Long.MAX_VALUE;
+            bytesAwaited = Long.MAX_VALUE;
             notifyAll();
         }
     }

@@ -134,7 +134,7 @@ public final class Session {
                 new Committer(store, workspace, applier, publisher, connections.identity(), listener, latencies);
         Inbox inbox = new Inbox(batchBytes / 2);
         WriterLoop writer = new WriterLoop(inbox, applier, batch, committer, publisher.demand(), batchBytes);
-publisher.demand().onArrival(inbox::wake);
+        publisher.demand().onArrival(inbox::wake);
         crew.onEnd(writer::stop);
 
         batch.run(() -> {
@@ -169,7 +169,7 @@ publisher.demand().onArrival(inbox::wake);
                 selection,
                 charsets,
                 listener,
-                config.bufferBytes() / 4);
+                config.bufferBytes() / 2);
         copier = newCopier;
         publisher.onWork(newCopier::wake);
         SourceSurvey survey = new SourceSurvey(status, selection, config, writer);

@@ -1,6 +1,5 @@
 package dev.sideduck.replicator.session;
 
-import dev.sideduck.replicator.view.Demand;
 import dev.sideduck.replicator.apply.Applier;
 import dev.sideduck.replicator.apply.CopyLedger;
 import dev.sideduck.replicator.apply.Writer;
@@ -8,6 +7,7 @@ import dev.sideduck.replicator.binlog.Change;
 import dev.sideduck.replicator.binlog.Transaction;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.position.Position;
+import dev.sideduck.replicator.view.Demand;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -30,8 +30,8 @@ final class WriterLoop implements Writer {
     private final Batch batch;
     private final Committer committer;
     private final Demand demand;
- private final long batchBytes;
- private final Pace pace = new Pace(System.nanoTime());
+    private final long batchBytes;
+    private final Pace pace = new Pace(System.nanoTime());
     private final Queue<Task<?>> tasks = new ConcurrentLinkedQueue<>();
     private volatile boolean stopping;
     private @Nullable Position position;
@@ -70,7 +70,7 @@ final class WriterLoop implements Writer {
         this.applier = applier;
         this.batch = batch;
         this.committer = committer;
-this.demand = demand;
+        this.demand = demand;
         this.batchBytes = batchBytes;
     }
 
@@ -97,7 +97,9 @@ this.demand = demand;
             }
             long now = System.nanoTime();
             if (insideTransaction) {
-                if (arrival == null) { inbox.await(LONGEST_BATCH_NANOS); }
+                if (arrival == null) {
+                    inbox.await(LONGEST_BATCH_NANOS);
+                }
             } else if (bytes >= batchBytes || (bytes > 0 && now - batchStarted >= LONGEST_BATCH_NANOS)) {
                 commit();
                 runDueTasks();
@@ -154,7 +156,7 @@ this.demand = demand;
 
     private void commit() {
         long start = System.nanoTime();
-        
+
         batch.flush();
         committer.commit(position);
         batch.clear();

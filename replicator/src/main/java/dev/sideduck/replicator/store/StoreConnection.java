@@ -1,6 +1,5 @@
 package dev.sideduck.replicator.store;
 
-import java.util.function.BooleanSupplier;
 import dev.sideduck.replicator.batch.BatchReader;
 import dev.sideduck.replicator.batch.RowBatch;
 import java.sql.PreparedStatement;
@@ -13,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.BufferAllocator;
@@ -139,16 +139,20 @@ public final class StoreConnection implements AutoCloseable {
     }
 
     /** Runs a statement that reads the batch, once, as the relation {@code b}. */
-    public long execute(String sql, RowBatch batch) { return execute(sql, batch, () -> false); }
+    public long execute(String sql, RowBatch batch) {
+        return execute(sql, batch, () -> null);
+    }
 
-/** The same for more rows than fit in one batch; see {@link BatchReader}. */
-public long execute(String sql, RowBatch batch, BooleanSupplier refill) {
-BatchReader reader = new BatchReader(allocator, batch, refill);
+    /** The same for more rows than fit in one batch; see {@link BatchReader}. */
+    public long execute(String sql, RowBatch first, Supplier<@Nullable RowBatch> further) {
+        BatchReader reader = new BatchReader(allocator, first, further);
         try (ArrowArrayStream stream = ArrowArrayStream.allocateNew(allocator)) {
             Data.exportArrayStream(allocator, reader, stream);
             try {
                 jdbc().registerArrowStream("b", stream);
-                long changed = execute(sql); reader.rethrow(); return changed;
+                long changed = execute(sql);
+                reader.rethrow();
+                return changed;
             } finally {
                 if (stream.snapshot().release != 0) {
                     stream.release();

@@ -1,7 +1,7 @@
 package dev.sideduck.replicator.verify;
 
-import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.DuckSql;
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.apply.Watch;
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.TableLayout;
@@ -152,7 +152,8 @@ final class Reconciliation {
                 "DELETE FROM " + layout.sqlName() + " t USING " + DIFFERING + " s WHERE " + digest.matches());
         long inserted = store.execute("INSERT INTO " + layout.sqlName() + " SELECT t.* FROM " + right);
         Set<TextFact> lostFacts = textFacts.stream()
-                .filter(fact -> store.count(right + " WHERE " + fact.kind().isBrokenBy("t." + DuckSql.identifier(fact.column())))
+                .filter(fact -> store.count(
+                                right + " WHERE " + fact.kind().isBrokenBy("t." + DuckSql.identifier(fact.column())))
                         > 0)
                 .collect(Collectors.toSet());
         return new Watch.Edit(inserted - deleted, lostFacts);

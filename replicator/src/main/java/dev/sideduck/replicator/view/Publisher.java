@@ -40,7 +40,7 @@ public final class Publisher {
     private final Deque<Probe> probes = new ArrayDeque<>();
     private final Queue<Waiter> waiters = new ConcurrentLinkedQueue<>();
     private final Demand demand = new Demand(() -> !waiters.isEmpty());
-private final Object probeWanted = new Object();
+    private final Object probeWanted = new Object();
     private volatile CommitView latest;
     private volatile boolean connected;
     private volatile Runnable onWork = () -> {};
@@ -85,9 +85,11 @@ private final Object probeWanted = new Object();
         });
     }
 
-    public Demand demand() { return demand; }
+    public Demand demand() {
+        return demand;
+    }
 
-public CommitView latest() {
+    public CommitView latest() {
         return latest;
     }
 
@@ -194,7 +196,8 @@ public CommitView latest() {
     /** Waits until a reader wants a later probe than the last, or the interval is over. */
     public void awaitDemand(long lastAskedNanos, Duration interval) throws InterruptedException {
         long deadline = System.nanoTime() + interval.toNanos();
-        synchronized (probeWanted) { for (long left = interval.toNanos();
+        synchronized (probeWanted) {
+            for (long left = interval.toNanos();
                     wantedNanos - lastAskedNanos <= 0 && left > 0;
                     left = deadline - System.nanoTime()) {
                 TimeUnit.NANOSECONDS.timedWait(probeWanted, left);
@@ -207,7 +210,7 @@ public CommitView latest() {
             throws InterruptedException {
         Waiter waiter = new Waiter(Moments.of(sinceNanos), tables);
         waiters.add(waiter);
-demand.announce();
+        demand.announce();
         try {
             if (!latest.contents().definitions().polled().isEmpty()) {
                 announceWork();
@@ -223,7 +226,8 @@ demand.announce();
 
     private boolean await(long sinceNanos, Predicate<CommitView> test, Duration timeout) throws InterruptedException {
         long deadline = System.nanoTime() + timeout.toNanos();
-        synchronized (probeWanted) { if (sinceNanos - wantedNanos > 0) {
+        synchronized (probeWanted) {
+            if (sinceNanos - wantedNanos > 0) {
                 wantedNanos = sinceNanos;
                 probeWanted.notifyAll();
             }

@@ -22,6 +22,10 @@ final class BothPaths {
 
     private static final int TRICKLED = 14;
 
+    /** Enough rows for a batch to go as Arrow. */
+    private static final String FILLER =
+            IntStream.range(2, 700).mapToObj(row -> "(" + -row + ")").collect(Collectors.joining(", "));
+
     private BothPaths() {}
 
     static void assertExact(List<Sample> samples) {
@@ -44,6 +48,7 @@ final class BothPaths {
             before.add("CREATE TABLE " + keyless + " (id INT, v " + sample.type() + " NULL)");
             before.add("INSERT INTO " + keyless + " SELECT a.id, a.v FROM " + keyed
                     + " a, (SELECT 1 UNION SELECT 2) twice");
+            before.add("INSERT INTO " + keyed + " (id) VALUES " + FILLER);
             after.add("INSERT INTO " + keyed + " (id, v) SELECT id + 100000, v FROM " + keyed);
             after.add("INSERT INTO " + keyed + " (id) SELECT id + 200000 FROM " + keyed + " WHERE id < 50000");
             after.add("UPDATE " + keyed + " a JOIN " + keyed + " b ON a.id = b.id + 200000 SET a.v = b.v, a.tail = 8");
@@ -56,7 +61,11 @@ final class BothPaths {
             sidecar.assertEqual();
             server.executeIn(database, after.toArray(String[]::new));
             sidecar.assertEqual();
-            // Batches of a few rows take another way into DuckDB than large ones.
+            // A few rows, and a single one, each take another way into DuckDB than many.
+            for (int i = 0; i < samples.size(); i++) {
+                server.executeIn(
+                        database, session, "UPDATE keyed" + i + " SET tail = 10 WHERE id BETWEEN 99999 AND 100300");
+            }
             for (int id = -1;
                     id
                             < Math.min(

@@ -1,10 +1,10 @@
 package dev.sideduck.replicator.verify;
 
-import dev.sideduck.replicator.TextFact;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sideduck.replicator.ReplicaView;
 import dev.sideduck.replicator.TableRule;
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.verify.Verification.State;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.FaultProxy;
@@ -40,7 +40,8 @@ class VerifierTest {
             assertThat(view.version(it.name("t"))).isNotEqualTo(version);
             assertThat(Objects.requireNonNull(view.catalog().tables().get(it.name("t")))
                             .textFacts())
-                    .extracting(TextFact::column).containsOnly("b");
+                    .extracting(TextFact::column)
+                    .containsOnly("b");
             assertThat(it.sidecar.query(untouched)).isEqualTo(place);
             assertThat(it.verifier().totals().rowsRepaired()).isEqualTo(3);
             it.sidecar.assertEqual();

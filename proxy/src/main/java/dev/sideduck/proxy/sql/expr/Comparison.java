@@ -228,7 +228,9 @@ public final class Comparison {
             Expr text = value.kind() == Kind.TEXT ? value : common.convert(value);
             return ordered
                     ? Keys.textOrder(text, collator, common.ascii())
-                    : byUpperCase ? Keys.upperCaseEquality(text, collator) : Keys.textEquality(text, collator, common.ascii());
+                    : byUpperCase
+                            ? Keys.upperCaseEquality(text, collator)
+                            : Keys.textEquality(text, collator, common.ascii());
         };
     }
 

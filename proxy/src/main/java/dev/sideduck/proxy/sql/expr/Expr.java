@@ -34,7 +34,8 @@ public record Expr(
         @Nullable Expr number,
         @Nullable Stored stored,
         @Nullable String shown,
-        Set<Quirk> quirks, Letters letters) {
+        Set<Quirk> quirks,
+        Letters letters) {
     public static final Expr NULL = new Expr(
             "NULL",
             Kind.NULL,
@@ -46,7 +47,8 @@ public record Expr(
             null,
             null,
             null,
-            Set.of(), Letters.ANY);
+            Set.of(),
+            Letters.ANY);
 
     /** A value in its stored form, and how to get from that form to the expression's kind. */
     public record Stored(String sql, UnaryOperator<String> reader) {}
@@ -69,14 +71,16 @@ public record Expr(
                 null,
                 null,
                 null,
-                Set.of(), Letters.ANY);
+                Set.of(),
+                Letters.ANY);
     }
 
     /** Another value of the same type and collation, and as surely ASCII. */
     public Expr withSql(String newSql) {
         return kind == Kind.NULL
                 ? this
-                : new Expr(newSql, kind, type, nullable, null, coercibility, ascii, null, null, null, quirks, Letters.ANY);
+                : new Expr(
+                        newSql, kind, type, nullable, null, coercibility, ascii, null, null, null, quirks, Letters.ANY);
     }
 
     /** The same value under another type of the same kind. */
@@ -92,11 +96,13 @@ public record Expr(
                 number,
                 newType.equals(type) ? stored : null,
                 null,
-                quirks, letters);
+                quirks,
+                letters);
     }
 
     public Expr withNullable(boolean newNullable) {
-        return new Expr(sql, kind, type, newNullable, constant, coercibility, ascii, number, stored, shown, quirks, letters);
+        return new Expr(
+                sql, kind, type, newNullable, constant, coercibility, ascii, number, stored, shown, quirks, letters);
     }
 
     public Expr withConstant(@Nullable Value value) {
@@ -104,19 +110,22 @@ public record Expr(
     }
 
     public Expr withText(Coercibility newCoercibility, boolean newAscii) {
-        return new Expr(sql, kind, type, nullable, constant, newCoercibility, newAscii, number, stored, shown, quirks, letters);
+        return new Expr(
+                sql, kind, type, nullable, constant, newCoercibility, newAscii, number, stored, shown, quirks, letters);
     }
 
     public Expr withLetters(Letters known) {
         return new Expr(sql, kind, type, nullable, constant, coercibility, ascii, number, stored, shown, quirks, known);
     }
 
-public Expr withNumber(@Nullable Expr newNumber) {
-        return new Expr(sql, kind, type, nullable, constant, coercibility, ascii, newNumber, stored, null, quirks, letters);
+    public Expr withNumber(@Nullable Expr newNumber) {
+        return new Expr(
+                sql, kind, type, nullable, constant, coercibility, ascii, newNumber, stored, null, quirks, letters);
     }
 
     public Expr withShown(@Nullable String text) {
-        return new Expr(sql, kind, type, nullable, constant, coercibility, ascii, number, stored, text, quirks, letters);
+        return new Expr(
+                sql, kind, type, nullable, constant, coercibility, ascii, number, stored, text, quirks, letters);
     }
 
     public boolean has(Quirk quirk) {
@@ -135,7 +144,8 @@ public Expr withNumber(@Nullable Expr newNumber) {
         Set<Quirk> all = newQuirks.collect(Collectors.toUnmodifiableSet());
         return kind == Kind.NULL
                 ? this
-                : new Expr(sql, kind, type, nullable, constant, coercibility, ascii, number, stored, shown, all, letters);
+                : new Expr(
+                        sql, kind, type, nullable, constant, coercibility, ascii, number, stored, shown, all, letters);
     }
 
     /** The value as it is once MySQL has stored it in a column of its type. */
@@ -146,7 +156,18 @@ public Expr withNumber(@Nullable Expr newNumber) {
     Expr storedAs(String storedSql, UnaryOperator<String> reader) {
         Stored form = new Stored(storedSql, reader);
         return new Expr(
-                reader.apply(storedSql), kind, type, nullable, null, coercibility, ascii, null, form, null, quirks, Letters.ANY);
+                reader.apply(storedSql),
+                kind,
+                type,
+                nullable,
+                null,
+                coercibility,
+                ascii,
+                null,
+                form,
+                null,
+                quirks,
+                Letters.ANY);
     }
 
     /** The value with every digit that MySQL holds of it. */

@@ -48,7 +48,7 @@ public final class Keys {
                 : general;
     }
 
-/** For ORDER BY, which sorts an ENUM or a SET by position. */
+    /** For ORDER BY, which sorts an ENUM or a SET by position. */
     public static String order(Expr value) {
         return value.type() instanceof ColumnType.Labelled ? Numbers.position(value) : valueOrder(value);
     }

@@ -1,6 +1,5 @@
 package dev.sideduck.proxy.sql.function;
 
-import dev.sideduck.proxy.sql.expr.Letters;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BIGINT;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BOOLEAN;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
@@ -11,6 +10,7 @@ import dev.sideduck.proxy.sql.collation.LikePattern;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.expr.Keys;
+import dev.sideduck.proxy.sql.expr.Letters;
 import dev.sideduck.proxy.sql.expr.Literals;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Strings;
@@ -88,7 +88,8 @@ final class PatternOperators {
         return Sql.infix(
                 fold ? letters.fold(subject) : subject.sql(),
                 "LIKE",
-                DuckSql.string(!fold ? pattern : letters == Letters.UPPER ? upper : lower) + (pattern.contains("\\") ? " ESCAPE '\\'" : ""));
+                DuckSql.string(!fold ? pattern : letters == Letters.UPPER ? upper : lower)
+                        + (pattern.contains("\\") ? " ESCAPE '\\'" : ""));
     }
 
     private static int escape(Call call) {

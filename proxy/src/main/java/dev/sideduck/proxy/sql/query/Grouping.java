@@ -1,11 +1,11 @@
 package dev.sideduck.proxy.sql.query;
 
-import dev.sideduck.proxy.sql.expr.Kind;
-import dev.sideduck.proxy.sql.expr.Keys;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.Keys;
+import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.parse.Node;
@@ -59,7 +59,8 @@ final class Grouping {
         return value.constant() != null
                 ? value
                 : value.carriedBy(input(value.carrier()))
-                        .withShown(value.shown() == null ? null : input(value.shown())).withLetters(value.letters());
+                        .withShown(value.shown() == null ? null : input(value.shown()))
+                        .withLetters(value.letters());
     }
 
     private String input(String sql) {

@@ -1,7 +1,5 @@
 package dev.sideduck.proxy.sql.query;
 
-import dev.sideduck.proxy.sql.expr.Letters;
-import dev.sideduck.replicator.TextFact;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.OutputColumn.Origin;
@@ -9,12 +7,14 @@ import dev.sideduck.proxy.sql.Relation;
 import dev.sideduck.proxy.sql.Relations;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.Letters;
 import dev.sideduck.proxy.sql.expr.StoredForms;
 import dev.sideduck.proxy.sql.function.Volatiles;
 import dev.sideduck.proxy.sql.parse.From;
 import dev.sideduck.proxy.sql.query.Tables.Source;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.StoredTable;
+import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.schema.Column;
 import dev.sideduck.replicator.schema.ColumnDefault;
 import dev.sideduck.replicator.schema.Index;
@@ -129,7 +129,8 @@ final class TableBinder {
                     column.nullable(),
                     table.datesAsText().contains(name),
                     settings.timeZone());
-            value = value.withText(value.coercibility(), table.textFacts().contains(TextFact.plainAscii(name))).withLetters(Letters.of(table, name));
+            value = value.withText(value.coercibility(), table.textFacts().contains(TextFact.plainAscii(name)))
+                    .withLetters(Letters.of(table, name));
             Field field = new Field(name, value, new Origin(schema.name(), writtenAlias, name));
             columns.add(Tables.Column.of(source, field, columns.size(), column.invisible()));
         }

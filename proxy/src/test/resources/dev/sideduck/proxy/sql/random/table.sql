@@ -6,7 +6,8 @@ CREATE TABLE t (
   id INT PRIMARY KEY, ti TINYINT, i INT, u INT UNSIGNED, big BIGINT, price DECIMAL(10,2), rate DECIMAL(9,6), f FLOAT, db DOUBLE,
   plain VARCHAR(20), word VARCHAR(20), general VARCHAR(20) COLLATE utf8mb4_general_ci, exact VARCHAR(20) COLLATE utf8mb4_bin,
   latin VARCHAR(20) CHARACTER SET latin1, digits VARCHAR(12), bytes VARBINARY(40), size ENUM('small','Large','médium'), flags SET('z','a','M'),
-  d DATE, due DATE, dt DATETIME, dt6 DATETIME(6), ts TIMESTAMP(3) NULL, tm TIME, tm3 TIME(3), written VARCHAR(30), doc JSON
+  d DATE, due DATE, dt DATETIME, dt6 DATETIME(6), ts TIMESTAMP(3) NULL, tm TIME, tm3 TIME(3), written VARCHAR(30), doc JSON,
+  loud VARCHAR(20), quiet VARCHAR(20) COLLATE utf8mb4_general_ci
 ) DEFAULT CHARSET=utf8mb4;
 INSERT INTO t (id, ti, i, u, big, price, rate, f, db, plain, word, digits, size, flags, d, due, dt, dt6, ts, tm, tm3, written, doc) VALUES
   (1, 1, 1, 1, 1, 1.00, 0.5, 1.5, 1.5, 'apple', 'apple', '1', 'small', 'z', '2024-02-29', '2024-03-31', '2024-02-29 12:34:56',
@@ -24,4 +25,4 @@ INSERT INTO t (id, ti, i, u, big, price, rate, f, db, plain, word, digits, size,
   (8, 3, 12, 3, 1000, 999.95, 1, 3, 1e15, ' 10%', 'ÉCOLE', '', 'médium', 'a,M', '2025-01-01', '2025-01-01', '2024-12-30 18:00:00',
     '2024-01-31 06:00:00.25', '2024-12-30 18:00:00', '18:00:00', '00:00:01.5', '2024-12-30 18:00:00', '{"a": 12, "b": "APPLE", "c": false}');
 INSERT INTO t (id) VALUES (5);
-UPDATE t SET general = word, exact = word, latin = word, bytes = word;
+UPDATE t SET general = word, exact = word, latin = word, bytes = word, loud = UPPER(plain), quiet = LOWER(plain);
