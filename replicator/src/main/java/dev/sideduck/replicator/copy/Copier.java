@@ -21,11 +21,13 @@ import java.sql.SQLException;
 import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
@@ -40,6 +42,7 @@ import org.slf4j.LoggerFactory;
 /** Sees to it that every table that wants a copy gets one: it defines them, starts their jobs and cleans up after. */
 public final class Copier implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Copier.class);
+    private static final int MANY_JOBS = 10;
     private static final long MAX_BATCH_BYTES = 16L << 20;
     // Only the binlog tells of new tables by itself.
     private static final long LIST_POLLED_NANOS = TimeUnit.SECONDS.toNanos(30);
@@ -205,19 +208,27 @@ public final class Copier implements AutoCloseable {
             log.info("Copying {} {}", first, first == 1 ? "table" : "tables");
         }
         CascadeGraph cascades = new CascadeGraph(definitions.tables().values());
+        List<CopyJob> small = new ArrayList<>();
         for (CopyJob job : jobs) {
-            running.put(job.id(), job);
-            var unused = tableCopier
-                    .copy(
-                            job,
-                            job.isExact() ? cascades.withAncestors(job.table()) : Set.of(),
-                            inherited.contains(job.id()))
-                    .whenComplete((published, failure) -> {
-                        job.fail(failure);
-                        ended.add(job);
-                        wake();
-                    });
+            if (jobs.size() >= MANY_JOBS && TableCopier.seemsSmall(job) && !inherited.contains(job.id())) {
+                small.add(job);
+            } else {
+                Set<TableName> sources = job.isExact() ? cascades.withAncestors(job.table()) : Set.of();
+                follow(job, tableCopier.copy(job, sources, inherited.contains(job.id())));
+            }
         }
+        Iterator<CompletableFuture<Boolean>> results =
+                tableCopier.copySmall(small).iterator();
+        small.forEach(job -> follow(job, results.next()));
+    }
+
+    private void follow(CopyJob job, CompletableFuture<Boolean> result) {
+        running.put(job.id(), job);
+        var unused = result.whenComplete((published, failure) -> {
+            job.fail(failure);
+            ended.add(job);
+            wake();
+        });
     }
 
     private void collectEnded() throws InterruptedException, ExecutionException {

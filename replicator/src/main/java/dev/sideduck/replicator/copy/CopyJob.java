@@ -60,6 +60,10 @@ public final class CopyJob {
         copiedRows.addAndGet(rows);
     }
 
+    void forgetCopied() {
+        copiedRows.set(0);
+    }
+
     void abandon() {
         abandoned = true;
     }

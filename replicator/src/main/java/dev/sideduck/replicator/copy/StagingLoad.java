@@ -77,8 +77,15 @@ final class StagingLoad {
     /** Reads all rows that pass a WHERE clause, or an empty one, with one SELECT, which cannot be resumed. */
     Lane readAll(PacketChannel channel, String filter, Started started)
             throws IOException, SQLException, InterruptedException {
+        Lane all = readLeavingOpen(channel, filter, started);
+        store.commit();
+        return all;
+    }
 
-        TableScan scan = new TableScan(channel, layout, filter);
+    /** As {@link #readAll}, but the last commit is the caller's to make. */
+    Lane readLeavingOpen(PacketChannel channel, String tail, Started started)
+            throws IOException, SQLException, InterruptedException {
+        TableScan scan = new TableScan(channel, layout, tail);
         boolean more = scan.next(batch);
         started.run();
         long rows = 0;
@@ -92,7 +99,7 @@ final class StagingLoad {
             }
         }
         insert();
-        commit();
+        report();
         return new Lane(0, List.of(), List.of(), rows, 0, textFacts, true);
     }
 
@@ -112,11 +119,10 @@ final class StagingLoad {
         job.checkWanted();
         batches.forEach(filled -> filled.checkText(textFacts));
         batch = batches.get(0);
-        if (batches.get(1).rows() == 0) {
-            TableStatements.insert(store, layout, batch);
-        } else {
-            Queue<RowBatch> further = new ArrayDeque<>(batches.subList(1, 2));
-            TableStatements.insert(store, layout, batch, further::poll);
+        Queue<RowBatch> waiting = new ArrayDeque<>(batches);
+        waiting.removeIf(filled -> filled.rows() == 0);
+        if (!waiting.isEmpty()) {
+            TableStatements.insert(store, layout, waiting.remove(), waiting::poll);
         }
         for (RowBatch filled : batches) {
             uncommittedRows += filled.rows();
@@ -137,6 +143,10 @@ final class StagingLoad {
 
     private void commit() {
         store.commit();
+        report();
+    }
+
+    private void report() {
         listener.rowsApplied(ReplicationListener.Operation.COPY, uncommittedRows);
         uncommittedRows = 0;
         uncommittedBytes = 0;

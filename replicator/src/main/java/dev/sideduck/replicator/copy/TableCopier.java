@@ -15,8 +15,11 @@ import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.types.UndecodableException;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -24,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Fills one staging table and hands it to the writer. */
 final class TableCopier {
+    private static final int SMALL_ROWS = 2000;
+    private static final int SMALL_TABLES_PER_COMMIT = 100;
+
     private record Ready(Writer writer, FinishedCopy copy, FileOffset end) {
         CompletableFuture<Boolean> publish() {
             return writer.submit(end, (ledger, position) -> ledger.publish(copy));
@@ -45,6 +51,46 @@ final class TableCopier {
         this.charsets = charsets;
         this.listener = listener;
         this.batchBytes = batchBytes;
+    }
+
+    /** Whether a job that has not begun is one for {@link #copySmall}. The source's estimate may be far off. */
+    static boolean seemsSmall(CopyJob job) {
+        return !job.isExact() && job.estimatedRows() < SMALL_ROWS;
+    }
+
+    /**
+     * Copies many tables in each transaction, since a commit costs more than a small table. Those that fail or turn out
+     * large are then copied on their own. Returns a future for each job, as {@link #copy} does.
+     */
+    List<CompletableFuture<Boolean>> copySmall(List<CopyJob> jobs) {
+        List<CompletableFuture<Boolean>> results = new ArrayList<>();
+        for (int from = 0; from < jobs.size(); from += SMALL_TABLES_PER_COMMIT) {
+            List<CopyJob> group = jobs.subList(from, Math.min(jobs.size(), from + SMALL_TABLES_PER_COMMIT));
+            CompletableFuture<Map<CopyJob, Ready>> copied =
+                    workers.submit(desk -> readSmall(group, desk)).exceptionally(failure -> Map.of());
+            for (CopyJob job : group) {
+                results.add(copied.thenCompose(done -> {
+                    Ready ready = done.get(job);
+                    return ready != null ? ready.publish() : copy(job, Set.of(), true);
+                }));
+            }
+        }
+        return results;
+    }
+
+    private Map<CopyJob, Ready> readSmall(List<CopyJob> group, Desk desk)
+            throws SQLException, IOException, InterruptedException {
+        Map<CopyJob, Lane> whole = new HashMap<>();
+        for (CopyJob job : group) {
+            Lane read = load(job, desk).readLeavingOpen(desk.channel(), " LIMIT " + 2 * SMALL_ROWS, () -> {});
+            if (read.rows() < 2 * SMALL_ROWS) {
+                whole.put(job, read);
+            }
+        }
+        FileOffset end = desk.source().end();
+        Map<CopyJob, Ready> done = new HashMap<>();
+        whole.forEach((job, read) -> done.put(job, ready(job, List.of(read), end, null)));
+        return done;
     }
 
     /**
@@ -85,6 +131,7 @@ final class TableCopier {
         job.checkWanted();
         TableLayout layout = layout(job);
         if (mayHaveBegun) {
+            job.forgetCopied();
             List<Lane> begun = CopyProgress.latest(desk.store(), job.id(), Lane.class);
             begun.forEach(lane -> job.copied(lane.rows()));
             if (!begun.isEmpty()) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class TableStatements {
     private TableStatements() {}
 
-    public static void insert(StoreConnection store, TableLayout layout, RowBatch rows) {
+    static void insert(StoreConnection store, TableLayout layout, RowBatch rows) {
         if (rows.rows() == 0) {
             return;
         }

@@ -9,7 +9,9 @@ import dev.sideduck.replicator.store.Checkpoint;
 import dev.sideduck.replicator.store.DefinitionRows;
 import dev.sideduck.replicator.store.Metadata;
 import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.store.WalFolding;
 import dev.sideduck.replicator.view.Publisher;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,8 @@ final class Committer {
     private static final long SAVE_POSITION_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final long SAVE_IDLE_NANOS = TimeUnit.MINUTES.toNanos(1);
 
+    private static final double BEHIND_SECONDS = 1;
+
     private final StoreConnection store;
     private final Metadata metadata;
     private final Workspace workspace;
@@ -27,6 +31,7 @@ final class Committer {
     private final String sourceIdentity;
     private final ReplicationListener listener;
     private final Latencies latencies;
+    private final WalFolding folding;
     private @Nullable Checkpoint saved;
     private long savedNanos = System.nanoTime();
 
@@ -37,7 +42,8 @@ final class Committer {
             Publisher publisher,
             String sourceIdentity,
             ReplicationListener listener,
-            Latencies latencies) {
+            Latencies latencies,
+            WalFolding folding) {
         this.store = store;
         this.metadata = new Metadata(store);
         this.workspace = workspace;
@@ -46,6 +52,7 @@ final class Committer {
         this.sourceIdentity = sourceIdentity;
         this.listener = listener;
         this.latencies = latencies;
+        this.folding = folding;
     }
 
     void received(Inbox.Arrival arrival) {
@@ -65,12 +72,21 @@ final class Committer {
                 && (store.inTransaction()
                         || unsavedNanos >= (checkpoint.equals(saved) ? SAVE_IDLE_NANOS : SAVE_POSITION_NANOS))) {
             write(checkpoint);
+            folding.written();
         }
         publisher.publish(contents, checkpoint, position != null, store::commit);
         workspace.committed(contents);
         var applied = applier.committed();
         applied.forEach(listener::rowsApplied);
         latencies.report(!applied.isEmpty());
+    }
+
+    /** After a commit, lets DuckDB fold its log if that is due. */
+    void tidy() {
+        Checkpoint checkpoint = publisher.latest().checkpoint();
+        if (checkpoint != null && !store.inTransaction()) {
+            folding.foldIfDue(publisher.latest().lagSeconds(List.of()) > BEHIND_SECONDS, () -> write(checkpoint));
+        }
     }
 
     /** Saves the last position whatever its age. */

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps asking the source where its binlog ends. Once the copy has passed an answer, it holds all that was committed at the question. */
 final class Prober {
-    private static final Duration INTERVAL = Duration.ofMillis(200);
+    private static final Duration INTERVAL = Duration.ofMillis(250);
     private static final Duration SILENCE_LIMIT = Duration.ofSeconds(15);
     private static final Duration CLOCK_INTERVAL = Duration.ofSeconds(1);
     private static final String SETTINGS =

@@ -25,6 +25,7 @@ import dev.sideduck.replicator.store.Checkpoint;
 import dev.sideduck.replicator.store.Database;
 import dev.sideduck.replicator.store.Orders;
 import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.store.WalFolding;
 import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.view.Publisher;
 import java.io.IOException;
@@ -130,8 +131,15 @@ public final class Session {
         Applier applier = new Applier(store, workspace, server, orders, charsets, batchBytes);
         Batch batch = new Batch(store, workspace, applier);
         Latencies latencies = new Latencies(listener);
-        Committer committer =
-                new Committer(store, workspace, applier, publisher, connections.identity(), listener, latencies);
+        Committer committer = new Committer(
+                store,
+                workspace,
+                applier,
+                publisher,
+                connections.identity(),
+                listener,
+                latencies,
+                new WalFolding(store, database));
         Inbox inbox = new Inbox(batchBytes / 2);
         WriterLoop writer = new WriterLoop(inbox, applier, batch, committer, publisher.demand(), batchBytes);
         publisher.demand().onArrival(inbox::wake);

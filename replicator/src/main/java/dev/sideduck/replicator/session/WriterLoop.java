@@ -103,6 +103,7 @@ final class WriterLoop implements Writer {
             } else if (bytes >= batchBytes || (bytes > 0 && now - batchStarted >= LONGEST_BATCH_NANOS)) {
                 commit();
                 runDueTasks();
+                committer.tidy();
             } else if (arrival == null) {
                 whenDry(now);
             }
@@ -121,6 +122,7 @@ final class WriterLoop implements Writer {
         }
         commit();
         runDueTasks();
+        committer.tidy();
         inbox.await(LONGEST_BATCH_NANOS);
     }
 
@@ -151,6 +153,7 @@ final class WriterLoop implements Writer {
         committer.received(arrival);
         if (alone) {
             commit();
+            committer.tidy();
         }
     }
 

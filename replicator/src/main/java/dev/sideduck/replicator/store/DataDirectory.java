@@ -59,8 +59,12 @@ public final class DataDirectory implements AutoCloseable {
         return path.resolve(databaseFile().getFileName() + ".tmp");
     }
 
+    Path walFile() {
+        return path.resolve(databaseFile().getFileName() + ".wal");
+    }
+
     private List<Path> files() {
-        return List.of(path.resolve(databaseFile().getFileName() + ".wal"), databaseFile());
+        return List.of(walFile(), databaseFile());
     }
 
     public long bytes() {
@@ -69,7 +73,7 @@ public final class DataDirectory implements AutoCloseable {
 
     /** Takes another directory's database in place of its own. Both must be closed, the other after a checkpoint. */
     void replaceWith(DataDirectory other) throws IOException {
-        Files.deleteIfExists(files().get(0));
+        Files.deleteIfExists(walFile());
         Files.move(other.databaseFile(), databaseFile(), StandardCopyOption.ATOMIC_MOVE);
     }
 

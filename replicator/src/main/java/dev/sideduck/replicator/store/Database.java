@@ -28,7 +28,7 @@ public final class Database implements AutoCloseable {
             SET GLOBAL ieee_floating_point_ops = false;
             SET GLOBAL error_on_division_by_zero = false;
             SET GLOBAL immediate_transaction_mode = true;
-            SET GLOBAL allowed_configs = ['max_execution_time', 'dynamic_or_filter_threshold', 'TimeZone', 'schema', 'search_path', 'streaming_buffer_size', 'max_streaming_buffer_size'];
+            SET GLOBAL allowed_configs = ['checkpoint_threshold', 'max_execution_time', 'dynamic_or_filter_threshold', 'TimeZone', 'schema', 'search_path', 'streaming_buffer_size', 'max_streaming_buffer_size'];
             SET GLOBAL enable_external_access = false;
             SET GLOBAL lock_configuration = true""";
 
@@ -76,6 +76,7 @@ public final class Database implements AutoCloseable {
         properties.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
         properties.setProperty(DuckDBDriver.JDBC_INSTANCE_CACHE, "false");
         properties.setProperty("memory_limit", memoryBytes + "B");
+        properties.setProperty("checkpoint_threshold", WalFolding.ceiling(memoryBytes) + "B");
         properties.setProperty("autoinstall_known_extensions", "false");
         properties.setProperty("autoload_known_extensions", "false");
         properties.setProperty("allow_community_extensions", "false");
@@ -98,6 +99,14 @@ public final class Database implements AutoCloseable {
         } catch (SQLException e) {
             throw new StoreException(e);
         }
+    }
+
+    long memoryBytes() {
+        return memoryBytes;
+    }
+
+    long walBytes() {
+        return directory.walFile().toFile().length();
     }
 
     /** False after a fatal error, from which DuckDB recovers only by being opened again. */

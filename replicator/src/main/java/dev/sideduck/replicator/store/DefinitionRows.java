@@ -13,8 +13,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 import org.duckdb.DuckDBAppender;
+import org.duckdb.user.DuckDBUserArray;
 
 /** Keeps the definitions as rows of JSON, so that a commit rewrites only those that changed. */
 public final class DefinitionRows {
@@ -67,14 +68,13 @@ public final class DefinitionRows {
         Map<Key, Object> current = flatten(after);
         List<Key> outdated = differing(old, current);
         if (!outdated.isEmpty()) {
-            store.execute(outdated.stream()
-                    .map(key -> DuckSql.string(key.kind().getSimpleName()) + ", "
-                            + DuckSql.string(key.name().database()) + ", "
-                            + DuckSql.string(key.name().table()))
-                    .collect(Collectors.joining(
-                            "), (",
-                            "DELETE FROM " + TABLE + " t USING (VALUES (",
-                            ")) v(k, d, n) WHERE t.kind = k AND t.database = d AND t.name = n")));
+            store.executeOften(
+                    "DELETE FROM " + TABLE
+                            + " t USING (SELECT unnest(?::VARCHAR[]) AS k, unnest(?::VARCHAR[]) AS d, unnest(?::VARCHAR[]) AS n)"
+                            + " WHERE t.kind = k AND t.database = d AND t.name = n",
+                    list(outdated, key -> key.kind().getSimpleName()),
+                    list(outdated, key -> key.name().database()),
+                    list(outdated, key -> key.name().table()));
         }
         List<Key> added = differing(current, old);
         if (added.isEmpty()) {
@@ -93,6 +93,10 @@ public final class DefinitionRows {
         } catch (SQLException e) {
             throw new StoreException(e);
         }
+    }
+
+    private static DuckDBUserArray list(List<Key> keys, Function<Key, String> part) {
+        return new DuckDBUserArray("VARCHAR", keys.stream().map(part).toArray());
     }
 
     private static Map<Key, Object> flatten(Definitions definitions) {

@@ -52,6 +52,17 @@ public final class StoreConnection implements AutoCloseable {
         return this;
     }
 
+    /** Between transactions, runs statements that each commit by themselves. */
+    void autoCommitted(Runnable statements) {
+        boolean wanted = wantsTransaction;
+        wantsTransaction = false;
+        try {
+            statements.run();
+        } finally {
+            wantsTransaction = wanted;
+        }
+    }
+
     public DuckDBConnection jdbc() {
         if (wantsTransaction && !inTransaction) {
             inTransaction = true;
