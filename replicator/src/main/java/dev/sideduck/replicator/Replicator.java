@@ -6,6 +6,7 @@ import dev.sideduck.replicator.backup.Backups;
 import dev.sideduck.replicator.backup.Seed;
 import dev.sideduck.replicator.backup.Seeding;
 import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.replicator.session.Link;
 import dev.sideduck.replicator.session.Supervisor;
 import dev.sideduck.replicator.store.DataDirectory;
 import dev.sideduck.replicator.store.Database;
@@ -254,6 +255,14 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
                         publisher.latest().contents().definitions().drifts().stream(),
                         state.paused() ? state.blocking().stream() : Stream.of())
                 .toList();
+    }
+
+    /** Rewrites a live table now, as is done unasked once it is worn. Returns whether nothing came between. */
+    boolean rewrite(TableName name) throws InterruptedException {
+        Link link = supervisor.link();
+        TrackedTable table =
+                publisher.latest().contents().definitions().tables().get(name);
+        return link != null && table != null && link.rewriter().rewrite(table, true);
     }
 
     /** Starts the one verifier, which the caller closes before the replicator. */

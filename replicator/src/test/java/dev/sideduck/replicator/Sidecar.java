@@ -104,6 +104,19 @@ public final class Sidecar implements AutoCloseable {
         }
     }
 
+    /** Rewrites each table once, and returns for how many that went through. */
+    public int rewriteAll() {
+        int done = 0;
+        try {
+            for (TableName name : replicator.latest().catalog().tables().keySet()) {
+                done += replicator.rewrite(name) ? 1 : 0;
+            }
+        } catch (InterruptedException e) {
+            throw new AssertionError(e);
+        }
+        return done;
+    }
+
     /** Runs DuckDB SQL on the copy as it is now. */
     public List<List<String>> query(String sql) {
         try (ReplicaReader reader = replicator.openReader()) {

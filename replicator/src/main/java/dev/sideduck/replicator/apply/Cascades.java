@@ -15,9 +15,11 @@ import dev.sideduck.replicator.types.CellFormat;
 import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.types.UndecodableException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -41,6 +43,7 @@ final class Cascades {
     private final ChildActions actions;
     private final Charsets charsets;
     private final Map<Edge, Keys> deleted = new LinkedHashMap<>();
+    private final Map<Edge, KeyRange> deletedRanges = new HashMap<>();
     private FileOffset after = new FileOffset("", 0);
 
     Cascades(StoreConnection store, Workspace workspace, LiveTables live, ChildActions actions, Charsets charsets) {
@@ -57,7 +60,7 @@ final class Cascades {
         TableSchema schema = table.currentSchema();
         if (!deleted.isEmpty()
                 && (!event.checksForeignKeys()
-                        || (!edges.isEmpty() && event.kind() == RowsEvent.Kind.INSERT)
+                        || (!edges.isEmpty() && event.kind() == RowsEvent.Kind.INSERT && mayBringBack(event, edges))
                         || (schema != null
                                 && !schema.foreignKeys().isEmpty()
                                 && schema.rowKey().isEmpty()))) {
@@ -82,6 +85,30 @@ final class Cascades {
                 && (actions.needPrompt(edges)
                         || !workspace.cascades().reach(edges).stream().allMatch(this::refersToUniqueKey))) {
             settle();
+        }
+    }
+
+    /** Whether an insert may bring back a gathered key, or the key of a row that their actions will delete. */
+    private boolean mayBringBack(RowsEvent insert, List<Edge> edges) {
+        if (workspace.cascades().reach(List.copyOf(deleted.keySet())).stream()
+                .anyMatch(edge -> edge.child().equals(insert.table().name()))) {
+            return true;
+        }
+        List<KeyRange> ranges =
+                edges.stream().map(deletedRanges::get).filter(Objects::nonNull).toList();
+        if (ranges.isEmpty()) {
+            return false;
+        }
+        try {
+            RowPairs rows = new RowPairs(insert.table().formats()).open(insert);
+            while (rows.next()) {
+                if (ranges.stream().anyMatch(range -> range.mayHold(rows.after()))) {
+                    return true;
+                }
+            }
+            return false;
+        } catch (UndecodableException | IndexOutOfBoundsException unreadable) {
+            return true;
         }
     }
 
@@ -118,6 +145,9 @@ final class Cascades {
                                     .batch(),
                             columns,
                             List.of(rows.before()));
+                    deletedRanges
+                            .computeIfAbsent(edge, key -> new KeyRange(columns))
+                            .add(rows.before());
                 } else if (!rows.keepsValues(columns)) {
                     RowBatch batch = new RowBatch(
                             Stream.concat(columns.stream(), columns.stream()).toList());
@@ -151,7 +181,7 @@ final class Cascades {
     /** Runs the actions for the keys gathered so far. */
     void settle() {
         List<Keys> gathered = List.copyOf(deleted.values());
-        deleted.clear();
+        discard();
         gathered.forEach(this::act);
     }
 
@@ -179,5 +209,6 @@ final class Cascades {
 
     void discard() {
         deleted.clear();
+        deletedRanges.clear();
     }
 }

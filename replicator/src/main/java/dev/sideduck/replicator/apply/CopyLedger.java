@@ -290,6 +290,26 @@ public final class CopyLedger {
         return true;
     }
 
+    /** Puts a rewritten table in the live one's place, unless the watch has missed something. Returns whether it did. */
+    public boolean swapIn(Watch.Ticket ticket, FinishedCopy copy) {
+        if (!watch.holds(ticket)) {
+            return false;
+        }
+        TrackedTable table = Objects.requireNonNull(workspace.table(copy.table()));
+        StoredTable live = Objects.requireNonNull(table.live());
+        StoredTable rewritten = new StoredTable(
+                live.schema(), ticket.besides(live), live.omitsColumns(), live.datesAsText(), copy.textFacts());
+        NeedsCopyException.blamingRun(table.name(), () -> {
+            TableWriter replayed = replay.run(Objects.requireNonNull(table.lastSchema()), rewritten, copy);
+            if (replayed.rowCount() != workspace.rowCount(table.name())) {
+                throw new UndecodableException("rewriting it gave another number of rows");
+            }
+        });
+        tables.drop(live);
+        tables.move(rewritten.storedName(), live.storedName());
+        return true;
+    }
+
     private @Nullable TrackedTable attempt(TableName name, long id) {
         TrackedTable table = workspace.table(name);
         return table != null && table.recopy() != null && table.recopy().id() == id ? table : null;

@@ -14,8 +14,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Spools the changes of one live table as well as applying them, so that rows read from the source meanwhile can be
- * brought to the copy's position.
+ * Spools the changes of one live table as well as applying them, so that rows read meanwhile, from the source or
+ * from the table itself, can be brought to the copy's position.
  */
 public final class Watch {
     /** Names a watch's spool and two scratch tables. They are named like a copy's, so that a crash leaves none. */
@@ -34,6 +34,11 @@ public final class Watch {
 
         public String keysTable() {
             return scratch(secondId);
+        }
+
+        /** A third, which can take the given table's place by a rename. */
+        public TableName besides(StoredTable table) {
+            return StoredTables.stagingName(table.storedName(), id);
         }
 
         private static String scratch(long number) {
@@ -68,6 +73,11 @@ public final class Watch {
         return subject != null;
     }
 
+    /** As {@link #start}, but gives way to another watch. */
+    public boolean startIfFree(Ticket ticket, TrackedTable known) {
+        return (subject == null || subject.ticket().equals(ticket)) && start(ticket, known);
+    }
+
     /** Whether both are live, and differ at most in their rows. */
     public static boolean isSameCopy(TrackedTable earlier, @Nullable TrackedTable later) {
         StoredTable before = earlier.live();
@@ -89,7 +99,9 @@ public final class Watch {
     }
 
     public void stop(Ticket ticket) {
-        subject = null;
+        if (subject != null && subject.ticket().equals(ticket)) {
+            subject = null;
+        }
         spool.removeWithKeys(ticket.spoolOwner());
         store.execute("DROP TABLE IF EXISTS " + ticket.rowsTable());
         store.execute("DROP TABLE IF EXISTS " + ticket.keysTable());

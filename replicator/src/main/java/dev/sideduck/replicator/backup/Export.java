@@ -44,7 +44,7 @@ final class Export {
     }
 
     Manifest run(BackupFormat format, Publisher publisher) throws IOException {
-        CommitView view = publisher.pin(() -> store.execute("BEGIN TRANSACTION READ ONLY"));
+        CommitView view = publisher.pin(store::beginReading);
         Catalog catalog = view.catalog();
         String createdAt = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
         // The view may be a commit behind the snapshot, whose own position is stored with its rows.

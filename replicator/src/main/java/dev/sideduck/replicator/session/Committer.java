@@ -72,21 +72,25 @@ final class Committer {
                 && (store.inTransaction()
                         || unsavedNanos >= (checkpoint.equals(saved) ? SAVE_IDLE_NANOS : SAVE_POSITION_NANOS))) {
             write(checkpoint);
-            folding.written();
         }
+        boolean writes = store.inTransaction();
         publisher.publish(contents, checkpoint, position != null, store::commit);
+        if (writes) {
+            folding.committed();
+        }
         workspace.committed(contents);
         var applied = applier.committed();
         applied.forEach(listener::rowsApplied);
         latencies.report(!applied.isEmpty());
     }
 
-    /** After a commit, lets DuckDB fold its log if that is due. */
+    void beforeWriting() {
+        folding.beforeWriting();
+    }
+
+    /** After a commit, has DuckDB fold its log if that is due. */
     void tidy() {
-        Checkpoint checkpoint = publisher.latest().checkpoint();
-        if (checkpoint != null && !store.inTransaction()) {
-            folding.foldIfDue(publisher.latest().lagSeconds(List.of()) > BEHIND_SECONDS, () -> write(checkpoint));
-        }
+        folding.afterPublishing(publisher.latest().lagSeconds(List.of()) > BEHIND_SECONDS);
     }
 
     /** Saves the last position whatever its age. */

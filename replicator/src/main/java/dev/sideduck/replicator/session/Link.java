@@ -1,9 +1,11 @@
 package dev.sideduck.replicator.session;
 
 import dev.sideduck.replicator.apply.Writer;
+import dev.sideduck.replicator.compact.Rewriter;
 import dev.sideduck.replicator.schema.SourceServer;
 import dev.sideduck.replicator.source.SourceConnections;
 import dev.sideduck.replicator.types.Charsets;
 
 /** A session's source and writer, for work that outlives sessions. Both stop answering when the session ends. */
-public record Link(SourceConnections connections, SourceServer server, Charsets charsets, Writer writer) {}
+public record Link(
+        SourceConnections connections, SourceServer server, Charsets charsets, Writer writer, Rewriter rewriter) {}

@@ -10,6 +10,8 @@ import dev.sideduck.replicator.apply.Workspace;
 import dev.sideduck.replicator.binlog.BinlogDump;
 import dev.sideduck.replicator.binlog.Transaction;
 import dev.sideduck.replicator.binlog.TransactionAssembler;
+import dev.sideduck.replicator.compact.Compactor;
+import dev.sideduck.replicator.compact.Rewriter;
 import dev.sideduck.replicator.copy.Copier;
 import dev.sideduck.replicator.copy.CopyJob;
 import dev.sideduck.replicator.copy.CopyWorkers;
@@ -64,6 +66,7 @@ public final class Session {
     private final Crew crew = new Crew();
     private volatile @Nullable Copier copier;
     private volatile @Nullable Link link;
+    private volatile @Nullable Rewriter rewriter;
 
     public Session(
             ReplicatorConfig config,
@@ -92,6 +95,10 @@ public final class Session {
             replicate(store, status, findResumption(status, legacy), legacy);
         } finally {
             connections.close();
+            Rewriter rewriting = rewriter;
+            if (rewriting != null) {
+                rewriting.close();
+            }
             crew.dismiss();
             Copier started = copier;
             if (started != null) {
@@ -131,15 +138,9 @@ public final class Session {
         Applier applier = new Applier(store, workspace, server, orders, charsets, batchBytes);
         Batch batch = new Batch(store, workspace, applier);
         Latencies latencies = new Latencies(listener);
+        WalFolding folding = new WalFolding(store, database);
         Committer committer = new Committer(
-                store,
-                workspace,
-                applier,
-                publisher,
-                connections.identity(),
-                listener,
-                latencies,
-                new WalFolding(store, database));
+                store, workspace, applier, publisher, connections.identity(), listener, latencies, folding);
         Inbox inbox = new Inbox(batchBytes / 2);
         WriterLoop writer = new WriterLoop(inbox, applier, batch, committer, publisher.demand(), batchBytes);
         publisher.demand().onArrival(inbox::wake);
@@ -190,7 +191,10 @@ public final class Session {
                     state.withResyncs(state.resyncs(), state.startOver() && resumption.gap() == null && streams));
             newCopier.run(survey);
         });
-        link = new Link(connections, server, charsets, writer);
+        Rewriter newRewriter = new Rewriter(database, writer, server.mariaDb());
+        rewriter = newRewriter;
+        crew.start("sideduck-compactor", new Compactor(database, publisher, folding, newRewriter)::run);
+        link = new Link(connections, server, charsets, writer, newRewriter);
         writer.run();
     }
 

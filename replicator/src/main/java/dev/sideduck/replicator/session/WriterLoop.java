@@ -158,8 +158,8 @@ final class WriterLoop implements Writer {
     }
 
     private void commit() {
+        committer.beforeWriting();
         long start = System.nanoTime();
-
         batch.flush();
         committer.commit(position);
         batch.clear();

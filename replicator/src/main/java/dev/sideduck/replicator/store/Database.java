@@ -21,6 +21,9 @@ import org.slf4j.LoggerFactory;
 public final class Database implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Database.class);
 
+    /** How many times in each table a fold of the log may merge row groups that have lost rows. */
+    static final int USUAL_MERGES = 2;
+
     private static final String SETTINGS = """
             SET GLOBAL TimeZone = 'UTC';
             SET GLOBAL Calendar = 'gregorian';
@@ -28,7 +31,7 @@ public final class Database implements AutoCloseable {
             SET GLOBAL ieee_floating_point_ops = false;
             SET GLOBAL error_on_division_by_zero = false;
             SET GLOBAL immediate_transaction_mode = true;
-            SET GLOBAL allowed_configs = ['checkpoint_threshold', 'max_execution_time', 'dynamic_or_filter_threshold', 'TimeZone', 'schema', 'search_path', 'streaming_buffer_size', 'max_streaming_buffer_size'];
+            SET GLOBAL allowed_configs = ['max_vacuum_tasks', 'operator_memory_limit', 'max_execution_time', 'dynamic_or_filter_threshold', 'TimeZone', 'schema', 'search_path', 'streaming_buffer_size', 'max_streaming_buffer_size'];
             SET GLOBAL enable_external_access = false;
             SET GLOBAL lock_configuration = true""";
 
@@ -77,6 +80,7 @@ public final class Database implements AutoCloseable {
         properties.setProperty(DuckDBDriver.JDBC_INSTANCE_CACHE, "false");
         properties.setProperty("memory_limit", memoryBytes + "B");
         properties.setProperty("checkpoint_threshold", WalFolding.ceiling(memoryBytes) + "B");
+        properties.setProperty("max_vacuum_tasks", Integer.toString(USUAL_MERGES));
         properties.setProperty("autoinstall_known_extensions", "false");
         properties.setProperty("autoload_known_extensions", "false");
         properties.setProperty("allow_community_extensions", "false");
@@ -101,8 +105,18 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    long memoryBytes() {
+    public long memoryBytes() {
         return memoryBytes;
+    }
+
+    /** Whether the disk has room for this many times the file and its log. */
+    public boolean hasRoomFor(int times) {
+        return directory.databaseFile().toFile().getUsableSpace() >= times * directory.bytes();
+    }
+
+    /** Whether a transaction that is still open began by this reading of {@link System#nanoTime}. */
+    boolean hasSnapshotFrom(long moment) {
+        return connections.stream().anyMatch(connection -> connection.beganBy(moment));
     }
 
     long walBytes() {

@@ -76,13 +76,12 @@ public final class Metadata {
                 .get(0);
     }
 
-    /** Safe outside a transaction too. */
     public void save(Checkpoint checkpoint, long asOf) {
         Position position = checkpoint.position();
-        boolean prunes = sequence % CHECKPOINTS_KEPT == 0;
-        if (prunes) {
+        if (sequence % CHECKPOINTS_KEPT == 0) {
             sequence = store.query("SELECT coalesce(max(sequence), 0) FROM " + CHECKPOINTS, row -> row.getLong(1))
                     .get(0);
+            store.execute("DELETE FROM " + CHECKPOINTS);
         }
         store.executeOften(
                 "INSERT INTO " + CHECKPOINTS + " VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -93,8 +92,5 @@ public final class Metadata {
                 position.at().offset(),
                 position.fileCreated(),
                 Objects.toString(position.gtids(), ""));
-        if (prunes) {
-            store.execute("DELETE FROM " + CHECKPOINTS + " WHERE sequence < " + sequence);
-        }
     }
 }

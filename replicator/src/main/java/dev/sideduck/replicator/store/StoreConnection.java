@@ -38,7 +38,8 @@ public final class StoreConnection implements AutoCloseable {
     private final Map<String, PreparedStatement> prepared = new LinkedHashMap<>();
     private volatile boolean closed;
     private boolean wantsTransaction;
-    private boolean inTransaction;
+    private volatile boolean inTransaction;
+    private volatile long begunAt;
 
     StoreConnection(DuckDBConnection connection, BufferAllocator allocator, Consumer<StoreConnection> onClose) {
         this.connection = connection;
@@ -52,23 +53,35 @@ public final class StoreConnection implements AutoCloseable {
         return this;
     }
 
-    /** Between transactions, runs statements that each commit by themselves. */
-    void autoCommitted(Runnable statements) {
-        boolean wanted = wantsTransaction;
-        wantsTransaction = false;
-        try {
-            statements.run();
-        } finally {
-            wantsTransaction = wanted;
-        }
-    }
-
     public DuckDBConnection jdbc() {
         if (wantsTransaction && !inTransaction) {
-            inTransaction = true;
-            executeOften("BEGIN");
+            begin("BEGIN");
         }
         return connection;
+    }
+
+    /** Takes a snapshot, which {@link #rollback} gives up. */
+    public void beginReading() {
+        begin("BEGIN TRANSACTION READ ONLY");
+    }
+
+    private void begin(String statement) {
+        begunAt = System.nanoTime();
+        inTransaction = true;
+        executeOften(statement);
+    }
+
+    boolean beganBy(long moment) {
+        return inTransaction && begunAt - moment <= 0;
+    }
+
+    /** Runs a statement that cannot be part of a transaction. */
+    void executeAlone(String sql) {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        } catch (SQLException e) {
+            throw new StoreException(e);
+        }
     }
 
     public boolean inTransaction() {

@@ -1,22 +1,34 @@
 package dev.sideduck.replicator.store;
 
 import dev.sideduck.replicator.DuckSql;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /**
- * Decides when DuckDB folds its log into the file and frees the space of deleted rows. That rewrites much of each table
- * that changed, so left to DuckDB's fixed threshold it takes most of the time of a catch-up.
+ * Decides when DuckDB folds its log into the file. That rewrites much of each table that changed, so at DuckDB's fixed
+ * threshold it takes most of the time of a catch-up. And it frees the space of deleted rows only if every snapshot is
+ * as new as the last commit, which beside busy readers does not happen by itself.
+ *
+ * <p>For the writer, between its transactions.
  */
 public final class WalFolding {
     private static final long LEAST_BYTES = 16L << 20;
     private static final long MOST_BYTES = 256L << 20;
-    private static final long LOOK_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long GROWTH_PER_MERGE = 12L << 20;
+    private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
+    private static final long BETWEEN_WAITS = 10 * SECOND;
 
     private final StoreConnection store;
     private final Database database;
-    private long usedAfterFolding = -1;
-    private long lookedAt = System.nanoTime();
+    private long usedWhenTidy = -1;
+    private long growth;
     private boolean written;
+    private long committedAt = System.nanoTime();
+    private long lookedAt = committedAt;
+    private long waitedAt = committedAt - BETWEEN_WAITS;
+    private volatile boolean due;
+    private volatile long dueSince;
 
     public WalFolding(StoreConnection store, Database database) {
         this.store = store;
@@ -28,55 +40,91 @@ public final class WalFolding {
         return Math.max(LEAST_BYTES, Math.min(MOST_BYTES, memoryBytes / 8));
     }
 
-    public void written() {
+    /** For how long readers have kept space from being freed. Safe from any thread. */
+    public Duration heldUp() {
+        return due ? Duration.ofNanos(System.nanoTime() - dueSince) : Duration.ZERO;
+    }
+
+    /** Takes the chance if the last old snapshot has ended since the last commit. */
+    public void beforeWriting() {
+        if (due && !store.inTransaction() && !hasOldSnapshot()) {
+            foldAndFree();
+        }
+    }
+
+    public void committed() {
         written = true;
+        committedAt = System.nanoTime();
     }
 
-    /**
-     * For the writer, between transactions. The fold is left to a commit, as DuckDB then skips it while it is not safe.
-     *
-     * @param behind if so, the file may grow further first, and the log to its ceiling
-     * @param write makes a small change
-     */
-    public void foldIfDue(boolean behind, Runnable write) {
-        if (written && System.nanoTime() - lookedAt >= LOOK_NANOS) {
-            // Outside a transaction, the commit runs on this thread, and DuckDB's own are free to help it.
-            store.autoCommitted(() -> written = isDue(behind) ? !fold(write) : behind);
-            lookedAt = System.nanoTime();
+    /** Folds if that is due. When {@code behind}, the file may grow further first, and the log to its ceiling. */
+    public void afterPublishing(boolean behind) {
+        if (!written || store.inTransaction() || System.nanoTime() - lookedAt < SECOND) {
+            return;
         }
-    }
-
-    private boolean isDue(boolean behind) {
         long used = usedBytes();
-        usedAfterFolding = usedAfterFolding < 0 ? used : Math.min(usedAfterFolding, used);
-        long growth = used - usedAfterFolding + (behind ? 0 : database.walBytes());
-        return growth >= Math.max(LEAST_BYTES, usedAfterFolding / (behind ? 2 : 8));
+        usedWhenTidy = usedWhenTidy < 0 ? used : Math.min(usedWhenTidy, used);
+        long log = behind ? 0 : database.walBytes();
+        long allowed = Math.max(LEAST_BYTES, usedWhenTidy / (behind ? 2 : 8));
+        growth = used - usedWhenTidy + log;
+        dueSince = due ? dueSince : System.nanoTime();
+        due = growth >= allowed;
+        written = behind;
+        if (due && outwaitOldSnapshots()) {
+            foldAndFree();
+        } else if (log >= allowed) {
+            fold();
+        }
+        lookedAt = System.nanoTime();
     }
 
-    private boolean fold(Runnable write) {
-        long before = database.walBytes();
-        setThreshold(1);
+    private boolean hasOldSnapshot() {
+        return database.hasSnapshotFrom(committedAt);
+    }
+
+    /** Holds commits back for up to a second, now and then, if the snapshots are young and so likely to end. */
+    private boolean outwaitOldSnapshots() {
+        long start = System.nanoTime();
+        if (hasOldSnapshot() && start - waitedAt >= BETWEEN_WAITS && !database.hasSnapshotFrom(start - SECOND)) {
+            while (hasOldSnapshot() && System.nanoTime() - start < SECOND) {
+                LockSupport.parkNanos(SECOND / 1000);
+            }
+            waitedAt = hasOldSnapshot() ? start : waitedAt;
+        }
+        return !hasOldSnapshot();
+    }
+
+    // Merged row groups are written before the old ones are freed, so merging all at once would double the file.
+    private void foldAndFree() {
+        store.execute("SET GLOBAL max_vacuum_tasks = " + Math.max(Database.USUAL_MERGES, growth / GROWTH_PER_MERGE));
+        store.rollback();
+        if (fold()) {
+            usedWhenTidy = usedBytes();
+        }
+        due = false;
+    }
+
+    private boolean fold() {
         try {
-            write.run();
-        } finally {
-            setThreshold(ceiling(database.memoryBytes()));
+            store.executeAlone("CHECKPOINT");
+            return true;
+        } catch (StoreException e) {
+            if (!String.valueOf(e.getMessage()).contains("Cannot CHECKPOINT")) {
+                throw e;
+            }
+            written = true;
+            return false;
         }
-        boolean folded = database.walBytes() <= before;
-        if (folded) {
-            usedAfterFolding = usedBytes();
-        }
-        return folded;
     }
 
-    private void setThreshold(long bytes) {
-        store.execute("SET GLOBAL checkpoint_threshold = '" + bytes + "B'");
-    }
-
+    // To DuckDB even the commit of a query makes every snapshot an old one.
     private long usedBytes() {
-        return store.query(
+        long used = store.query(
                         "SELECT used_blocks * block_size FROM pragma_database_size() WHERE database_name = ?",
                         row -> row.getLong(1),
                         DuckSql.DATABASE)
                 .get(0);
+        store.rollback();
+        return used;
     }
 }

@@ -12,7 +12,6 @@ public final class Reader implements ReplicaReader {
     private final StoreConnection store;
     private final Publisher publisher;
     private final Runnable onFailure;
-    private boolean begun;
 
     public Reader(StoreConnection store, Publisher publisher, Runnable onFailure) {
         this.store = store;
@@ -29,9 +28,7 @@ public final class Reader implements ReplicaReader {
     @Override
     public ReplicaView begin() throws SQLException {
         try {
-            ReplicaView view = publisher.pin(() -> store.executeOften("BEGIN TRANSACTION READ ONLY"));
-            begun = true;
-            return view;
+            return publisher.pin(store::beginReading);
         } catch (StoreException e) {
             onFailure.run();
             throw new SQLException(e.getMessage(), e);
@@ -41,10 +38,7 @@ public final class Reader implements ReplicaReader {
     @Override
     public void end() throws SQLException {
         try {
-            if (begun) {
-                begun = false;
-                store.executeOften("ROLLBACK");
-            }
+            store.rollback();
         } catch (StoreException e) {
             onFailure.run();
             throw new SQLException(e.getMessage(), e);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sideduck.replicator.Sidecar;
 import dev.sideduck.testkit.Flavor;
 import dev.sideduck.testkit.MySqlServer;
+import dev.sideduck.testkit.random.Background;
 import dev.sideduck.testkit.random.RandomWorkload;
 import java.sql.SQLException;
 import java.util.stream.LongStream;
@@ -51,12 +52,15 @@ class RandomTrafficTest {
         run(seed);
     }
 
-    /** A third of the seeds compare at each schema change, before a later copy can hide a mistake; a third fall behind. */
+    /**
+     * A third of the seeds compare at each schema change, before a later copy can hide a mistake; a third fall behind; a
+     * third have their tables rewritten all the time.
+     */
     private static void run(long seed) throws SQLException {
         String database = mysql.createDatabase("random");
         try (RandomWorkload workload = new RandomWorkload(mysql, database, seed);
                 Sidecar sidecar = new Sidecar(mysql, database).start()) {
-            try {
+            try (Background rewriting = seed % 3 == 2 ? new Background(sidecar::rewriteAll) : null) {
                 for (int step = 1; step <= STEPS; step++) {
                     boolean redefined = workload.step();
                     boolean roundEnds = step % STEPS_PER_ROUND == 0;
@@ -70,6 +74,7 @@ class RandomTrafficTest {
                         sidecar.stop();
                     }
                 }
+                assertThat(rewriting == null || rewriting.steps() > 0).isTrue();
             } catch (AssertionError e) {
                 throw new AssertionError(e.getMessage() + "\nafter:\n" + workload.recentStatements(), e);
             }

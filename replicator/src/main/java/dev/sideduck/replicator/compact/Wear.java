@@ -1,0 +1,65 @@
+package dev.sideduck.replicator.compact;
+
+import dev.sideduck.replicator.DuckSql;
+import dev.sideduck.replicator.StoredTable;
+import dev.sideduck.replicator.batch.RowBatch;
+import dev.sideduck.replicator.schema.Column;
+import dev.sideduck.replicator.schema.ColumnType;
+import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.replicator.schema.TableSchema;
+import dev.sideduck.replicator.store.StoreConnection;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Measures what updates have done to stored tables. Each one deletes a row where it was and appends it at the end. */
+final class Wear {
+    private static final int LEAST_DEAD_ROWS = 2 * RowBatch.ROW_GROUP;
+    private static final int LEAST_ROWS_TO_SORT = 3_000_000;
+    private static final int LEAST_GROUPS_PER_KEY = 16;
+
+    private Wear() {}
+
+    /** By stored name, the rows that take up space, the deleted ones included. */
+    static Map<TableName, Long> storedRows(StoreConnection store) {
+        return store
+                .query(
+                        "SELECT schema_name, table_name, estimated_size FROM duckdb_tables() WHERE database_name = ?",
+                        row -> Map.entry(new TableName(row.getString(1), row.getString(2)), row.getLong(3)),
+                        DuckSql.DATABASE)
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    /** More than DuckDB leaves when it is free to merge row groups, which is up to a third of the live rows. */
+    static boolean isBloated(long storedRows, long liveRows) {
+        return storedRows - liveRows >= Math.max(LEAST_DEAD_ROWS, liveRows / 5 * 3);
+    }
+
+    /** The key's first column, if it is an integer. DuckDB knows too little of a row group's strings to skip it. */
+    static Optional<Column> sortColumn(TableSchema schema) {
+        return schema.rowKey()
+                .flatMap(key -> schema.column(String.valueOf(key.parts().get(0).column())))
+                .filter(column -> column.type() instanceof ColumnType.Int);
+    }
+
+    /** Whether finding a key means reading an eighth of a large table, because the ranges of its row groups overlap. */
+    static boolean isScattered(StoreConnection store, StoredTable table, long liveRows) {
+        Optional<Column> column = sortColumn(table.schema());
+        if (liveRows < LEAST_ROWS_TO_SORT || column.isEmpty()) {
+            return false;
+        }
+        long groupsPerKey = store.query(
+                        """
+                        WITH ranges AS (
+                          SELECT min(stats.min::HUGEINT) AS low, max(stats.max::HUGEINT) AS high
+                          FROM pragma_storage_info(?) WHERE column_name = ? GROUP BY row_group_id)
+                        SELECT count(*) // (SELECT greatest(count(*), 1) FROM ranges)
+                        FROM ranges a JOIN ranges b ON a.low > b.low AND a.low < b.high""",
+                        row -> row.getLong(1),
+                        table.sqlName(),
+                        column.get().name())
+                .get(0);
+        return groupsPerKey >= Math.max(LEAST_GROUPS_PER_KEY, liveRows / RowBatch.ROW_GROUP / 8);
+    }
+}
