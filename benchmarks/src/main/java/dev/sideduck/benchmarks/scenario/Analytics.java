@@ -44,7 +44,7 @@ record Analytics(Plan plan, Section means, Section queries) {
     }
 
     private void measure(Source source, Sidecar sidecar, Connection ours) throws Exception {
-        // The check is also each side's warm-up.
+        // The check is also the warm-up of MySQL.
         for (int number = 1; number <= Tpch.QUERIES; number++) {
             if (plan.baselines()) {
                 new Comparison(source.connection(), ours).assertSameRows(Tpch.query(number));
@@ -52,7 +52,8 @@ record Analytics(Plan plan, Section means, Section queries) {
                 Sql.rows(ours, Tpch.query(number));
             }
         }
-        long pid = sidecar.process().process().pid();
+        warmUp(ours);
+long pid = sidecar.process().process().pid();
         time(SIDEDUCK, ours, pid);
         if (plan.baselines()) {
             time(MYSQL, source.connection(), source.pid());
@@ -66,7 +67,15 @@ record Analytics(Plan plan, Section means, Section queries) {
         sidecar.assertExact();
     }
 
-    private void duckDb(Source source) throws Exception {
+    /** Gives the JVM time to compile the path of a query. */
+    private void warmUp(Connection ours) {
+        long end = System.nanoTime() + plan.size().window().toNanos();
+        for (int done = 0; System.nanoTime() < end; done++) {
+            Sql.rows(ours, Tpch.query(1 + done % Tpch.QUERIES));
+        }
+    }
+
+private void duckDb(Source source) throws Exception {
         try (ScratchDirectory directory = new ScratchDirectory("duckdb")) {
             DuckDbCopy.create(source, directory.resolve("tpch.duckdb"));
             try (Connection duckdb = DuckDbCopy.open(directory.resolve("tpch.duckdb"))) {

@@ -79,14 +79,15 @@ final class Freshness {
     private void sideduck(Source source, String name, long tableRows, boolean thenWorn) throws Exception {
         source.load(Source.TABLE, Shape.NARROW, tableRows);
         source.settle();
-        try (Sidecar sidecar = plan.sidecar(source);
-                Follower.Queried follower = new Follower.Queried(sidecar.start())) {
-            measure(source, tableRows, name, follower);
+        try (Sidecar sidecar = plan.sidecar(source)) {
+            try (Follower.Queried follower = new Follower.Queried(sidecar.start())) {
+            measure(source, tableRows, name, follower); }
             if (thenWorn) {
+                sidecar.process().process().terminate();
                 Backlog.scatteredUpdates(tableRows).write(source);
                 source.settle();
-                sidecar.awaitFresh(List.of(Source.TABLE));
-                measure(source, tableRows, WORN, follower);
+                try (Follower.Queried follower = new Follower.Queried(sidecar.start().awaitIdle())) {
+                measure(source, tableRows, WORN, follower); }
             }
             sidecar.assertExact();
         }

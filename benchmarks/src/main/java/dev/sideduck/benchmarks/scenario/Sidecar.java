@@ -46,7 +46,17 @@ record Sidecar(SideduckProcess process, Source source) implements AutoCloseable 
         process.awaitReady(TIMEOUT);
     }
 
-    Connection connect(String... settings) throws SQLException {
+    /** Waits out its work in the background, until it has used hardly any CPU for ten seconds. */
+    Sidecar awaitIdle() throws InterruptedException {
+        Usage before;
+        do {
+            before = usage();
+            Thread.sleep(10_000);
+        } while (usage().since(before).cpuSeconds() > 1);
+        return this;
+    }
+
+Connection connect(String... settings) throws SQLException {
         return process.connect(Source.DATABASE, settings);
     }
 

@@ -21,8 +21,7 @@ import org.slf4j.LoggerFactory;
 public final class Database implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Database.class);
 
-    /** How many times in each table a fold of the log may merge row groups that have lost rows. */
-    static final int USUAL_MERGES = 2;
+    
 
     private static final String SETTINGS = """
             SET GLOBAL TimeZone = 'UTC';
@@ -80,7 +79,7 @@ public final class Database implements AutoCloseable {
         properties.setProperty(DuckDBDriver.JDBC_INSTANCE_CACHE, "false");
         properties.setProperty("memory_limit", memoryBytes + "B");
         properties.setProperty("checkpoint_threshold", WalFolding.ceiling(memoryBytes) + "B");
-        properties.setProperty("max_vacuum_tasks", Integer.toString(USUAL_MERGES));
+        
         properties.setProperty("autoinstall_known_extensions", "false");
         properties.setProperty("autoload_known_extensions", "false");
         properties.setProperty("allow_community_extensions", "false");

@@ -13,9 +13,12 @@ import java.util.concurrent.locks.LockSupport;
  * <p>For the writer, between its transactions.
  */
 public final class WalFolding {
-    private static final long LEAST_BYTES = 16L << 20;
-    private static final long MOST_BYTES = 256L << 20;
-    private static final long GROWTH_PER_MERGE = 12L << 20;
+    private static final long LEAST_BYTES = 4L << 20;
+    private static final long LOWEST_CEILING = 16L << 20;
+private static final long HIGHEST_CEILING = 256L << 20;
+    private static final long GROWTH_PER_MERGED_GROUP = 2 << 20;
+private static final int LEAST_MERGED_GROUPS = 5;
+private static final int MOST_MERGED_GROUPS = 100;
     private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
     private static final long BETWEEN_WAITS = 10 * SECOND;
 
@@ -37,7 +40,7 @@ public final class WalFolding {
 
     /** The size at which any commit folds the log. Rows in the log are also held in memory. */
     static long ceiling(long memoryBytes) {
-        return Math.max(LEAST_BYTES, Math.min(MOST_BYTES, memoryBytes / 8));
+        return Math.max(LOWEST_CEILING, Math.min(HIGHEST_CEILING, memoryBytes / 8));
     }
 
     /** For how long readers have kept space from being freed. Safe from any thread. */
@@ -65,10 +68,11 @@ public final class WalFolding {
         long used = usedBytes();
         usedWhenTidy = usedWhenTidy < 0 ? used : Math.min(usedWhenTidy, used);
         long log = behind ? 0 : database.walBytes();
-        long allowed = Math.max(LEAST_BYTES, usedWhenTidy / (behind ? 2 : 8));
+        long allowed = Math.max(LEAST_BYTES, usedWhenTidy / (behind ? 2 : 16));
         growth = used - usedWhenTidy + log;
         dueSince = due ? dueSince : System.nanoTime();
-        due = growth >= allowed;
+        // Beside long readers the chances are few, so an early one is taken.
+due = growth >= (database.hasSnapshotFrom(System.nanoTime() - SECOND) ? allowed / 4 : allowed);
         written = behind;
         if (due && outwaitOldSnapshots()) {
             foldAndFree();
@@ -96,7 +100,13 @@ public final class WalFolding {
 
     // Merged row groups are written before the old ones are freed, so merging all at once would double the file.
     private void foldAndFree() {
-        store.execute("SET GLOBAL max_vacuum_tasks = " + Math.max(Database.USUAL_MERGES, growth / GROWTH_PER_MERGE));
+ if (database.walBytes() == 0) {
+   // DuckDB would do nothing.
+   return;
+ }
+        long groups = Math.max(LEAST_MERGED_GROUPS, Math.min(MOST_MERGED_GROUPS, growth / GROWTH_PER_MERGED_GROUP));
+// Despite its name, this counts the row groups that are merged in each table.
+store.execute("SET GLOBAL max_vacuum_tasks = " + groups);
         store.rollback();
         if (fold()) {
             usedWhenTidy = usedBytes();
