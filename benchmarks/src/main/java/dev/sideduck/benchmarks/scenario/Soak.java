@@ -23,7 +23,7 @@ record Soak(Sidecar sidecar, Duration period) {
     private static final String FRESH = "File and log of a fresh copy";
 
     static void run(Plan plan, Report report) throws Exception {
-        long rows = plan.size().of(2_000_000);
+        long rows = plan.size().of(5_000_000);
         Duration length = Duration.ofSeconds(plan.size().of(1800));
         try (Source source = new Source();
                 Sidecar sidecar = plan.sidecar(source)) {

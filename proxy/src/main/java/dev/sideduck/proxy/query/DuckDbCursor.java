@@ -2,6 +2,7 @@ package dev.sideduck.proxy.query;
 
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.proxy.sql.RuntimeErrors;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.schema.ColumnType;
@@ -134,7 +135,7 @@ final class DuckDbCursor implements AutoCloseable {
         try {
             return batches.getVectorSchemaRoot().getSchema();
         } catch (IOException e) {
-            throw asSql(e);
+            throw RuntimeErrors.fromArrow(e);
         }
     }
 
@@ -144,13 +145,8 @@ final class DuckDbCursor implements AutoCloseable {
         try {
             return batches.loadNextBatch() ? new VectorUnloader(batches.getVectorSchemaRoot()).getRecordBatch() : null;
         } catch (IOException e) {
-            throw asSql(e);
+            throw RuntimeErrors.fromArrow(e);
         }
-    }
-
-    private static SQLException asSql(IOException failure) {
-        String message = String.valueOf(failure.getMessage());
-        return new SQLException(message.replaceFirst("(?s)^.*?CDataJniException\\{.*?message=(.*)}$", "$1"), failure);
     }
 
     @Override

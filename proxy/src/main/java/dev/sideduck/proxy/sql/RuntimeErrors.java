@@ -3,6 +3,7 @@ package dev.sideduck.proxy.sql;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.replicator.DuckSql;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Optional;
@@ -45,6 +46,12 @@ public final class RuntimeErrors {
         return raise(
                 ErrorCode.NOT_SUPPORTED,
                 String.valueOf(QueryException.notSupported(construct).getMessage()));
+    }
+
+    /** DuckDB's own error, from one that came through an Arrow stream. */
+    public static SQLException fromArrow(IOException failure) {
+        String message = String.valueOf(failure.getMessage());
+        return new SQLException(message.replaceFirst("(?s)^.*?CDataJniException\\{.*?message=(.*)}$", "$1"), failure);
     }
 
     /** What to tell the client when DuckDB fails to run a translation; empty if the translation is not the cause. */

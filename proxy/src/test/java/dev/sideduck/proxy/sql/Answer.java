@@ -60,7 +60,7 @@ record Answer(List<String> labels, List<String> types, List<List<String>> rows) 
                 answer.add(batches.getVectorSchemaRoot(), columns, zone);
             }
         } catch (IOException e) {
-            throw new SQLException(e.getMessage(), e);
+            throw RuntimeErrors.fromArrow(e);
         }
         return answer;
     }

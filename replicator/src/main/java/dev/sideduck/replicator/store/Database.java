@@ -21,8 +21,6 @@ import org.slf4j.LoggerFactory;
 public final class Database implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Database.class);
 
-    
-
     private static final String SETTINGS = """
             SET GLOBAL TimeZone = 'UTC';
             SET GLOBAL Calendar = 'gregorian';
@@ -79,7 +77,7 @@ public final class Database implements AutoCloseable {
         properties.setProperty(DuckDBDriver.JDBC_INSTANCE_CACHE, "false");
         properties.setProperty("memory_limit", memoryBytes + "B");
         properties.setProperty("checkpoint_threshold", WalFolding.ceiling(memoryBytes) + "B");
-        
+
         properties.setProperty("autoinstall_known_extensions", "false");
         properties.setProperty("autoload_known_extensions", "false");
         properties.setProperty("allow_community_extensions", "false");

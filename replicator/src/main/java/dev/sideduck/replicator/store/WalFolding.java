@@ -15,10 +15,10 @@ import java.util.concurrent.locks.LockSupport;
 public final class WalFolding {
     private static final long LEAST_BYTES = 4L << 20;
     private static final long LOWEST_CEILING = 16L << 20;
-private static final long HIGHEST_CEILING = 256L << 20;
+    private static final long HIGHEST_CEILING = 256L << 20;
     private static final long GROWTH_PER_MERGED_GROUP = 2 << 20;
-private static final int LEAST_MERGED_GROUPS = 5;
-private static final int MOST_MERGED_GROUPS = 100;
+    private static final int LEAST_MERGED_GROUPS = 5;
+    private static final int MOST_MERGED_GROUPS = 100;
     private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
     private static final long BETWEEN_WAITS = 10 * SECOND;
 
@@ -72,7 +72,7 @@ private static final int MOST_MERGED_GROUPS = 100;
         growth = used - usedWhenTidy + log;
         dueSince = due ? dueSince : System.nanoTime();
         // Beside long readers the chances are few, so an early one is taken.
-due = growth >= (database.hasSnapshotFrom(System.nanoTime() - SECOND) ? allowed / 4 : allowed);
+        due = growth >= (database.hasSnapshotFrom(System.nanoTime() - SECOND) ? allowed / 4 : allowed);
         written = behind;
         if (due && outwaitOldSnapshots()) {
             foldAndFree();
@@ -100,13 +100,13 @@ due = growth >= (database.hasSnapshotFrom(System.nanoTime() - SECOND) ? allowed 
 
     // Merged row groups are written before the old ones are freed, so merging all at once would double the file.
     private void foldAndFree() {
- if (database.walBytes() == 0) {
-   // DuckDB would do nothing.
-   return;
- }
+        if (database.walBytes() == 0) {
+            // DuckDB would do nothing.
+            return;
+        }
         long groups = Math.max(LEAST_MERGED_GROUPS, Math.min(MOST_MERGED_GROUPS, growth / GROWTH_PER_MERGED_GROUP));
-// Despite its name, this counts the row groups that are merged in each table.
-store.execute("SET GLOBAL max_vacuum_tasks = " + groups);
+        // Despite its name, this counts the row groups that are merged in each table.
+        store.execute("SET GLOBAL max_vacuum_tasks = " + groups);
         store.rollback();
         if (fold()) {
             usedWhenTidy = usedBytes();

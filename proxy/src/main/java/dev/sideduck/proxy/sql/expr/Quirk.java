@@ -15,8 +15,10 @@ public enum Quirk {
     DIGIT_SHORT,
     /** A number or a time that a string function is given in another form than a client is. */
     OTHER_TEXT,
-    /** The text from a regular expression, which MySQL reads as a whole number, and SHA2 may take for NULL. */
+    /** The text from a regular expression, which MySQL reads as a whole number. */
     MATCHED_TEXT,
+    /** What comes of searching or ranking text. Directly inside a digest, MySQL does that by bytes. */
+    COLLATED,
     /** STRCMP's number, which is true or false to JSON. */
     TRUTH_TO_JSON;
 

@@ -83,7 +83,22 @@ final class ComparisonOperators {
         return tests.size() == 1 ? tests.get(0) : "(" + String.join(" OR ", tests) + ")";
     }
 
+    /** Here MySQL may put in a column that another condition makes equal, though only under its own collation. */
+    private static void checkOneCollation(Call call) {
+        long collations = call.arguments().stream()
+                .filter(operand -> operand.kind() == Kind.TEXT
+                        && Sql.isColumn(operand.sql())
+                        && operand.coercibility() == Coercibility.IMPLICIT)
+                .map(Expr::collation)
+                .distinct()
+                .count();
+        if (collations > 1) {
+            throw call.refusal("with columns of several collations and no COLLATE");
+        }
+    }
+
     private static Set<Domain> domains(Call call) {
+        checkOneCollation(call);
         Set<Domain> domains = EnumSet.noneOf(Domain.class);
         call.arguments().stream().skip(1).forEach(other -> domains.add(Comparison.domain(call.argument(0), other)));
         return domains;

@@ -21,6 +21,7 @@ import dev.sideduck.proxy.sql.function.time.DateParts;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Every scalar function and operator that can be translated. */
@@ -55,6 +56,8 @@ public final class FunctionTable {
     private static final Set<String> TAKE_ANY_ZERO_DATE =
             Set.of("CASE", "IF", "COALESCE", "IFNULL", "IS NULL", "ISNULL", "CONCAT", "YEAR", "DATE_FORMAT");
 
+    private static final Pattern COLLATING = Pattern.compile("LOCATE|INSTR|FIELD|GREATEST|LEAST|REGEXP.*|RLIKE");
+
     private FunctionTable() {}
 
     public static SqlFunction named(String name) {
@@ -78,6 +81,10 @@ public final class FunctionTable {
         Expr result = function.body()
                 .apply(new Call(call.name(), arguments, call.words(), call.settings(), call.volatiles()));
         Decimals.checkScale(result, call.settings());
+        if (COLLATING.matcher(call.name()).matches()
+                && arguments.stream().anyMatch(value -> value.kind() == Kind.TEXT)) {
+            result = result.with(Quirk.COLLATED);
+        }
         return result.kind() == Kind.INT || result.kind() == Kind.DECIMAL
                 ? Quirk.DIGIT_SHORT.passedOn(arguments, result)
                 : result;

@@ -53,6 +53,12 @@ final class Windows {
         }
         List<String> keys = new ArrayList<>();
         for (Expr value : values) {
+            if (value.kind().isString()
+                    && !Sql.mentionsColumn(value.sql())
+                    && window.order().get(keys.size()).node() instanceof Node.Call) {
+                // MySQL may then fail to find a row among its own peers.
+                throw QueryException.notSupported("a window that is ordered by a computed constant string");
+            }
             String key =
                     byDistance ? measurable(value) : value.kind() == Kind.NULL ? Rows.key(value) : Keys.order(value);
             keys.add(RuntimeErrors.withoutVolatility(key)

@@ -53,3 +53,14 @@ SET sql_mode = DEFAULT
 9+: SELECT x FROM (SELECT d2 AS x FROM numbers UNION ALL SELECT - NULL UNION ALL SELECT ABS(NULL)) n
 9+: SELECT TIME '10:30:00' AS k, MAX(NULL) FROM numbers GROUP BY k
 9+: SELECT id FROM numbers WHERE (d0 + d2) % 1 IN (SELECT d2 / i FROM numbers)
+
+-- Collations and frames that MySQL loses.
+9+: refused: SELECT id, SHA2(LOCATE('a', plain), 256) FROM words
+9+: refused: SELECT id, SHA2(GREATEST(plain, 'ab'), 256) FROM words
+9+: refused: SELECT id, SHA2(plain REGEXP '^a', 256) FROM words
+9+: SELECT id, SHA2(STRCMP(plain, 'apple'), 256), SHA2(GREATEST(id, 3), 256) FROM words
+9+: refused: SELECT a.id FROM words a JOIN words b ON a.word = b.plain AND b.exact BETWEEN a.word AND b.plain
+9+: refused: SELECT a.id FROM words a JOIN words b ON a.word = b.plain AND b.exact IN (a.word, 'zz')
+9+: SELECT a.id, b.id FROM words a JOIN words b ON a.word = b.plain AND b.exact >= a.word AND b.exact <= b.plain
+9+: refused: SELECT id, SUM(id) OVER (ORDER BY SUBSTRING(TIMESTAMP '2024-02-29 12:34:56', 3), id) FROM words
+9+: SELECT id, SUM(id) OVER (ORDER BY 'x', id) FROM words

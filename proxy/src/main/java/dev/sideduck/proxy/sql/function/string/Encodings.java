@@ -69,8 +69,8 @@ public final class Encodings {
     public static final Family FAMILY = new Family(
             "Hashes and encodings",
             List.of(
-                    SqlFunction.of("MD5", 1, 1, call -> Texts.ascii(call, Sql.call("md5", bytes(call)), 32)),
-                    SqlFunction.of("SHA1, SHA", 1, 1, call -> Texts.ascii(call, Sql.call("sha1", bytes(call)), 40)),
+                    SqlFunction.of("MD5", 1, 1, call -> Texts.ascii(call, Sql.call("md5", digested(call)), 32)),
+                    SqlFunction.of("SHA1, SHA", 1, 1, call -> Texts.ascii(call, Sql.call("sha1", digested(call)), 40)),
                     SqlFunction.of("SHA2", 2, 2, Encodings::sha2),
                     SqlFunction.of(
                             "CRC32",
@@ -162,14 +162,20 @@ public final class Encodings {
                 .withText(Coercibility.LITERAL, false);
     }
 
+    private static Expr digested(Call call) {
+        Quirk.COLLATED.refuseIn(
+                call.argument(0), call.name() + " of the result of a search, GREATEST or LEAST in text");
+        return bytes(call);
+    }
+
     private static Expr sha2(Call call) {
-        Quirk.MATCHED_TEXT.refuseIn(call.argument(0), "SHA2 of the result of a regular expression");
+        Expr bytes = digested(call);
         Expr bits = Texts.count(call, 1);
         if (!SHA2_BITS.contains(Texts.known(bits, 0))) {
             throw call.refusal("with a length that it does not have");
         }
         return Texts.known(bits, 0) == 256
-                ? Texts.ascii(call, Sql.call("sha256", bytes(call)), 64)
+                ? Texts.ascii(call, Sql.call("sha256", bytes), 64)
                 : Texts.ascii(call, DIGEST.call(hex(call), bits), 128);
     }
 
