@@ -42,7 +42,7 @@ public record MemoryBudget(long total) {
     }
 
     public long duckDb() {
-        return percent(50);
+        return percent(44);
     }
 
     /** Of the heap: binlog events and batches. As much again is held in Arrow while a batch is written. */

@@ -15,8 +15,9 @@ import java.util.stream.Collectors;
 /** Measures what updates have done to stored tables. Each one deletes a row where it was and appends it at the end. */
 final class Wear {
     private static final int LEAST_DEAD_ROWS = 2 * RowBatch.ROW_GROUP;
-    private static final int LEAST_ROWS_TO_SORT = 3_000_000;
-    private static final int LEAST_GROUPS_PER_KEY = 16;
+    
+    // Fewer are read in about 10 ms, which is not worth the room that a second copy takes.
+private static final int LEAST_GROUPS_PER_KEY = 64;
 
     private Wear() {}
 
@@ -46,7 +47,7 @@ final class Wear {
     /** Whether finding a key means reading an eighth of a large table, because the ranges of its row groups overlap. */
     static boolean isScattered(StoreConnection store, StoredTable table, long liveRows) {
         Optional<Column> column = sortColumn(table.schema());
-        if (liveRows < LEAST_ROWS_TO_SORT || column.isEmpty()) {
+        if (liveRows < LEAST_GROUPS_PER_KEY * RowBatch.ROW_GROUP || column.isEmpty()) {
             return false;
         }
         long groupsPerKey = store.query(

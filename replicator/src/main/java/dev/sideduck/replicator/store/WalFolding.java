@@ -16,7 +16,7 @@ public final class WalFolding {
     private static final long LEAST_BYTES = 4L << 20;
     private static final long LOWEST_CEILING = 16L << 20;
     private static final long HIGHEST_CEILING = 256L << 20;
-    private static final long GROWTH_PER_MERGED_GROUP = 2 << 20;
+    private static final long BYTES_PER_MERGED_GROUP = 32 << 20;
     private static final int LEAST_MERGED_GROUPS = 5;
     private static final int MOST_MERGED_GROUPS = 100;
     private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
@@ -25,7 +25,7 @@ public final class WalFolding {
     private final StoreConnection store;
     private final Database database;
     private long usedWhenTidy = -1;
-    private long growth;
+    private long used;
     private boolean written;
     private long committedAt = System.nanoTime();
     private long lookedAt = committedAt;
@@ -65,11 +65,11 @@ public final class WalFolding {
         if (!written || store.inTransaction() || System.nanoTime() - lookedAt < SECOND) {
             return;
         }
-        long used = usedBytes();
+        used = usedBytes();
         usedWhenTidy = usedWhenTidy < 0 ? used : Math.min(usedWhenTidy, used);
         long log = behind ? 0 : database.walBytes();
         long allowed = Math.max(LEAST_BYTES, usedWhenTidy / (behind ? 2 : 16));
-        growth = used - usedWhenTidy + log;
+        long growth = used - usedWhenTidy + log;
         dueSince = due ? dueSince : System.nanoTime();
         // Beside long readers the chances are few, so an early one is taken.
         due = growth >= (database.hasSnapshotFrom(System.nanoTime() - SECOND) ? allowed / 4 : allowed);
@@ -104,7 +104,7 @@ public final class WalFolding {
             // DuckDB would do nothing.
             return;
         }
-        long groups = Math.max(LEAST_MERGED_GROUPS, Math.min(MOST_MERGED_GROUPS, growth / GROWTH_PER_MERGED_GROUP));
+        long groups = Math.min(MOST_MERGED_GROUPS, LEAST_MERGED_GROUPS + used / BYTES_PER_MERGED_GROUP);
         // Despite its name, this counts the row groups that are merged in each table.
         store.execute("SET GLOBAL max_vacuum_tasks = " + groups);
         store.rollback();
@@ -129,12 +129,12 @@ public final class WalFolding {
 
     // To DuckDB even the commit of a query makes every snapshot an old one.
     private long usedBytes() {
-        long used = store.query(
+        long bytes = store.query(
                         "SELECT used_blocks * block_size FROM pragma_database_size() WHERE database_name = ?",
                         row -> row.getLong(1),
                         DuckSql.DATABASE)
                 .get(0);
         store.rollback();
-        return used;
+        return bytes;
     }
 }

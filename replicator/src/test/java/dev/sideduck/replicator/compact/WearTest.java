@@ -12,7 +12,7 @@ import dev.sideduck.testkit.MySqlServer;
 import org.junit.jupiter.api.Test;
 
 class WearTest {
-    private static final long ROWS = 5_000_000;
+    private static final long ROWS = 20_000_000;
 
     @Test
     void tellsScatteredAndDeletedRows() {
