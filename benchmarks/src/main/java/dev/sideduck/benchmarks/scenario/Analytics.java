@@ -53,7 +53,7 @@ record Analytics(Plan plan, Section means, Section queries) {
             }
         }
         warmUp(ours);
-long pid = sidecar.process().process().pid();
+        long pid = sidecar.process().process().pid();
         time(SIDEDUCK, ours, pid);
         if (plan.baselines()) {
             time(MYSQL, source.connection(), source.pid());
@@ -75,7 +75,7 @@ long pid = sidecar.process().process().pid();
         }
     }
 
-private void duckDb(Source source) throws Exception {
+    private void duckDb(Source source) throws Exception {
         try (ScratchDirectory directory = new ScratchDirectory("duckdb")) {
             DuckDbCopy.create(source, directory.resolve("tpch.duckdb"));
             try (Connection duckdb = DuckDbCopy.open(directory.resolve("tpch.duckdb"))) {

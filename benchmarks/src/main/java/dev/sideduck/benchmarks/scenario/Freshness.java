@@ -81,13 +81,16 @@ final class Freshness {
         source.settle();
         try (Sidecar sidecar = plan.sidecar(source)) {
             try (Follower.Queried follower = new Follower.Queried(sidecar.start())) {
-            measure(source, tableRows, name, follower); }
+                measure(source, tableRows, name, follower);
+            }
             if (thenWorn) {
                 sidecar.process().process().terminate();
                 Backlog.scatteredUpdates(tableRows).write(source);
                 source.settle();
-                try (Follower.Queried follower = new Follower.Queried(sidecar.start().awaitIdle())) {
-                measure(source, tableRows, WORN, follower); }
+                try (Follower.Queried follower =
+                        new Follower.Queried(sidecar.start().awaitIdle())) {
+                    measure(source, tableRows, WORN, follower);
+                }
             }
             sidecar.assertExact();
         }

@@ -56,7 +56,7 @@ record Sidecar(SideduckProcess process, Source source) implements AutoCloseable 
         return this;
     }
 
-Connection connect(String... settings) throws SQLException {
+    Connection connect(String... settings) throws SQLException {
         return process.connect(Source.DATABASE, settings);
     }
 

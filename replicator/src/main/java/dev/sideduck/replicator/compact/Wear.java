@@ -15,9 +15,9 @@ import java.util.stream.Collectors;
 /** Measures what updates have done to stored tables. Each one deletes a row where it was and appends it at the end. */
 final class Wear {
     private static final int LEAST_DEAD_ROWS = 2 * RowBatch.ROW_GROUP;
-    
+
     // Fewer are read in about 10 ms, which is not worth the room that a second copy takes.
-private static final int LEAST_GROUPS_PER_KEY = 64;
+    private static final int LEAST_GROUPS_PER_KEY = 64;
 
     private Wear() {}
 
