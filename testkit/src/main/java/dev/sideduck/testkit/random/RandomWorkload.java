@@ -14,6 +14,7 @@ import java.util.Random;
  * the server refuses, or bends to fit: it is the judge of what happened.
  */
 public final class RandomWorkload implements AutoCloseable {
+    private static final int NO_SUCH_TABLE = 1146;
     private static final int REMEMBERED_STATEMENTS = 12;
     private static final int REMEMBERED_CHARACTERS = 500;
     private static final int STEPS_PER_SCHEMA_CHANGE = 7;
@@ -26,6 +27,7 @@ public final class RandomWorkload implements AutoCloseable {
     private List<Table> tables = List.of();
     private long writeCount;
     private long schemaChangeCount;
+    private boolean lostForeignKey;
 
     public RandomWorkload(MySqlServer server, String database, long seed) throws SQLException {
         connection = server.connect(database, "characterEncoding=UTF-8");
@@ -62,6 +64,11 @@ public final class RandomWorkload implements AutoCloseable {
         return schemaChangeCount;
     }
 
+    /** Whether the server has applied an ALTER and then not found the table, after which InnoDB ignores its foreign keys. */
+    public boolean lostForeignKey() {
+        return lostForeignKey;
+    }
+
     /** The last statements that the server accepted, for a failure's message. */
     public String recentStatements() {
         return String.join(";\n", recent);
@@ -82,6 +89,9 @@ public final class RandomWorkload implements AutoCloseable {
         try {
             Sql.execute(connection, sql);
         } catch (IllegalStateException e) {
+            lostForeignKey |= sql.startsWith("ALTER")
+                    && e.getCause() instanceof SQLException cause
+                    && cause.getErrorCode() == NO_SUCH_TABLE;
             if (e.getCause() instanceof SQLException refusal
                     && !String.valueOf(refusal.getSQLState()).startsWith("08")) {
                 return false;
