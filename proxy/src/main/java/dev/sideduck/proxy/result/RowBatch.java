@@ -59,7 +59,7 @@ public final class RowBatch {
         }
     }
 
-    public void writeText(int row, ByteBuf out) {
+    private void writeText(int row, ByteBuf out) {
         for (CellWriter column : columns) {
             if (column.isNull(row)) {
                 bytes.add(Wire.NULL_VALUE);
@@ -70,7 +70,7 @@ public final class RowBatch {
         bytes.moveTo(out);
     }
 
-    public void writeBinary(int row, ByteBuf out) {
+    private void writeBinary(int row, ByteBuf out) {
         bytes.insert(0, 1 + (columns.length + BITMAP_OFFSET + 7) / 8, 0);
         for (int i = 0; i < columns.length; i++) {
             if (columns[i].isNull(row)) {

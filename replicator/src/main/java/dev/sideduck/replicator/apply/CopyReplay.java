@@ -28,7 +28,7 @@ final class CopyReplay {
         this.pageBytes = pageBytes;
     }
 
-    /** Returns the writer, which knows the row count and the plain columns. */
+    /** Returns the writer, which knows the row count and the facts about the text. */
     TableWriter run(TableSchema schema, StoredTable staging, FinishedCopy copy) {
         TableLayout layout = TableLayout.of(schema, staging, charsets);
         boolean overlaps = copy.exactlyAt() == null;

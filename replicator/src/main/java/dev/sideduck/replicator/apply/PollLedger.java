@@ -26,7 +26,7 @@ public final class PollLedger {
     /**
      * What a poll read.
      *
-     * @param staging with the columns that are still plain ASCII
+     * @param staging with the facts about its text that still hold
      * @param whole whether it is the whole table, or only rows that may have changed
      */
     public record Poll(

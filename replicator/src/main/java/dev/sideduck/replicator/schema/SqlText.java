@@ -44,7 +44,8 @@ public final class SqlText {
         return value.toString();
     }
 
-    private static String escaped(char c) {
+    /** What a backslash and this character stand for in a string. */
+    public static String escaped(char c) {
         return switch (c) {
             case '0' -> "\0";
             case 'b' -> "\b";

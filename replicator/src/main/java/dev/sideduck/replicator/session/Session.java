@@ -66,7 +66,6 @@ public final class Session {
     private final Crew crew = new Crew();
     private volatile @Nullable Copier copier;
     private volatile @Nullable Link link;
-    private volatile @Nullable Rewriter rewriter;
 
     public Session(
             ReplicatorConfig config,
@@ -95,9 +94,9 @@ public final class Session {
             replicate(store, status, findResumption(status, legacy), legacy);
         } finally {
             connections.close();
-            Rewriter rewriting = rewriter;
-            if (rewriting != null) {
-                rewriting.close();
+            Link linked = link;
+            if (linked != null) {
+                linked.rewriter().close();
             }
             crew.dismiss();
             Copier started = copier;
@@ -191,10 +190,9 @@ public final class Session {
                     state.withResyncs(state.resyncs(), state.startOver() && resumption.gap() == null && streams));
             newCopier.run(survey);
         });
-        Rewriter newRewriter = new Rewriter(database, writer, server.mariaDb());
-        rewriter = newRewriter;
-        crew.start("sideduck-compactor", new Compactor(database, publisher, folding, newRewriter)::run);
-        link = new Link(connections, server, charsets, writer, newRewriter);
+        Rewriter rewriter = new Rewriter(database, writer, server.mariaDb());
+        link = new Link(connections, server, charsets, writer, rewriter);
+        crew.start("sideduck-compactor", new Compactor(database, publisher, folding, rewriter)::run);
         writer.run();
     }
 

@@ -101,9 +101,7 @@ final class WriterLoop implements Writer {
                     inbox.await(LONGEST_BATCH_NANOS);
                 }
             } else if (bytes >= batchBytes || (bytes > 0 && now - batchStarted >= LONGEST_BATCH_NANOS)) {
-                commit();
-                runDueTasks();
-                committer.tidy();
+                endBatch();
             } else if (arrival == null) {
                 whenDry(now);
             }
@@ -120,10 +118,14 @@ final class WriterLoop implements Writer {
             inbox.awaitMany(rest);
             return;
         }
+        endBatch();
+        inbox.await(LONGEST_BATCH_NANOS);
+    }
+
+    private void endBatch() {
         commit();
         runDueTasks();
         committer.tidy();
-        inbox.await(LONGEST_BATCH_NANOS);
     }
 
     private void apply(Inbox.Arrival arrival) {

@@ -3,6 +3,7 @@ package dev.sideduck.proxy.sql.parse;
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
+import dev.sideduck.replicator.schema.SqlText;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -193,7 +194,7 @@ final class Scanner {
         while (position < sql.length()) {
             char c = sql.charAt(position++);
             if (c == '\\' && escapes) {
-                text.append(unescape(peek(0)));
+                text.append(SqlText.escaped(peek(0)));
                 position++;
             } else if (c != quote) {
                 text.append(c);
@@ -204,19 +205,6 @@ final class Scanner {
             }
         }
         throw syntaxError(sql, start);
-    }
-
-    private static String unescape(char c) {
-        return switch (c) {
-            case '0' -> "\0";
-            case 'b' -> "\b";
-            case 'n' -> "\n";
-            case 'r' -> "\r";
-            case 't' -> "\t";
-            case 'Z' -> "\032";
-            case '%', '_' -> "\\" + c;
-            default -> String.valueOf(c);
-        };
     }
 
     private static boolean isWordPart(char c) {
