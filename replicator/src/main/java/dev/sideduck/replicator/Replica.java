@@ -15,6 +15,10 @@ public interface Replica {
     /** Says that a query has read the copy in this time, which decides how eagerly changes are shown. Does not block. */
     void noteQuery(long nanos);
 
+    MemoryGauge memory();
+
+    RightOfWay rightOfWay();
+
     ReplicaStatus status();
 
     Backups backups();

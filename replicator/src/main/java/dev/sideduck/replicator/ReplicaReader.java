@@ -4,8 +4,7 @@ import java.sql.SQLException;
 import org.duckdb.DuckDBConnection;
 
 /**
- * A connection to the copy. It streams results, has external access off and its configuration locked, and may set only
- * {@code max_execution_time}, {@code TimeZone}, and its schema.
+ * A connection to the copy. It streams results, and has external access off and its configuration locked.
  */
 public interface ReplicaReader extends AutoCloseable {
     DuckDBConnection connection();

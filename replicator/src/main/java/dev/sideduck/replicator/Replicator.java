@@ -46,6 +46,7 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
     private final Publisher publisher;
     private final Orders orders;
     private final Supervisor supervisor;
+    private final MemoryGauge memory;
     private final Backups backups;
     private final Seeding seeding;
     private final long bufferBytes;
@@ -60,6 +61,7 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
         this.publisher = publisher(config, database);
         this.orders = new Orders(database, config.drift());
         this.supervisor = new Supervisor(config, database, publisher, orders, listener);
+        this.memory = new MemoryGauge(database);
         this.backups = new Backups(config, directory, database, publisher);
         this.seeding = new Seeding(config, directory, database, publisher, orders);
     }
@@ -117,6 +119,16 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
     }
 
     @Override
+    public MemoryGauge memory() {
+        return memory;
+    }
+
+    @Override
+    public RightOfWay rightOfWay() {
+        return database.rightOfWay();
+    }
+
+    @Override
     public Backups backups() {
         return backups;
     }
@@ -124,7 +136,7 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
     @Override
     public ReplicaReader openReader() throws SQLException {
         try {
-            return new Reader(database.connect(), publisher, supervisor::checkStore);
+            return new Reader(database, publisher, supervisor::checkStore);
         } catch (StoreException e) {
             supervisor.checkStore();
             throw new SQLException(e.getMessage(), e);

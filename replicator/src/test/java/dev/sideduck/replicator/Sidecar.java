@@ -22,6 +22,7 @@ public final class Sidecar implements AutoCloseable {
     private int port;
     private List<TableRule> rules = List.of();
     private long bufferBytes = 64L << 20;
+    private long duckDbBytes = 512L << 20;
     private ReplicationListener listener = ReplicationListener.NONE;
     private Seed seed;
     private Replicator replicator;
@@ -50,6 +51,11 @@ public final class Sidecar implements AutoCloseable {
         return this;
     }
 
+    public Sidecar duckDbBytes(long bytes) {
+        duckDbBytes = bytes;
+        return this;
+    }
+
     public Sidecar listener(ReplicationListener newListener) {
         listener = newListener;
         return this;
@@ -69,7 +75,7 @@ public final class Sidecar implements AutoCloseable {
                 database,
                 SourceConfig.TlsMode.PREFERRED,
                 null);
-        return new ReplicatorConfig(source, dataDirectory(), rules, 512L << 20, bufferBytes);
+        return new ReplicatorConfig(source, dataDirectory(), rules, duckDbBytes, bufferBytes);
     }
 
     public Path dataDirectory() {

@@ -2,12 +2,14 @@ package dev.sideduck.proxy.query;
 
 import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.error.QueryException;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Stops one query at any stage, from any thread. Make a new one for each query. */
 public final class Cancellation {
     private volatile @Nullable QueryException reason;
     private @Nullable Runnable interrupter;
+    private boolean suspended;
 
     /** Something that blocks. */
     interface Wait<T, E extends Exception> {
@@ -21,9 +23,33 @@ public final class Cancellation {
 
     /** The first reason stands. Each call interrupts again, since DuckDB forgets an interrupt when a query starts. */
     synchronized void cancel(QueryException why) {
+        if (reason == null || (suspended && !why.equals(reason))) {
+            reason = why;
+            suspended = false;
+        }
+        interrupt();
+    }
+
+    /** Cancels in a way that {@link #resume} can undo. */
+    synchronized void suspend(QueryException why) {
         if (reason == null) {
             reason = why;
+            suspended = true;
         }
+        interrupt();
+    }
+
+    /** Returns whether the query was suspended, and may now start again. */
+    synchronized boolean resume() {
+        boolean was = suspended;
+        if (was) {
+            reason = null;
+            suspended = false;
+        }
+        return was;
+    }
+
+    synchronized void interrupt() {
         if (interrupter != null) {
             interrupter.run();
         }
@@ -49,6 +75,13 @@ public final class Cancellation {
 
     synchronized void disarm() {
         interrupter = null;
+    }
+
+    void sleep(Duration time) {
+        await(() -> {
+            Thread.sleep(time.toMillis());
+            return true;
+        });
     }
 
     /** Waits in a way that cancelling ends. */

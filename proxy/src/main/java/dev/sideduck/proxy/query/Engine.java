@@ -1,6 +1,14 @@
 package dev.sideduck.proxy.query;
 
+import dev.sideduck.replicator.RightOfWay;
 import org.apache.arrow.memory.BufferAllocator;
 
 /** What every {@link Execution} shares. */
-record Engine(Readers readers, Turns turns, Watchdog watchdog, BufferAllocator allocator, QueryLimits limits) {}
+record Engine(
+        Readers readers,
+        Turns turns,
+        Watchdog watchdog,
+        BufferAllocator allocator,
+        MemoryGuard guard,
+        RightOfWay rightOfWay,
+        QueryLimits limits) {}

@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 final class Execution implements Watchdog.Watched, Batches {
     static final long READ_AHEAD_BYTES = 1 << 20;
     private static final long DETACHED_BYTES = 32 << 20;
+    // A query this young is likely to end by itself.
+    private static final long HARMLESS_NANOS = 100_000_000;
 
     private final Engine engine;
     private final Cancellation cancellation;
@@ -38,6 +40,8 @@ final class Execution implements Watchdog.Watched, Batches {
     private boolean admitted;
     private volatile boolean streaming;
     private volatile long usedAt;
+    private volatile boolean running;
+    private volatile long runningSince;
 
     Execution(Engine engine, QueryOptions options, Cancellation cancellation) {
         this.engine = engine;
@@ -67,6 +71,15 @@ final class Execution implements Watchdog.Watched, Batches {
         admitted = true;
     }
 
+    void giveWay() {
+        if (engine.rightOfWay().isClaimed()) {
+            cancellation.await(() -> {
+                engine.rightOfWay().awaitRelease();
+                return true;
+            });
+        }
+    }
+
     /** Takes a snapshot of its own. */
     ReplicaView begin() {
         lease = engine.readers().lease();
@@ -86,20 +99,29 @@ final class Execution implements Watchdog.Watched, Batches {
         cancellation.arm(() -> Interrupts.send(connection));
         lock.lock();
         try {
+            startRunning();
             cursor = DuckDbCursor.open(connection, plan, engine.allocator());
             schema = cursor.schema();
             fetch(READ_AHEAD_BYTES);
+        } catch (QueryException e) {
+            release(true);
+            throw e;
         } catch (SQLException e) {
             release(true);
             cancellation.check();
-            throw Failures.fromDuckDb(DuckDbCursor.hidesCause(e) ? causeOf(plan) : e, dialect);
+            throw DuckDbCursor.hidesCause(e) ? causeOf(plan, e) : Failures.fromDuckDb(e, dialect);
         } finally {
             cancellation.disarm();
+            engine.guard().leave(cancellation);
             lock.unlock();
         }
+        cancellation.check();
     }
 
-    private SQLException causeOf(Plan plan) {
+    private QueryException causeOf(Plan plan, SQLException hidden) {
+        engine.watchdog().watch(this);
+        giveWay();
+        startRunning();
         try (Readers.Lease again = engine.readers().lease()) {
             cancellation.arm(() -> Interrupts.send(again.connection()));
             try {
@@ -109,9 +131,30 @@ final class Execution implements Watchdog.Watched, Batches {
             }
         } catch (SQLException e) {
             cancellation.check();
-            return e;
+            return Failures.fromDuckDb(e, dialect);
+        } finally {
+            running = false;
         }
-        throw new QueryException(ErrorCode.BUSY, "The query failed for a passing reason, such as memory; try again");
+        return new QueryException(
+                ErrorCode.BUSY, "The query failed for a passing reason, such as memory; try again", hidden);
+    }
+
+    private void startRunning() {
+        runningSince = System.nanoTime();
+        running = true;
+        engine.guard().enter(cancellation);
+    }
+
+    /** Gives back all that a failed start took, so that there can be another. */
+    void reset() {
+        lock.lock();
+        try {
+            release(true);
+            dropRows();
+            engine.watchdog().watch(this);
+        } finally {
+            lock.unlock();
+        }
     }
 
     /** Reads at least one batch, and until it has this many bytes or the last row. */
@@ -152,6 +195,7 @@ final class Execution implements Watchdog.Watched, Batches {
             try {
                 DuckDBConnection connection = Objects.requireNonNull(lease).connection();
                 cancellation.arm(() -> Interrupts.send(connection));
+                engine.guard().enter(cancellation);
                 fetch(bytes);
             } finally {
                 cancellation.disarm();
@@ -161,6 +205,8 @@ final class Execution implements Watchdog.Watched, Batches {
             abort(Objects.requireNonNullElseGet(cancellation.reason(), () -> Failures.fromDuckDb(e, dialect)));
         } catch (RuntimeException e) {
             abort(Failures.of(e));
+        } finally {
+            engine.guard().leave(cancellation);
         }
     }
 
@@ -229,6 +275,12 @@ final class Execution implements Watchdog.Watched, Batches {
             reason = new QueryException(
                     ErrorCode.TIMED_OUT, "Query execution was interrupted, maximum statement execution time exceeded");
         }
+        if (reason == null
+                && running
+                && now - runningSince > HARMLESS_NANOS
+                && engine.rightOfWay().isClaimed()) {
+            reason = Failures.gaveWay();
+        }
         if (reason != null) {
             cancellation.cancel(reason);
         }
@@ -276,6 +328,7 @@ final class Execution implements Watchdog.Watched, Batches {
         transaction = null;
         lease = null;
         streaming = false;
+        running = false;
     }
 
     @Override

@@ -32,7 +32,7 @@ public final class Failures {
 
     static QueryException fromDuckDb(SQLException failure, Dialect dialect) {
         String message = String.valueOf(failure.getMessage());
-        if (message.startsWith("Out of Memory Error")) {
+        if (isOutOfMemory(failure)) {
             return outOfMemory(failure);
         }
         if (message.startsWith("FATAL") || message.startsWith("Connection Error")) {
@@ -47,7 +47,30 @@ public final class Failures {
         return new QueryException(ErrorCode.QUERY_FAILED, message, failure);
     }
 
+    private static boolean isOutOfMemory(SQLException failure) {
+        return String.valueOf(failure.getMessage()).startsWith("Out of Memory Error");
+    }
+
+    /** Whether DuckDB's memory was full, which may have been another query's doing. */
+    static boolean mayPass(QueryException failure) {
+        return hasPassed(failure) || (failure.getCause() instanceof SQLException cause && isOutOfMemory(cause));
+    }
+
+    /** Whether the failure did not come again when the query was run to find its cause. */
+    static boolean hasPassed(QueryException failure) {
+        return failure.getCause() instanceof SQLException cause && DuckDbCursor.hidesCause(cause);
+    }
+
+    static QueryException gaveWay() {
+        return new QueryException(
+                ErrorCode.OUT_OF_MEMORY,
+                "The query was stopped because replication needed the memory; try again, or raise Sideduck's memory setting");
+    }
+
     static QueryException unavailable(SQLException failure) {
+        if (isOutOfMemory(failure)) {
+            return outOfMemory(failure);
+        }
         LOG.warn("The copy cannot be read: {}", failure.getMessage());
         return new QueryException(ErrorCode.NOT_READY, "The copy cannot be read just now; try again", failure);
     }

@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
@@ -25,6 +26,10 @@ public final class QueryService implements AutoCloseable {
     private static final int WAITING_THREADS = 512;
 
     private static final int SMALL_RESULT_BYTES = 128 << 10;
+    private static final int MOST_RESTARTS = 6;
+    private static final int MOST_SLOW_RESTARTS = 2;
+    // A query that ran longer than this before memory ran out is taken to be the one that filled it.
+    private static final long QUICK_FAILURE_NANOS = 100_000_000;
 
     private final Replica replica;
     private final QueryListener listener;
@@ -41,6 +46,8 @@ public final class QueryService implements AutoCloseable {
                 new Turns(limits.concurrency(), limits.queue()),
                 new Watchdog(),
                 new RootAllocator(),
+                new MemoryGuard(replica.memory()),
+                replica.rightOfWay(),
                 limits);
         this.workers = new Workers(limits.concurrency() + limits.queue() + WAITING_THREADS);
         long planBytes = limits.cacheBytes() / 4;
@@ -162,7 +169,7 @@ public final class QueryService implements AutoCloseable {
             ReplicaView plannedOn,
             Execution execution,
             ResultCache.@Nullable Flight flight) {
-        return inTurn(execution, () -> {
+        return whenMemoryAllows(execution, () -> {
             ReplicaView view = execution.begin();
             Plan plan = sameCatalog(view, plannedOn) ? planned : plan(request, view, execution);
             QueryResult.Head head = head(request, plan, view, false);
@@ -187,7 +194,7 @@ public final class QueryService implements AutoCloseable {
             return run(request, planned, plannedOn, execution, null);
         }
         transaction.makeRoom();
-        return inTurn(execution, () -> {
+        return whenMemoryAllows(execution, () -> {
             ReplicaView view = execution.join(transaction, planned, fresh);
             Plan plan = sameCatalog(view, plannedOn) ? planned : plan(request, view, execution);
             QueryResult.Head head = head(request, plan, view, false);
@@ -202,16 +209,40 @@ public final class QueryService implements AutoCloseable {
 
     private Plan planInTurn(QueryRequest request, ReplicaView view, Execution execution) {
         Plan known = planner.known(PlanKey.of(request, view.catalog()));
-        return known != null ? known : inTurn(execution, () -> plan(request, view, execution));
+        return known != null ? known : whenMemoryAllows(execution, () -> plan(request, view, execution));
     }
 
     private Plan plan(QueryRequest request, ReplicaView view, Execution execution) {
         return planner.plan(request, view.catalog(), execution.cancellation());
     }
 
+    /** One query that fills DuckDB's memory can make others fail or be suspended. Those start again. */
+    private <T> T whenMemoryAllows(Execution execution, Supplier<T> work) {
+        for (int failures = 0; ; failures++) {
+
+            long start = System.nanoTime();
+            try {
+                return inTurn(execution, work);
+            } catch (QueryException e) {
+                boolean suspended = execution.cancellation().resume();
+                boolean again = System.nanoTime() - start < QUICK_FAILURE_NANOS
+                        ? (suspended || Failures.mayPass(e)) && failures < MOST_RESTARTS
+                        : (suspended || Failures.hasPassed(e)) && failures < MOST_SLOW_RESTARTS;
+                if (!again) {
+                    throw e;
+                }
+                execution.reset();
+                execution
+                        .cancellation()
+                        .sleep(Duration.ofMillis(ThreadLocalRandom.current().nextLong(20L << failures)));
+            }
+        }
+    }
+
     private <T> T inTurn(Execution execution, Supplier<T> work) {
         execution.takeTurn();
         try {
+            execution.giveWay();
             return work.get();
         } catch (RuntimeException | StackOverflowError e) {
             throw Failures.of(e);
@@ -279,6 +310,7 @@ public final class QueryService implements AutoCloseable {
         long afterEveryLimit = System.nanoTime() + engine.limits().timeout().toNanos() + 1;
         engine.watchdog().watched().forEach(item -> item.inspect(afterEveryLimit));
         engine.watchdog().close();
+        engine.guard().close();
         engine.readers().close();
     }
 }

@@ -20,6 +20,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A stop that takes over nine seconds ends with status 1, so status 0 shows that it came in time. */
 class FittingInIT {
+    private static final String GREEDY = "SELECT len(list(range ORDER BY range % 7)) FROM range(1000000000)";
+
     private final MySqlServer server = MySqlServer.shared();
     private final String database = server.createDatabase("fit");
 
@@ -57,8 +59,8 @@ class FittingInIT {
             String spills = "SELECT count(*) FROM (SELECT DISTINCT range, range + 1 FROM range(6000000))";
             assertThat(duckDb(sideduck, spills).body()).contains("6000000");
 
-            CompletableFuture<HttpResponse<String>> greedy = CompletableFuture.supplyAsync(
-                    () -> duckDb(sideduck, "SELECT len(list(range ORDER BY range % 7)) FROM range(1000000000)"));
+            CompletableFuture<HttpResponse<String>> greedy =
+                    CompletableFuture.supplyAsync(() -> duckDb(sideduck, GREEDY));
             int rows = 0;
             do {
                 rows = insertAndRead(sideduck, rows);
@@ -75,6 +77,34 @@ class FittingInIT {
                     .as(sideduck::log)
                     .isZero();
             assertThat(sideduck.process().terminate()).as(sideduck::log).isZero();
+        }
+    }
+
+    @Test
+    void aQueryThatFillsTheMemoryAgainAndAgainFailsAlone() {
+        server.executeIn(database, "CREATE TABLE t (id INT, filler TEXT)");
+        try (SideduckProcess sideduck = new SideduckProcess(server.sourceUrl(database))
+                .flag("--memory", "384MiB")
+                .start()) {
+            CompletableFuture<Void> greedy = CompletableFuture.runAsync(() -> {
+                for (int i = 0; i < 15; i++) {
+                    assertThat(duckDb(sideduck, GREEDY).body()).containsIgnoringCase("memory");
+                }
+            });
+            // The filler makes DuckDB fold its log meanwhile.
+            for (int rows = 1; !greedy.isDone(); rows++) {
+                server.executeIn(database, "INSERT INTO t VALUES (1, HEX(REPEAT(RANDOM_BYTES(1000), 5)))");
+                assertThat(sideduck.query("SELECT SUM(id) FROM t")
+                                .at("/rows/0/0")
+                                .asInt())
+                        .isEqualTo(rows);
+            }
+
+            greedy.join();
+            assertThat(sideduck.metric("sideduck_source_reconnects_total"))
+                    .as(sideduck::log)
+                    .isZero();
+            assertThat(sideduck.log()).doesNotContain("WARN");
         }
     }
 

@@ -13,6 +13,7 @@ import dev.sideduck.proxy.session.Session;
 import dev.sideduck.proxy.sql.OutputColumn;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.replicator.Replica;
+import dev.sideduck.replicator.RightOfWay;
 import dev.sideduck.replicator.schema.TablePattern;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.MySqlServer;
@@ -226,6 +227,24 @@ class QueryServiceTest {
             assertThat(run("SELECT 1", ADMIN)).containsExactly("1");
             assertThat(first.next() && second.next()).isTrue();
         }
+    }
+
+    @Test
+    void whileReplicationClaimsTheMemoryRunningQueriesStopAndNewOnesWait() {
+        RightOfWay way = sidecar.sidecar().replica().rightOfWay();
+        CompletableFuture<QueryException> running =
+                CompletableFuture.supplyAsync(() -> failure(() -> run(ENDLESS, ADMIN)));
+        // The idle writer gives up any claim each second.
+        Await.until("the query to stop", () -> {
+            way.claim();
+            return running.isDone();
+        });
+        assertThat(running.join()).hasMessageContaining("replication needed the memory");
+        CompletableFuture<List<String>> waiting = CompletableFuture.supplyAsync(() -> run("SELECT 1", ADMIN));
+
+        way.release();
+
+        assertThat(waiting.join()).containsExactly("1");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.backup;
 
+import dev.sideduck.replicator.store.StoreFault;
 import java.io.IOException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -19,9 +20,7 @@ public final class BackupException extends IOException {
     /** DuckDB's advice on memory names settings that users of Sideduck do not have. */
     static String reasonFor(Throwable failure) {
         String message = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
-        return failure instanceof OutOfMemoryError
-                        || message.contains("Out of Memory")
-                        || message.contains("failed to pin")
+        return failure instanceof OutOfMemoryError || StoreFault.of(message) == StoreFault.MEMORY
                 ? "memory ran out; try again beside fewer queries, or raise --memory"
                 : message;
     }

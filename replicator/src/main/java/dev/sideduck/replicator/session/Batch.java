@@ -1,28 +1,41 @@
 package dev.sideduck.replicator.session;
 
+import dev.sideduck.replicator.RightOfWay;
 import dev.sideduck.replicator.apply.Applier;
 import dev.sideduck.replicator.apply.NeedsCopyException;
 import dev.sideduck.replicator.apply.Workspace;
 import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /**
- * The work in the open DuckDB transaction. When a table turns out to need a copy, all of it is rolled back and run
- * again with that table stale, so that the stale table stays as of the last commit while the others go on.
+ * The work in the open DuckDB transaction, which can be rolled back and run again. That happens when queries have taken
+ * the memory, and when a table turns out to need a copy: it then stays as of the last commit while the others go on.
  */
 final class Batch {
+    private static final long FIRST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+    // A query that fills the memory mostly fails by itself a moment later.
+    private static final int SHORTAGES_BEFORE_CLAIM = 5;
+    private static final int MOST_SHORTAGES = 8;
+
     private final StoreConnection store;
     private final Workspace workspace;
     private final Applier applier;
+    private final RightOfWay rightOfWay;
     private final List<Runnable> steps = new ArrayList<>();
     private boolean repeatable = true;
+    private boolean claimsNextSpill;
     private int done;
+    private int shortages;
 
-    Batch(StoreConnection store, Workspace workspace, Applier applier) {
+    Batch(StoreConnection store, Workspace workspace, Applier applier, RightOfWay rightOfWay) {
         this.store = store;
         this.workspace = workspace;
         this.applier = applier;
+        this.rightOfWay = rightOfWay;
     }
 
     /**
@@ -40,28 +53,63 @@ final class Batch {
                 if (!repeatable || !workspace.condemn(e)) {
                     throw e;
                 }
-                store.rollback();
-                applier.discard();
-                workspace.rollBack();
-                done = 0;
+                startAgain();
+            } catch (StoreException e) {
+                if (!repeatable || !e.isPassing() || shortages == MOST_SHORTAGES) {
+                    throw e;
+                }
+                awaitMemory();
+                startAgain();
             }
         }
+    }
+
+    private void awaitMemory() {
+
+        if (shortages == SHORTAGES_BEFORE_CLAIM) {
+            rightOfWay.claim();
+        }
+        LockSupport.parkNanos(FIRST_PAUSE_NANOS << shortages++);
+    }
+
+    private void startAgain() {
+        store.abandon();
+        applier.discard();
+        workspace.rollBack();
+        done = 0;
     }
 
     void flush() {
         run(applier::flush);
     }
 
+    /** Keeps queries away from the next transaction that is too large to run again. */
+    void claimNextSpill() {
+        claimsNextSpill = true;
+    }
+
     /** Writes the steps so far and frees their memory, in the middle of a source transaction. */
     void spill() {
+        if (claimsNextSpill) {
+            claimsNextSpill = false;
+            rightOfWay.claim();
+        }
         flush();
-        clear();
+        forgetSteps();
         repeatable = false;
     }
 
-    void clear() {
+    /** Runs the last step, after which nothing is left to roll back. */
+    void finish(Runnable step) {
+        run(step);
+        forgetSteps();
+        repeatable = true;
+        shortages = 0;
+        rightOfWay.release();
+    }
+
+    private void forgetSteps() {
         steps.clear();
         done = 0;
-        repeatable = true;
     }
 }

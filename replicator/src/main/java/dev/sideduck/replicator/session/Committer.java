@@ -68,13 +68,15 @@ final class Committer {
             DefinitionRows.save(store, publisher.latest().contents().definitions(), contents.definitions());
         }
         long unsavedNanos = System.nanoTime() - savedNanos;
+        Runnable commit = store::commit;
         if (checkpoint != null
                 && (store.inTransaction()
                         || unsavedNanos >= (checkpoint.equals(saved) ? SAVE_IDLE_NANOS : SAVE_POSITION_NANOS))) {
             write(checkpoint);
+            commit = metadata::commitSaved;
         }
         boolean writes = store.inTransaction();
-        publisher.publish(contents, checkpoint, position != null, store::commit);
+        publisher.publish(contents, checkpoint, position != null, commit);
         if (writes) {
             folding.committed();
         }

@@ -57,6 +57,9 @@ public final class Session {
     /** A table failed inside a transaction too large to run again from memory. */
     public record FailedTable(NeedsCopyException failure) implements Legacy {}
 
+    /** Memory ran out again and again at one place in the binlog, where queries may be to blame. */
+    public record ShortOfMemory() implements Legacy {}
+
     private final ReplicatorConfig config;
     private final Database database;
     private final Publisher publisher;
@@ -84,6 +87,7 @@ public final class Session {
     /** Returns only after {@link #stop}. */
     public void run(@Nullable Legacy legacy)
             throws SQLException, IOException, InterruptedException, ExecutionException {
+        publisher.settleDoubt();
         try (StoreConnection store = database.connect().transactional()) {
             // Up to this many keys, a delete reads only the row groups whose range holds one.
             store.execute("SET SESSION dynamic_or_filter_threshold = 1000");
@@ -93,6 +97,7 @@ public final class Session {
             BinlogStatus status = new BinlogStatus(control, server);
             replicate(store, status, findResumption(status, legacy), legacy);
         } finally {
+            database.rightOfWay().release();
             connections.close();
             Link linked = link;
             if (linked != null) {
@@ -135,7 +140,10 @@ public final class Session {
                 selection,
                 () -> publisher.latest().asOf());
         Applier applier = new Applier(store, workspace, server, orders, charsets, batchBytes);
-        Batch batch = new Batch(store, workspace, applier);
+        Batch batch = new Batch(store, workspace, applier, database.rightOfWay());
+        if (legacy instanceof ShortOfMemory) {
+            batch.claimNextSpill();
+        }
         Latencies latencies = new Latencies(listener);
         WalFolding folding = new WalFolding(store, database);
         Committer committer = new Committer(

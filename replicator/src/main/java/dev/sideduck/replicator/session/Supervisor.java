@@ -33,6 +33,8 @@ public final class Supervisor {
     private static final Logger log = LoggerFactory.getLogger(Supervisor.class);
     private static final Duration SHORTEST_PAUSE = Duration.ofMillis(50);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
+    private static final String OUT_OF_MEMORY =
+            "Replication ran out of memory and starts again from its last commit. If this repeats, raise --memory.";
     private static final int CANNOT_READ_BINLOG = 1236;
     private static final int READS_BEFORE_GIVING_UP = 4;
 
@@ -57,6 +59,7 @@ public final class Supervisor {
     private volatile @Nullable Trouble trouble;
     private Session.@Nullable Legacy legacy;
     private int unreadable;
+    private int shortages;
 
     public Supervisor(
             ReplicatorConfig config,
@@ -139,9 +142,9 @@ public final class Supervisor {
         boolean cannotRead = failure instanceof DamagedBinlogException
                 || (failure instanceof SQLException sql && sql.getErrorCode() == CANNOT_READ_BINLOG);
         unreadable = !cannotRead ? 0 : moved ? 1 : unreadable + 1;
-        legacy = failure instanceof NeedsCopyException table
-                ? new Session.FailedTable(table)
-                : unreadable >= READS_BEFORE_GIVING_UP ? new Session.UnreadableBinlog() : null;
+        boolean shortOfMemory = failure instanceof StoreException store && store.fault() == StoreFault.MEMORY;
+        shortages = !shortOfMemory ? 0 : moved ? 1 : shortages + 1;
+        legacy = legacyOf(failure);
         Trouble next = explain(failure);
         if (!next.equals(trouble) || moved) {
             boolean expected = next.needsOperator()
@@ -154,6 +157,16 @@ public final class Supervisor {
         if (failure instanceof StoreException store && store.fault() == StoreFault.DAMAGED) {
             reopen(store);
         }
+    }
+
+    private Session.@Nullable Legacy legacyOf(Throwable failure) {
+        if (failure instanceof NeedsCopyException table) {
+            return new Session.FailedTable(table);
+        } else if (unreadable >= READS_BEFORE_GIVING_UP) {
+            return new Session.UnreadableBinlog();
+        }
+        // Ever more seldom, so that a transaction that cannot fit even alone does not keep queries out for good.
+        return shortages > 1 && Integer.bitCount(shortages) == 1 ? new Session.ShortOfMemory() : null;
     }
 
     /** Has a fatal error of DuckDB dealt with, which an idle writer would not notice. Safe from any thread. */
@@ -186,13 +199,13 @@ public final class Supervisor {
                     "The disk of " + config.dataDirectory()
                             + " is full. Nothing is lost, and replication goes on once there is room.",
                     true);
+        } else if (failure instanceof StoreException store && store.fault() == StoreFault.MEMORY) {
+            return new Trouble(OUT_OF_MEMORY, false);
         } else if (failure instanceof StoreException) {
             return new Trouble(
                     "DuckDB failed, so replication starts again from its last commit: " + failure.getMessage(), false);
         } else if (failure instanceof OutOfMemoryError) {
-            return new Trouble(
-                    "Replication ran out of memory and starts again from its last commit. If this repeats, raise --memory.",
-                    true);
+            return new Trouble(OUT_OF_MEMORY, true);
         } else if (failure instanceof NeedsCopyException) {
             return new Trouble("Reading a large transaction again without " + failure.getMessage(), false);
         }

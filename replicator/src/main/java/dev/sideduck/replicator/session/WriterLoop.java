@@ -125,7 +125,7 @@ final class WriterLoop implements Writer {
     private void endBatch() {
         commit();
         runDueTasks();
-        committer.tidy();
+        batch.finish(committer::tidy);
     }
 
     private void apply(Inbox.Arrival arrival) {
@@ -155,16 +155,15 @@ final class WriterLoop implements Writer {
         committer.received(arrival);
         if (alone) {
             commit();
-            committer.tidy();
+            batch.finish(committer::tidy);
         }
     }
 
     private void commit() {
-        committer.beforeWriting();
+        batch.run(committer::beforeWriting);
         long start = System.nanoTime();
         batch.flush();
-        committer.commit(position);
-        batch.clear();
+        batch.finish(() -> committer.commit(position));
         bytes = 0;
         pace.worked(start, System.nanoTime());
     }

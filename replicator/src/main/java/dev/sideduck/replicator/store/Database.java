@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.store;
 
+import dev.sideduck.replicator.RightOfWay;
 import dev.sideduck.replicator.SetupException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -36,6 +37,7 @@ public final class Database implements AutoCloseable {
     private final long memoryBytes;
     private final BufferAllocator allocator = new RootAllocator();
     private final Set<StoreConnection> connections = ConcurrentHashMap.newKeySet();
+    private final RightOfWay rightOfWay = new RightOfWay();
     private DuckDBConnection root;
 
     public Database(DataDirectory directory, long memoryBytes) {
@@ -102,6 +104,10 @@ public final class Database implements AutoCloseable {
         }
     }
 
+    public RightOfWay rightOfWay() {
+        return rightOfWay;
+    }
+
     public long memoryBytes() {
         return memoryBytes;
     }
@@ -126,7 +132,7 @@ public final class Database implements AutoCloseable {
             connection.execute("SELECT * FROM " + Metadata.STATE + " LIMIT 0");
             return true;
         } catch (StoreException e) {
-            return false;
+            return e.isPassing();
         }
     }
 

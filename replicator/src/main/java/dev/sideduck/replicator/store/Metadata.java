@@ -79,8 +79,7 @@ public final class Metadata {
     public void save(Checkpoint checkpoint, long asOf) {
         Position position = checkpoint.position();
         if (sequence % CHECKPOINTS_KEPT == 0) {
-            sequence = store.query("SELECT coalesce(max(sequence), 0) FROM " + CHECKPOINTS, row -> row.getLong(1))
-                    .get(0);
+            sequence = lastSequence();
             store.execute("DELETE FROM " + CHECKPOINTS);
         }
         store.executeOften(
@@ -92,5 +91,28 @@ public final class Metadata {
                 position.at().offset(),
                 position.fileCreated(),
                 Objects.toString(position.gtids(), ""));
+    }
+
+    /** Commits a transaction that holds a {@link #save}. A passing failure means that it was rolled back. */
+    public void commitSaved() {
+        try {
+            store.commitUnsurely();
+        } catch (StoreException e) {
+            if (!e.isPassing() || !StoreConnection.insist(this::holdsLastSave)) {
+                throw e;
+            }
+        }
+    }
+
+    private boolean holdsLastSave() {
+        store.abandon();
+        boolean holds = lastSequence() == sequence;
+        store.abandon();
+        return holds;
+    }
+
+    private long lastSequence() {
+        return store.query("SELECT coalesce(max(sequence), 0) FROM " + CHECKPOINTS, row -> row.getLong(1))
+                .get(0);
     }
 }

@@ -11,6 +11,8 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.arrow.c.ArrowArrayStream;
@@ -26,6 +28,7 @@ public final class StoreConnection implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(StoreConnection.class);
 
     private static final int MOST_PREPARED = 128;
+    private static final long INSIST_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     /** Reads one row of a result. */
     public interface RowReader<T> {
@@ -88,7 +91,16 @@ public final class StoreConnection implements AutoCloseable {
         return inTransaction;
     }
 
+    /** No failure of this is a passing one, since DuckDB can run out of memory after the commit has taken effect. */
     public void commit() {
+        try {
+            commitUnsurely();
+        } catch (StoreException e) {
+            throw e.lasting();
+        }
+    }
+
+    void commitUnsurely() {
         end("COMMIT");
     }
 
@@ -96,7 +108,34 @@ public final class StoreConnection implements AutoCloseable {
         end("ROLLBACK");
     }
 
-    // A failed COMMIT ends the transaction too.
+    /** Rolls back after a failure. Short of memory, BEGIN, COMMIT and ROLLBACK can each fail before or after their effect. */
+    public void abandon() {
+        inTransaction = false;
+        try {
+            insist(() -> {
+                executeAlone("ROLLBACK");
+                return true;
+            });
+        } catch (StoreException e) {
+            if (!String.valueOf(e.getMessage()).contains("no transaction is active")) {
+                throw e;
+            }
+        }
+    }
+
+    /** Repeats something small until it finds memory. */
+    static <T> T insist(Supplier<T> work) {
+        for (long start = System.nanoTime(); ; LockSupport.parkNanos(INSIST_NANOS / 1000)) {
+            try {
+                return work.get();
+            } catch (StoreException e) {
+                if (!e.isPassing() || System.nanoTime() - start > INSIST_NANOS) {
+                    throw e.lasting();
+                }
+            }
+        }
+    }
+
     private void end(String statement) {
         if (inTransaction) {
             try {

@@ -15,6 +15,7 @@ public enum StoreFault {
             "could not read enough bytes",
             "failure while replaying wal",
             "serialization error"),
+    MEMORY("out of memory error", "could not allocate block", "failed to allocate data", "failed to pin block"),
     OTHER;
 
     @SuppressWarnings("ImmutableEnumChecker")
@@ -25,7 +26,11 @@ public enum StoreFault {
     }
 
     public static StoreFault of(SQLException error) {
-        String message = String.valueOf(error.getMessage()).toLowerCase(Locale.ROOT);
+        return of(String.valueOf(error.getMessage()));
+    }
+
+    public static StoreFault of(String text) {
+        String message = text.toLowerCase(Locale.ROOT);
         // DATA comes first because its messages quote values, which may hold any of the other phrases.
         for (StoreFault fault : values()) {
             if (fault.phrases.stream().anyMatch(message::contains)

@@ -12,6 +12,7 @@ import dev.sideduck.replicator.store.DefinitionRows;
 import dev.sideduck.replicator.store.Definitions;
 import dev.sideduck.replicator.store.Metadata;
 import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.store.StoreException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -43,6 +44,7 @@ public final class Publisher {
     private final Object probeWanted = new Object();
     private volatile CommitView latest;
     private volatile boolean connected;
+    private volatile boolean inDoubt;
     private volatile Runnable onWork = () -> {};
     private long wantedNanos = System.nanoTime();
 
@@ -82,7 +84,20 @@ public final class Publisher {
         exclusively(() -> {
             reopen.run();
             latest = load();
+            inDoubt = false;
         });
+    }
+
+    /** A commit that failed may have taken effect, and going on from the one before would apply its rows twice. */
+    public void settleDoubt() {
+        if (inDoubt) {
+            exclusively(() -> {
+                CommitView stored = load();
+                stored.completeAt(latest.asOf());
+                latest = stored;
+            });
+            inDoubt = false;
+        }
     }
 
     public Demand demand() {
@@ -136,15 +151,24 @@ public final class Publisher {
         Catalog candidate = redefined ? Catalogs.of(contents.definitions(), config, Workspace.newId()) : old.catalog();
         if (redefined && Catalogs.differ(candidate, old.catalog())) {
             exclusively(() -> {
-                commit.run();
+                runCommit(commit);
                 show(contents, checkpoint, candidate, streamed);
             });
         } else {
-            commit.run();
+            runCommit(commit);
             show(contents, checkpoint, old.catalog(), streamed);
         }
         if (redefined) {
             onWork.run();
+        }
+    }
+
+    private void runCommit(Runnable commit) {
+        try {
+            commit.run();
+        } catch (StoreException e) {
+            inDoubt = !e.isPassing();
+            throw e;
         }
     }
 

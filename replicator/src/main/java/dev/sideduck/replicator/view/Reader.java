@@ -2,6 +2,7 @@ package dev.sideduck.replicator.view;
 
 import dev.sideduck.replicator.ReplicaReader;
 import dev.sideduck.replicator.ReplicaView;
+import dev.sideduck.replicator.store.Database;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.StoreException;
 import java.sql.SQLException;
@@ -13,11 +14,18 @@ public final class Reader implements ReplicaReader {
     private final Publisher publisher;
     private final Runnable onFailure;
 
-    public Reader(StoreConnection store, Publisher publisher, Runnable onFailure) {
-        this.store = store;
+    public Reader(Database database, Publisher publisher, Runnable onFailure) {
+        this.store = database.connect();
         this.publisher = publisher;
         this.onFailure = onFailure;
-        store.execute("SET streaming_buffer_size = '2MB'");
+        try {
+            store.execute("SET streaming_buffer_size = '2MB'");
+            // Sorts and joins spill before they have taken what the writer needs.
+            store.execute("SET SESSION operator_memory_limit = '" + database.memoryBytes() / 4 * 3 + "B'");
+        } catch (StoreException e) {
+            store.close();
+            throw e;
+        }
     }
 
     @Override
