@@ -44,7 +44,7 @@ public record TableLayout(TableSchema source, String sqlName, List<LayoutColumn>
 
     public String createTable() {
         return columns.stream()
-                .map(column -> column.sqlName() + " " + column.codec().duckType())
+                .map(LayoutColumn::declaration)
                 .collect(Collectors.joining(", ", "CREATE TABLE " + sqlName + " (", ")"));
     }
 

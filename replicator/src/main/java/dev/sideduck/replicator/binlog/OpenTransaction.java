@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * table without transactions; they are dropped here, or reported as undone if they were already handed on.
  */
 final class OpenTransaction {
-    private static final int BYTES_PER_CHANGE = 256;
+    private static final int BYTES_PER_CHANGE = 160;
 
     private final Map<String, Long> savepoints = new HashMap<>();
     private final Map<TableName, Long> lastHandedOn = new HashMap<>();

@@ -41,8 +41,8 @@ public record RowsEvent(
             default -> Kind.UPDATE;
         };
         int columns = in.packedLength();
-        BitSet before = readColumns(in, columns);
-        BitSet after = kind == Kind.INSERT || kind == Kind.DELETE ? before : readColumns(in, columns);
+        BitSet before = table.share(readColumns(in, columns));
+        BitSet after = kind == Kind.INSERT || kind == Kind.DELETE ? before : table.share(readColumns(in, columns));
         ByteReader rows =
                 type >= EventType.MARIADB_COMPRESSED_WRITE_ROWS ? new ByteReader(MariaDbZlib.inflate(in)) : in;
         // MariaDB gives the cascade bit another meaning.

@@ -4,12 +4,14 @@ import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.types.CellFormat;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.function.UnaryOperator;
 
 /** The table that the rows events after it change, and the layout of their cells. */
 public final class TableMap {
     private final TableName name;
     private final byte[] layout;
+    private BitSet lastColumns = new BitSet();
 
     TableMap(TableName name, byte[] layout) {
         this.name = name;
@@ -27,6 +29,14 @@ public final class TableMap {
         in.skip(in.packedLength());
         in.skip(in.packedLength());
         return new TableMap(new TableName(database, table), Arrays.copyOfRange(in.array(), start, in.position()));
+    }
+
+    /** The same set, as the object that earlier events have if it is equal to theirs. For the reading thread. */
+    BitSet share(BitSet columns) {
+        if (!columns.equals(lastColumns)) {
+            lastColumns = columns;
+        }
+        return lastColumns;
     }
 
     public TableName name() {

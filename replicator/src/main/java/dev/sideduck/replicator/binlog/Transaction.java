@@ -19,6 +19,15 @@ public record Transaction(
         @Nullable String gtid,
         long commitMicros) {
 
+    public boolean hasStatement() {
+        for (Change change : changes) {
+            if (change instanceof Change.Statement) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** The step that an XA transaction takes. Its changes are logged when it is prepared, and its outcome later. */
     public record Xa(String id, Step step) {
         /** The steps. */

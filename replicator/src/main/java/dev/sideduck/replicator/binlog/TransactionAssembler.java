@@ -10,15 +10,12 @@ import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.types.UndecodableException;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Groups a dump's events into transactions. A position is given out only between transactions. */
 public final class TransactionAssembler {
-    private static final int TABLE_ID_LENGTH = 6;
 
     /** Takes the transactions, and may block to hold the dump back. */
     public interface Sink {
@@ -31,7 +28,7 @@ public final class TransactionAssembler {
     private final Sink sink;
     private final OffsetTracker offsets = new OffsetTracker();
     private final OpenTransaction open = new OpenTransaction();
-    private final Map<Long, TableMap> tables = new HashMap<>();
+    private final TableMaps tables;
     private @Nullable FileOffset skipUntil;
     private @Nullable GtidSet gtids;
     private @Nullable GtidEvent opener;
@@ -58,6 +55,7 @@ public final class TransactionAssembler {
         this.gtids = gtids;
         this.partBytes = partBytes;
         this.sink = sink;
+        this.tables = new TableMaps(server::trackedName);
     }
 
     /** Runs until the connection fails. */
@@ -106,10 +104,7 @@ public final class TransactionAssembler {
             case EventType.PREVIOUS_GTIDS -> gtids = GtidEvent.addPrevious(event, gtids);
             case EventType.QUERY, EventType.EXECUTE_LOAD_QUERY, EventType.MARIADB_COMPRESSED_QUERY ->
                 statement(QueryEvent.read(event, server, charsets));
-            case EventType.TABLE_MAP -> {
-                ByteReader in = event.body();
-                tables.put(in.unsigned(TABLE_ID_LENGTH), TableMap.read(in, server::trackedName));
-            }
+            case EventType.TABLE_MAP -> tables.describe(event.body());
             case EventType.WRITE_ROWS,
                     EventType.UPDATE_ROWS,
                     EventType.DELETE_ROWS,
@@ -159,7 +154,7 @@ public final class TransactionAssembler {
 
     private void rows(Event event) throws InterruptedException {
         ByteReader in = event.body();
-        TableMap table = tables.get(in.unsigned(TABLE_ID_LENGTH));
+        TableMap table = tables.find(in);
         if (table == null) {
             add(new Change.Gap("the binlog has rows of a table that it does not name"), 0);
         } else {
@@ -226,7 +221,7 @@ public final class TransactionAssembler {
         opener = null;
         xid = null;
         inGroup = false;
-        tables.clear();
+        tables.endTransaction();
         give(offsets.at(), xa, finished);
     }
 

@@ -16,6 +16,8 @@ import java.util.List;
 final class KeyIndex {
     private static final long MULTIPLIER = 0x9e3779b97f4a7c15L;
 
+    private static final int NEIGHBOUR_BITS = 3;
+
     private final LayoutColumn[] columns;
     private final CellFormat[] formats;
     private final ByteSink keys = new ByteSink();
@@ -84,13 +86,15 @@ final class KeyIndex {
     }
 
     private int hash(int start) {
-        reader.wrap(keys.array(), start, keys.size());
-        long hash = 0;
+        // Neighbouring integers get neighbouring slots, which saves a cache miss for each row of a bulk change.
+        int low = keys.size() - start > 1 ? keys.array()[start + 1] & 0xff : 0;
+        reader.wrap(keys.array(), Math.min(start + 2, keys.size()), keys.size());
+        long hash = (low >>> NEIGHBOUR_BITS) * MULTIPLIER;
         while (reader.remaining() > 0) {
             hash = (hash ^ (reader.remaining() >= Long.BYTES ? reader.i64() : reader.u8())) * MULTIPLIER;
             hash ^= hash >>> 32;
         }
-        return (int) ((hash * MULTIPLIER) >>> 32);
+        return (int) ((hash * MULTIPLIER) >>> 32) + (low & ((1 << NEIGHBOUR_BITS) - 1));
     }
 
     private void grow() {

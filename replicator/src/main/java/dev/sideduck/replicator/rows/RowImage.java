@@ -80,6 +80,9 @@ public final class RowImage {
     }
 
     public boolean hasAll(List<LayoutColumn> columns) {
+        if (present.length == formats.length) {
+            return true;
+        }
         return columns.stream().allMatch(column -> presentSet.get(column.sourceIndex()));
     }
 

@@ -1,11 +1,7 @@
 package dev.sideduck.replicator.schema;
 
-import java.util.Comparator;
-
 /** A table's name as the source stores it, so in lower case where {@code lower_case_table_names} is 1. */
 public record TableName(String database, String table) implements Comparable<TableName> {
-    private static final Comparator<TableName> ORDER =
-            Comparator.comparing(TableName::database).thenComparing(TableName::table);
 
     /** The name quoted for MySQL. */
     public String quoted() {
@@ -19,7 +15,8 @@ public record TableName(String database, String table) implements Comparable<Tab
 
     @Override
     public int compareTo(TableName other) {
-        return ORDER.compare(this, other);
+        int order = database.compareTo(other.database);
+        return order != 0 ? order : table.compareTo(other.table);
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.sideduck.replicator.store.DefinitionRows;
 import dev.sideduck.replicator.store.Metadata;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.WalFolding;
+import dev.sideduck.replicator.view.CommitView;
 import dev.sideduck.replicator.view.Publisher;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -33,6 +34,7 @@ final class Committer {
     private final Latencies latencies;
     private final WalFolding folding;
     private @Nullable Checkpoint saved;
+    private boolean rowsChanged;
     private long savedNanos = System.nanoTime();
 
     Committer(
@@ -83,6 +85,7 @@ final class Committer {
         workspace.committed(contents);
         var applied = applier.committed();
         applied.forEach(listener::rowsApplied);
+        rowsChanged |= !applied.isEmpty();
         latencies.report(!applied.isEmpty());
     }
 
@@ -92,7 +95,11 @@ final class Committer {
 
     /** After a commit, has DuckDB fold its log if that is due. */
     void tidy() {
-        folding.afterPublishing(publisher.latest().lagSeconds(List.of()) > BEHIND_SECONDS);
+        // What a first copy adds is no garbage, and folding would only hold it up.
+        CommitView view = publisher.latest();
+        if (rowsChanged || view.catalog().awaitingCopy().isEmpty()) {
+            folding.afterPublishing(view.lagSeconds(List.of()) > BEHIND_SECONDS);
+        }
     }
 
     /** Saves the last position whatever its age. */

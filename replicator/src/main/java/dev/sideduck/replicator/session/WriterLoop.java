@@ -3,7 +3,6 @@ package dev.sideduck.replicator.session;
 import dev.sideduck.replicator.apply.Applier;
 import dev.sideduck.replicator.apply.CopyLedger;
 import dev.sideduck.replicator.apply.Writer;
-import dev.sideduck.replicator.binlog.Change;
 import dev.sideduck.replicator.binlog.Transaction;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.position.Position;
@@ -133,8 +132,7 @@ final class WriterLoop implements Writer {
         Position end = transaction.end();
         // DDL and transactions that come in parts get a commit of their own, so that a rollback takes nothing else
         // along.
-        boolean alone =
-                end == null || transaction.changes().stream().anyMatch(change -> change instanceof Change.Statement);
+        boolean alone = end == null || transaction.hasStatement();
         if (alone && !insideTransaction) {
             commit();
         }
