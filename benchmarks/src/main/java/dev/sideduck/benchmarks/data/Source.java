@@ -18,6 +18,9 @@ public final class Source implements AutoCloseable {
     /** The table of the scenarios that have just one. */
     public static final String TABLE = "t";
 
+    /** Reads the narrow table's first row, whose changes are timed. */
+    public static final String READ_PROBE = "SELECT quantity FROM t WHERE id = 1";
+
     static final int NUMBERS = 100_000;
     static final String NUMBERS_TABLE = "util.numbers";
 

@@ -77,7 +77,7 @@ public final class DebeziumProcess implements AutoCloseable {
         return done.getValue();
     }
 
-    /** When each quantity of the first row was committed to DuckDB. */
+    /** When each quantity of the first row was read from DuckDB. */
     public NavigableMap<Long, Instant> sightings() {
         return printed(DuckDbSink.VISIBLE);
     }
@@ -92,7 +92,7 @@ public final class DebeziumProcess implements AutoCloseable {
                 .lines()
                 .filter(line -> line.startsWith(prefix))
                 .map(line -> line.split(" ", 3))
-                .forEach(words -> moments.put(Long.valueOf(words[2]), Instant.parse(words[1])));
+                .forEach(words -> moments.putIfAbsent(Long.valueOf(words[2]), Instant.parse(words[1])));
         return moments;
     }
 

@@ -1,16 +1,20 @@
 package dev.sideduck.benchmarks.debezium;
 
 import dev.sideduck.benchmarks.data.DuckDbCopy;
+import dev.sideduck.benchmarks.data.Source;
 import dev.sideduck.testkit.Sql;
 import io.debezium.engine.ChangeEvent;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.duckdb.DuckDBAppender;
@@ -22,6 +26,8 @@ final class DuckDbSink {
     static final String VISIBLE = "visible ";
 
     private final DuckDBConnection duckdb;
+    private final Connection reader;
+    private final Executor reading = Executors.newSingleThreadExecutor();
     private final PreparedStatement delete;
     private final PreparedStatement insert;
     private final PreparedStatement clear;
@@ -32,6 +38,7 @@ final class DuckDbSink {
                 duckdb,
                 "SET dynamic_or_filter_threshold = 5000",
                 "CREATE TEMP TABLE staged AS SELECT * REPLACE (0::BIGINT AS created_at, 0 AS due) FROM t LIMIT 0");
+        reader = duckdb.duplicate();
         duckdb.setAutoCommit(false);
         delete = duckdb.prepareStatement("DELETE FROM t USING staged WHERE t.id = staged.id");
         insert = duckdb.prepareStatement("INSERT INTO t SELECT * REPLACE (make_timestamp(created_at) AS created_at,"
@@ -59,10 +66,14 @@ final class DuckDbSink {
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }
-        Struct probe = latest.get(1L);
-        if (probe != null) {
-            System.out.println(VISIBLE + Instant.now() + " " + probe.getInt32("quantity"));
+        if (latest.containsKey(1L)) {
+            reading.execute(this::readProbe);
         }
+    }
+
+    private void readProbe() {
+        String quantity = Sql.value(reader, Source.READ_PROBE);
+        System.out.println(VISIBLE + Instant.now() + " " + quantity);
     }
 
     private static void append(DuckDBAppender appender, Struct row) throws SQLException {

@@ -1,5 +1,6 @@
 package dev.sideduck.benchmarks.scenario;
 
+import dev.sideduck.benchmarks.data.Source;
 import dev.sideduck.benchmarks.debezium.DebeziumProcess;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.Sql;
@@ -51,7 +52,7 @@ sealed interface Follower {
         }
 
         private void look() {
-            Long number = Long.valueOf(Sql.value(connection, Probes.READ));
+            Long number = Long.valueOf(Sql.value(connection, Source.READ_PROBE));
             seen.putIfAbsent(number, Instant.now());
         }
 
@@ -70,7 +71,7 @@ sealed interface Follower {
         }
     }
 
-    /** Seen as soon as DuckDB's commit returns, which spares the baseline the cost of a query. */
+    /** Seen by the same query, run once after the commit and in the same process, which spares the baseline polling and a network. */
     record Committed(DebeziumProcess debezium) implements Follower {
         @Override
         public long pid() {

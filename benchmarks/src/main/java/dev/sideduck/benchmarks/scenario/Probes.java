@@ -1,5 +1,6 @@
 package dev.sideduck.benchmarks.scenario;
 
+import dev.sideduck.benchmarks.data.Source;
 import dev.sideduck.benchmarks.report.Samples;
 import dev.sideduck.testkit.Sql;
 import java.sql.Connection;
@@ -11,13 +12,12 @@ import java.util.concurrent.ConcurrentSkipListMap;
 
 /** Numbered writes to the narrow table's first row, whose way into a copy is timed. */
 final class Probes {
-    static final String READ = "SELECT quantity FROM t WHERE id = 1";
 
     private final NavigableMap<Long, Instant> committed = new ConcurrentSkipListMap<>();
     private volatile long latest;
 
     Probes(Connection source) {
-        latest = Long.parseLong(Sql.value(source, READ));
+        latest = Long.parseLong(Sql.value(source, Source.READ_PROBE));
     }
 
     /** For one thread at a time. */
