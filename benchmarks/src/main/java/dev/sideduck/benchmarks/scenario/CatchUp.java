@@ -27,6 +27,9 @@ import java.util.Locale;
  */
 record CatchUp(String what, double target, Backlog backlog, List<String> serverOptions, boolean history)
         implements Scenario {
+    /** Debezium refuses to start on a server with this option. */
+    static final String MINIMAL_IMAGES = "--binlog-row-image=MINIMAL";
+
     /** A one-row table whose change gives Debezium a position to start from. */
     private static final String MARKER = "marker";
 
@@ -36,6 +39,7 @@ record CatchUp(String what, double target, Backlog backlog, List<String> serverO
 
     @Override
     public void run(Plan plan, Report report) throws Exception {
+        boolean withDebezium = plan.baselines() && !serverOptions.contains(MINIMAL_IMAGES);
         try (Source source = new Source(serverOptions.toArray(String[]::new));
                 ScratchDirectory sideduckState = new ScratchDirectory("sideduck-saved");
                 ScratchDirectory debeziumState = new ScratchDirectory("debezium-saved")) {
@@ -43,7 +47,7 @@ record CatchUp(String what, double target, Backlog backlog, List<String> serverO
             source.execute(
                     "CREATE TABLE " + MARKER + " (id INT PRIMARY KEY, n INT)",
                     "INSERT INTO " + MARKER + " VALUES (1, 0)");
-            if (plan.baselines()) {
+            if (withDebezium) {
                 saveDebezium(source, debeziumState.path());
             }
             saveSideduck(sidecar(plan, source), sideduckState.path());
@@ -54,7 +58,7 @@ record CatchUp(String what, double target, Backlog backlog, List<String> serverO
             Section section = report.section(String.format(Locale.ROOT, "Catch-up: %s, %,d changes", what, changes));
             for (int run = 0; run < plan.runs(); run++) {
                 sideduck(sidecar(plan, source), sideduckState.path(), changes, section, run == 0);
-                if (plan.baselines()) {
+                if (withDebezium) {
                     debezium(source, debeziumState.path(), changes, section);
                 }
                 if (plan.baselines() && backlog instanceof Backlog.Oltp) {

@@ -39,7 +39,7 @@ public final class Scenarios {
                         "bulk updates, MINIMAL images",
                         1,
                         Backlog.updates(Shape.NARROW, fewer),
-                        "--binlog-row-image=MINIMAL"));
+                        CatchUp.MINIMAL_IMAGES));
         all.put(
                 "updates-history",
                 new CatchUp("bulk updates, with history", 1, Backlog.updates(Shape.NARROW, fewer), List.of(), true));
