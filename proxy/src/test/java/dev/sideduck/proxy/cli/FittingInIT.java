@@ -15,6 +15,7 @@ import java.sql.Connection;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -105,6 +106,33 @@ class FittingInIT {
                     .as(sideduck::log)
                     .isZero();
             assertThat(sideduck.log()).doesNotContain("WARN");
+        }
+    }
+
+    @Test
+    @Tag("soak")
+    void aTransactionTooLargeToRunAgainGetsPastQueriesThatFillTheMemory() {
+        server.executeIn(
+                database,
+                "CREATE TABLE digits (n INT PRIMARY KEY)",
+                "INSERT INTO digits VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9)",
+                "CREATE TABLE t (id INT, filler VARCHAR(200))");
+        try (SideduckProcess sideduck = new SideduckProcess(server.sourceUrl(database))
+                .flag("--memory", "384MiB")
+                .start()) {
+            CompletableFuture<Long> applied = CompletableFuture.supplyAsync(() -> {
+                server.executeIn(
+                        database,
+                        "INSERT INTO t SELECT 1, HEX(RANDOM_BYTES(60))"
+                                + " FROM digits a, digits b, digits c, digits d, digits e, digits f");
+                return sideduck.query("SELECT SUM(id) FROM t").at("/rows/0/0").asLong();
+            });
+            while (!applied.isDone()) {
+                assertThat(duckDb(sideduck, GREEDY).body()).containsIgnoringCase("memory");
+            }
+
+            assertThat(applied.join()).as(sideduck::log).isEqualTo(1_000_000);
+            assertThat(sideduck.status().path("tables").findValues("copies")).allMatch(copies -> copies.asInt() == 1);
         }
     }
 

@@ -65,7 +65,6 @@ final class Batch {
     }
 
     private void awaitMemory() {
-
         if (shortages == SHORTAGES_BEFORE_CLAIM) {
             rightOfWay.claim();
         }
