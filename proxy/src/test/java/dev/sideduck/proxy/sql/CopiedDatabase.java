@@ -23,11 +23,15 @@ final class CopiedDatabase implements AutoCloseable {
     private final String name = server.createDatabase("translated");
     private final ScratchDirectory directory = new ScratchDirectory("translated");
     private final List<AutoCloseable> connections = new ArrayList<>();
-    private final Replicator replicator;
+    private Replicator replicator;
 
     /** Takes what fills the database of a given name. */
     CopiedDatabase(Consumer<String> filler) {
         filler.accept(name);
+        start();
+    }
+
+    private void start() {
         SourceConfig source = new SourceConfig(
                 MySqlServer.HOST,
                 server.port(),
@@ -71,12 +75,23 @@ final class CopiedDatabase implements AutoCloseable {
         Await.until("the view", () -> !replicator.latest().catalog().views().isEmpty());
     }
 
-    @Override
-    public void close() throws Exception {
+    /** Folds the log into the file, and ends all sessions. */
+    void restart() throws Exception {
+        stop();
+        start();
+    }
+
+    private void stop() throws Exception {
         for (AutoCloseable connection : connections) {
             connection.close();
         }
+        connections.clear();
         replicator.close();
+    }
+
+    @Override
+    public void close() throws Exception {
+        stop();
         directory.close();
     }
 }

@@ -22,7 +22,9 @@ import org.slf4j.LoggerFactory;
 public final class Database implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Database.class);
 
+    // The row group pruner answers ORDER BY with LIMIT from statistics that still count deleted rows, and so wrongly.
     private static final String SETTINGS = """
+            SET GLOBAL disabled_optimizers = 'row_group_pruner';
             SET GLOBAL TimeZone = 'UTC';
             SET GLOBAL Calendar = 'gregorian';
             SET GLOBAL default_null_order = 'nulls_first_on_asc_last_on_desc';
