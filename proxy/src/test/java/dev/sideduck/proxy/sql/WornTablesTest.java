@@ -46,15 +46,14 @@ class WornTablesTest {
         Random random = new Random(Long.getLong("sideduck.seed", 0));
         try (CopiedDatabase database = table(135_000)) {
             for (int round = 1; round <= 12; round++) {
-                String edge = " ORDER BY " + (random.nextBoolean() ? "id" : "n")
-                        + (random.nextBoolean() ? "" : " DESC") + ", id LIMIT " + (1 + random.nextInt(2_000));
-                String write =
-                        switch (random.nextInt(4)) {
-                            case 0 -> "DELETE FROM t" + edge;
-                            case 1 -> "UPDATE t SET n = NULLIF(id % 9, 0), day = NULL" + edge;
-                            case 2 -> "UPDATE IGNORE t SET id = -id" + edge;
-                            default -> "UPDATE t SET n = id + 7, day = day - INTERVAL 900 DAY" + edge;
-                        };
+                String edge = " ORDER BY " + (random.nextBoolean() ? "id" : "n") + (random.nextBoolean() ? "" : " DESC")
+                        + ", id LIMIT " + (1 + random.nextInt(2_000));
+                String write = switch (random.nextInt(4)) {
+                    case 0 -> "DELETE FROM t" + edge;
+                    case 1 -> "UPDATE t SET n = NULLIF(id % 9, 0), day = NULL" + edge;
+                    case 2 -> "UPDATE IGNORE t SET id = -id" + edge;
+                    default -> "UPDATE t SET n = id + 7, day = day - INTERVAL 900 DAY" + edge;
+                };
                 database.write(write);
                 assertThat(QueryFile.failures(database.oracle(), QUERIES))
                         .as("round %d: %s", round, write)
