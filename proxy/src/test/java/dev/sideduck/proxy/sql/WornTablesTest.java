@@ -16,6 +16,9 @@ class WornTablesTest {
             SELECT * FROM t ORDER BY id DESC LIMIT 2 OFFSET 5
             SELECT * FROM t ORDER BY id LIMIT 5 OFFSET 130000
             SELECT * FROM t WHERE n > 2 ORDER BY id DESC LIMIT 4
+            SELECT * FROM t ORDER BY id DESC LIMIT 100
+            SELECT * FROM t ORDER BY day DESC, id LIMIT 1000
+            SELECT * FROM t WHERE n > 2 ORDER BY n, id DESC LIMIT 300 OFFSET 300
             SELECT n FROM t ORDER BY n LIMIT 2
             SELECT n FROM t ORDER BY n DESC LIMIT 2
             SELECT day FROM t ORDER BY day DESC LIMIT 1

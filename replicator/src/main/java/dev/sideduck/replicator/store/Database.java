@@ -23,8 +23,10 @@ public final class Database implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Database.class);
 
     // The row group pruner answers ORDER BY with LIMIT from statistics that still count deleted rows, and so wrongly.
+    // Without it such a query scans the table, so up to a page of rows is chosen before the other columns are read.
     private static final String SETTINGS = """
             SET GLOBAL disabled_optimizers = 'row_group_pruner';
+            SET GLOBAL late_materialization_max_rows = 1000;
             SET GLOBAL TimeZone = 'UTC';
             SET GLOBAL Calendar = 'gregorian';
             SET GLOBAL default_null_order = 'nulls_first_on_asc_last_on_desc';
