@@ -35,6 +35,7 @@ public final class Compactor {
     private final WalFolding folding;
     private final Rewriter rewriter;
     private final Map<TableName, Long> versionsSeen = new HashMap<>();
+    private final Map<TableName, Churn> churns = new HashMap<>();
 
     public Compactor(Database database, Publisher publisher, WalFolding folding, Rewriter rewriter) {
         this.database = database;
@@ -66,13 +67,15 @@ public final class Compactor {
         }
         boolean maySort = view.lagSeconds(List.of()) <= MOST_LAG_SECONDS && database.hasRoomFor(ROOM_TO_SORT);
         try (StoreConnection store = database.connect().transactional()) {
-            Map<TableName, Long> storedRows =
-                    folding.heldUp().compareTo(HELD_UP) >= 0 ? Wear.storedRows(store) : Map.of();
+            boolean heldUp = folding.heldUp().compareTo(HELD_UP) >= 0;
+            boolean anyLarge = changed.stream().anyMatch(table -> Wear.isLarge(view.rowCount(table.name())));
+            Map<TableName, Long> sizes = heldUp || anyLarge ? Wear.storedRows(store) : Map.of();
             for (TrackedTable table : changed) {
                 StoredTable stored = Objects.requireNonNull(table.live());
                 long rows = view.rowCount(table.name());
-                boolean worn = Wear.isBloated(storedRows.getOrDefault(stored.storedName(), 0L), rows)
-                        || (maySort && isScattered(store, stored, rows));
+                long storedRows = sizes.getOrDefault(stored.storedName(), 0L);
+                boolean worn = (heldUp && Wear.isBloated(storedRows, rows))
+                        || (maySort && Wear.isLarge(rows) && isScattered(store, stored, rows, storedRows));
                 store.rollback();
                 if (worn) {
                     rewrite(table, maySort);
@@ -84,11 +87,19 @@ public final class Compactor {
         }
     }
 
-    // DDL may have removed the table or its key since the view.
-    private static boolean isScattered(StoreConnection store, StoredTable table, long rows) {
+    private boolean isScattered(StoreConnection store, StoredTable table, long rows, long storedRows) {
+        Churn churn = churns.computeIfAbsent(table.storedName(), name -> new Churn());
+        if (!churn.isDueAt(storedRows)) {
+            return false;
+        }
         try {
-            return Wear.isScattered(store, table, rows);
+            if (Wear.isScattered(store, table, rows)) {
+                return true;
+            }
+            churn.foundInOrder();
+            return false;
         } catch (StoreException e) {
+            // DDL may have removed the table or its key since the view.
             return false;
         }
     }

@@ -44,10 +44,14 @@ final class Wear {
                 .filter(column -> column.type() instanceof ColumnType.Int);
     }
 
+    static boolean isLarge(long liveRows) {
+        return liveRows >= LEAST_GROUPS_PER_KEY * RowBatch.ROW_GROUP;
+    }
+
     /** Whether finding a key means reading an eighth of a large table, because the ranges of its row groups overlap. */
     static boolean isScattered(StoreConnection store, StoredTable table, long liveRows) {
         Optional<Column> column = sortColumn(table.schema());
-        if (liveRows < LEAST_GROUPS_PER_KEY * RowBatch.ROW_GROUP || column.isEmpty()) {
+        if (!isLarge(liveRows) || column.isEmpty()) {
             return false;
         }
         long groupsPerKey = store.query(
