@@ -2,6 +2,7 @@ package dev.sideduck.replicator.backup;
 
 import dev.sideduck.replicator.SetupException;
 import dev.sideduck.replicator.store.Folders;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -46,7 +47,8 @@ public final class BackupTarget implements AutoCloseable {
     }
 
     /** Throws a {@link SetupException}, and leaves nothing, unless all of the backup arrives unharmed. */
-    public Manifest save(InputStream download) {
+    public Manifest save(InputStream network) {
+        InputStream download = namingBreaks(network);
         try {
             Manifest manifest = format == BackupFormat.PARQUET ? unpack(download) : copy(download);
             try (Stream<Path> all = Files.walk(partial)) {
@@ -61,6 +63,23 @@ public final class BackupTarget implements AutoCloseable {
         } catch (IOException e) {
             throw new SetupException("No backup was written: " + e.getMessage(), e);
         }
+    }
+
+    /** The JDK's words for a lost connection, such as "Premature EOF", do not say which end failed. */
+    private static InputStream namingBreaks(InputStream network) {
+        return new FilterInputStream(network) {
+            @Override
+            public int read(byte[] into, int offset, int length) throws IOException {
+                try {
+                    return super.read(into, offset, length);
+                } catch (IOException e) {
+                    throw new IOException(
+                            "the download broke off (" + e.getMessage()
+                                    + "); check that the sidecar still runs, and try again",
+                            e);
+                }
+            }
+        };
     }
 
     private Manifest unpack(InputStream download) throws IOException {

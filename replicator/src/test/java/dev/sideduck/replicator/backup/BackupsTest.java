@@ -14,7 +14,9 @@ import dev.sideduck.testkit.random.Background;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.SequenceInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -162,6 +164,26 @@ class BackupsTest {
         }
         assertThat(Files.readAllBytes(file)).isEqualTo(whole);
         assertThatThrownBy(() -> new BackupTarget(file, BackupFormat.SIDEDUCK)).hasMessageContaining("exists already");
+    }
+
+    @Test
+    void aLostConnectionIsNamedWithItsRemedy() throws IOException {
+        byte[] whole;
+        try (Sidecar sidecar = sidecarWith("CREATE TABLE a (n INT)")) {
+            whole = Archives.of(sidecar, BackupFormat.PARQUET);
+        }
+        for (BackupFormat format : BackupFormat.values()) {
+            for (int length : new int[] {0, 50, whole.length / 2}) {
+                InputStream closed = InputStream.nullInputStream();
+                closed.close();
+                InputStream broken = new SequenceInputStream(new ByteArrayInputStream(whole, 0, length), closed);
+                try (BackupTarget target = new BackupTarget(directory.resolve("backup"), format)) {
+                    assertThatThrownBy(() -> target.save(broken))
+                            .hasMessageContainingAll("the download broke off", "try again");
+                }
+                assertThat(directory).isEmptyDirectory();
+            }
+        }
     }
 
     @Test
