@@ -68,7 +68,7 @@ public final class SideduckProcess implements AutoCloseable {
 
     /** Starts the process and returns at once. */
     public SideduckProcess launch() {
-        if (process != null && process.isAlive()) {
+        if (isRunning()) {
             throw new IllegalStateException("Sideduck is already running");
         }
         process = ChildProcess.start(builder("run"), directory.resolve("sideduck.log"));
@@ -112,6 +112,10 @@ public final class SideduckProcess implements AutoCloseable {
         ProcessBuilder builder = SideduckJar.command(jvmOptions, arguments);
         builder.environment().putAll(environment);
         return builder;
+    }
+
+    public boolean isRunning() {
+        return process != null && process.isAlive();
     }
 
     /** The latest process: its id, SIGTERM, SIGKILL and exit status. */

@@ -71,8 +71,13 @@ record Sidecar(SideduckProcess process, Source source) implements AutoCloseable 
         }
     }
 
+    /** Stops it gently, since a killed JVM writes no flight recording. */
     @Override
     public void close() {
-        process.close();
+        try (process) {
+            if (process.isRunning()) {
+                process.process().terminate();
+            }
+        }
     }
 }
