@@ -21,6 +21,12 @@ public interface Replica {
 
     ReplicaStatus status();
 
+    /** {@link ReplicaStatus#ready} alone, which costs nothing per table. */
+    boolean isReady();
+
+    /** {@link ReplicaStatus#lagSeconds} alone. */
+    double lagSeconds();
+
     Backups backups();
 
     /** Opens a DuckDB connection for one thread at a time. */

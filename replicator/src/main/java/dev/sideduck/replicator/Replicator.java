@@ -1,7 +1,6 @@
 package dev.sideduck.replicator;
 
 import dev.sideduck.replicator.apply.DriftPauseException;
-import dev.sideduck.replicator.apply.Selection;
 import dev.sideduck.replicator.backup.Backups;
 import dev.sideduck.replicator.backup.Seed;
 import dev.sideduck.replicator.backup.Seeding;
@@ -40,7 +39,6 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Replicator.class);
     private static final Duration STOP_PATIENCE = Duration.ofSeconds(4);
 
-    private final String fingerprint;
     private final DataDirectory directory;
     private final Database database;
     private final Publisher publisher;
@@ -50,11 +48,9 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
     private final Backups backups;
     private final Seeding seeding;
     private final long bufferBytes;
-    private volatile boolean ready;
 
     private Replicator(
             ReplicatorConfig config, DataDirectory directory, Database database, ReplicationListener listener) {
-        this.fingerprint = Selection.fingerprint(config.source().database(), config.rules());
         this.directory = directory;
         this.database = database;
         this.bufferBytes = config.bufferBytes();
@@ -146,8 +142,8 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
     @Override
     public void awaitFresh(long since, Predicate<TableName> tables, Duration timeout)
             throws InterruptedException, TimeoutException {
-        Predicate<CommitView> settled =
-                view -> isDiscovered(view) && orders.state().resyncs().stream().noneMatch(tables);
+        Predicate<CommitView> settled = view -> publisher.isDiscovered(view)
+                && orders.state().resyncs().stream().noneMatch(tables);
         if (!publisher.await(since, tables, settled, timeout)) {
             CommitView view = publisher.latest();
             throw new TimeoutException(Optional.ofNullable(problem())
@@ -157,10 +153,6 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
                     .orElseGet(() -> String.format(
                             Locale.ROOT, "The copy is %.1f seconds behind the source.", view.lagSeconds(List.of()))));
         }
-    }
-
-    private boolean isDiscovered(CommitView view) {
-        return view.contents().definitions().discoveredFor().equals(fingerprint);
     }
 
     private @Nullable String problem() {
@@ -181,25 +173,26 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
                 .forEach(job ->
                         copies.put(job.table(), new StatusReport.Progress(job.copiedRows(), job.estimatedRows())));
         List<ReplicaStatus.Table> tables = new StatusReport(view, copies).tables();
-        boolean complete = isDiscovered(view) && view.catalog().awaitingCopy().isEmpty();
-        // A table that appears later does not take the others out of service.
-        if (complete) {
-            ready = true;
-        }
-        // Polled tables are behind on purpose, so they set the overall lag only where there are no others.
-        List<TableName> streamed = view.binlogTables().map(TrackedTable::name).toList();
-        double lag = view.lagSeconds(
-                streamed.isEmpty() ? view.contents().definitions().polled().keySet() : streamed);
         return new ReplicaStatus(
-                state(complete),
+                state(publisher.isComplete(view)),
                 problem(),
-                ready,
+                isReady(),
                 publisher.isConnected(),
                 supervisor.reconnects(),
-                lag,
+                view.overallLagSeconds(),
                 view.position(),
                 directory.bytes(),
                 tables);
+    }
+
+    @Override
+    public boolean isReady() {
+        return publisher.isReady();
+    }
+
+    @Override
+    public double lagSeconds() {
+        return publisher.latest().overallLagSeconds();
     }
 
     private ReplicaStatus.State state(boolean complete) {

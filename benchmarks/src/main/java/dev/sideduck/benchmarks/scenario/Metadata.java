@@ -14,6 +14,8 @@ import java.util.Locale;
 
 /** What a database browser asks when it connects to a schema of many tables. */
 final class Metadata {
+    private static final int WARM_UP_ROUNDS = 5;
+
     private Metadata() {}
 
     static void run(Plan plan, Report report) throws Exception {
@@ -24,8 +26,10 @@ final class Metadata {
             source.settle();
             Section section = report.section(String.format(
                     Locale.ROOT, "JDBC metadata: all tables, all columns and one key of %,d tables", tables));
-            try (Connection ours = sidecar.start().connect()) {
-                Jdbc.require(browse(source.connection()), browse(ours), "Rows of metadata");
+            try (Connection ours = sidecar.start().awaitIdle().connect()) {
+                for (int round = 0; round < WARM_UP_ROUNDS; round++) {
+                    Jdbc.require(browse(source.connection()), browse(ours), "Rows of metadata");
+                }
                 for (int run = 0; run < plan.runs(); run++) {
                     section.add(SIDEDUCK, Unit.MILLISECONDS, 1000 * Stopwatch.seconds(() -> browse(ours)));
                     section.add(MYSQL, Unit.MILLISECONDS, 1000 * Stopwatch.seconds(() -> browse(source.connection())));

@@ -39,7 +39,7 @@ public final class BackupEndpoint implements Endpoint {
     public void answer(Exchange exchange, User user) {
         AdminEndpoint.requireAdministrator(user);
         BackupFormat format = format(exchange.request().uri());
-        if (!replica.status().ready()) {
+        if (!replica.isReady()) {
             throw unavailable("This sidecar is not ready: not every table has had its first copy");
         } else if (exchange.request().method().equals(HttpMethod.HEAD)) {
             exchange.send(HttpResponseStatus.OK, MEDIA_TYPE, new byte[0]);

@@ -73,13 +73,15 @@ final class EventStream implements Endpoint, AutoCloseable {
     }
 
     private void tick() {
-        ReplicaStatus status = replica.status();
-        lags.add(status.lagSeconds());
+        lags.add(replica.lagSeconds());
         if (lags.size() > HISTORY_SECONDS) {
             lags.remove();
         }
         listeners.keySet().removeIf(exchange -> !exchange.channel().isActive());
-        listeners.forEach((exchange, listener) -> update(exchange, listener, status));
+        if (!listeners.isEmpty()) {
+            ReplicaStatus status = replica.status();
+            listeners.forEach((exchange, listener) -> update(exchange, listener, status));
+        }
     }
 
     private void update(Exchange exchange, Listener listener, ReplicaStatus status) {

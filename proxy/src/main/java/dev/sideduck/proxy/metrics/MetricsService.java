@@ -48,7 +48,7 @@ public final class MetricsService implements HttpService {
     }
 
     private void ready(Exchange exchange) {
-        if (replica.status().ready()) {
+        if (replica.isReady()) {
             say(exchange, HttpResponseStatus.OK, "ready");
         } else {
             say(exchange, HttpResponseStatus.SERVICE_UNAVAILABLE, "not every table has had its first copy");

@@ -8,7 +8,6 @@ import dev.sideduck.replicator.schema.Column;
 import dev.sideduck.replicator.schema.ColumnType;
 import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.schema.TableSchema;
-import dev.sideduck.replicator.store.Definitions;
 import dev.sideduck.replicator.store.Metadata;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.types.Charsets;
@@ -89,7 +88,7 @@ final class StoredTables {
 
     /** DuckDB cannot move a table to another schema, so that takes a copy. */
     void move(TableName from, TableName to) {
-        if (equalInDuckDb(from.database(), to.database())) {
+        if (StoredNames.fold(from.database()).equals(StoredNames.fold(to.database()))) {
             store.execute("ALTER TABLE " + DuckSql.table(from) + " RENAME TO " + DuckSql.identifier(to.table()));
         } else {
             createSchema(to);
@@ -109,7 +108,7 @@ final class StoredTables {
                 ? "~" + source.table()
                 : source.table();
         TableName name = new TableName(schemaName(source), base);
-        for (int suffix = 2; isTaken(name, source); suffix++) {
+        for (int suffix = 2; !workspace.storedNames().claim(name, source); suffix++) {
             name = new TableName(name.database(), base + "~" + suffix);
         }
         return name;
@@ -119,22 +118,6 @@ final class StoredTables {
         return RESERVED_SCHEMAS.contains(source.database().toLowerCase(Locale.ROOT))
                 ? source.database() + "~"
                 : source.database();
-    }
-
-    private boolean isTaken(TableName name, TableName byOtherThan) {
-        return Definitions.storedAmong(
-                        workspace.all(),
-                        workspace.polled().values(),
-                        workspace.histories().values())
-                .anyMatch(stored -> equalInDuckDb(stored.storedName().table(), name.table())
-                        && equalInDuckDb(stored.storedName().database(), name.database())
-                        && !stored.schema().name().equals(byOtherThan));
-    }
-
-    // DuckDB folds only the ASCII letters.
-    private static boolean equalInDuckDb(String one, String other) {
-        return one.equalsIgnoreCase(other)
-                && one.replaceAll("\\p{ASCII}", "").equals(other.replaceAll("\\p{ASCII}", ""));
     }
 
     /** Drops the staging tables of all other copies, and the schemas that are left empty. */

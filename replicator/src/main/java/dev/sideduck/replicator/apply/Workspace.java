@@ -53,6 +53,7 @@ public final class Workspace implements TrackedSchemas {
     private String discoveredFor = "";
     private boolean redefined;
     private @Nullable CascadeGraph graph;
+    private @Nullable StoredNames storedNames;
 
     /** Starts from a commit. {@code asOf} tells up to when the committed rows are known to be complete. */
     public Workspace(Contents committed, SourceServer server, Selection selection, LongSupplier asOf) {
@@ -82,6 +83,7 @@ public final class Workspace implements TrackedSchemas {
         redefined = !server.equals(definitions.server());
         touched.clear();
         graph = null;
+        storedNames = null;
     }
 
     private static <K, V> void refill(Map<K, V> map, Map<K, V> from) {
@@ -114,6 +116,7 @@ public final class Workspace implements TrackedSchemas {
         redefined = false;
         touched.clear();
         condemned.clear();
+        storedNames = null;
     }
 
     /** Makes the table stale when the batch, run again, first comes to it. Returns false if that was tried already. */
@@ -269,6 +272,14 @@ public final class Workspace implements TrackedSchemas {
             graph = new CascadeGraph(tables.values());
         }
         return graph;
+    }
+
+    StoredNames storedNames() {
+        if (storedNames == null) {
+            storedNames = new StoredNames(
+                    () -> Definitions.storedAmong(tables.values(), polled.values(), histories.values()));
+        }
+        return storedNames;
     }
 
     SortedMap<String, Collation> editDatabases() {

@@ -10,6 +10,7 @@ import dev.sideduck.replicator.store.TrackedTable;
 import java.util.Collection;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,11 +43,14 @@ public final class CommitView implements ReplicaView {
     }
 
     long asOf(TableName name) {
+        return asOf(name, contents.definitions().tables().get(name));
+    }
+
+    private long asOf(TableName name, @Nullable TrackedTable table) {
         PolledTable polled = contents.definitions().polled().get(name);
         if (polled != null) {
             return polled.asOf();
         }
-        TrackedTable table = contents.definitions().tables().get(name);
         return table == null || table.recopy() == null ? asOf : table.recopy().asOf();
     }
 
@@ -93,6 +97,15 @@ public final class CommitView implements ReplicaView {
             oldest = Math.min(oldest, asOf(table));
         }
         return Moments.secondsSince(oldest);
+    }
+
+    /** Polled tables are behind on purpose, so they count only where there are no others. */
+    public double overallLagSeconds() {
+        OptionalLong oldest =
+                binlogTables().mapToLong(table -> asOf(table.name(), table)).min();
+        return oldest.isPresent()
+                ? Moments.secondsSince(oldest.getAsLong())
+                : lagSeconds(contents.definitions().polled().keySet());
     }
 
     @Override

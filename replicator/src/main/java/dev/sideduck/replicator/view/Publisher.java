@@ -3,6 +3,7 @@ package dev.sideduck.replicator.view;
 import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.apply.Contents;
+import dev.sideduck.replicator.apply.Selection;
 import dev.sideduck.replicator.apply.Workspace;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.schema.TableName;
@@ -36,6 +37,7 @@ public final class Publisher {
 
     private final ReplicatorConfig config;
     private final Database database;
+    private final String fingerprint;
     // A reader's snapshot and its catalog must agree, so a commit that changes the catalog keeps readers from starting.
     private final ReadWriteLock catalogLock = new ReentrantReadWriteLock();
     private final Deque<Probe> probes = new ArrayDeque<>();
@@ -43,6 +45,7 @@ public final class Publisher {
     private final Demand demand = new Demand(() -> !waiters.isEmpty());
     private final Object probeWanted = new Object();
     private volatile CommitView latest;
+    private volatile boolean ready;
     private volatile boolean connected;
     private volatile boolean inDoubt;
     private volatile Runnable onWork = () -> {};
@@ -51,7 +54,8 @@ public final class Publisher {
     public Publisher(ReplicatorConfig config, Database database) {
         this.config = config;
         this.database = database;
-        this.latest = load();
+        this.fingerprint = Selection.fingerprint(config.source().database(), config.rules());
+        setLatest(load());
     }
 
     private CommitView load() {
@@ -83,7 +87,7 @@ public final class Publisher {
     public void reload(Runnable reopen) {
         exclusively(() -> {
             reopen.run();
-            latest = load();
+            setLatest(load());
             inDoubt = false;
         });
     }
@@ -94,7 +98,7 @@ public final class Publisher {
             exclusively(() -> {
                 CommitView stored = load();
                 stored.completeAt(latest.asOf());
-                latest = stored;
+                setLatest(stored);
             });
             inDoubt = false;
         }
@@ -106,6 +110,26 @@ public final class Publisher {
 
     public CommitView latest() {
         return latest;
+    }
+
+    /** Whether the source's tables have been listed under today's selection. */
+    public boolean isDiscovered(CommitView view) {
+        return view.contents().definitions().discoveredFor().equals(fingerprint);
+    }
+
+    /** Whether every table has had its first copy. */
+    public boolean isComplete(CommitView view) {
+        return isDiscovered(view) && view.catalog().awaitingCopy().isEmpty();
+    }
+
+    /** Whether a commit has been complete. A table that appears later does not take the others out of service. */
+    public boolean isReady() {
+        return ready || isComplete(latest);
+    }
+
+    private void setLatest(CommitView view) {
+        latest = view;
+        ready = isReady();
     }
 
     /** Whether a stream has delivered a position and has not failed since. */
@@ -186,7 +210,7 @@ public final class Publisher {
         connected = streamed;
         CommitView view = new CommitView(contents, checkpoint, catalog, latest.asOf());
         passProbes(view);
-        latest = view;
+        setLatest(view);
         notifyAll();
     }
 

@@ -7,6 +7,9 @@ import dev.sideduck.replicator.Sidecar;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.FaultProxy;
 import dev.sideduck.testkit.MySqlServer;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
@@ -69,6 +72,32 @@ class CopyUnderWritesTest {
             }
             sidecar.assertEqual();
             assertThat(sidecar.copiedAgain()).isEmpty();
+        }
+    }
+
+    @Test
+    void aTableThatAppearsLaterLeavesTheSidecarReady() throws SQLException {
+        server.executeIn(database, "CREATE TABLE first (id INT PRIMARY KEY)");
+        try (Sidecar sidecar = new Sidecar(server, database).start().awaitFresh();
+                Connection connection = server.connect(database);
+                Statement source = connection.createStatement()) {
+            // Unlogged, so that it needs a copy; locked, so that the copy waits.
+            source.execute("SET sql_log_bin = 0");
+            source.execute("CREATE TABLE later (id INT PRIMARY KEY)");
+            source.execute("SET sql_log_bin = 1");
+            source.execute("LOCK TABLES later WRITE");
+            source.execute("INSERT INTO later VALUES (1)");
+            Await.until(
+                    "the table is noticed",
+                    () -> !sidecar.replicator()
+                            .latest()
+                            .catalog()
+                            .awaitingCopy()
+                            .isEmpty());
+
+            assertThat(sidecar.replicator().isReady()).isTrue();
+            source.execute("UNLOCK TABLES");
+            sidecar.assertEqual();
         }
     }
 

@@ -1,0 +1,22 @@
+-- DuckDB takes these names for one, except where the letters are not ASCII. Each table keeps its own rows.
+CREATE TABLE pond (id INT PRIMARY KEY);
+CREATE TABLE Pond (id INT PRIMARY KEY);
+CREATE TABLE `pond~2` (id INT PRIMARY KEY);
+CREATE TABLE `å` (id INT PRIMARY KEY);
+INSERT INTO pond VALUES (1);
+INSERT INTO Pond VALUES (2);
+INSERT INTO `pond~2` VALUES (3);
+INSERT INTO `å` VALUES (4);
+-- live
+CREATE TABLE POND (id INT PRIMARY KEY);
+CREATE TABLE `Å` (id INT PRIMARY KEY);
+INSERT INTO POND VALUES (5);
+INSERT INTO `Å` VALUES (6);
+RENAME TABLE pond TO aside, Pond TO pond, aside TO Pond;
+DROP TABLE POND;
+CREATE TABLE pOnd (id INT PRIMARY KEY);
+TRUNCATE TABLE `pond~2`;
+INSERT INTO pond VALUES (7);
+INSERT INTO Pond VALUES (8);
+INSERT INTO pOnd VALUES (9);
+INSERT INTO `pond~2` VALUES (10);
