@@ -19,6 +19,7 @@
 
   <modules>
     <module>testkit</module>
+    <module>mysql</module>
     <module>protocol</module>
     <module>replicator</module>
     <module>proxy</module>
@@ -77,6 +78,11 @@
         <version>2.0.5</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>dev.sideduck</groupId>
+        <artifactId>sideduck-mysql</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.sideduck</groupId>

@@ -15,6 +15,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.sideduck</groupId>
+      <artifactId>sideduck-mysql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sideduck</groupId>
       <artifactId>sideduck-protocol</artifactId>
     </dependency>
     <dependency>

@@ -14,6 +14,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.sideduck</groupId>
+      <artifactId>sideduck-mysql</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
     </dependency>

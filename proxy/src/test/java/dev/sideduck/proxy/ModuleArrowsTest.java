@@ -17,7 +17,8 @@ class ModuleArrowsTest {
     private static final String PROXY = "dev.sideduck.proxy..";
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
-            .importPackages("dev.sideduck.protocol", "dev.sideduck.replicator", "dev.sideduck.proxy");
+            .importPackages(
+                    "dev.sideduck.mysql", "dev.sideduck.protocol", "dev.sideduck.replicator", "dev.sideduck.proxy");
 
     private static void knowsNothingOf(String module, String... others) {
         noClasses()

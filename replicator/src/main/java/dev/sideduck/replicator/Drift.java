@@ -1,7 +1,7 @@
 package dev.sideduck.replicator;
 
-import dev.sideduck.replicator.schema.ColumnType;
-import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.schema.TableName;
 import org.jspecify.annotations.Nullable;
 
 /**

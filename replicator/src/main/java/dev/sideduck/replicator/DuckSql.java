@@ -1,6 +1,6 @@
 package dev.sideduck.replicator;
 
-import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.mysql.schema.TableName;
 
 /** Writes names and text into DuckDB statements. */
 public final class DuckSql {

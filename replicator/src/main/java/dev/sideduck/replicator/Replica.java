@@ -1,7 +1,7 @@
 package dev.sideduck.replicator;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.backup.Backups;
-import dev.sideduck.replicator.schema.TableName;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.TimeoutException;

@@ -1,10 +1,10 @@
 package dev.sideduck.replicator;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.apply.DriftPauseException;
 import dev.sideduck.replicator.backup.Backups;
 import dev.sideduck.replicator.backup.Seed;
 import dev.sideduck.replicator.backup.Seeding;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.session.Link;
 import dev.sideduck.replicator.session.Supervisor;
 import dev.sideduck.replicator.store.DataDirectory;

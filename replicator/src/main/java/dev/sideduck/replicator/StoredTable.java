@@ -1,7 +1,7 @@
 package dev.sideduck.replicator;
 
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TableSchema;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
 import java.util.Set;
 
 /**

@@ -2,8 +2,8 @@ package dev.sideduck.replicator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.backup.Seed;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.ScratchDirectory;

@@ -2,9 +2,9 @@ package dev.sideduck.replicator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sideduck.replicator.schema.Column;
-import dev.sideduck.replicator.schema.ColumnType;
-import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.testkit.Sql;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;

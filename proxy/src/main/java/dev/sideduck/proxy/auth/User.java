@@ -1,7 +1,7 @@
 package dev.sideduck.proxy.auth;
 
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TablePattern;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TablePattern;
 import java.util.List;
 import java.util.function.Supplier;
 

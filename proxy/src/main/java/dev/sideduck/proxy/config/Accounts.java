@@ -1,9 +1,9 @@
 package dev.sideduck.proxy.config;
 
+import dev.sideduck.mysql.schema.TablePattern;
 import dev.sideduck.proxy.auth.User;
 import dev.sideduck.proxy.auth.Users;
 import dev.sideduck.replicator.SourceConfig;
-import dev.sideduck.replicator.schema.TablePattern;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

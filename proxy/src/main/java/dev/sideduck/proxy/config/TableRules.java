@@ -1,8 +1,8 @@
 package dev.sideduck.proxy.config;
 
+import dev.sideduck.mysql.schema.TablePattern;
 import dev.sideduck.replicator.TableRule;
 import dev.sideduck.replicator.TableRule.Mode;
-import dev.sideduck.replicator.schema.TablePattern;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.sideduck.proxy.forward;
 
-import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.source.SourceConnector;
 import java.sql.Connection;
 import java.sql.PreparedStatement;

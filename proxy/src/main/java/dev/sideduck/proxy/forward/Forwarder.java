@@ -1,14 +1,14 @@
 package dev.sideduck.proxy.forward;
 
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.protocol.mysql.PacketWriter;
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.result.Listing;
 import dev.sideduck.proxy.session.Session;
 import dev.sideduck.proxy.sql.Statement;
 import dev.sideduck.proxy.statement.Explain;
 import dev.sideduck.proxy.statement.LocalStatements;
-import dev.sideduck.replicator.schema.TableName;
 import java.util.Collections;
 import java.util.Set;
 import java.util.function.Supplier;

@@ -1,7 +1,7 @@
 package dev.sideduck.proxy.forward;
 
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.replicator.SourceConfig;
 import dev.sideduck.replicator.source.SourceConnector;
 import java.sql.Connection;

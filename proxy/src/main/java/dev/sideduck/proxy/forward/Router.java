@@ -1,7 +1,9 @@
 package dev.sideduck.proxy.forward;
 
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.proxy.query.Dialect;
 import dev.sideduck.proxy.session.Globals;
 import dev.sideduck.proxy.session.Session;
@@ -9,8 +11,6 @@ import dev.sideduck.proxy.sql.Statement;
 import dev.sideduck.proxy.sql.parse.Token;
 import dev.sideduck.proxy.statement.LocalStatements;
 import dev.sideduck.replicator.StoredTable;
-import dev.sideduck.replicator.schema.SourceServer;
-import dev.sideduck.replicator.schema.TableName;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;

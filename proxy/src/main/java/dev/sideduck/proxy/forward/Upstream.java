@@ -1,12 +1,12 @@
 package dev.sideduck.proxy.forward;
 
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.protocol.mysql.Command;
 import dev.sideduck.protocol.mysql.PacketWriter;
 import dev.sideduck.protocol.mysql.Parameter;
 import dev.sideduck.protocol.mysql.Prepared;
 import dev.sideduck.protocol.mysql.ServerStatus;
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.session.Globals;
 import dev.sideduck.proxy.session.Session;
 import dev.sideduck.proxy.sql.Statement;

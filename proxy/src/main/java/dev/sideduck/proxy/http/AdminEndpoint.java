@@ -1,10 +1,10 @@
 package dev.sideduck.proxy.http;
 
+import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.protocol.http.Exchange;
 import dev.sideduck.protocol.http.Json;
 import dev.sideduck.protocol.http.Problem;
 import dev.sideduck.proxy.auth.User;
-import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.query.Failures;
 import dev.sideduck.replicator.SetupException;
 import io.netty.handler.codec.http.HttpResponseStatus;

@@ -1,8 +1,8 @@
 package dev.sideduck.proxy.http;
 
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.protocol.http.Json;
 import dev.sideduck.proxy.query.QueryResult;
-import dev.sideduck.replicator.schema.ColumnType;
 import io.netty.buffer.ByteBufUtil;
 import java.io.IOException;
 import java.io.OutputStream;

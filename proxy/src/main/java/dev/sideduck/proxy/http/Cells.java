@@ -2,9 +2,9 @@ package dev.sideduck.proxy.http;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.query.QueryResult;
 import dev.sideduck.proxy.result.CellWriter;
-import dev.sideduck.replicator.schema.ColumnType;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;

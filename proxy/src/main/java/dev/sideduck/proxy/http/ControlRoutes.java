@@ -1,6 +1,7 @@
 package dev.sideduck.proxy.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.protocol.http.Exchange;
 import dev.sideduck.protocol.http.Json;
 import dev.sideduck.protocol.http.Problem;
@@ -11,7 +12,6 @@ import dev.sideduck.replicator.Drift;
 import dev.sideduck.replicator.DriftPolicy;
 import dev.sideduck.replicator.ReplicaStatus;
 import dev.sideduck.replicator.Replicator;
-import dev.sideduck.replicator.schema.TableName;
 import io.netty.handler.codec.http.HttpMethod;
 import java.time.Instant;
 import java.util.ArrayList;

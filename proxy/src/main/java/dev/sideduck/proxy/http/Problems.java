@@ -1,8 +1,8 @@
 package dev.sideduck.proxy.http;
 
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.protocol.http.Problem;
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.util.Map;
 

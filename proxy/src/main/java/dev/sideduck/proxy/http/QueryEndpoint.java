@@ -1,12 +1,12 @@
 package dev.sideduck.proxy.http;
 
+import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.protocol.http.Exchange;
 import dev.sideduck.protocol.http.Json;
 import dev.sideduck.protocol.http.QueryBody;
 import dev.sideduck.protocol.http.ResponseStream;
 import dev.sideduck.protocol.http.ResultFormat;
 import dev.sideduck.proxy.auth.User;
-import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.query.Cancellation;
 import dev.sideduck.proxy.query.Failures;
 import dev.sideduck.proxy.query.QueryRequest;

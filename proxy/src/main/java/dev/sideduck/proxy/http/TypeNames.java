@@ -1,9 +1,9 @@
 package dev.sideduck.proxy.http;
 
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.metadata.TypeFacts;
 import dev.sideduck.proxy.query.Dialect;
 import dev.sideduck.proxy.query.Plan;
-import dev.sideduck.replicator.schema.ColumnType;
 import java.util.Locale;
 
 /** Names a column's type in the query's own dialect. */

@@ -2,6 +2,8 @@ package dev.sideduck.proxy.http;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TablePattern;
 import dev.sideduck.protocol.http.Exchange;
 import dev.sideduck.protocol.http.Json;
 import dev.sideduck.protocol.http.Problem;
@@ -9,8 +11,6 @@ import dev.sideduck.protocol.http.Routes;
 import dev.sideduck.proxy.auth.User;
 import dev.sideduck.replicator.Replica;
 import dev.sideduck.replicator.ReplicaStatus;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TablePattern;
 import dev.sideduck.replicator.verify.TableResult;
 import dev.sideduck.replicator.verify.Verification;
 import dev.sideduck.replicator.verify.Verifier;

@@ -1,10 +1,10 @@
 package dev.sideduck.proxy.metadata;
 
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.ColumnDefault;
+import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.proxy.result.ColumnDefinitions;
-import dev.sideduck.replicator.schema.Column;
-import dev.sideduck.replicator.schema.ColumnDefault;
-import dev.sideduck.replicator.schema.ColumnType;
-import dev.sideduck.replicator.schema.SourceServer;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;

@@ -1,14 +1,14 @@
 package dev.sideduck.proxy.metadata;
 
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.ColumnDefault;
+import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.proxy.result.Listing;
 import dev.sideduck.proxy.session.Session;
 import dev.sideduck.replicator.Catalog;
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.Column;
-import dev.sideduck.replicator.schema.ColumnDefault;
-import dev.sideduck.replicator.schema.ColumnType;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TableSchema;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

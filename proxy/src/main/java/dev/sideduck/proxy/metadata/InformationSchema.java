@@ -1,5 +1,9 @@
 package dev.sideduck.proxy.metadata;
 
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.proxy.auth.User;
 import dev.sideduck.proxy.query.SystemTables;
 import dev.sideduck.proxy.result.Listing;
@@ -9,10 +13,6 @@ import dev.sideduck.proxy.sql.Relation;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.Replica;
-import dev.sideduck.replicator.schema.Column;
-import dev.sideduck.replicator.schema.ColumnType;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -3,12 +3,12 @@ package dev.sideduck.proxy.metadata;
 import static dev.sideduck.proxy.metadata.SchemaRows.CATALOG;
 import static dev.sideduck.proxy.result.Listing.row;
 
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.ForeignKey;
+import dev.sideduck.mysql.schema.Index;
+import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.replicator.StoredTable;
-import dev.sideduck.replicator.schema.Column;
-import dev.sideduck.replicator.schema.ForeignKey;
-import dev.sideduck.replicator.schema.Index;
-import dev.sideduck.replicator.schema.TableSchema;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

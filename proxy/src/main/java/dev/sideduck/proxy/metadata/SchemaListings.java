@@ -1,16 +1,16 @@
 package dev.sideduck.proxy.metadata;
 
-import static dev.sideduck.replicator.schema.TableName.quote;
+import static dev.sideduck.mysql.schema.TableName.quote;
 
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
+import dev.sideduck.mysql.schema.View;
 import dev.sideduck.proxy.result.Listing;
 import dev.sideduck.proxy.session.Session;
 import dev.sideduck.proxy.sql.OutputColumn;
 import dev.sideduck.proxy.sql.Relation;
 import dev.sideduck.proxy.sql.Value;
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TableSchema;
-import dev.sideduck.replicator.schema.View;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;

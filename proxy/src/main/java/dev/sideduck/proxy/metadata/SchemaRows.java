@@ -2,18 +2,18 @@ package dev.sideduck.proxy.metadata;
 
 import static dev.sideduck.proxy.result.Listing.row;
 
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.ColumnDefault;
+import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.protocol.mysql.ColumnDefinition;
 import dev.sideduck.proxy.result.ColumnFlags;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.replicator.ReplicaStatus;
 import dev.sideduck.replicator.StoredTable;
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.Column;
-import dev.sideduck.replicator.schema.ColumnDefault;
-import dev.sideduck.replicator.schema.ColumnType;
-import dev.sideduck.replicator.schema.SourceServer;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

@@ -1,7 +1,13 @@
 package dev.sideduck.proxy.metadata;
 
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
+import dev.sideduck.mysql.schema.View;
 import dev.sideduck.proxy.auth.User;
-import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.query.SystemTables;
 import dev.sideduck.proxy.query.UserRelations;
 import dev.sideduck.proxy.result.Listing;
@@ -14,12 +20,6 @@ import dev.sideduck.proxy.sql.Translator;
 import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.Replica;
 import dev.sideduck.replicator.StoredTable;
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.Column;
-import dev.sideduck.replicator.schema.ColumnType;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TableSchema;
-import dev.sideduck.replicator.schema.View;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -1,6 +1,6 @@
 package dev.sideduck.proxy.metrics;
 
-import dev.sideduck.proxy.error.ErrorCode;
+import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.proxy.forward.Reason;
 import dev.sideduck.proxy.query.Dialect;
 import dev.sideduck.proxy.query.QueryListener;

@@ -1,11 +1,11 @@
 package dev.sideduck.proxy.mysql;
 
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.protocol.mysql.Command;
 import dev.sideduck.protocol.mysql.Failure;
 import dev.sideduck.protocol.mysql.MalformedPacketException;
 import dev.sideduck.protocol.mysql.Packet;
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.query.Failures;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;

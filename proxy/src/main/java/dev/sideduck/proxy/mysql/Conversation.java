@@ -1,16 +1,16 @@
 package dev.sideduck.proxy.mysql;
 
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.protocol.mysql.Capability;
 import dev.sideduck.protocol.mysql.Command;
 import dev.sideduck.protocol.mysql.Login;
 import dev.sideduck.protocol.mysql.MalformedPacketException;
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.query.Cancellation;
 import dev.sideduck.proxy.query.Failures;
 import dev.sideduck.proxy.session.Session;
 import dev.sideduck.proxy.statement.Processes;
-import dev.sideduck.replicator.schema.TableName;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

@@ -1,17 +1,17 @@
 package dev.sideduck.proxy.mysql;
 
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.protocol.mysql.Capability;
 import dev.sideduck.protocol.mysql.Login;
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.forward.Forwarding;
 import dev.sideduck.proxy.session.Globals;
 import dev.sideduck.proxy.session.Session;
 import dev.sideduck.proxy.session.SystemVariables;
 import dev.sideduck.proxy.statement.Server;
 import dev.sideduck.replicator.Replica;
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.SourceServer;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 

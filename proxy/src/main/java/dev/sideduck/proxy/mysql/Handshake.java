@@ -1,5 +1,8 @@
 package dev.sideduck.proxy.mysql;
 
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.protocol.mysql.Capability;
 import dev.sideduck.protocol.mysql.Challenge;
 import dev.sideduck.protocol.mysql.Greeting;
@@ -9,13 +12,10 @@ import dev.sideduck.protocol.mysql.Packet;
 import dev.sideduck.protocol.mysql.ServerStatus;
 import dev.sideduck.proxy.auth.User;
 import dev.sideduck.proxy.auth.Users;
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.result.ClientCharset;
 import dev.sideduck.proxy.result.ColumnDefinitions;
 import dev.sideduck.proxy.session.Globals;
 import dev.sideduck.proxy.session.Session;
-import dev.sideduck.replicator.schema.SourceServer;
 import io.netty.handler.ssl.SslContext;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;

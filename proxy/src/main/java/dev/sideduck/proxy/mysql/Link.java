@@ -1,9 +1,9 @@
 package dev.sideduck.proxy.mysql;
 
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.protocol.mysql.PacketDecoder;
 import dev.sideduck.protocol.mysql.PacketWriter;
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;

@@ -1,9 +1,9 @@
 package dev.sideduck.proxy.mysql;
 
+import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.protocol.mysql.Failure;
 import dev.sideduck.protocol.mysql.PacketWriter;
 import dev.sideduck.proxy.auth.Users;
-import dev.sideduck.proxy.error.ErrorCode;
 import dev.sideduck.proxy.forward.Forwarding;
 import dev.sideduck.proxy.metadata.InformationSchema;
 import dev.sideduck.proxy.query.QueryService;

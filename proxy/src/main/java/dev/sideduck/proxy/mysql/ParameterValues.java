@@ -1,9 +1,9 @@
 package dev.sideduck.proxy.mysql;
 
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.protocol.mysql.FieldType;
 import dev.sideduck.protocol.mysql.Parameter;
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.result.ClientCharset;
 import dev.sideduck.proxy.sql.Value;
 import java.math.BigDecimal;

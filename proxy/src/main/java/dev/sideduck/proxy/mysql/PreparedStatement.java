@@ -1,10 +1,10 @@
 package dev.sideduck.proxy.mysql;
 
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.protocol.mysql.Bindings;
 import dev.sideduck.protocol.mysql.Command;
 import dev.sideduck.protocol.mysql.Parameter;
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.forward.RemoteStatement;
 import dev.sideduck.proxy.query.Description;
 import dev.sideduck.proxy.sql.OutputColumn;

@@ -1,5 +1,7 @@
 package dev.sideduck.proxy.mysql;
 
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.protocol.mysql.Capability;
 import dev.sideduck.protocol.mysql.ColumnDefinition;
 import dev.sideduck.protocol.mysql.Failure;
@@ -9,8 +11,6 @@ import dev.sideduck.protocol.mysql.PacketWriter;
 import dev.sideduck.protocol.mysql.Prepared;
 import dev.sideduck.protocol.mysql.ServerStatus;
 import dev.sideduck.protocol.mysql.Wire;
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.query.Description;
 import dev.sideduck.proxy.result.ColumnDefinitions;
 import dev.sideduck.proxy.result.ResultFormat;

@@ -1,10 +1,11 @@
 package dev.sideduck.proxy.mysql;
 
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.protocol.mysql.Command;
 import dev.sideduck.protocol.mysql.Login;
 import dev.sideduck.protocol.mysql.ServerStatus;
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.forward.Forwarder;
 import dev.sideduck.proxy.forward.Forwarding;
 import dev.sideduck.proxy.forward.Reason;
@@ -14,7 +15,6 @@ import dev.sideduck.proxy.session.Session;
 import dev.sideduck.proxy.sql.Statement;
 import dev.sideduck.proxy.statement.LocalStatements;
 import dev.sideduck.proxy.statement.SqlBytes;
-import dev.sideduck.replicator.schema.TableName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package dev.sideduck.proxy.query;
 
-import dev.sideduck.replicator.schema.ColumnType;
+import dev.sideduck.mysql.schema.ColumnType;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

@@ -1,11 +1,11 @@
 package dev.sideduck.proxy.query;
 
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.RuntimeErrors;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.replicator.DuckSql;
-import dev.sideduck.replicator.schema.ColumnType;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;

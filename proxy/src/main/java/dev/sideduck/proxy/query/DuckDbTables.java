@@ -1,14 +1,14 @@
 package dev.sideduck.proxy.query;
 
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.proxy.auth.User;
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.StoredTable;
-import dev.sideduck.replicator.schema.Column;
-import dev.sideduck.replicator.schema.ColumnType;
-import dev.sideduck.replicator.schema.TableName;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;

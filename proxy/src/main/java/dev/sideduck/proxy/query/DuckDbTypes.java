@@ -1,7 +1,7 @@
 package dev.sideduck.proxy.query;
 
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.ColumnType;
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.ColumnType;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,7 +1,7 @@
 package dev.sideduck.proxy.query;
 
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.replicator.ReplicaView;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package dev.sideduck.proxy.query;
 
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.proxy.sql.RuntimeErrors;
 import java.sql.SQLException;
 import org.apache.arrow.memory.OutOfMemoryException;

@@ -1,9 +1,9 @@
 package dev.sideduck.proxy.query;
 
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.Replica;
-import dev.sideduck.replicator.schema.TableName;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.concurrent.TimeoutException;

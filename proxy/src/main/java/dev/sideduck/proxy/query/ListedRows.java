@@ -2,12 +2,12 @@ package dev.sideduck.proxy.query;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.result.CellWriter;
 import dev.sideduck.proxy.result.ResultFormat;
 import dev.sideduck.proxy.result.RowBatch;
 import dev.sideduck.proxy.result.Rows;
 import dev.sideduck.proxy.sql.OutputColumn;
-import dev.sideduck.replicator.schema.ColumnType;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;

@@ -1,8 +1,8 @@
 package dev.sideduck.proxy.query;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.proxy.sql.OutputColumn;
 import dev.sideduck.proxy.sql.Value;
-import dev.sideduck.replicator.schema.TableName;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

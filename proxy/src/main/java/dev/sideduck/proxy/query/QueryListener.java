@@ -1,6 +1,6 @@
 package dev.sideduck.proxy.query;
 
-import dev.sideduck.proxy.error.ErrorCode;
+import dev.sideduck.mysql.error.ErrorCode;
 import org.jspecify.annotations.Nullable;
 
 /** Hears how each query ended. Implementations must not block. */

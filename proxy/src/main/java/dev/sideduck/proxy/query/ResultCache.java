@@ -2,8 +2,8 @@ package dev.sideduck.proxy.query;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.ReplicaView;
-import dev.sideduck.replicator.schema.TableName;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

@@ -1,9 +1,9 @@
 package dev.sideduck.proxy.query;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.proxy.auth.User;
 import dev.sideduck.proxy.sql.Relation;
 import dev.sideduck.replicator.Catalog;
-import dev.sideduck.replicator.schema.TableName;
 import java.util.Optional;
 
 /** The tables that describe the copy, such as those of information_schema. */

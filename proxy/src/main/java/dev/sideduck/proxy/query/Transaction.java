@@ -1,9 +1,9 @@
 package dev.sideduck.proxy.query;
 
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.ReplicaView;
-import dev.sideduck.replicator.schema.TableName;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

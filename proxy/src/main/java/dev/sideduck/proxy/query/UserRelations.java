@@ -1,15 +1,15 @@
 package dev.sideduck.proxy.query;
 
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.View;
 import dev.sideduck.proxy.auth.User;
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.sql.Relation;
 import dev.sideduck.proxy.sql.Relations;
 import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.StoredTable;
-import dev.sideduck.replicator.schema.SourceServer;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.View;
 
 /** The tables of one catalog that one user may read. */
 public record UserRelations(Catalog catalog, User user, SystemTables systemTables) implements Relations {

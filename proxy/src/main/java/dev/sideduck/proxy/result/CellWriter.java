@@ -1,6 +1,6 @@
 package dev.sideduck.proxy.result;
 
-import dev.sideduck.replicator.schema.ColumnType;
+import dev.sideduck.mysql.schema.ColumnType;
 import io.netty.buffer.ByteBuf;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -6,14 +6,14 @@ import static dev.sideduck.protocol.mysql.ColumnDefinition.BLOB;
 import static dev.sideduck.protocol.mysql.ColumnDefinition.UNSIGNED;
 import static dev.sideduck.protocol.mysql.ColumnDefinition.ZEROFILL;
 
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.protocol.mysql.ColumnDefinition;
 import dev.sideduck.protocol.mysql.FieldType;
 import dev.sideduck.proxy.sql.OutputColumn;
 import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.StoredTable;
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.ColumnType;
-import dev.sideduck.replicator.schema.SourceServer;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -1,11 +1,11 @@
 package dev.sideduck.proxy.result;
 
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.ColumnDefault;
+import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.schema.Index;
+import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.protocol.mysql.ColumnDefinition;
-import dev.sideduck.replicator.schema.Column;
-import dev.sideduck.replicator.schema.ColumnDefault;
-import dev.sideduck.replicator.schema.ColumnType;
-import dev.sideduck.replicator.schema.Index;
-import dev.sideduck.replicator.schema.TableSchema;
 
 /** The flags of a {@link ColumnDefinition} that come from the column's place in its table. */
 public final class ColumnFlags {

@@ -1,6 +1,6 @@
 package dev.sideduck.proxy.result;
 
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.QueryException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;

@@ -1,6 +1,6 @@
 package dev.sideduck.proxy.result;
 
-import dev.sideduck.replicator.schema.ColumnType;
+import dev.sideduck.mysql.schema.ColumnType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;

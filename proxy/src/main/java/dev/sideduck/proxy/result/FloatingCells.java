@@ -1,6 +1,6 @@
 package dev.sideduck.proxy.result;
 
-import dev.sideduck.replicator.schema.ColumnType;
+import dev.sideduck.mysql.schema.ColumnType;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.FloatingPointVector;
 

@@ -1,9 +1,9 @@
 package dev.sideduck.proxy.result;
 
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.OutputColumn;
 import dev.sideduck.proxy.sql.Value;
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.ColumnType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

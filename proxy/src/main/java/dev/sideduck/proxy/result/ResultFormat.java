@@ -1,7 +1,7 @@
 package dev.sideduck.proxy.result;
 
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.ColumnType;
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.ColumnType;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.sideduck.proxy.result;
 
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.Value;
-import dev.sideduck.replicator.schema.ColumnType;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 

@@ -1,11 +1,11 @@
 package dev.sideduck.proxy.session;
 
+import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.proxy.query.Dialect;
 import dev.sideduck.proxy.query.QueryOptions;
 import dev.sideduck.proxy.result.ClientCharset;
 import dev.sideduck.proxy.result.ResultFormat;
 import dev.sideduck.proxy.sql.Settings;
-import dev.sideduck.replicator.schema.SourceServer;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.ZoneId;

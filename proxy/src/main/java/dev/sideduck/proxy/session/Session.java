@@ -1,8 +1,9 @@
 package dev.sideduck.proxy.session;
 
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.proxy.auth.User;
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
 import dev.sideduck.proxy.query.Cancellation;
 import dev.sideduck.proxy.query.QueryRequest;
 import dev.sideduck.proxy.result.ResultFormat;
@@ -11,7 +12,6 @@ import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.Replica;
-import dev.sideduck.replicator.schema.SourceServer;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;

@@ -1,9 +1,9 @@
 package dev.sideduck.proxy.session;
 
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.proxy.sql.Value;
-import dev.sideduck.replicator.schema.Collation;
 import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -1,8 +1,8 @@
 package dev.sideduck.proxy.session;
 
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
-import dev.sideduck.replicator.schema.SourceServer;
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.SourceServer;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Locale;

@@ -1,7 +1,7 @@
 package dev.sideduck.proxy.session;
 
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.proxy.query.QueryService;
 import dev.sideduck.proxy.query.Transaction;
 import java.util.ArrayList;

@@ -1,12 +1,12 @@
 package dev.sideduck.proxy.session;
 
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.proxy.result.ClientCharset;
 import dev.sideduck.proxy.sql.SqlMode;
 import dev.sideduck.proxy.sql.Value;
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.SourceServer;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.sideduck.proxy.sql;
 
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.QueryException;
 
 /** The sizes beyond which a query is refused, so that translating it takes bounded time, memory and stack. */
 public final class Limits {

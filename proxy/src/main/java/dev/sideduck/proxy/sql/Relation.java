@@ -1,8 +1,8 @@
 package dev.sideduck.proxy.sql;
 
+import dev.sideduck.mysql.schema.TableSchema;
+import dev.sideduck.mysql.schema.View;
 import dev.sideduck.replicator.StoredTable;
-import dev.sideduck.replicator.schema.TableSchema;
-import dev.sideduck.replicator.schema.View;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;

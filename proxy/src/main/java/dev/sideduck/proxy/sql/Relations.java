@@ -1,6 +1,6 @@
 package dev.sideduck.proxy.sql;
 
-import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.mysql.schema.TableName;
 
 /** The tables that one user may read. */
 @FunctionalInterface

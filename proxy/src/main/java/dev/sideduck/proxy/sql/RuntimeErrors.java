@@ -1,7 +1,7 @@
 package dev.sideduck.proxy.sql;
 
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.replicator.DuckSql;
 import java.io.IOException;
 import java.sql.SQLException;

@@ -1,6 +1,6 @@
 package dev.sideduck.proxy.sql;
 
-import dev.sideduck.replicator.schema.Collation;
+import dev.sideduck.mysql.schema.Collation;
 import java.math.BigInteger;
 import java.time.ZoneId;
 import java.util.function.BinaryOperator;

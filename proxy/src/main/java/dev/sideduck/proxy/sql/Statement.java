@@ -1,8 +1,8 @@
 package dev.sideduck.proxy.sql;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.proxy.sql.parse.Outline;
 import dev.sideduck.proxy.sql.parse.Tokens;
-import dev.sideduck.replicator.schema.TableName;
 import java.util.List;
 import java.util.Set;
 

@@ -1,6 +1,6 @@
 package dev.sideduck.proxy.statement;
 
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.proxy.result.Listing;
 import dev.sideduck.proxy.sql.Statement;
 import java.util.List;

@@ -1,7 +1,8 @@
 package dev.sideduck.proxy.statement;
 
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.proxy.query.Description;
 import dev.sideduck.proxy.query.Explanation;
 import dev.sideduck.proxy.query.QueryOptions;
@@ -12,7 +13,6 @@ import dev.sideduck.proxy.session.Globals;
 import dev.sideduck.proxy.session.Session;
 import dev.sideduck.proxy.session.Transactions;
 import dev.sideduck.proxy.sql.Value;
-import dev.sideduck.replicator.schema.TableName;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;

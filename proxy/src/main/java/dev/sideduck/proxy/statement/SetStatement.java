@@ -1,13 +1,13 @@
 package dev.sideduck.proxy.statement;
 
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.proxy.session.Session;
 import dev.sideduck.proxy.session.SystemVariables;
 import dev.sideduck.proxy.session.Transactions;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.parse.Token;
-import dev.sideduck.replicator.schema.Collation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,14 +1,14 @@
 package dev.sideduck.proxy.statement;
 
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.proxy.metadata.InformationSchema;
 import dev.sideduck.proxy.metadata.SchemaListings;
 import dev.sideduck.proxy.result.Listing;
 import dev.sideduck.proxy.session.Session;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.parse.Token;
-import dev.sideduck.replicator.schema.TableName;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

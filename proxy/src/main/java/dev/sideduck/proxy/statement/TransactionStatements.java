@@ -1,6 +1,6 @@
 package dev.sideduck.proxy.statement;
 
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.proxy.query.Transaction;
 import dev.sideduck.proxy.session.Transactions;
 import dev.sideduck.proxy.session.Transactions.Characteristics;

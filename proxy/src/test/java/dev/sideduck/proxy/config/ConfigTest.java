@@ -7,11 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.proxy.auth.User;
 import dev.sideduck.replicator.SetupException;
 import dev.sideduck.replicator.SourceConfig;
 import dev.sideduck.replicator.TableRule;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.testkit.Await;
 import java.io.IOException;
 import java.nio.file.Files;

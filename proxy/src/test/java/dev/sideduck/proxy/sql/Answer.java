@@ -1,8 +1,8 @@
 package dev.sideduck.proxy.sql;
 
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.result.CellWriter;
 import dev.sideduck.proxy.sql.expr.Expr;
-import dev.sideduck.replicator.schema.ColumnType;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;

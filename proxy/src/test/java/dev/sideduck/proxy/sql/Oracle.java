@@ -1,10 +1,10 @@
 package dev.sideduck.proxy.sql;
 
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.Catalog;
-import dev.sideduck.replicator.schema.SourceServer;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.testkit.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;

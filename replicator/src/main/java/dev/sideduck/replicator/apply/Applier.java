@@ -1,5 +1,8 @@
 package dev.sideduck.replicator.apply;
 
+import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.ReplicationListener.Operation;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.binlog.Change;
@@ -9,9 +12,6 @@ import dev.sideduck.replicator.ddl.SchemaChange;
 import dev.sideduck.replicator.ddl.StatementInterpreter;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.rows.ColumnFilter;
-import dev.sideduck.replicator.schema.SourceServer;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TableSchema;
 import dev.sideduck.replicator.store.Orders;
 import dev.sideduck.replicator.store.Recopy;
 import dev.sideduck.replicator.store.Spool;

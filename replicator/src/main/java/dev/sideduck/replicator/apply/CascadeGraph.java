@@ -1,8 +1,8 @@
 package dev.sideduck.replicator.apply;
 
-import dev.sideduck.replicator.schema.ForeignKey;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TableSchema;
+import dev.sideduck.mysql.schema.ForeignKey;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.store.TrackedTable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.apply;
 
+import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.apply.CascadeGraph.Edge;
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.RowBatch;
@@ -8,7 +9,6 @@ import dev.sideduck.replicator.binlog.RowsEvent;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.rows.RowImage;
 import dev.sideduck.replicator.rows.RowPairs;
-import dev.sideduck.replicator.schema.TableSchema;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.TrackedTable;
 import dev.sideduck.replicator.types.CellFormat;

@@ -1,10 +1,10 @@
 package dev.sideduck.replicator.apply;
 
+import dev.sideduck.mysql.schema.ForeignKey;
 import dev.sideduck.replicator.apply.CascadeGraph.Edge;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.rows.NotRepeatableException;
 import dev.sideduck.replicator.rows.TableWriter;
-import dev.sideduck.replicator.schema.ForeignKey;
 import dev.sideduck.replicator.store.Recopy;
 import dev.sideduck.replicator.store.Spool;
 import dev.sideduck.replicator.store.StoreConnection;

@@ -1,11 +1,11 @@
 package dev.sideduck.replicator.apply;
 
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.schema.ForeignKey;
 import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.rows.TableWriter;
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.ColumnType;
-import dev.sideduck.replicator.schema.ForeignKey;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.types.UndecodableException;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.sideduck.replicator.apply;
 
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.ForeignKey;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.rows.TableWriter;
-import dev.sideduck.replicator.schema.Column;
-import dev.sideduck.replicator.schema.ForeignKey;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TableSchema;
 import dev.sideduck.replicator.store.CopyProgress;
 import dev.sideduck.replicator.store.Recopy;
 import dev.sideduck.replicator.store.Spool;

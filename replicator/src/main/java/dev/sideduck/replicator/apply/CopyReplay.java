@@ -1,11 +1,11 @@
 package dev.sideduck.replicator.apply;
 
+import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.binlog.RowsEvent;
 import dev.sideduck.replicator.rows.NotRepeatableException;
 import dev.sideduck.replicator.rows.TableWriter;
-import dev.sideduck.replicator.schema.TableSchema;
 import dev.sideduck.replicator.store.Spool;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.types.Charsets;

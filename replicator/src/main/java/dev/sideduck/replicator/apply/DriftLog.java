@@ -1,5 +1,8 @@
 package dev.sideduck.replicator.apply;
 
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.Drift;
 import dev.sideduck.replicator.DriftPolicy;
 import dev.sideduck.replicator.batch.LayoutColumn;
@@ -8,9 +11,6 @@ import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.binlog.RowsEvent;
 import dev.sideduck.replicator.ddl.SchemaChange;
 import dev.sideduck.replicator.rows.RowPairs;
-import dev.sideduck.replicator.schema.Column;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TableSchema;
 import dev.sideduck.replicator.store.Orders;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.types.CellFormat;

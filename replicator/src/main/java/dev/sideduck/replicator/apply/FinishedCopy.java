@@ -1,8 +1,8 @@
 package dev.sideduck.replicator.apply;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.position.FileOffset;
-import dev.sideduck.replicator.schema.TableName;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

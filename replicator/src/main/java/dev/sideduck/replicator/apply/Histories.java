@@ -1,5 +1,7 @@
 package dev.sideduck.replicator.apply;
 
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.TableRule;
@@ -9,8 +11,6 @@ import dev.sideduck.replicator.binlog.RowsEvent;
 import dev.sideduck.replicator.binlog.Transaction;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.rows.HistoryRows;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TableSchema;
 import dev.sideduck.replicator.store.HistoryTable;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.TrackedTable;

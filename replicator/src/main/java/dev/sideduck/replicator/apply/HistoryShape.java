@@ -1,14 +1,14 @@
 package dev.sideduck.replicator.apply;
 
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.ColumnDefault;
+import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.TextFact;
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.Column;
-import dev.sideduck.replicator.schema.ColumnDefault;
-import dev.sideduck.replicator.schema.ColumnType;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TableSchema;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.types.Codecs;

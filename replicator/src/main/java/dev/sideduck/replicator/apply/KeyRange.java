@@ -1,9 +1,9 @@
 package dev.sideduck.replicator.apply;
 
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.rows.RowImage;
-import dev.sideduck.replicator.schema.ColumnType;
 import java.util.List;
 
 /** Tells cheaply that a key is none of those seen so far, as a new auto-increment one never is. */

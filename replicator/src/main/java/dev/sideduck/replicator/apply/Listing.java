@@ -1,8 +1,8 @@
 package dev.sideduck.replicator.apply;
 
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.View;
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.View;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -1,9 +1,9 @@
 package dev.sideduck.replicator.apply;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.rows.TableWriter;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.TrackedTable;
 import dev.sideduck.replicator.types.Charsets;

@@ -1,6 +1,6 @@
 package dev.sideduck.replicator.apply;
 
-import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.store.StoreException;
 import dev.sideduck.replicator.store.StoreFault;
 import dev.sideduck.replicator.types.UndecodableException;

@@ -1,13 +1,13 @@
 package dev.sideduck.replicator.apply;
 
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.TableLayout;
-import dev.sideduck.replicator.schema.Column;
-import dev.sideduck.replicator.schema.ColumnType;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TableSchema;
 import dev.sideduck.replicator.store.PolledTable;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.types.Charsets;

@@ -1,10 +1,10 @@
 package dev.sideduck.replicator.apply;
 
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
+import dev.sideduck.mysql.schema.View;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.ddl.SchemaChange;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TableSchema;
-import dev.sideduck.replicator.schema.View;
 import dev.sideduck.replicator.store.TrackedTable;
 import dev.sideduck.replicator.types.UndecodableException;
 import java.util.List;

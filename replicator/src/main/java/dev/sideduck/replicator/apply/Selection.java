@@ -1,11 +1,11 @@
 package dev.sideduck.replicator.apply;
 
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TablePattern;
+import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.TableRule;
-import dev.sideduck.replicator.schema.Column;
-import dev.sideduck.replicator.schema.SourceServer;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TablePattern;
-import dev.sideduck.replicator.schema.TableSchema;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -1,7 +1,7 @@
 package dev.sideduck.replicator.apply;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.StoredTable;
-import dev.sideduck.replicator.schema.TableName;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;

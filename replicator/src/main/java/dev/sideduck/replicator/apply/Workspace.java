@@ -1,14 +1,14 @@
 package dev.sideduck.replicator.apply;
 
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.ForeignKey;
+import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
+import dev.sideduck.mysql.schema.View;
 import dev.sideduck.replicator.Drift;
 import dev.sideduck.replicator.ddl.TrackedSchemas;
 import dev.sideduck.replicator.rows.NotRepeatableException;
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.ForeignKey;
-import dev.sideduck.replicator.schema.SourceServer;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TableSchema;
-import dev.sideduck.replicator.schema.View;
 import dev.sideduck.replicator.store.Definitions;
 import dev.sideduck.replicator.store.HistoryTable;
 import dev.sideduck.replicator.store.PolledTable;

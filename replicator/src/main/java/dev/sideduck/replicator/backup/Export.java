@@ -1,11 +1,11 @@
 package dev.sideduck.replicator.backup;
 
+import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.StoredTable;
-import dev.sideduck.replicator.schema.SourceServer;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.store.Checkpoint;
 import dev.sideduck.replicator.store.DefinitionRows;
 import dev.sideduck.replicator.store.Definitions;

@@ -1,8 +1,8 @@
 package dev.sideduck.replicator.backup;
 
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.StoredTable;
-import dev.sideduck.replicator.schema.ColumnType;
 import dev.sideduck.replicator.store.StoreConnection;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.sideduck.replicator.backup;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.DuckSql;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.store.Metadata;
 import dev.sideduck.replicator.store.StoreConnection;
 import java.io.IOException;

@@ -1,10 +1,10 @@
 package dev.sideduck.replicator.batch;
 
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.bytes.ByteSink;
-import dev.sideduck.replicator.schema.Column;
-import dev.sideduck.replicator.schema.ColumnType;
 import dev.sideduck.replicator.types.Codec;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

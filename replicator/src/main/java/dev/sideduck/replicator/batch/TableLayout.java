@@ -1,9 +1,9 @@
 package dev.sideduck.replicator.batch;
 
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.Index;
+import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.StoredTable;
-import dev.sideduck.replicator.schema.Column;
-import dev.sideduck.replicator.schema.Index;
-import dev.sideduck.replicator.schema.TableSchema;
 import dev.sideduck.replicator.types.CellFormat;
 import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.types.Codecs;

@@ -1,7 +1,7 @@
 package dev.sideduck.replicator.binlog;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.ddl.LoggedStatement;
-import dev.sideduck.replicator.schema.TableName;
 
 /** One step of a transaction. */
 public sealed interface Change permits RowsEvent, Change.Statement, Change.Undone, Change.Gap {

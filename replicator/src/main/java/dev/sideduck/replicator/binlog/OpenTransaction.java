@@ -1,7 +1,7 @@
 package dev.sideduck.replicator.binlog;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.position.Position;
-import dev.sideduck.replicator.schema.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

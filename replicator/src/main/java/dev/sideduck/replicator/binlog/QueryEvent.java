@@ -1,10 +1,10 @@
 package dev.sideduck.replicator.binlog;
 
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.bytes.ByteSink;
 import dev.sideduck.replicator.ddl.LoggedStatement;
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.SourceServer;
 import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.types.MariaDbZlib;
 import java.util.HashSet;

@@ -1,8 +1,8 @@
 package dev.sideduck.replicator.binlog;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.bytes.ByteSink;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.types.MariaDbZlib;
 import java.util.BitSet;
 

@@ -1,7 +1,7 @@
 package dev.sideduck.replicator.binlog;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.bytes.ByteReader;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.types.CellFormat;
 import java.util.Arrays;
 import java.util.BitSet;

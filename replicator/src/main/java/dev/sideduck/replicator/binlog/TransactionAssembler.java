@@ -1,11 +1,11 @@
 package dev.sideduck.replicator.binlog;
 
+import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.ddl.LoggedStatement;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.position.GtidSet;
 import dev.sideduck.replicator.position.Position;
-import dev.sideduck.replicator.schema.SourceServer;
 import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.types.UndecodableException;
 import java.io.IOException;

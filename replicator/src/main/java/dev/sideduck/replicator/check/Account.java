@@ -1,6 +1,6 @@
 package dev.sideduck.replicator.check;
 
-import dev.sideduck.replicator.schema.SourceServer;
+import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.replicator.source.Queries;
 import java.sql.Connection;
 import java.sql.SQLException;

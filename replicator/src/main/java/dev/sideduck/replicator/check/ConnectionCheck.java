@@ -1,8 +1,8 @@
 package dev.sideduck.replicator.check;
 
+import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.replicator.SourceConfig;
 import dev.sideduck.replicator.SourceConfig.TlsMode;
-import dev.sideduck.replicator.schema.SourceServer;
 import dev.sideduck.replicator.source.Queries;
 import java.net.ConnectException;
 import java.net.SocketTimeoutException;

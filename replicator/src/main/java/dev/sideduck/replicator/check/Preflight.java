@@ -1,10 +1,10 @@
 package dev.sideduck.replicator.check;
 
+import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.SetupException;
 import dev.sideduck.replicator.TableRule;
 import dev.sideduck.replicator.inspect.ServerInspector;
-import dev.sideduck.replicator.schema.SourceServer;
 import dev.sideduck.replicator.source.SourceConnector;
 import java.io.IOException;
 import java.nio.file.Path;

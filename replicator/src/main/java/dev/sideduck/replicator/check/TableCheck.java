@@ -1,11 +1,11 @@
 package dev.sideduck.replicator.check;
 
+import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TablePattern;
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.TableRule;
 import dev.sideduck.replicator.inspect.SchemaInspector;
-import dev.sideduck.replicator.schema.SourceServer;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TablePattern;
 import dev.sideduck.replicator.source.Queries;
 import java.sql.Connection;
 import java.sql.SQLException;

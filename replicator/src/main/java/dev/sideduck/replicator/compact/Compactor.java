@@ -1,7 +1,7 @@
 package dev.sideduck.replicator.compact;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.StoredTable;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.store.Database;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.StoreException;

@@ -1,11 +1,11 @@
 package dev.sideduck.replicator.copy;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.Drift;
 import dev.sideduck.replicator.ReplicationListener;
 import dev.sideduck.replicator.apply.CascadeGraph;
 import dev.sideduck.replicator.apply.Selection;
 import dev.sideduck.replicator.apply.Writer;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.source.SourceConnections;
 import dev.sideduck.replicator.store.Definitions;
 import dev.sideduck.replicator.store.Orders;

@@ -1,6 +1,6 @@
 package dev.sideduck.replicator.copy;
 
-import dev.sideduck.replicator.schema.SourceServer;
+import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.replicator.source.PacketChannel;
 import dev.sideduck.replicator.source.Queries;

@@ -1,9 +1,9 @@
 package dev.sideduck.replicator.copy;
 
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.batch.TableLayout;
-import dev.sideduck.replicator.schema.Column;
-import dev.sideduck.replicator.schema.ColumnType;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.source.Queries;
 import dev.sideduck.replicator.store.PolledTable;
 import java.sql.Connection;

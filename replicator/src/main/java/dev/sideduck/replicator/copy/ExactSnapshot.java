@@ -1,9 +1,9 @@
 package dev.sideduck.replicator.copy;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.apply.Writer;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.position.Position;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.replicator.source.CommitBarrier;
 import dev.sideduck.replicator.source.Queries;

@@ -1,11 +1,11 @@
 package dev.sideduck.replicator.copy;
 
+import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.schema.Index;
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.TableLayout;
-import dev.sideduck.replicator.schema.ColumnType;
-import dev.sideduck.replicator.schema.Index;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.source.Queries;
 import java.math.BigInteger;
 import java.sql.Connection;

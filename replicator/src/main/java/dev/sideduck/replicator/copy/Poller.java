@@ -1,11 +1,11 @@
 package dev.sideduck.replicator.copy;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.ReplicationListener;
 import dev.sideduck.replicator.TableRule;
 import dev.sideduck.replicator.apply.Selection;
 import dev.sideduck.replicator.apply.Workspace;
 import dev.sideduck.replicator.apply.Writer;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.store.PolledTable;
 import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.types.ImpossibleDateException;

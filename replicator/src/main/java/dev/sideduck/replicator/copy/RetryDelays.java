@@ -1,6 +1,6 @@
 package dev.sideduck.replicator.copy;
 
-import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.mysql.schema.TableName;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;

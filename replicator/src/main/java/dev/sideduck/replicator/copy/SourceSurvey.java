@@ -1,5 +1,9 @@
 package dev.sideduck.replicator.copy;
 
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
+import dev.sideduck.mysql.schema.View;
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.TableRule;
 import dev.sideduck.replicator.apply.Listing;
@@ -7,10 +11,6 @@ import dev.sideduck.replicator.apply.Selection;
 import dev.sideduck.replicator.apply.Writer;
 import dev.sideduck.replicator.inspect.SchemaInspector;
 import dev.sideduck.replicator.position.Position;
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TableSchema;
-import dev.sideduck.replicator.schema.View;
 import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.replicator.source.CommitBarrier;
 import dev.sideduck.replicator.view.Moments;

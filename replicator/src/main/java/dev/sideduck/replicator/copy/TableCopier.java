@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.copy;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.ReplicationListener;
 import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.apply.FinishedCopy;
@@ -7,7 +8,6 @@ import dev.sideduck.replicator.apply.Writer;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.copy.CopyWorkers.Desk;
 import dev.sideduck.replicator.position.FileOffset;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.replicator.source.Queries;
 import dev.sideduck.replicator.store.CopyProgress;

@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.copy;
 
+import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.ReplicationListener;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.TableRule;
@@ -8,7 +9,6 @@ import dev.sideduck.replicator.apply.Writer;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.copy.CopyWorkers.Desk;
 import dev.sideduck.replicator.inspect.SchemaInspector;
-import dev.sideduck.replicator.schema.TableSchema;
 import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.replicator.source.Queries;
 import dev.sideduck.replicator.store.PolledTable;

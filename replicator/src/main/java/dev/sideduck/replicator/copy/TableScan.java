@@ -1,11 +1,11 @@
 package dev.sideduck.replicator.copy;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.bytes.ByteSink;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.source.PacketChannel;
 import dev.sideduck.replicator.types.Codec;
 import dev.sideduck.replicator.types.ColumnBuffer;

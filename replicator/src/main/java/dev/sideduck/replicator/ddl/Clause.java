@@ -1,7 +1,7 @@
 package dev.sideduck.replicator.ddl;
 
-import dev.sideduck.replicator.schema.ForeignKey;
-import dev.sideduck.replicator.schema.Index;
+import dev.sideduck.mysql.schema.ForeignKey;
+import dev.sideduck.mysql.schema.Index;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

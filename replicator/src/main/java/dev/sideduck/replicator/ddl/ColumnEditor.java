@@ -1,9 +1,9 @@
 package dev.sideduck.replicator.ddl;
 
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.ColumnDefault;
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.replicator.ddl.SchemaChange.Origin;
-import dev.sideduck.replicator.schema.Column;
-import dev.sideduck.replicator.schema.ColumnDefault;
-import dev.sideduck.replicator.schema.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,8 +1,8 @@
 package dev.sideduck.replicator.ddl;
 
+import dev.sideduck.mysql.schema.ColumnDefault;
+import dev.sideduck.mysql.schema.Index;
 import dev.sideduck.replicator.ddl.ColumnSpec.Attribute;
-import dev.sideduck.replicator.schema.ColumnDefault;
-import dev.sideduck.replicator.schema.Index;
 import io.debezium.ddl.parser.mysql.generated.MySqlParser;
 import io.debezium.ddl.parser.mysql.generated.MySqlParser.ColumnAttributeContext;
 import io.debezium.ddl.parser.mysql.generated.MySqlParser.DataTypeContext;

@@ -1,12 +1,12 @@
 package dev.sideduck.replicator.ddl;
 
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.ColumnDefault;
+import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.schema.ColumnType.Size;
+import dev.sideduck.mysql.schema.SqlText;
 import dev.sideduck.replicator.ddl.ColumnSpec.Attribute;
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.Column;
-import dev.sideduck.replicator.schema.ColumnDefault;
-import dev.sideduck.replicator.schema.ColumnType;
-import dev.sideduck.replicator.schema.ColumnType.Size;
-import dev.sideduck.replicator.schema.SqlText;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package dev.sideduck.replicator.ddl;
 
-import dev.sideduck.replicator.schema.ColumnDefault;
+import dev.sideduck.mysql.schema.ColumnDefault;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -2,10 +2,10 @@ package dev.sideduck.replicator.ddl;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.ColumnType;
-import dev.sideduck.replicator.schema.ColumnType.Size;
-import dev.sideduck.replicator.schema.SqlText;
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.schema.ColumnType.Size;
+import dev.sideduck.mysql.schema.SqlText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;

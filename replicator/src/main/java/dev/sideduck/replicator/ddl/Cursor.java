@@ -1,7 +1,7 @@
 package dev.sideduck.replicator.ddl;
 
-import dev.sideduck.replicator.schema.SourceServer;
-import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package dev.sideduck.replicator.ddl;
 
-import dev.sideduck.replicator.schema.SourceServer;
+import dev.sideduck.mysql.schema.SourceServer;
 import java.util.Locale;
 import java.util.Set;
 

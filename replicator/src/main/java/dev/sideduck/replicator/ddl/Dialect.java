@@ -1,7 +1,7 @@
 package dev.sideduck.replicator.ddl;
 
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.SourceServer;
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.SourceServer;
 import java.nio.charset.Charset;
 import java.time.DateTimeException;
 import java.time.ZoneId;

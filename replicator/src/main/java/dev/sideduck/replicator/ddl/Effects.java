@@ -1,9 +1,9 @@
 package dev.sideduck.replicator.ddl;
 
+import dev.sideduck.mysql.schema.ForeignKey;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.ddl.SchemaChange.Origin;
-import dev.sideduck.replicator.schema.ForeignKey;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

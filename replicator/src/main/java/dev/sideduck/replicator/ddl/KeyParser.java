@@ -1,10 +1,10 @@
 package dev.sideduck.replicator.ddl;
 
-import dev.sideduck.replicator.schema.ForeignKey;
-import dev.sideduck.replicator.schema.ForeignKey.Action;
-import dev.sideduck.replicator.schema.Index;
-import dev.sideduck.replicator.schema.SourceServer;
-import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.mysql.schema.ForeignKey;
+import dev.sideduck.mysql.schema.ForeignKey.Action;
+import dev.sideduck.mysql.schema.Index;
+import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.TableName;
 import io.debezium.ddl.parser.mysql.generated.MySqlParser;
 import java.util.List;
 import java.util.stream.Collectors;

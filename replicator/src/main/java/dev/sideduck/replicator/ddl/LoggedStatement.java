@@ -1,6 +1,6 @@
 package dev.sideduck.replicator.ddl;
 
-import dev.sideduck.replicator.schema.Collation;
+import dev.sideduck.mysql.schema.Collation;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package dev.sideduck.replicator.ddl;
 
-import dev.sideduck.replicator.schema.ForeignKey;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TableSchema;
+import dev.sideduck.mysql.schema.ForeignKey;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -1,9 +1,9 @@
 package dev.sideduck.replicator.ddl;
 
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TableSchema;
-import dev.sideduck.replicator.schema.View;
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
+import dev.sideduck.mysql.schema.View;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

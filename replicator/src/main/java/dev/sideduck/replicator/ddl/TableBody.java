@@ -1,6 +1,6 @@
 package dev.sideduck.replicator.ddl;
 
-import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.mysql.schema.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

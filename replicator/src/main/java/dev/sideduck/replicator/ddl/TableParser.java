@@ -1,6 +1,6 @@
 package dev.sideduck.replicator.ddl;
 
-import dev.sideduck.replicator.schema.Index;
+import dev.sideduck.mysql.schema.Index;
 import io.debezium.ddl.parser.mysql.generated.MySqlParser;
 import io.debezium.ddl.parser.mysql.generated.MySqlParser.AlterListItemContext;
 import io.debezium.ddl.parser.mysql.generated.MySqlParser.CreateTableOptionContext;

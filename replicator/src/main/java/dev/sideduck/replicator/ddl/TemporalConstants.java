@@ -1,6 +1,6 @@
 package dev.sideduck.replicator.ddl;
 
-import dev.sideduck.replicator.schema.ColumnType;
+import dev.sideduck.mysql.schema.ColumnType;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;

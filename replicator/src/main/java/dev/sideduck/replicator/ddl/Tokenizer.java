@@ -1,8 +1,8 @@
 package dev.sideduck.replicator.ddl;
 
+import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.SqlText;
 import dev.sideduck.replicator.ddl.Token.Kind;
-import dev.sideduck.replicator.schema.SourceServer;
-import dev.sideduck.replicator.schema.SqlText;
 import java.math.BigInteger;
 import java.util.Locale;
 import java.util.regex.Matcher;

@@ -1,8 +1,8 @@
 package dev.sideduck.replicator.ddl;
 
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TableSchema;
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
 import java.util.Optional;
 import java.util.Set;
 

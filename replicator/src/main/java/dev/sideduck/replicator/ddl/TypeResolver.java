@@ -1,10 +1,10 @@
 package dev.sideduck.replicator.ddl;
 
-import static dev.sideduck.replicator.schema.ColumnType.UNSPECIFIED;
+import static dev.sideduck.mysql.schema.ColumnType.UNSPECIFIED;
 
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.ColumnType;
-import dev.sideduck.replicator.schema.ColumnType.Size;
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.schema.ColumnType.Size;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

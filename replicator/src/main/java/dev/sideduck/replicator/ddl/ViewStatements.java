@@ -2,9 +2,9 @@ package dev.sideduck.replicator.ddl;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TableSchema;
-import dev.sideduck.replicator.schema.View;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
+import dev.sideduck.mysql.schema.View;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -2,11 +2,11 @@ package dev.sideduck.replicator.inspect;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sideduck.replicator.schema.Column;
-import dev.sideduck.replicator.schema.ColumnDefault;
-import dev.sideduck.replicator.schema.ColumnType;
-import dev.sideduck.replicator.schema.SqlText;
-import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.ColumnDefault;
+import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.schema.SqlText;
+import dev.sideduck.mysql.schema.TableName;
 import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.SQLException;

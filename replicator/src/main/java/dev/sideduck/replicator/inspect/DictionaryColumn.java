@@ -1,12 +1,12 @@
 package dev.sideduck.replicator.inspect;
 
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.Column;
-import dev.sideduck.replicator.schema.ColumnDefault;
-import dev.sideduck.replicator.schema.ColumnType;
-import dev.sideduck.replicator.schema.SourceServer;
-import dev.sideduck.replicator.schema.SqlText;
-import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.ColumnDefault;
+import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.SqlText;
+import dev.sideduck.mysql.schema.TableName;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.SQLException;

@@ -1,8 +1,8 @@
 package dev.sideduck.replicator.inspect;
 
-import dev.sideduck.replicator.schema.ForeignKey;
-import dev.sideduck.replicator.schema.ForeignKey.Action;
-import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.mysql.schema.ForeignKey;
+import dev.sideduck.mysql.schema.ForeignKey.Action;
+import dev.sideduck.mysql.schema.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;

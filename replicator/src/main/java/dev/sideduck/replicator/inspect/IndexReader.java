@@ -2,8 +2,8 @@ package dev.sideduck.replicator.inspect;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.sideduck.replicator.schema.Index;
-import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.mysql.schema.Index;
+import dev.sideduck.mysql.schema.TableName;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.sideduck.replicator.inspect;
 
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.SourceServer;
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.SourceServer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;

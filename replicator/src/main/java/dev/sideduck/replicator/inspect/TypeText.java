@@ -1,11 +1,11 @@
 package dev.sideduck.replicator.inspect;
 
-import static dev.sideduck.replicator.schema.ColumnType.UNSPECIFIED;
+import static dev.sideduck.mysql.schema.ColumnType.UNSPECIFIED;
 
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.ColumnType;
-import dev.sideduck.replicator.schema.ColumnType.Size;
-import dev.sideduck.replicator.schema.SqlText;
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.schema.ColumnType.Size;
+import dev.sideduck.mysql.schema.SqlText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,12 +1,12 @@
 package dev.sideduck.replicator.rows;
 
+import dev.sideduck.mysql.schema.ColumnDefault;
 import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.bytes.ByteSink;
-import dev.sideduck.replicator.schema.ColumnDefault;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.types.CellFormat;
 import dev.sideduck.replicator.types.Codec;

@@ -1,8 +1,8 @@
 package dev.sideduck.replicator.session;
 
+import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.replicator.apply.Writer;
 import dev.sideduck.replicator.compact.Rewriter;
-import dev.sideduck.replicator.schema.SourceServer;
 import dev.sideduck.replicator.source.SourceConnections;
 import dev.sideduck.replicator.types.Charsets;
 

@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.session;
 
+import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.replicator.ReplicationListener;
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.TableRule;
@@ -18,7 +19,6 @@ import dev.sideduck.replicator.copy.CopyWorkers;
 import dev.sideduck.replicator.copy.SourceSurvey;
 import dev.sideduck.replicator.inspect.ServerInspector;
 import dev.sideduck.replicator.position.Position;
-import dev.sideduck.replicator.schema.SourceServer;
 import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.replicator.source.SourceCharsets;
 import dev.sideduck.replicator.source.SourceConnections;

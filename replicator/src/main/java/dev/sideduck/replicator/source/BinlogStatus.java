@@ -1,10 +1,10 @@
 package dev.sideduck.replicator.source;
 
+import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.replicator.SetupException;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.position.GtidSet;
 import dev.sideduck.replicator.position.MariaDbGtidSet;
-import dev.sideduck.replicator.schema.SourceServer;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -1,11 +1,11 @@
 package dev.sideduck.replicator.store;
 
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.View;
 import dev.sideduck.replicator.Drift;
 import dev.sideduck.replicator.DuckSql;
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.SourceServer;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.View;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.sideduck.replicator.store;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.SetupException;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.position.GtidSet;
 import dev.sideduck.replicator.position.Position;
-import dev.sideduck.replicator.schema.TableName;
 import java.util.Objects;
 import java.util.Optional;
 

@@ -1,8 +1,8 @@
 package dev.sideduck.replicator.store;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.Drift;
 import dev.sideduck.replicator.DriftPolicy;
-import dev.sideduck.replicator.schema.TableName;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;

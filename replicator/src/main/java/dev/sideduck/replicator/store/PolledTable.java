@@ -1,7 +1,7 @@
 package dev.sideduck.replicator.store;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.StoredTable;
-import dev.sideduck.replicator.schema.TableName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package dev.sideduck.replicator.store;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.binlog.RowsEvent;
 import dev.sideduck.replicator.position.FileOffset;
-import dev.sideduck.replicator.schema.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;

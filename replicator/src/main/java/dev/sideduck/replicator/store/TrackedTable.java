@@ -1,8 +1,8 @@
 package dev.sideduck.replicator.store;
 
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.StoredTable;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TableSchema;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,8 +1,8 @@
 package dev.sideduck.replicator.types;
 
+import dev.sideduck.mysql.schema.ColumnType.AddressKind;
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.bytes.ByteSink;
-import dev.sideduck.replicator.schema.ColumnType.AddressKind;
 import java.util.Arrays;
 import java.util.UUID;
 import java.util.stream.Collectors;

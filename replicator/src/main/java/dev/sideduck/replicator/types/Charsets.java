@@ -1,8 +1,8 @@
 package dev.sideduck.replicator.types;
 
+import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.bytes.ByteSink;
-import dev.sideduck.replicator.schema.SourceServer;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;

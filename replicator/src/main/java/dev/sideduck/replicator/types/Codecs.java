@@ -1,7 +1,7 @@
 package dev.sideduck.replicator.types;
 
-import dev.sideduck.replicator.schema.Column;
-import dev.sideduck.replicator.schema.ColumnType;
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.ColumnType;
 
 /** Picks the codec for a column. */
 public final class Codecs {

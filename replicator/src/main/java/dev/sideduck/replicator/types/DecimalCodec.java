@@ -1,8 +1,8 @@
 package dev.sideduck.replicator.types;
 
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.bytes.ByteSink;
-import dev.sideduck.replicator.schema.ColumnType;
 import java.util.Optional;
 import java.util.stream.LongStream;
 import org.apache.arrow.vector.types.pojo.ArrowType;

@@ -1,8 +1,8 @@
 package dev.sideduck.replicator.types;
 
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.bytes.ByteSink;
-import dev.sideduck.replicator.schema.ColumnType;
 import java.nio.charset.StandardCharsets;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.jspecify.annotations.Nullable;

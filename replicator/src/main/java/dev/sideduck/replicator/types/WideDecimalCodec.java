@@ -1,9 +1,9 @@
 package dev.sideduck.replicator.types;
 
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.bytes.ByteSink;
-import dev.sideduck.replicator.schema.ColumnType;
 import java.math.BigDecimal;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 

@@ -1,11 +1,11 @@
 package dev.sideduck.replicator.verify;
 
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.inspect.SchemaInspector;
-import dev.sideduck.replicator.schema.Column;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TableSchema;
 import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.replicator.source.Queries;
 import dev.sideduck.replicator.types.Charsets;

@@ -1,9 +1,9 @@
 package dev.sideduck.replicator.verify;
 
+import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.TableLayout;
-import dev.sideduck.replicator.schema.ColumnType;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.store.StoreConnection;
 import java.util.List;
 import java.util.StringJoiner;

@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.verify;
 
+import dev.sideduck.mysql.schema.ForeignKey;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.apply.Watch;
@@ -7,7 +8,6 @@ import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.rows.ChangedRows;
 import dev.sideduck.replicator.rows.TableWriter;
-import dev.sideduck.replicator.schema.ForeignKey;
 import dev.sideduck.replicator.store.Spool;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.types.UndecodableException;

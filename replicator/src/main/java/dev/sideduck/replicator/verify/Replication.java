@@ -1,11 +1,11 @@
 package dev.sideduck.replicator.verify;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.Replica;
 import dev.sideduck.replicator.ReplicaStatus;
 import dev.sideduck.replicator.apply.CopyLedger;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.position.Position;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.session.Link;
 import dev.sideduck.replicator.store.TrackedTable;
 import dev.sideduck.replicator.view.Publisher;

@@ -1,9 +1,9 @@
 package dev.sideduck.replicator.verify;
 
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.batch.TableLayout;
-import dev.sideduck.replicator.schema.ColumnType;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;

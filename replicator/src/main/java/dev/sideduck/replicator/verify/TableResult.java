@@ -1,6 +1,6 @@
 package dev.sideduck.replicator.verify;
 
-import dev.sideduck.replicator.schema.TableName;
+import dev.sideduck.mysql.schema.TableName;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

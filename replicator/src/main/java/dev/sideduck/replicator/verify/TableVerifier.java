@@ -1,7 +1,7 @@
 package dev.sideduck.replicator.verify;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.apply.Watch;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.session.Link;
 import dev.sideduck.replicator.source.SourceConnections;
 import dev.sideduck.replicator.store.Database;

@@ -1,8 +1,8 @@
 package dev.sideduck.replicator.verify;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.ReplicaStatus;
 import dev.sideduck.replicator.TableRule;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.store.Database;
 import dev.sideduck.replicator.verify.TableResult.Outcome;
 import java.time.Duration;

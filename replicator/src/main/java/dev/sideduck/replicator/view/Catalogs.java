@@ -1,10 +1,10 @@
 package dev.sideduck.replicator.view;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.apply.Selection;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.store.Definitions;
 import java.util.Collections;
 import java.util.List;

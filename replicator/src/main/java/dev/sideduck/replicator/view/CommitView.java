@@ -1,9 +1,9 @@
 package dev.sideduck.replicator.view;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.ReplicaView;
 import dev.sideduck.replicator.apply.Contents;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.store.Checkpoint;
 import dev.sideduck.replicator.store.PolledTable;
 import dev.sideduck.replicator.store.TrackedTable;

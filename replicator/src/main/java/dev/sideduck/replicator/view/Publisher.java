@@ -1,12 +1,12 @@
 package dev.sideduck.replicator.view;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.apply.Contents;
 import dev.sideduck.replicator.apply.Selection;
 import dev.sideduck.replicator.apply.Workspace;
 import dev.sideduck.replicator.position.FileOffset;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.store.Checkpoint;
 import dev.sideduck.replicator.store.Database;
 import dev.sideduck.replicator.store.DefinitionRows;

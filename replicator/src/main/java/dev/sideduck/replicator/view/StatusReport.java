@@ -1,10 +1,10 @@
 package dev.sideduck.replicator.view;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.ReplicaStatus;
 import dev.sideduck.replicator.ReplicaStatus.TableState;
 import dev.sideduck.replicator.TableRule;
 import dev.sideduck.replicator.apply.CopyLedger;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.store.PolledTable;
 import dev.sideduck.replicator.store.Recopy;
 import dev.sideduck.replicator.store.TrackedTable;

@@ -2,10 +2,10 @@ package dev.sideduck.replicator.apply;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.StoredTable;
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TableSchema;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,9 +2,9 @@ package dev.sideduck.replicator.compact;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.Sidecar;
 import dev.sideduck.replicator.StoredTable;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.replicator.store.DataDirectory;
 import dev.sideduck.replicator.store.Database;
 import dev.sideduck.replicator.store.StoreConnection;

@@ -2,13 +2,13 @@ package dev.sideduck.replicator.ddl;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.inspect.InspectorSessions;
 import dev.sideduck.replicator.inspect.SchemaInspector;
 import dev.sideduck.replicator.inspect.ServerInspector;
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.SourceServer;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TableSchema;
 import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.Resources;
 import dev.sideduck.testkit.Sql;

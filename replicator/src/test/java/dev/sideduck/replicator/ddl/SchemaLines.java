@@ -1,8 +1,8 @@
 package dev.sideduck.replicator.ddl;
 
-import dev.sideduck.replicator.schema.Column;
-import dev.sideduck.replicator.schema.ColumnDefault;
-import dev.sideduck.replicator.schema.TableSchema;
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.ColumnDefault;
+import dev.sideduck.mysql.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

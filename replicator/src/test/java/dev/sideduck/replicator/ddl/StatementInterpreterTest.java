@@ -2,13 +2,13 @@ package dev.sideduck.replicator.ddl;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.ddl.SchemaChange.AlterTable;
 import dev.sideduck.replicator.ddl.SchemaChange.CopyAgain;
 import dev.sideduck.replicator.ddl.SchemaChange.DefineView;
 import dev.sideduck.replicator.ddl.SchemaChange.DropView;
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.SourceServer;
-import dev.sideduck.replicator.schema.TableName;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

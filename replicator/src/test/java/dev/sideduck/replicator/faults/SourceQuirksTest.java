@@ -2,9 +2,9 @@ package dev.sideduck.replicator.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.Sidecar;
 import dev.sideduck.replicator.TableRule;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.testkit.Flavor;
 import dev.sideduck.testkit.MySqlServer;
 import java.util.ArrayList;

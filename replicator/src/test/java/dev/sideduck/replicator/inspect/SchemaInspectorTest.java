@@ -2,15 +2,15 @@ package dev.sideduck.replicator.inspect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.Column;
-import dev.sideduck.replicator.schema.ColumnDefault;
-import dev.sideduck.replicator.schema.ColumnDefault.Constant;
-import dev.sideduck.replicator.schema.ColumnType;
-import dev.sideduck.replicator.schema.ForeignKey;
-import dev.sideduck.replicator.schema.SourceServer;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TableSchema;
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.ColumnDefault;
+import dev.sideduck.mysql.schema.ColumnDefault.Constant;
+import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.schema.ForeignKey;
+import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.testkit.Flavor;
 import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.Sql;

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.Drift;
 import dev.sideduck.replicator.DriftPolicy;
 import dev.sideduck.replicator.ReplicaStatus.State;
 import dev.sideduck.replicator.Sidecar;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.FaultProxy;
 import dev.sideduck.testkit.MySqlServer;

@@ -2,8 +2,8 @@ package dev.sideduck.replicator.rows;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.Sidecar;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.testkit.MySqlServer;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -3,8 +3,8 @@ package dev.sideduck.replicator.scenarios;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.Sidecar;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.testkit.Flavor;
 import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.Sql;

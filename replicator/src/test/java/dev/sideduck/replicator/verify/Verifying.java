@@ -1,8 +1,8 @@
 package dev.sideduck.replicator.verify;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.ReplicaStatus;
 import dev.sideduck.replicator.Sidecar;
-import dev.sideduck.replicator.schema.TableName;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.MySqlServer;
 import java.util.Arrays;

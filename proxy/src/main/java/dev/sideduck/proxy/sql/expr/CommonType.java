@@ -1,12 +1,12 @@
 package dev.sideduck.proxy.sql.expr;
 
-import static dev.sideduck.replicator.schema.ColumnType.UNSPECIFIED;
+import static dev.sideduck.mysql.schema.ColumnType.UNSPECIFIED;
 
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.Value;
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.ColumnType;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;

@@ -2,13 +2,13 @@ package dev.sideduck.proxy.sql.expr;
 
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.DOUBLE;
 
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.collation.Collator;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.Value;
-import dev.sideduck.proxy.sql.collation.Collator;
 import dev.sideduck.proxy.sql.expr.TemporalText.Parsed;
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.ColumnType;
 import java.math.BigInteger;
 import java.time.ZoneOffset;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.sideduck.proxy.sql.expr;
 
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.Settings;
-import dev.sideduck.replicator.schema.ColumnType;
 
 /** Exact decimal results with MySQL's scale and rounding. DuckDB fails rather than lose a digit. */
 public final class Decimals {

@@ -1,8 +1,8 @@
 package dev.sideduck.proxy.sql.expr;
 
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.Value;
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.ColumnType;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;

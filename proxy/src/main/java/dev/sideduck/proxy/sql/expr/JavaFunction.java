@@ -1,6 +1,6 @@
 package dev.sideduck.proxy.sql.expr;
 
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.proxy.sql.RuntimeErrors;
 import java.sql.Connection;
 import java.sql.SQLException;

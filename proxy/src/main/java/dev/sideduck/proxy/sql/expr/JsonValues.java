@@ -6,7 +6,7 @@ import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.replicator.types.DoubleText;
 import java.math.BigDecimal;
 import java.util.List;

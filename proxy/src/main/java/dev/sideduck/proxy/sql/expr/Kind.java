@@ -1,6 +1,6 @@
 package dev.sideduck.proxy.sql.expr;
 
-import dev.sideduck.replicator.schema.ColumnType;
+import dev.sideduck.mysql.schema.ColumnType;
 
 /** How an expression's value is held in DuckDB. */
 public enum Kind {

@@ -1,10 +1,10 @@
 package dev.sideduck.proxy.sql.expr;
 
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.replicator.DuckSql;
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.ColumnType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 

@@ -1,6 +1,6 @@
 package dev.sideduck.proxy.sql.expr;
 
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
 import java.math.BigInteger;
 import java.util.List;

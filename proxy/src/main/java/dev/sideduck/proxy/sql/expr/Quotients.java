@@ -1,10 +1,10 @@
 package dev.sideduck.proxy.sql.expr;
 
+import static dev.sideduck.mysql.schema.ColumnType.Decimal.DUCKDB_MAX_PRECISION;
 import static dev.sideduck.proxy.sql.expr.Decimals.NARROW;
-import static dev.sideduck.replicator.schema.ColumnType.Decimal.DUCKDB_MAX_PRECISION;
 
-import dev.sideduck.proxy.error.QueryException;
-import dev.sideduck.replicator.schema.ColumnType;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.ColumnType;
 import java.math.BigInteger;
 
 /** Exact division of integers and decimals, done on unscaled integers: DuckDB's own goes through doubles. */

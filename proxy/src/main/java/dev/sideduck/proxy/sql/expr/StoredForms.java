@@ -1,8 +1,8 @@
 package dev.sideduck.proxy.sql.expr;
 
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.RuntimeErrors;
 import dev.sideduck.replicator.DuckSql;
-import dev.sideduck.replicator.schema.ColumnType;
 import java.time.Instant;
 import java.time.ZoneId;
 

@@ -1,8 +1,8 @@
 package dev.sideduck.proxy.sql.expr;
 
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.Value;
-import dev.sideduck.replicator.schema.ColumnType;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.YearMonth;

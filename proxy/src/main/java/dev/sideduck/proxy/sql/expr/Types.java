@@ -1,10 +1,10 @@
 package dev.sideduck.proxy.sql.expr;
 
-import static dev.sideduck.replicator.schema.ColumnType.UNSPECIFIED;
+import static dev.sideduck.mysql.schema.ColumnType.UNSPECIFIED;
 
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.ColumnType;
-import dev.sideduck.replicator.schema.ColumnType.Size;
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.schema.ColumnType.Size;
 
 /** Makes the types of computed values, and measures any type as MySQL does. */
 public final class Types {

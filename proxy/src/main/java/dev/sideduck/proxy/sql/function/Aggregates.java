@@ -1,6 +1,7 @@
 package dev.sideduck.proxy.sql.function;
 
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Decimals;
 import dev.sideduck.proxy.sql.expr.Expr;
@@ -14,7 +15,6 @@ import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.StoredForms;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.expr.WideDecimals;
-import dev.sideduck.replicator.schema.ColumnType;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;

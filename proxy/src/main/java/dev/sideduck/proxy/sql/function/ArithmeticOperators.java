@@ -1,8 +1,9 @@
 package dev.sideduck.proxy.sql.function;
 
+import static dev.sideduck.mysql.schema.ColumnType.UNSPECIFIED;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
-import static dev.sideduck.replicator.schema.ColumnType.UNSPECIFIED;
 
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.Decimals;
 import dev.sideduck.proxy.sql.expr.Expr;
@@ -16,7 +17,6 @@ import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.StoredForms;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.expr.WideDecimals;
-import dev.sideduck.replicator.schema.ColumnType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.sideduck.proxy.sql.function;
 
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Numbers;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Types;
-import dev.sideduck.replicator.schema.ColumnType;
 import java.util.List;
 
 /** Operators on the 64 bits of integers. */

@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.sql.function;
 
+import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Kind;
@@ -8,7 +9,6 @@ import dev.sideduck.proxy.sql.function.number.NumberCasts;
 import dev.sideduck.proxy.sql.function.string.StringCasts;
 import dev.sideduck.proxy.sql.function.time.ClockFunctions;
 import dev.sideduck.proxy.sql.function.time.DateConstructors;
-import dev.sideduck.replicator.schema.Collation;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -2,7 +2,8 @@ package dev.sideduck.proxy.sql.function;
 
 import static dev.sideduck.proxy.sql.function.SqlFunction.MANY;
 
-import dev.sideduck.proxy.sql.collation.Collator;
+import dev.sideduck.mysql.collation.Collator;
+import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.proxy.sql.expr.Coercibility;
 import dev.sideduck.proxy.sql.expr.Comparison;
 import dev.sideduck.proxy.sql.expr.Comparison.Domain;
@@ -11,7 +12,6 @@ import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Strings;
 import dev.sideduck.proxy.sql.expr.Types;
-import dev.sideduck.replicator.schema.Collation;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;

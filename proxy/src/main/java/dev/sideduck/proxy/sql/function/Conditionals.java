@@ -2,6 +2,7 @@ package dev.sideduck.proxy.sql.function;
 
 import static dev.sideduck.proxy.sql.function.SqlFunction.MANY;
 
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.Coercibility;
 import dev.sideduck.proxy.sql.expr.CommonType;
@@ -14,7 +15,6 @@ import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Strings;
 import dev.sideduck.proxy.sql.expr.Temporals;
 import dev.sideduck.proxy.sql.expr.Types;
-import dev.sideduck.replicator.schema.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

@@ -3,7 +3,8 @@ package dev.sideduck.proxy.sql.function;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BIGINT;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
@@ -13,7 +14,6 @@ import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Strings;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.replicator.DuckSql;
-import dev.sideduck.replicator.schema.ColumnType;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,6 +1,7 @@
 package dev.sideduck.proxy.sql.function;
 
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.Coercibility;
 import dev.sideduck.proxy.sql.expr.Expr;
@@ -8,7 +9,6 @@ import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Literals;
 import dev.sideduck.proxy.sql.expr.Strings;
 import dev.sideduck.proxy.sql.expr.Types;
-import dev.sideduck.replicator.schema.Collation;
 import java.util.List;
 
 /** Functions that tell about the connection, or about a value's type. */

@@ -1,6 +1,6 @@
 package dev.sideduck.proxy.sql.parse;
 
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.proxy.sql.Limits;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.sideduck.proxy.sql.parse;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.proxy.sql.Statement.Kind;
-import dev.sideduck.replicator.schema.TableName;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;

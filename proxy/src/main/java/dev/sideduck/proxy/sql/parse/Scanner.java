@@ -1,9 +1,9 @@
 package dev.sideduck.proxy.sql.parse;
 
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.SqlText;
 import dev.sideduck.proxy.sql.Settings;
-import dev.sideduck.replicator.schema.SqlText;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,7 +1,8 @@
 package dev.sideduck.proxy.sql.query;
 
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Keys;
@@ -15,7 +16,6 @@ import dev.sideduck.proxy.sql.function.json.JsonWriting;
 import dev.sideduck.proxy.sql.parse.Node;
 import dev.sideduck.proxy.sql.parse.Query;
 import dev.sideduck.proxy.sql.query.Scope.Clause;
-import dev.sideduck.replicator.schema.ColumnType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -1,7 +1,9 @@
 package dev.sideduck.proxy.sql.query;
 
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.Coercibility;
@@ -14,8 +16,6 @@ import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.function.SessionFunctions;
 import dev.sideduck.proxy.sql.function.Volatiles;
 import dev.sideduck.proxy.sql.parse.Node;
-import dev.sideduck.replicator.schema.Collation;
-import dev.sideduck.replicator.schema.ColumnType;
 import java.util.List;
 
 /** Translates literals, parameters and variables. */

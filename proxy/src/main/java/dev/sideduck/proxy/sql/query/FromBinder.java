@@ -1,14 +1,14 @@
 package dev.sideduck.proxy.sql.query;
 
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.expr.Coercibility;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.parse.From;
 import dev.sideduck.proxy.sql.parse.Node;
 import dev.sideduck.proxy.sql.query.Scope.Clause;
 import dev.sideduck.proxy.sql.query.Tables.Column;
-import dev.sideduck.replicator.schema.ColumnType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.sideduck.proxy.sql.query;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.proxy.sql.Limits;
-import dev.sideduck.replicator.schema.TableName;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Predicate;

@@ -1,7 +1,8 @@
 package dev.sideduck.proxy.sql.query;
 
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.View;
 import dev.sideduck.proxy.sql.OutputColumn;
 import dev.sideduck.proxy.sql.Relations;
 import dev.sideduck.proxy.sql.SessionValues;
@@ -16,7 +17,6 @@ import dev.sideduck.proxy.sql.parse.Node;
 import dev.sideduck.proxy.sql.parse.Query;
 import dev.sideduck.proxy.sql.parse.QueryParser;
 import dev.sideduck.proxy.sql.parse.Tokens;
-import dev.sideduck.replicator.schema.View;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;

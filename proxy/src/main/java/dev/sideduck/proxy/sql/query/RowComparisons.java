@@ -1,6 +1,6 @@
 package dev.sideduck.proxy.sql.query;
 
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.parse.Node;

@@ -1,7 +1,12 @@
 package dev.sideduck.proxy.sql.query;
 
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.ColumnDefault;
+import dev.sideduck.mysql.schema.Index;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.proxy.sql.OutputColumn.Origin;
 import dev.sideduck.proxy.sql.Relation;
 import dev.sideduck.proxy.sql.Relations;
@@ -15,11 +20,6 @@ import dev.sideduck.proxy.sql.query.Tables.Source;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.TextFact;
-import dev.sideduck.replicator.schema.Column;
-import dev.sideduck.replicator.schema.ColumnDefault;
-import dev.sideduck.replicator.schema.Index;
-import dev.sideduck.replicator.schema.TableName;
-import dev.sideduck.replicator.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.sideduck.proxy.sql.query;
 
-import dev.sideduck.proxy.error.ErrorCode;
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.parse.Node;
-import dev.sideduck.replicator.schema.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,6 +2,7 @@ package dev.sideduck.proxy.sql.query;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.sideduck.mysql.schema.Column;
 import dev.sideduck.proxy.sql.Relation;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.Expr;
@@ -12,7 +13,6 @@ import dev.sideduck.proxy.sql.expr.StoredForms;
 import dev.sideduck.proxy.sql.parse.From;
 import dev.sideduck.proxy.sql.parse.Node;
 import dev.sideduck.replicator.DuckSql;
-import dev.sideduck.replicator.schema.Column;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.sideduck.proxy.sql.function.json;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.QueryException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;

@@ -1,6 +1,6 @@
 package dev.sideduck.proxy.sql.function.number;
 
-import dev.sideduck.proxy.error.ErrorCode;
+import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.proxy.sql.RuntimeErrors;
 import dev.sideduck.proxy.sql.expr.Decimals;
 import dev.sideduck.proxy.sql.expr.Expr;

@@ -3,12 +3,12 @@ package dev.sideduck.proxy.sql.function.string;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BOOLEAN;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.function.Call;
-import dev.sideduck.replicator.schema.Collation;
 import java.util.List;
 
 /** UPPER and LOWER. Each collation has the case pairs of its own version of Unicode, so only those of all are used. */

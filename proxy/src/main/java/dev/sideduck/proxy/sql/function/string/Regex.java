@@ -2,7 +2,7 @@ package dev.sideduck.proxy.sql.function.string;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.proxy.sql.expr.Literals;
 import java.util.List;
 import java.util.Locale;

@@ -2,6 +2,7 @@ package dev.sideduck.proxy.sql.function.string;
 
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 
+import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.Coercibility;
 import dev.sideduck.proxy.sql.expr.Expr;
@@ -13,7 +14,6 @@ import dev.sideduck.proxy.sql.expr.Strings;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.function.Call;
 import dev.sideduck.replicator.DuckSql;
-import dev.sideduck.replicator.schema.Collation;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;

@@ -4,7 +4,8 @@ import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BIGINT;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 import static dev.sideduck.proxy.sql.expr.TemporalText.MICROS_PER_DAY;
 
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.RuntimeErrors;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.Value;
@@ -21,7 +22,6 @@ import dev.sideduck.proxy.sql.function.Call;
 import dev.sideduck.proxy.sql.function.Family;
 import dev.sideduck.proxy.sql.function.SqlFunction;
 import dev.sideduck.replicator.DuckSql;
-import dev.sideduck.replicator.schema.ColumnType;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDateTime;

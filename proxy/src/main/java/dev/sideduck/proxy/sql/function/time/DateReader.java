@@ -2,7 +2,7 @@ package dev.sideduck.proxy.sql.function.time;
 
 import static dev.sideduck.proxy.sql.expr.TemporalText.MICROS_PER_DAY;
 
-import dev.sideduck.proxy.error.QueryException;
+import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.proxy.sql.expr.Literals;
 import java.time.DayOfWeek;
 import java.time.LocalDate;

@@ -2,6 +2,7 @@ package dev.sideduck.proxy.sql.function.time;
 
 import static dev.sideduck.proxy.sql.expr.TemporalText.MAX_TIME;
 
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.RuntimeErrors;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.Decimals;
@@ -13,7 +14,6 @@ import dev.sideduck.proxy.sql.expr.TemporalText.Parsed;
 import dev.sideduck.proxy.sql.expr.Temporals;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.function.Call;
-import dev.sideduck.replicator.schema.ColumnType;
 import java.math.BigInteger;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

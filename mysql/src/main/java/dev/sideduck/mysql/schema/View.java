@@ -1,0 +1,17 @@
+package dev.sideduck.mysql.schema;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A view of the source, kept as its SELECT in MySQL's dialect.
+ *
+ * @param columnNames empty where the SELECT's own labels apply
+ * @param defaultDatabase where unqualified names in the SELECT belong
+ */
+public record View(
+        TableName name,
+        List<String> columnNames,
+        String select,
+        @Nullable String defaultDatabase,
+        Collation connectionCollation) {}

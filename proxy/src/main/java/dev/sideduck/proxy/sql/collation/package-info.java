@@ -1,5 +1,0 @@
-/** MySQL's collations, from the weights that its servers give to each character. */
-@NullMarked
-package dev.sideduck.proxy.sql.collation;
-
-import org.jspecify.annotations.NullMarked;
