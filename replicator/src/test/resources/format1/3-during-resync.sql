@@ -1,0 +1,1 @@
+UPDATE resynced SET s = 'changed' WHERE id = 0

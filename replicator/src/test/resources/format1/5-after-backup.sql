@@ -1,0 +1,1 @@
+RENAME TABLE format1_outside.arrived TO arrived
