@@ -45,6 +45,12 @@ public enum ErrorCode {
     UNKNOWN_ALIAS(1051, "42S02", Category.USER),
     NO_TABLES_USED(1096, "HY000", Category.USER),
     MIXED_AGGREGATES(1140, "42000", Category.USER),
+    BAD_NULL(1048, "23000", Category.USER),
+    TABLE_EXISTS(1050, "42S01", Category.USER),
+    DUPLICATE_KEY(1062, "23000", Category.USER),
+    VALUE_COUNT(1136, "21S01", Category.USER),
+    TOO_MANY_ROWS(1172, "42000", Category.USER),
+    NOT_PREPARABLE(1295, "HY000", Category.USER),
     NOT_SUPPORTED(1235, "42000", Category.USER),
     READ_ONLY(1290, "HY000", Category.DENIED),
     INTERRUPTED(1317, "70100", Category.USER),
@@ -54,9 +60,12 @@ public enum ErrorCode {
     OUT_OF_MEMORY(1037, "HY001", Category.UNAVAILABLE),
     BUSY(1041, "HY000", Category.UNAVAILABLE),
     SHUTTING_DOWN(1053, "08S01", Category.UNAVAILABLE),
-    /** This and the next are Sideduck's own, in the range that MySQL leaves to others. */
+    /** This and the next four are Sideduck's own, in the range that MySQL leaves to others. */
     TOO_STALE(50001, "HY000", Category.UNAVAILABLE),
     NOT_READY(50002, "HY000", Category.UNAVAILABLE),
+    NOT_REPLICATED(50003, "HY000", Category.USER),
+    MIXED_COMMITS(50004, "HY000", Category.UNAVAILABLE),
+    WRITES_PENDING(50005, "HY000", Category.UNAVAILABLE),
     INTERNAL(1815, "HY000", Category.INTERNAL);
 
     /** Whose fault it is, which decides the HTTP status. */
