@@ -86,8 +86,7 @@ public record CommonType(Expr shape, UnaryOperator<Expr> conversion) {
             case INT ->
                 value.type() instanceof ColumnType.Int integer && !integer.zerofill() && !value.has(Quirk.DIGIT_SHORT);
             case DECIMAL ->
-                (value.constant() != null || Sql.isColumn(value.carrier()))
-                        && !((ColumnType.Decimal) value.type()).zerofill();
+                (value.constant() != null || value.isColumn()) && !((ColumnType.Decimal) value.type()).zerofill();
             default -> value.kind() != Kind.DOUBLE;
         };
     }

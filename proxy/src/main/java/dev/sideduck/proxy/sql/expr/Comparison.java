@@ -83,15 +83,14 @@ public final class Comparison {
         }
         // MySQL converts a constant to the type of a column, but not to that of a function. Here both ways agree.
         boolean agree = temporal.kind() == Kind.TIME
-                ? other.constant() instanceof Value.Text && Sql.isColumn(temporal.carrier())
+                ? other.constant() instanceof Value.Text && temporal.isColumn()
                 : other.constant() instanceof Value.Int number
-                        && (Sql.isColumn(temporal.carrier())
-                                || number.value().toString().length() == temporal.precision());
+                        && (temporal.isColumn() || number.value().toString().length() == temporal.precision());
         if (agree) {
             return temporal.kind() == Kind.TIME ? Domain.TIME : Domain.DATETIME;
         }
         if (other.kind().isNumber()
-                && Sql.isColumn(other.carrier())
+                && other.isColumn()
                 && !(other.type() instanceof ColumnType.Year)
                 && temporal.constant() == null) {
             return Domain.DOUBLE;
@@ -108,14 +107,13 @@ public final class Comparison {
     private static boolean isExact(Expr value, Expr other) {
         if (value.constant() instanceof Value.Real real) {
             return other.kind() == Kind.INT
-                    && Sql.isColumn(other.sql())
+                    && other.isColumn()
                     && real.value() == Math.rint(real.value())
                     && Math.abs(real.value()) < 0x1p63;
         }
         if (value.constant() instanceof Value.Text text) {
             // A BIGINT column keeps all its digits against such text. Others would lose none as doubles.
-            return other.kind() == Kind.INT
-                    && text.value().matches(Sql.isColumn(other.sql()) ? "-?\\d{1,20}" : "-?\\d{1,15}");
+            return other.kind() == Kind.INT && text.value().matches(other.isColumn() ? "-?\\d{1,20}" : "-?\\d{1,15}");
         }
         return value.kind() == Kind.NULL
                 || value.kind().isInteger()
@@ -169,8 +167,7 @@ public final class Comparison {
                         ? number.value().signum() == 0 || number.value().compareTo(BigInteger.valueOf(99)) > 0
                         : operand.constant() instanceof Value.Text text
                                 ? text.value().matches("\\d{4}")
-                                : operand.kind() == Kind.NULL
-                                        || (operand.kind() == Kind.INT && Sql.mentionsColumn(operand.sql()));
+                                : operand.kind() == Kind.NULL || (operand.kind() == Kind.INT && operand.readsRows());
                 if (!plain) {
                     throw QueryException.notSupported("comparing a YEAR with anything but a year of four digits");
                 }
@@ -290,7 +287,7 @@ public final class Comparison {
             return true;
         }
         if (settings.timeZone().getRules().isFixedOffset()) {
-            return !Sql.mentionsColumn(date.sql());
+            return !date.readsRows();
         }
         if (!(Temporals.toDateTime(date).constant() instanceof Value.DateTime constant)) {
             return false;

@@ -116,9 +116,11 @@ public final class Numbers {
 
     /** Whether a value is other than zero. */
     public static Expr toBool(Expr value) {
-        if (value.kind() == Kind.BOOL) {
-            return value;
-        } else if (value.kind() == Kind.JSON) {
+        return value.kind() == Kind.BOOL ? value : value.converted("truth", Numbers::isNotZero);
+    }
+
+    private static Expr isNotZero(Expr value) {
+        if (value.kind() == Kind.JSON) {
             throw QueryException.notSupported("JSON as a condition");
         }
         Expr number = toNumber(value).precise();

@@ -3,6 +3,7 @@ package dev.sideduck.proxy.sql.expr;
 import dev.sideduck.proxy.sql.RuntimeErrors;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,26 +12,18 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Builds DuckDB expressions. A client's text must first go through {@code DuckSql.string}. */
 public final class Sql {
-    /** Repeating so little cannot make a translation grow out of bounds, and DuckDB optimizes it better. */
+    /** Repeating so little cannot make a translation grow out of bounds. */
     private static final int LONGEST_REPEATED = 100;
+
+    /** How many variables are in scope where this thread is writing SQL. It names the next one, so none hides another. */
+    private static final ThreadLocal<int[]> VARIABLES = ThreadLocal.withInitial(() -> new int[1]);
 
     private static final Pattern COLUMN = Pattern.compile("\\bt\\d++\\.(?:c\\d++|\"(?:[^\"]|\"\")*+\")");
 
     private Sql() {}
-
-    /** Whether the SQL is nothing but a column of a table or of a derived table. */
-    public static boolean isColumn(String sql) {
-        return COLUMN.matcher(sql).matches();
-    }
-
-    /** Like {@link #isColumn}, but false for a column of a derived table. */
-    static boolean isTableColumn(String sql) {
-        return isColumn(sql) && sql.endsWith("\"");
-    }
 
     /** False if the SQL surely has the same value in every row. */
     public static boolean mentionsColumn(String sql) {
@@ -91,29 +84,36 @@ public final class Sql {
     }
 
     public static String letAll(List<?> values, Function<List<String>, String> body) {
+        int[] inScope = VARIABLES.get();
+        int outer = inScope[0];
         Map<String, String> bound = new LinkedHashMap<>();
         List<String> names = new ArrayList<>();
         for (Object value : values) {
             String sql = text(value);
-            names.add(isRepeatable(sql) ? sql : bound.computeIfAbsent(sql, Sql::variableFor));
+            names.add(isLeaf(value) ? sql : bound.computeIfAbsent(sql, same -> "v" + ++inScope[0]));
         }
-        String result = body.apply(names);
-        return bound.isEmpty()
-                ? result
-                : "invoke(lambda " + String.join(", ", bound.values()) + ": " + result + ", "
-                        + String.join(", ", bound.keySet()) + ")";
+        try {
+            String result = body.apply(names);
+            return bound.isEmpty()
+                    ? result
+                    : "invoke(lambda " + String.join(", ", bound.values()) + ": " + result + ", "
+                            + String.join(", ", bound.keySet()) + ")";
+        } finally {
+            inScope[0] = outer;
+        }
     }
 
     /** Like {@link #letAll}, for a body that needs the values' types. */
     public static String share(List<Expr> values, Function<List<Expr>, String> body) {
         List<String> carriers = values.stream()
-                .map(value -> value.constant() != null ? "NULL" : value.carrier())
+                .filter(value -> !isLeaf(value))
+                .map(Expr::carrier)
                 .toList();
         return letAll(carriers, names -> {
+            Iterator<String> name = names.iterator();
             List<Expr> shared = new ArrayList<>();
-            for (int i = 0; i < names.size(); i++) {
-                Expr value = values.get(i);
-                shared.add(names.get(i).equals(carriers.get(i)) ? value : value.carriedBy(names.get(i)));
+            for (Expr value : values) {
+                shared.add(isLeaf(value) ? value : value.carriedBy(name.next()).withTerm(value.term()));
             }
             return body.apply(shared);
         });
@@ -121,17 +121,15 @@ public final class Sql {
 
     /** For a body that repeats only {@code repeated}. The other values stay lazy if it needs no variable. */
     public static String shareOrRepeat(Expr repeated, List<Expr> values, Function<List<Expr>, String> body) {
-        return isRepeatable(repeated.carrier()) ? body.apply(values) : share(values, body);
+        return repeated.isScalar() && repeated.carrier().length() <= LONGEST_REPEATED
+                ? body.apply(values)
+                : share(values, body);
     }
 
-    /** Named after its value, so that an inner variable hides an outer one only if they are the same. */
-    private static String variableFor(String sql) {
-        return "v" + sql.length() + "_" + Integer.toHexString(sql.hashCode());
-    }
-
-    private static boolean isRepeatable(String sql) {
-        return sql.length() <= LONGEST_REPEATED
-                && Stream.of("SELECT ", " OVER ", "random(", "uuid").noneMatch(sql::contains);
+    private static boolean isLeaf(Object value) {
+        return value instanceof Expr expr
+                ? expr.constant() != null || expr.kind() == Kind.NULL || expr.isColumn()
+                : value instanceof Number;
     }
 
     private static String text(Object part) {

@@ -28,8 +28,7 @@ public final class StoredForms {
     public static String write(Expr value, ZoneId zone) {
         if (value.shown() != null) {
             return value.shown();
-        } else if (value.stored() != null
-                || (Sql.isColumn(value.sql()) && value.sql().endsWith("\""))) {
+        } else if (value.stored() != null || value.isTableColumn()) {
             return value.carrier();
         }
         return switch (value.kind()) {

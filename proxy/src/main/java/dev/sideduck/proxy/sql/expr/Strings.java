@@ -123,7 +123,7 @@ public final class Strings {
     private static String floatText(Expr value) {
         boolean single = ((ColumnType.Floating) value.type()).bytes() == 4;
         String text = FLOAT_TEXT.call(value, single, value.scale());
-        return single || value.scale() >= 0 || Sql.isTableColumn(value.sql())
+        return single || value.scale() >= 0 || value.isTableColumn()
                 ? text
                 : Sql.let(
                         text,

@@ -87,7 +87,7 @@ final class ComparisonOperators {
     private static void checkOneCollation(Call call) {
         long collations = call.arguments().stream()
                 .filter(operand -> operand.kind() == Kind.TEXT
-                        && Sql.isColumn(operand.sql())
+                        && operand.isColumn()
                         && operand.coercibility() == Coercibility.IMPLICIT)
                 .map(Expr::collation)
                 .distinct()

@@ -157,8 +157,8 @@ final class Conditionals {
         Expr first = call.argument(0);
         Expr second = call.argument(1);
         boolean converted = first.kind().isTemporal()
-                && !Sql.mentionsColumn(first.sql())
-                && Sql.mentionsColumn(second.sql())
+                && !first.readsRows()
+                && second.readsRows()
                 && !first.type().equals(second.type());
         if (converted || (first.constant() != null && second.constant() == null && first.kind() != second.kind())) {
             throw call.refusal("of a constant and a column of another type");

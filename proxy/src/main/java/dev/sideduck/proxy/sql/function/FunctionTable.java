@@ -6,6 +6,7 @@ import dev.sideduck.proxy.sql.expr.Decimals;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Quirk;
+import dev.sideduck.proxy.sql.expr.Term;
 import dev.sideduck.proxy.sql.function.json.JsonReading;
 import dev.sideduck.proxy.sql.function.json.JsonWriting;
 import dev.sideduck.proxy.sql.function.number.MathFunctions;
@@ -69,6 +70,12 @@ public final class FunctionTable {
     }
 
     public static Expr apply(Call call) {
+        return emit(call)
+                .withTerm(new Term.Application(
+                        call.name(), call.arguments(), call.words(), arguments -> emit(call.withArguments(arguments))));
+    }
+
+    private static Expr emit(Call call) {
         SqlFunction function = named(call.name());
         if (call.size() < function.fewest() || call.size() > function.most()) {
             throw new QueryException(
@@ -78,8 +85,7 @@ public final class FunctionTable {
         List<Expr> arguments = TAKE_ANY_ZERO_DATE.contains(call.name())
                 ? call.arguments()
                 : call.arguments().stream().map(Quirk::withoutPickedZero).toList();
-        Expr result = function.body()
-                .apply(new Call(call.name(), arguments, call.words(), call.settings(), call.volatiles()));
+        Expr result = function.body().apply(call.withArguments(arguments));
         Decimals.checkScale(result, call.settings());
         if (COLLATING.matcher(call.name()).matches()
                 && arguments.stream().anyMatch(value -> value.kind() == Kind.TEXT)) {

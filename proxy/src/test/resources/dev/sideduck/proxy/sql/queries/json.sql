@@ -8,3 +8,4 @@
 8.0+: SELECT JSON_EXTRACT('{', '$')
 8.0+: SELECT JSON_EXTRACT('1', 'a')
 8.0+: SELECT JSON_OBJECT(NULL, 1)
+8.0+: SELECT JSON_ARRAY(ROUND(d2, 1), ABS(d2)) AS least_price FROM numbers

@@ -12,11 +12,13 @@ import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Quirk;
 import dev.sideduck.proxy.sql.expr.Sql;
+import dev.sideduck.proxy.sql.expr.Term;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.function.Call;
 import dev.sideduck.replicator.DuckSql;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -30,6 +32,10 @@ final class JsonArguments {
             JavaFunction.of("json_quote", VARCHAR, List.of(VARCHAR), in -> JsonText.quoted(in.text(0)));
     static final JavaFunction OF_DOUBLE =
             JavaFunction.of("json_of_double", VARCHAR, List.of(DOUBLE), in -> JsonText.ofDouble(in.real(0)));
+
+    private static final Set<String> PICKING =
+            Set.of("CASE", "IF", "COALESCE", "IFNULL", "NULLIF", "GREATEST", "LEAST", "ANY_VALUE");
+    private static final Set<String> ARITHMETIC = Set.of("+", "-", "*", "/", "MOD");
 
     private JsonArguments() {}
 
@@ -106,14 +112,14 @@ final class JsonArguments {
         Expr value = call.argument(index);
         Quirk.TRUTH_TO_JSON.refuseIn(value, "STRCMP as a JSON value");
         boolean mayBeNumber = value.kind() == Kind.BOOL
-                && (Sql.isColumn(value.sql())
-                        || value.sql().matches("(?s)(?:\\(SELECT |CASE |coalesce|invoke|min|max|first|any_value).*"));
+                && value.constant() == null
+                && (!(value.term() instanceof Term.Application) || value.calls(PICKING));
         if (mayBeNumber || value.type() instanceof ColumnType.Bit) {
             throw call.refusal("of a BIT, or of a truth value that may have become a number");
         }
         return switch (value.kind()) {
             case NULL, BOOL, INT, JSON -> Sql.cast(value, "VARCHAR");
-            case DECIMAL -> value.isWideDecimal() ? call.string(index).sql() : decimal(value.precise());
+            case DECIMAL -> value.isWideDecimal() ? call.string(index).sql() : decimal(value);
             case DOUBLE -> {
                 requireModern(call);
                 yield OF_DOUBLE.call(value);
@@ -129,12 +135,11 @@ final class JsonArguments {
     }
 
     /** JSON shows the scale that a value happens to have: a branch keeps its own, and a computed zero may have none. */
-    private static String decimal(Expr value) {
+    private static String decimal(Expr argument) {
+        Expr value = argument.precise().withTerm(argument.term());
         String text = Sql.cast(Sql.cast(value, Decimals.widest(value.scale())), "VARCHAR");
-        boolean picked = value.sql().matches("(?is).*(CASE |coalesce|greatest|least).*");
-        if (value.scale() == 0
-                || Sql.isColumn(value.sql())
-                || !(picked || value.sql().matches("(?s).* [-+*%] .*"))) {
+        boolean picked = value.contains(part -> part.calls(PICKING) || part.term() instanceof Term.Subselect);
+        if (value.scale() == 0 || !(picked || value.contains(part -> part.calls(ARITHMETIC)))) {
             return text;
         }
         return Sql.let(

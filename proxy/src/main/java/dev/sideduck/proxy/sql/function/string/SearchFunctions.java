@@ -220,7 +220,7 @@ public final class SearchFunctions {
         Strings.comparable(List.of(call.string(0), call.string(1)));
         if (call.argument(1).type() instanceof ColumnType.LabelSet set
                 && call.argument(1).kind() == Kind.TEXT
-                && !Sql.mentionsColumn(call.argument(0).sql())) {
+                && !call.argument(0).readsRows()) {
             return positionInDefinition(call, texts, set);
         }
         BinaryOperator<String> plain = (list, sought) -> Sql.let(
@@ -253,7 +253,7 @@ public final class SearchFunctions {
         if (sought == null
                 || sought.isEmpty()
                 || sought.endsWith(" ")
-                || !Sql.isColumn(call.argument(1).sql())) {
+                || !call.argument(1).isColumn()) {
             throw call.refusal("of this value in a SET");
         }
         int place = findInSet(String.join(",", set.labels()), sought, Collator.of(set.collation()));

@@ -56,8 +56,7 @@ final class Moments {
     static Expr measurable(Call call, int index) {
         Expr value = call.argument(index);
         boolean mayHoldTheClock = value.nullable() && !call.volatiles().reusable();
-        if (value.kind() == Kind.TEXT
-                && (value.constant() == null ? !Sql.mentionsColumn(value.sql()) : mayHoldTheClock)) {
+        if (value.kind() == Kind.TEXT && (value.constant() == null ? !value.readsRows() : mayHoldTheClock)) {
             throw call.refusal("of this computed text");
         }
         return value;
