@@ -25,10 +25,16 @@ final class Oracle implements SessionValues {
         "tinyInt1isBit=false", "yearIsDateType=false", "jdbcCompliantTruncation=false", "characterSetResults=UTF-8"
     };
 
-    /** How a query fared. Where MySQL fails, the same error is SAME and any other is REFUSED. */
+    /** How a query fared. */
     enum Verdict {
+        /** Both sides give the same rows. */
         SAME,
+        /** MySQL gives rows, and the translation is refused. */
         REFUSED,
+        /** MySQL fails, and the translation fails with the same number or is refused. */
+        SAME_ERROR,
+        /** Both sides fail, with different numbers. */
+        OTHER_ERROR,
         /** MySQL fails, and the translation gives rows. */
         LENIENT,
         WRONG
@@ -82,6 +88,9 @@ final class Oracle implements SessionValues {
         try {
             expected = Answer.fromMySql(mysql, sql);
         } catch (SQLException e) {
+            if (e.getErrorCode() == 0) {
+                throw new IllegalStateException("MySQL gave no answer to " + sql, e);
+            }
             expectedError = e;
         }
         try {
@@ -94,7 +103,8 @@ final class Oracle implements SessionValues {
             if (expectedError != null) {
                 boolean same = e.code() == ErrorCode.NOT_SUPPORTED || e.code().number() == expectedError.getErrorCode();
                 return new Outcome(
-                        same ? Verdict.SAME : Verdict.REFUSED, detail + "; MySQL: " + expectedError.getMessage());
+                        same ? Verdict.SAME_ERROR : Verdict.OTHER_ERROR,
+                        detail + "; MySQL: " + expectedError.getMessage());
             }
             return new Outcome(e.code() == ErrorCode.NOT_SUPPORTED ? Verdict.REFUSED : Verdict.WRONG, detail);
         } catch (SQLException | RuntimeException e) {

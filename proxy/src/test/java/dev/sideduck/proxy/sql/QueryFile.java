@@ -4,14 +4,16 @@ import dev.sideduck.proxy.sql.Oracle.Outcome;
 import dev.sideduck.proxy.sql.Oracle.Verdict;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
- * Runs a file of queries, one to a line. Each must give MySQL's answer or MySQL's error. A line may start with {@code
- * refused:} if it must be refused, or with {@code 8.0+:} or {@code 9+:} if it needs such a MySQL; a SET applies to the
- * lines after it.
+ * Runs a file of queries, one to a line. Each must give MySQL's rows. A line may start with {@code 8.0+:} or {@code 9+:}
+ * if it needs such a MySQL, then with {@code refused:} if MySQL answers it and it must be refused, or with {@code
+ * error:} if both must fail. A SET applies to the lines after it.
  */
 final class QueryFile {
-    private static final String REFUSED = "refused: ";
+    private static final Map<String, Verdict> MARKS =
+            Map.of("refused: ", Verdict.REFUSED, "error: ", Verdict.SAME_ERROR);
 
     private QueryFile() {}
 
@@ -29,9 +31,10 @@ final class QueryFile {
                 oracle.set(line);
                 continue;
             }
-            boolean refused = line.startsWith(REFUSED);
-            Outcome outcome = oracle.compare(refused ? line.substring(REFUSED.length()) : line);
-            if (outcome.verdict() != (refused ? Verdict.REFUSED : Verdict.SAME)) {
+            String mark =
+                    MARKS.keySet().stream().filter(line::startsWith).findFirst().orElse("");
+            Outcome outcome = oracle.compare(line.substring(mark.length()));
+            if (outcome.verdict() != MARKS.getOrDefault(mark, Verdict.SAME)) {
                 failures.add(line + "\n    " + outcome.verdict() + " " + outcome.detail());
             }
         }

@@ -1,14 +1,12 @@
 package dev.sideduck.proxy.sql;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** The outcome of a run of generated queries. Those on which MySQL fails count as neither answered nor refused. */
+/** The outcome of a run of generated queries. Where MySQL fails, the translation must fail too. */
 final class RandomQueries {
     private final List<String> differences = new ArrayList<>();
     private final Map<String, Integer> refusals = new TreeMap<>();
@@ -18,18 +16,12 @@ final class RandomQueries {
     void run(Oracle oracle, long seed) {
         QueryGenerator.Generated query = QueryGenerator.generate(seed);
         Oracle.Outcome outcome = oracle.compare(query.sql());
-        if (outcome.verdict() == Oracle.Verdict.WRONG) {
-            differences.add("seed " + seed + ": " + smallest(oracle, query, outcome));
-        } else if (outcome.verdict() == Oracle.Verdict.LENIENT
-                || outcome.detail().contains("; MySQL: ")) {
-            assertThat(outcome.detail())
-                    .as("MySQL's connection after %s", query.sql())
-                    .doesNotContain("Communications link failure");
-            failedOnMySql++;
-        } else if (outcome.verdict() == Oracle.Verdict.SAME) {
-            answered++;
-        } else {
-            refusals.merge(outcome.detail().replaceAll("'.*'", "…"), 1, Integer::sum);
+        switch (outcome.verdict()) {
+            case WRONG, LENIENT -> differences.add("seed " + seed + ": " + smallest(oracle, query, outcome));
+            // Of two faults in one query, either may be found first.
+            case SAME_ERROR, OTHER_ERROR -> failedOnMySql++;
+            case SAME -> answered++;
+            case REFUSED -> refusals.merge(outcome.detail().replaceAll("'.*'", "…"), 1, Integer::sum);
         }
     }
 
@@ -39,11 +31,11 @@ final class RandomQueries {
             String sql = "SELECT a.id, " + expression + " AS x FROM t a"
                     + (expression.contains("b.") ? ", t b ORDER BY a.id, b.id" : " ORDER BY a.id");
             Oracle.Outcome outcome = oracle.compare(sql);
-            if (outcome.verdict() == Oracle.Verdict.WRONG) {
-                return expression + "\n    " + outcome.detail();
+            if (outcome.verdict() == whole.verdict()) {
+                return expression + "\n    " + outcome.verdict() + " " + outcome.detail();
             }
         }
-        return query.sql() + "\n    " + whole.detail();
+        return query.sql() + "\n    " + whole.verdict() + " " + whole.detail();
     }
 
     List<String> differences() {

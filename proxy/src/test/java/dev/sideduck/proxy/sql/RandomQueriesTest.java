@@ -8,13 +8,14 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Generated queries get MySQL's answer or a refusal. {@code -Dsideduck.seed=N} starts from another seed. */
+/** Generated queries get MySQL's answer or a refusal. {@code -Dsideduck.seed=N} starts from another seed, and
+ * {@code -Dsideduck.queries=N} runs so many. */
 class RandomQueriesTest {
     private static final long FIRST_SEED = Long.getLong("sideduck.seed", 0);
 
     @Test
     void aFewHundredAgree() throws Exception {
-        compare(500);
+        compare(Integer.getInteger("sideduck.queries", 500));
     }
 
     @Test

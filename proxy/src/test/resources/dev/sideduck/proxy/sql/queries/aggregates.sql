@@ -32,11 +32,11 @@ SELECT status, SUM(total), AVG(total) FROM orders GROUP BY status WITH ROLLUP
 SELECT COALESCE(coupon, 'none') AS c, COUNT(*) FROM orders WHERE id > 32 GROUP BY c WITH ROLLUP HAVING COUNT(*) > 1
 8.0+: SELECT customer_id, status, GROUPING(customer_id, status), COUNT(*) FROM orders GROUP BY customer_id, status WITH ROLLUP HAVING GROUPING(status) = 1
 SELECT id, COUNT(*) FROM orders WHERE id < 0 GROUP BY id WITH ROLLUP
-8.0+: SELECT status, total FROM orders GROUP BY status
-8.0+: SELECT status, COUNT(*) FROM orders
-SELECT id FROM orders WHERE COUNT(*) > 1
-SELECT SUM(COUNT(*)) FROM orders
-SELECT id FROM orders HAVING total > 1
+8.0+: error: SELECT status, total FROM orders GROUP BY status
+8.0+: error: SELECT status, COUNT(*) FROM orders
+error: SELECT id FROM orders WHERE COUNT(*) > 1
+error: SELECT SUM(COUNT(*)) FROM orders
+error: SELECT id FROM orders HAVING total > 1
 refused: SELECT (SELECT MAX(o.id) FROM countries LIMIT 1) FROM orders o
 SET group_concat_max_len = 9
 SELECT GROUP_CONCAT(word ORDER BY id DESC), GROUP_CONCAT(latin ORDER BY id), GROUP_CONCAT(word ORDER BY id) FROM words WHERE id IN (2, 9, 11, 12, 13)

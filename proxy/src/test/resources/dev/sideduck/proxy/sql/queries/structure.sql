@@ -22,7 +22,7 @@ SELECT id FROM orders o WHERE (customer_id, total) IN (SELECT customer_id, total
 SELECT id FROM orders WHERE (customer_id, total) = (SELECT customer_id, total FROM orders WHERE id = 3)
 SELECT id, EXISTS (SELECT * FROM orders WHERE customer_id = c.id), (SELECT COUNT(*) FROM orders WHERE customer_id = c.id AND EXISTS (SELECT 1 FROM order_items WHERE order_id = orders.id AND qty > c.id)), (SELECT ts FROM moments m WHERE m.id = c.id) FROM customers c
 refused: SELECT id AS x, (SELECT x + 1) FROM zeros
-SELECT (SELECT id FROM orders)
+error: SELECT (SELECT id FROM orders)
 SELECT ((SELECT 1) + 1), ((SELECT 1) UNION (SELECT 1)), 1 IN ((SELECT 1), 2), 2 IN ((SELECT id FROM zeros))
 SELECT word FROM words UNION SELECT plain FROM words ORDER BY 1
 SELECT id, i FROM numbers UNION ALL SELECT 'x', d2 FROM numbers UNION ALL SELECT NULL, NULL
@@ -31,7 +31,7 @@ SELECT size FROM words UNION SELECT size FROM words ORDER BY size
 SELECT 1 UNION SELECT 1 UNION ALL SELECT 1
 SELECT 1 AS a UNION ALL SELECT 1 UNION SELECT 2 ORDER BY -a
 SELECT NULL UNION SELECT NULL
-SELECT 1, 2 UNION SELECT 1
+error: SELECT 1, 2 UNION SELECT 1
 8.0+: SELECT 1 UNION SELECT 2 INTERSECT SELECT 3
 8.0+: SELECT word FROM words WHERE id <> 7 EXCEPT SELECT plain FROM words
 8.0+: SELECT customer_id FROM orders INTERSECT ALL SELECT product_id FROM order_items WHERE qty = 1
@@ -41,10 +41,10 @@ SELECT 1, 2 UNION SELECT 1
 8.0+: SELECT * FROM (VALUES ROW(1, 'a'), ROW(2.5, NULL)) v
 8.0+: WITH a AS (SELECT id FROM zeros), b (n) AS (SELECT id * 2 FROM a) SELECT * FROM a, b WHERE id IN (WITH a AS (SELECT 2 AS id) SELECT id FROM a)
 8.0+: WITH RECURSIVE t (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM t WHERE n < 1000) SELECT COUNT(*), SUM(n) FROM t
-8.0+: WITH RECURSIVE t (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM t WHERE n < 1001) SELECT COUNT(*) FROM t
+8.0+: error: WITH RECURSIVE t (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM t WHERE n < 1001) SELECT COUNT(*) FROM t
 8.0+: WITH RECURSIVE t AS (SELECT id, name, 0 AS depth FROM categories WHERE parent_id IS NULL UNION ALL SELECT c.id, c.name, depth + 1 FROM t JOIN categories c ON c.parent_id = t.id) SELECT * FROM t
 8.0+: WITH RECURSIVE t (n, x) AS (SELECT 0, 1.00 UNION SELECT (n + 1) % 5, x FROM t) SELECT * FROM t
-8.0+: WITH RECURSIVE t (n, s) AS (SELECT 1, 'a' UNION ALL SELECT n + 1, 'long' FROM t WHERE n < 3) SELECT * FROM t
+8.0+: error: WITH RECURSIVE t (n, s) AS (SELECT 1, 'a' UNION ALL SELECT n + 1, 'long' FROM t WHERE n < 3) SELECT * FROM t
 SELECT id AS total, total AS id FROM orders ORDER BY id, total LIMIT 5
 SELECT id, -total AS total FROM orders ORDER BY total + 0, id LIMIT 5
 SELECT id, total * 2 AS twice FROM orders ORDER BY -twice, 1 LIMIT 2, 18446744073709551615
@@ -55,18 +55,18 @@ SELECT x * 1000 FROM (SELECT id / 3 AS x FROM zeros) t
 SELECT x * 1000 FROM (SELECT id / 3 AS x FROM zeros LIMIT 5) t
 SELECT * FROM big_orders
 SELECT ID, Buyer FROM big_orders b WHERE b.buyer LIKE 'j%'
-SELECT id FROM orders, customers
-SELECT nothing FROM orders
-SELECT id FROM nowhere
-SELECT x.* FROM orders
-SELECT *
-SELECT 1 FROM orders, orders
-SELECT * FROM (SELECT 1 AS a, 2 AS A) t
-SELECT id FROM orders ORDER BY 2
-SELECT id FROM orders WHERE
-SELECT TOP 1 id FROM orders
-SELECT 'open
-refused: SELECT SQL_CALC_FOUND_ROWS id FROM orders
+error: SELECT id FROM orders, customers
+error: SELECT nothing FROM orders
+error: SELECT id FROM nowhere
+error: SELECT x.* FROM orders
+error: SELECT *
+error: SELECT 1 FROM orders, orders
+error: SELECT * FROM (SELECT 1 AS a, 2 AS A) t
+error: SELECT id FROM orders ORDER BY 2
+error: SELECT id FROM orders WHERE
+error: SELECT TOP 1 id FROM orders
+error: SELECT 'open
+SELECT SQL_CALC_FOUND_ROWS id FROM orders
 refused: SELECT id FROM orders FOR UPDATE
 refused: SELECT @a := 1
 refused: SELECT SLEEP(0)

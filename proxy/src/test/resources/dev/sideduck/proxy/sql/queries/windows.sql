@@ -9,6 +9,6 @@
 8.0+: SELECT DISTINCT customer_id, COUNT(*) OVER (PARTITION BY customer_id) FROM orders
 8.0+: SELECT id, LAG(ts) OVER (ORDER BY t6), LAG(t) OVER (ORDER BY ts) FROM moments
 8.0+: SELECT id, ROW_NUMBER() OVER (ORDER BY id) - 1, BIT_OR(id) OVER (ORDER BY id), STD(id) OVER (ORDER BY id ROWS 1 PRECEDING) FROM categories
-8.0+: SELECT id FROM orders WHERE ROW_NUMBER() OVER () = 1
+8.0+: error: SELECT id FROM orders WHERE ROW_NUMBER() OVER () = 1
 8.0+: SELECT id, RANK() OVER (PARTITION BY due_date + INTERVAL 1 DAY > '2024-03-01' ORDER BY total * 1e0, shipped_at + INTERVAL 1 DAY), SUM(id) OVER (ORDER BY total * 1e0 RANGE 50 PRECEDING) FROM orders
-8.0+: SELECT id, RANK() OVER (ORDER BY db * db) FROM numbers
+8.0+: error: SELECT id, RANK() OVER (ORDER BY db * db) FROM numbers
