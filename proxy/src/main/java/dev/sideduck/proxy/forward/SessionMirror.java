@@ -2,6 +2,7 @@ package dev.sideduck.proxy.forward;
 
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.syntax.Token;
 import dev.sideduck.protocol.mysql.Ok;
 import dev.sideduck.proxy.session.Globals;
 import dev.sideduck.proxy.session.Session;
@@ -9,7 +10,6 @@ import dev.sideduck.proxy.session.SystemVariables;
 import dev.sideduck.proxy.session.Transactions;
 import dev.sideduck.proxy.sql.Statement;
 import dev.sideduck.proxy.sql.Value;
-import dev.sideduck.proxy.sql.parse.Token;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -2,6 +2,7 @@ package dev.sideduck.proxy.forward;
 
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.syntax.Token;
 import dev.sideduck.protocol.mysql.Command;
 import dev.sideduck.protocol.mysql.PacketWriter;
 import dev.sideduck.protocol.mysql.Parameter;
@@ -11,7 +12,6 @@ import dev.sideduck.proxy.session.Globals;
 import dev.sideduck.proxy.session.Session;
 import dev.sideduck.proxy.sql.Statement;
 import dev.sideduck.proxy.sql.Value;
-import dev.sideduck.proxy.sql.parse.Token;
 import dev.sideduck.proxy.statement.LocalStatements;
 import dev.sideduck.proxy.statement.Scoped;
 import dev.sideduck.proxy.statement.SqlBytes;

@@ -1,23 +1,19 @@
 package dev.sideduck.proxy.sql;
 
 import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.syntax.TokenCursor;
 
 /** The sizes beyond which a query is refused, so that translating it takes bounded time, memory and stack. */
 public final class Limits {
-    private static final int TOKENS = 1_000_000;
-    private static final int NESTING = 200;
+
     private static final int STEPS = 2_000_000;
     private static final int COLUMNS = 4096;
     private static final long CHARACTERS = 128L << 20;
 
     private Limits() {}
 
-    public static void checkTokens(int count) {
-        check(count <= TOKENS, "a query of more than " + TOKENS + " tokens");
-    }
-
     public static void checkNesting(int depth) {
-        check(depth <= NESTING, "a query nested more than " + NESTING + " levels deep");
+        TokenCursor.checkNesting(depth);
     }
 
     public static void checkColumns(int count) {

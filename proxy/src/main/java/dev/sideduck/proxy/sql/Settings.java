@@ -1,6 +1,8 @@
 package dev.sideduck.proxy.sql;
 
 import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.syntax.SqlMode;
+import dev.sideduck.mysql.syntax.Syntax;
 import java.math.BigInteger;
 import java.time.ZoneId;
 import java.util.function.BinaryOperator;
@@ -60,6 +62,10 @@ public record Settings(
                 variable.apply("sideduck_source_rounds_quotients", "OFF").equals("ON"),
                 variable.apply("sideduck_source_rolls_up_no_rows", "OFF").equals("ON"),
                 false);
+    }
+
+    public Syntax syntax() {
+        return new Syntax(mariaDb, version, sqlMode);
     }
 
     /** Whether the source is MariaDB or a MySQL before 8.0, which share much that later versions changed. */

@@ -1,12 +1,21 @@
 package dev.sideduck.proxy.sql;
 
 import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.syntax.Hint;
+import dev.sideduck.mysql.syntax.Token;
+import dev.sideduck.mysql.syntax.Tokens;
+import dev.sideduck.proxy.sql.parse.OptimizerHints;
 import dev.sideduck.proxy.sql.parse.Outline;
-import dev.sideduck.proxy.sql.parse.Tokens;
+import dev.sideduck.proxy.sql.parse.Query;
+import dev.sideduck.proxy.sql.parse.QueryParser;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** One statement, split into tokens but not yet parsed. It is immutable and cheap to make. */
+/** One statement, split into tokens once, and parsed when its query is first asked for. Threads may share it. */
 public final class Statement {
     /** What a statement does, as far as its words tell. */
     public enum Kind {
@@ -14,28 +23,106 @@ public final class Statement {
         READ,
         /** A read with FOR UPDATE, FOR SHARE or LOCK IN SHARE MODE. */
         LOCKING_READ,
-        /** Changes data, definitions, accounts or locks, calls a procedure, or is a SELECT with INTO. */
+        /** Changes data, definitions, accounts or locks, calls a procedure, or selects into a file. */
         WRITE,
         /** Anything else, such as SET, SHOW, USE, EXPLAIN, COMMIT or nonsense. */
         OTHER
     }
 
     private final Tokens tokens;
+    private final @Nullable Settings settings;
     private final Kind kind;
+    // Two threads may both parse it, to equal trees.
+    private volatile @Nullable Query query;
 
-    private Statement(Tokens tokens) {
+    private Statement(Tokens tokens, @Nullable Settings settings) {
         this.tokens = tokens;
+        this.settings = settings;
         this.kind = Outline.kind(tokens.list());
     }
 
     /** Throws a {@code QueryException} if a quote or a comment is left open. */
     public static Statement of(String sql, Settings settings) {
-        return new Statement(Tokens.of(sql, settings));
+        return of(Tokens.of(sql, settings.syntax()), settings);
+    }
+
+    public static Statement of(Tokens tokens, Settings settings) {
+        return new Statement(tokens, settings);
     }
 
     /** Text in another dialect, which MySQL's lexer cannot split. */
     public static Statement opaque(String sql) {
-        return new Statement(new Tokens(sql, List.of(), Set.of(), 0));
+        return new Statement(new Tokens(sql, List.of(), List.of(), 0), null);
+    }
+
+    public String sql() {
+        return tokens.sql();
+    }
+
+    /** Throws a {@code QueryException} if it is no query that Sideduck can read. */
+    public Query query() {
+        Query parsed = query;
+        if (parsed == null) {
+            parsed = QueryParser.parse(tokens, Objects.requireNonNull(settings));
+            query = parsed;
+        }
+        return parsed;
+    }
+
+    /** The statement that begins at one of this one's tokens, such as the query after EXPLAIN. */
+    public Statement from(int token) {
+        return slice(token, tokens.list().size());
+    }
+
+    /** The statement made of the tokens from one index up to another. Parameters keep their numbers. */
+    public Statement slice(int from, int to) {
+        List<Token> part = tokens.list().subList(from, to);
+        int start = part.isEmpty() ? 0 : part.get(0).start();
+        int end = part.isEmpty() ? 0 : part.get(part.size() - 1).end();
+        return new Statement(
+                new Tokens(
+                        sql().substring(start, end),
+                        part.stream()
+                                .map(old -> new Token(old.type(), old.text(), old.start() - start, old.end() - start))
+                                .toList(),
+                        tokens.optimizerHints().stream()
+                                .filter(hint -> hint.nextToken() > from && hint.nextToken() < to)
+                                .map(hint -> new Hint(hint.text(), hint.nextToken() - from))
+                                .toList(),
+                        tokens.parameterCount()),
+                settings);
+    }
+
+    public boolean calculatesFoundRows() {
+        return tokens.list().stream().anyMatch(token -> token.is("SQL_CALC_FOUND_ROWS"));
+    }
+
+    /** The query whose one value is FOUND_ROWS(). It takes the same parameters, and its text serves only as a cache's key. */
+    public Statement counting() {
+        Statement counting = new Statement(
+                new Tokens(sql() + "\n\0FOUND_ROWS", tokens.list(), tokens.optimizerHints(), parameterCount()),
+                settings);
+        counting.query = new Query.Counted(query().unlimited());
+        return counting;
+    }
+
+    /** The lower-case names in {@code INTO @a, @b}. The query is translated as if it had no such clause. */
+    public List<String> into() {
+        return Outline.into(tokens.list());
+    }
+
+    /** The values of the SET_VAR hints, by lower-case name. */
+    public Map<String, String> variableHints() {
+        return optimizerHints().variables();
+    }
+
+    /** The milliseconds of the MAX_EXECUTION_TIME hint. */
+    public OptionalLong maxExecutionTime() {
+        return optimizerHints().maxExecutionTime();
+    }
+
+    private OptimizerHints optimizerHints() {
+        return settings == null ? OptimizerHints.NONE : OptimizerHints.of(tokens, settings.syntax());
     }
 
     public Kind kind() {

@@ -6,7 +6,6 @@ import dev.sideduck.proxy.sql.expr.CoreFunctions;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.function.FunctionTable;
 import dev.sideduck.proxy.sql.function.GroupConcat;
-import dev.sideduck.proxy.sql.parse.QueryParser;
 import dev.sideduck.proxy.sql.query.QueryBinder;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -69,8 +68,7 @@ public final class Translator {
                     "The query has " + statement.parameterCount() + " parameters, but " + parameters.size()
                             + " values were given");
         }
-        return QueryBinder.translate(
-                QueryParser.parse(statement.tokens(), settings), parameters, settings, session, relations);
+        return QueryBinder.translate(statement.query(), parameters, settings, session, relations);
     }
 
     /** The columns of a read whose parameters are not known yet. Their types may change once they are. */

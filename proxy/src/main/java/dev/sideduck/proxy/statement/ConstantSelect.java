@@ -1,13 +1,13 @@
 package dev.sideduck.proxy.statement;
 
 import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.syntax.Token;
 import dev.sideduck.proxy.query.Dialect;
 import dev.sideduck.proxy.result.Listing;
 import dev.sideduck.proxy.session.Session;
 import dev.sideduck.proxy.sql.OutputColumn;
 import dev.sideduck.proxy.sql.Statement;
 import dev.sideduck.proxy.sql.Value;
-import dev.sideduck.proxy.sql.parse.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -2,6 +2,7 @@ package dev.sideduck.proxy.statement;
 
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.syntax.Token;
 import dev.sideduck.proxy.result.ClientCharset;
 import dev.sideduck.proxy.result.ResultFormat;
 import dev.sideduck.proxy.result.RowBatch;
@@ -9,7 +10,6 @@ import dev.sideduck.proxy.result.Rows;
 import dev.sideduck.proxy.session.Session;
 import dev.sideduck.proxy.session.SystemVariables;
 import dev.sideduck.proxy.sql.Value;
-import dev.sideduck.proxy.sql.parse.Token;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;

@@ -2,6 +2,7 @@ package dev.sideduck.proxy.statement;
 
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.syntax.Token;
 import dev.sideduck.proxy.query.Description;
 import dev.sideduck.proxy.query.Dialect;
 import dev.sideduck.proxy.query.Explanation;
@@ -12,7 +13,6 @@ import dev.sideduck.proxy.session.Session;
 import dev.sideduck.proxy.session.Transactions;
 import dev.sideduck.proxy.sql.Statement;
 import dev.sideduck.proxy.sql.Value;
-import dev.sideduck.proxy.sql.parse.Token;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.sideduck.proxy.statement;
 
+import dev.sideduck.mysql.syntax.Token;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.Statement;
-import dev.sideduck.proxy.sql.parse.Token;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -2,12 +2,12 @@ package dev.sideduck.proxy.statement;
 
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.syntax.Token;
 import dev.sideduck.proxy.query.Dialect;
 import dev.sideduck.proxy.result.ClientCharset;
 import dev.sideduck.proxy.session.Preferences;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.Statement;
-import dev.sideduck.proxy.sql.parse.Token;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HexFormat;

@@ -2,8 +2,8 @@ package dev.sideduck.proxy.statement;
 
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.syntax.Token;
 import dev.sideduck.proxy.sql.Statement;
-import dev.sideduck.proxy.sql.parse.Token;
 import java.util.List;
 import java.util.Locale;
 

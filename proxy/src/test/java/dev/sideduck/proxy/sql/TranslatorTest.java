@@ -15,6 +15,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -60,6 +61,29 @@ class TranslatorTest implements SessionValues {
         assertThat(statement.parameterCount()).isEqualTo(1);
         assertThat(statement.possibleTables(SETTINGS))
                 .contains(new TableName("shop", "a"), new TableName("other", "b c"));
+    }
+
+    @Test
+    void readsTheHintsThatChangeAnswers() {
+        Statement statement = Statement.of(
+                        "EXPLAIN SELECT /*+ FRESH SET_VAR(a = 1K) set_var(B='x)') SET_VAR(c=1) MAX_EXECUTION_TIME(50) odd SET_VAR(d=1) */"
+                                + " (SELECT /*+ SET_VAR(c = on) */ 1) /*+ SET_VAR(e=1) */",
+                        SETTINGS)
+                .from(1);
+        assertThat(statement.variableHints()).isEqualTo(Map.of("a", "1024", "b", "x)", "c", "on"));
+        assertThat(statement.maxExecutionTime()).hasValue(50);
+        assertThat(statement.kind()).isEqualTo(Kind.READ);
+    }
+
+    @Test
+    void countsFoundRowsAndNamesTheVariablesOfInto() throws SQLException {
+        Statement statement =
+                Statement.of("SELECT SQL_CALC_FOUND_ROWS 1 a, 2 a UNION SELECT 3, 4 LIMIT ? INTO @A, @b", SETTINGS);
+        assertThat(statement.calculatesFoundRows()).isTrue();
+        assertThat(statement.into()).containsExactly("a", "b");
+        assertThat(run(translator.translate(statement.counting(), List.of(Value.of(1)))))
+                .containsExactly("2");
+        assertThat(run(translate("SELECT 5 INTO @a FROM DUAL"))).containsExactly("5");
     }
 
     @Test

@@ -1,6 +1,9 @@
 package dev.sideduck.proxy.sql.parse;
 
 import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.syntax.Token;
+import dev.sideduck.mysql.syntax.TokenCursor;
+import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.parse.Node.Call;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,24 +11,24 @@ import java.util.Set;
 
 /** Parses function calls. Those with a syntax of their own put its keywords into {@link Call#words}. */
 final class CallParser {
-    static final Set<String> UNITS = Cursor.words("""
+    static final Set<String> UNITS = TokenCursor.words("""
             MICROSECOND SECOND MINUTE HOUR DAY WEEK MONTH QUARTER YEAR SECOND_MICROSECOND MINUTE_MICROSECOND \
             MINUTE_SECOND HOUR_MICROSECOND HOUR_SECOND HOUR_MINUTE DAY_MICROSECOND DAY_SECOND DAY_MINUTE DAY_HOUR \
             YEAR_MONTH""");
 
-    private static final Set<String> AGGREGATES = Cursor.words("""
+    private static final Set<String> AGGREGATES = TokenCursor.words("""
             AVG BIT_AND BIT_OR BIT_XOR COUNT GROUP_CONCAT JSON_ARRAYAGG JSON_OBJECTAGG MAX MIN STD STDDEV STDDEV_POP \
             STDDEV_SAMP SUM VAR_POP VAR_SAMP VARIANCE""");
-    private static final Set<String> WINDOW_FUNCTIONS = Cursor.words(
+    private static final Set<String> WINDOW_FUNCTIONS = TokenCursor.words(
             "ROW_NUMBER RANK DENSE_RANK PERCENT_RANK CUME_DIST NTILE LAG LEAD FIRST_VALUE LAST_VALUE NTH_VALUE");
-    private static final Set<String> CAST_TYPES = Cursor.words(
+    private static final Set<String> CAST_TYPES = TokenCursor.words(
             "BINARY CHAR CHARACTER NCHAR DATE DATETIME DEC DECIMAL DOUBLE FLOAT JSON REAL SIGNED TIME UNSIGNED YEAR");
 
-    private final Cursor in;
+    private final TokenCursor in;
     private final ExpressionParser expressions;
     private final QueryParser queries;
 
-    CallParser(Cursor in, ExpressionParser expressions, QueryParser queries) {
+    CallParser(TokenCursor in, ExpressionParser expressions, QueryParser queries) {
         this.in = in;
         this.expressions = expressions;
         this.queries = queries;
@@ -82,7 +85,12 @@ final class CallParser {
         if (name.equals("CONVERT") && in.accept("USING")) {
             return new Call("CONVERT", value, List.of(in.charsetName()));
         }
-        in.refuse("AT", "TIME", "ZONE");
+        if (name.equals("CAST") && in.accept("AT", "TIME", "ZONE")) {
+            in.accept("INTERVAL");
+            value = List.of(
+                    value.get(0),
+                    new Node.Literal(Value.of(in.expect(Token.Type.STRING).text()), null));
+        }
         in.expect(name.equals("CAST") ? "AS" : ",");
         return new Call("CAST", value, castType());
     }

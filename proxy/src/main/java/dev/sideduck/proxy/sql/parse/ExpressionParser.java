@@ -1,7 +1,8 @@
 package dev.sideduck.proxy.sql.parse;
 
 import dev.sideduck.mysql.error.QueryException;
-import dev.sideduck.proxy.sql.SqlMode;
+import dev.sideduck.mysql.syntax.SqlMode;
+import dev.sideduck.mysql.syntax.TokenCursor;
 import dev.sideduck.proxy.sql.parse.Node.Call;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,8 +12,8 @@ import java.util.function.Supplier;
 
 /** Parses operators. Each becomes a {@link Call} named as it is written; a negated one is wrapped in NOT. */
 final class ExpressionParser {
-    private static final Set<String> COMPARISONS = Cursor.words("= <=> <> != < <= > >=");
-    private static final Set<String> NEGATABLE = Cursor.words("IN BETWEEN LIKE REGEXP RLIKE");
+    private static final Set<String> COMPARISONS = TokenCursor.words("= <=> <> != < <= > >=");
+    private static final Set<String> NEGATABLE = TokenCursor.words("IN BETWEEN LIKE REGEXP RLIKE");
     private static final Map<String, Integer> PRECEDENCE = Map.ofEntries(
             Map.entry("|", 1),
             Map.entry("&", 2),
@@ -27,13 +28,13 @@ final class ExpressionParser {
             Map.entry("DIV", 5),
             Map.entry("^", 6));
 
-    private final Cursor in;
+    private final TokenCursor in;
     private final QueryParser queries;
     private final PrimaryParser primaries;
     private final boolean pipesConcatenate;
     private final boolean notBindsTightly;
 
-    ExpressionParser(Cursor in, SqlMode mode, QueryParser queries) {
+    ExpressionParser(TokenCursor in, SqlMode mode, QueryParser queries) {
         this.in = in;
         this.queries = queries;
         primaries = new PrimaryParser(in, this, queries);
@@ -99,7 +100,9 @@ final class ExpressionParser {
 
     private Node predicate() {
         Node left = arithmetic();
-        in.refuse("SOUNDS", "LIKE");
+        if (in.accept("SOUNDS", "LIKE")) {
+            return Call.of("=", Call.of("SOUNDEX", left), Call.of("SOUNDEX", arithmetic()));
+        }
         if (in.accept("MEMBER", "OF")) {
             return Call.of("MEMBER OF", left, in.parenthesized(this::expression));
         }

@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.sql.parse;
 
+import dev.sideduck.mysql.syntax.TokenCursor;
 import dev.sideduck.proxy.sql.Limits;
 import dev.sideduck.proxy.sql.parse.From.Join;
 import dev.sideduck.proxy.sql.parse.From.Side;
@@ -8,14 +9,15 @@ import java.util.Set;
 
 /** Parses the FROM clause. */
 final class FromParser {
-    private static final Set<String> JOIN_STARTS = Cursor.words("JOIN INNER CROSS STRAIGHT_JOIN LEFT RIGHT NATURAL");
-    private static final Set<String> INDEX_HINTS = Cursor.words("USE FORCE IGNORE");
+    private static final Set<String> JOIN_STARTS =
+            TokenCursor.words("JOIN INNER CROSS STRAIGHT_JOIN LEFT RIGHT NATURAL");
+    private static final Set<String> INDEX_HINTS = TokenCursor.words("USE FORCE IGNORE");
 
-    private final Cursor in;
+    private final TokenCursor in;
     private final ExpressionParser expressions;
     private final QueryParser queries;
 
-    FromParser(Cursor in, ExpressionParser expressions, QueryParser queries) {
+    FromParser(TokenCursor in, ExpressionParser expressions, QueryParser queries) {
         this.in = in;
         this.expressions = expressions;
         this.queries = queries;
@@ -96,7 +98,7 @@ final class FromParser {
         String database = null;
         if (in.accept(".")) {
             database = name;
-            name = in.nameAfterDot();
+            name = in.identifier();
         }
         in.refuse("PARTITION");
         in.refuse("FOR", "SYSTEM_TIME");

@@ -1,7 +1,9 @@
 package dev.sideduck.proxy.sql.parse;
 
 import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.syntax.Token;
 import dev.sideduck.proxy.sql.Statement.Kind;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -34,11 +36,31 @@ public final class Outline {
             if ((previous.is("FOR") && (token.is("UPDATE") || token.is("SHARE")))
                     || (previous.is("LOCK") && token.is("IN"))) {
                 kind = Kind.LOCKING_READ;
-            } else if (!previous.is(".") && (token.is("INTO") || token.is("UPDATE") || token.is("DELETE"))) {
+            } else if (!previous.is(".")
+                    && ((token.is("INTO") && !isVariable(tokens, i + 1)) || token.is("UPDATE") || token.is("DELETE"))) {
                 return Kind.WRITE;
             }
         }
         return kind;
+    }
+
+    private static boolean isVariable(List<Token> tokens, int index) {
+        return index < tokens.size() && tokens.get(index).type() == Token.Type.USER_VARIABLE;
+    }
+
+    /** The user variables after INTO, in lower case. */
+    public static List<String> into(List<Token> tokens) {
+        List<String> names = new ArrayList<>();
+        for (int i = 1; i < tokens.size(); i++) {
+            boolean listed = tokens.get(i - 1).is("INTO")
+                    || (!names.isEmpty() && tokens.get(i - 1).is(",") && isVariable(tokens, i - 2));
+            if (listed && isVariable(tokens, i)) {
+                names.add(tokens.get(i).text().toLowerCase(Locale.ROOT));
+            } else if (!names.isEmpty() && !tokens.get(i).is(",")) {
+                break;
+            }
+        }
+        return names;
     }
 
     public static Set<TableName> possibleTables(List<Token> tokens, @Nullable String database) {

@@ -1,6 +1,8 @@
 package dev.sideduck.proxy.sql.parse;
 
 import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.syntax.Token;
+import dev.sideduck.mysql.syntax.TokenCursor;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.parse.Node.Call;
 import dev.sideduck.proxy.sql.parse.Node.Literal;
@@ -15,21 +17,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses literals, names, CASE and whatever stands in parentheses. */
 final class PrimaryParser {
-    private static final Set<String> WITHOUT_PARENTHESES = Cursor.words("CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP "
-            + "CURRENT_USER LOCALTIME LOCALTIMESTAMP UTC_DATE UTC_TIME UTC_TIMESTAMP");
-    private static final Set<String> INTRODUCERS = Cursor.words("""
+    private static final Set<String> WITHOUT_PARENTHESES =
+            TokenCursor.words("CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP "
+                    + "CURRENT_USER LOCALTIME LOCALTIMESTAMP UTC_DATE UTC_TIME UTC_TIMESTAMP");
+    private static final Set<String> INTRODUCERS = TokenCursor.words("""
             _ARMSCII8 _ASCII _BIG5 _BINARY _CP1250 _CP1251 _CP1256 _CP1257 _CP850 _CP852 _CP866 _CP932 _DEC8 _EUCJPMS \
             _EUCKR _GB18030 _GB2312 _GBK _GEOSTD8 _GREEK _HEBREW _HP8 _KEYBCS2 _KOI8R _KOI8U _LATIN1 _LATIN2 _LATIN5 \
             _LATIN7 _MACCE _MACROMAN _SJIS _SWE7 _TIS620 _UCS2 _UJIS _UTF16 _UTF16LE _UTF32 _UTF8 _UTF8MB3 _UTF8MB4""");
     private static final Map<String, String> ODBC_TYPES = Map.of("D", "DATE", "T", "TIME", "TS", "TIMESTAMP");
     private static final int LONGEST_NUMBER = 400;
 
-    private final Cursor in;
+    private final TokenCursor in;
     private final ExpressionParser expressions;
     private final QueryParser queries;
     private final CallParser calls;
 
-    PrimaryParser(Cursor in, ExpressionParser expressions, QueryParser queries) {
+    PrimaryParser(TokenCursor in, ExpressionParser expressions, QueryParser queries) {
         this.in = in;
         this.expressions = expressions;
         this.queries = queries;
@@ -177,11 +180,11 @@ final class PrimaryParser {
     private Node name() {
         String database = null;
         String table = null;
-        String column = in.peek(1).is(".") ? in.nameAfterDot() : in.name();
+        String column = in.peek(1).is(".") ? in.identifier() : in.name();
         while (database == null && in.accept(".")) {
             database = table;
             table = column;
-            column = in.nameAfterDot();
+            column = in.identifier();
         }
         Node.Name name = new Node.Name(database, table, column);
         if (in.at("(")) {

@@ -6,6 +6,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A query as written. */
 public sealed interface Query {
+    /** The query without its outermost LIMIT. */
+    default Query unlimited() {
+        if (this instanceof With with) {
+            return new With(with.recursive(), with.tables(), with.query().unlimited());
+        }
+        return this instanceof Limited limited ? limited.query() : this;
+    }
+
     /** One SELECT, with the ORDER BY that can see its tables. */
     record Select(
             boolean distinct,
@@ -31,6 +39,9 @@ public sealed interface Query {
 
     /** LIMIT, whose numbers are literals or parameters. */
     record Limited(Query query, Node count, @Nullable Node offset) implements Query {}
+
+    /** The number of a query's rows. */
+    record Counted(Query query) implements Query {}
 
     /** A query with common table expressions. */
     record With(boolean recursive, List<Cte> tables, Query query) implements Query {}

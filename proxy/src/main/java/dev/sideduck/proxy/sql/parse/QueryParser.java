@@ -1,6 +1,9 @@
 package dev.sideduck.proxy.sql.parse;
 
 import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.syntax.Token;
+import dev.sideduck.mysql.syntax.TokenCursor;
+import dev.sideduck.mysql.syntax.Tokens;
 import dev.sideduck.proxy.sql.Limits;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.Value;
@@ -16,35 +19,47 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses queries by recursive descent, with the precedences of MySQL's grammar. */
 public final class QueryParser {
-    private static final Set<String> SELECT_OPTIONS = Cursor.words("ALL DISTINCT DISTINCTROW HIGH_PRIORITY "
-            + "STRAIGHT_JOIN SQL_SMALL_RESULT SQL_BIG_RESULT SQL_BUFFER_RESULT SQL_NO_CACHE");
+    private static final Set<String> SELECT_OPTIONS = TokenCursor.words("ALL DISTINCT DISTINCTROW HIGH_PRIORITY "
+            + "STRAIGHT_JOIN SQL_SMALL_RESULT SQL_BIG_RESULT SQL_BUFFER_RESULT SQL_NO_CACHE SQL_CALC_FOUND_ROWS");
     private static final int LONGEST_LABEL = 255;
 
-    private final Cursor in;
+    private final TokenCursor in;
     private final ExpressionParser expressions;
     private final FromParser tables;
 
     private final boolean mariaDb;
+    private final boolean hasQueryCache;
+    private int subqueries;
 
     private QueryParser(Tokens tokens, Settings settings) {
         mariaDb = settings.mariaDb();
-        in = new Cursor(tokens);
+        hasQueryCache = settings.isOlderOrMariaDb();
+        in = new TokenCursor(tokens);
         expressions = new ExpressionParser(in, settings.sqlMode(), this);
         tables = new FromParser(in, expressions, this);
     }
 
     public static Query parse(Tokens tokens, Settings settings) {
-        Limits.checkTokens(tokens.list().size());
+
         QueryParser parser = new QueryParser(tokens, settings);
         Query query = parser.query();
-        if (!parser.in.atEnd()) {
-            throw parser.in.error();
-        }
+        parser.into();
+        parser.in.expectEnd();
         return query;
     }
 
+    /** {@link Outline#into} has the names. Only the outermost query may have the clause. */
+    private void into() {
+        if (subqueries == 0 && in.accept("INTO")) {
+            in.commaSeparated(() -> in.expect(Token.Type.USER_VARIABLE));
+        }
+    }
+
     Query subquery() {
-        return in.parenthesized(this::query);
+        subqueries++;
+        Query query = in.parenthesized(this::query);
+        subqueries--;
+        return query;
     }
 
     private Query query() {
@@ -108,7 +123,7 @@ public final class QueryParser {
 
     private Query operand() {
         if (in.at("(")) {
-            return subquery();
+            return in.parenthesized(this::query);
         }
         if (in.accept("TABLE")) {
             return plainSelect(List.of(new Query.Star(null, null)), tables.table());
@@ -138,12 +153,15 @@ public final class QueryParser {
     private Select select() {
         in.expect("SELECT");
         boolean distinct = false;
-        while (SELECT_OPTIONS.contains(in.keyword(0))) {
-            distinct |= in.acceptOneOf(SELECT_OPTIONS).startsWith("DISTINCT");
+        while (SELECT_OPTIONS.contains(in.keyword(0)) || (hasQueryCache && in.at("SQL_CACHE"))) {
+            if (subqueries > 0) {
+                in.refuse("SQL_CALC_FOUND_ROWS");
+            }
+            distinct |= in.next().keyword().startsWith("DISTINCT");
         }
-        in.refuse("SQL_CALC_FOUND_ROWS");
         in.refuse("SQL_CACHE");
         List<Item> items = in.commaSeparated(this::item);
+        into();
         From from = in.accept("FROM") && !in.accept("DUAL") ? tables.from() : null;
         Node where = in.accept("WHERE") ? expressions.expression() : null;
         List<Order> groupBy = List.of();
@@ -170,7 +188,7 @@ public final class QueryParser {
         if (in.peek(1).is(".") && in.peek(3).is(".") && in.peek(4).is("*")) {
             String database = in.name();
             in.expect(".");
-            String table = in.nameAfterDot();
+            String table = in.identifier();
             in.expect(".", "*");
             return new Query.Star(database, table);
         }

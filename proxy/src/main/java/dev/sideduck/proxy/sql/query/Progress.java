@@ -1,5 +1,7 @@
 package dev.sideduck.proxy.sql.query;
 
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.proxy.sql.Limits;
 import java.util.HashSet;
@@ -35,6 +37,9 @@ final class Progress {
 
     /** Takes one step down into the query. */
     <T> T nested(Supplier<T> step) {
+        if (Thread.currentThread().isInterrupted()) {
+            throw new QueryException(ErrorCode.INTERRUPTED, "Query execution was interrupted");
+        }
         Limits.checkNesting(++depth);
         T result = step.get();
         depth--;

@@ -7,16 +7,16 @@ import dev.sideduck.proxy.sql.OutputColumn;
 import dev.sideduck.proxy.sql.Relations;
 import dev.sideduck.proxy.sql.SessionValues;
 import dev.sideduck.proxy.sql.Settings;
+import dev.sideduck.proxy.sql.Statement;
 import dev.sideduck.proxy.sql.Translation;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.StoredForms;
+import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.function.Volatiles;
 import dev.sideduck.proxy.sql.parse.Node;
 import dev.sideduck.proxy.sql.parse.Query;
-import dev.sideduck.proxy.sql.parse.QueryParser;
-import dev.sideduck.proxy.sql.parse.Tokens;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -96,6 +96,13 @@ public final class QueryBinder {
                 return (all.limited() ? all.nested(progress.newAlias()) : all)
                         .limit(count, limited.offset() == null ? 0 : rowCount(limited.offset()));
             }
+            if (query instanceof Query.Counted counted) {
+                Field count = new Field("COUNT(*)", Expr.of("count(*)", Types.bigint(21), false), null);
+                return Rows.of(
+                                List.of(count),
+                                " FROM (" + bind(counted.query(), outer).select(List.of("1")) + ")")
+                        .limit(1, 0);
+            }
             return commonTables.bind((Query.With) query, outer);
         });
         progress.wrote(rows.rest());
@@ -109,7 +116,7 @@ public final class QueryBinder {
                         ? view.defaultDatabase()
                         : view.name().database(),
                 view.connectionCollation());
-        Query query = QueryParser.parse(Tokens.of(view.select(), own), own);
+        Query query = Statement.of(view.select(), own).query();
         return new QueryBinder(own, relations, List.of(), volatiles, progress).bind(query, Scope.EMPTY);
     }
 

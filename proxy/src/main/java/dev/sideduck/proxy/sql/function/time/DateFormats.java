@@ -4,7 +4,7 @@ import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BIGINT;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BOOLEAN;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 
-import dev.sideduck.proxy.sql.SqlMode;
+import dev.sideduck.mysql.syntax.SqlMode;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.Coercibility;
 import dev.sideduck.proxy.sql.expr.Expr;
