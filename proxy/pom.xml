@@ -125,8 +125,7 @@
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>arrow-git.properties</exclude>
-                    <!-- Grammars of other databases, and zstd for platforms that DuckDB does not run on. -->
-                    <exclude>io/debezium/ddl/parser/oracle/**</exclude>
+                    <!-- zstd for platforms that DuckDB does not run on. -->
                     <exclude>%regex[(aix|freebsd|linux/(arm|i386|loong|mips|ppc|riscv|s390)[a-z0-9]*)/.*]</exclude>
                   </excludes>
                 </filter>

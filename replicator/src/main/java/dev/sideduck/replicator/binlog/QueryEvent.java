@@ -2,6 +2,7 @@ package dev.sideduck.replicator.binlog;
 
 import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.syntax.SqlMode;
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.bytes.ByteSink;
 import dev.sideduck.replicator.ddl.LoggedStatement;
@@ -49,7 +50,7 @@ final class QueryEvent {
         return new LoggedStatement(
                 sql.toString(),
                 database.isEmpty() ? null : database,
-                settings.sqlMode,
+                SqlMode.ofBits(settings.sqlMode, server.mariaDb()),
                 settings.connection,
                 settings.serverDefault,
                 settings.defaultForUtf8mb4,

@@ -59,6 +59,10 @@ sealed interface Clause {
         return clauses.stream().filter(kind::isInstance).map(kind::cast).toList();
     }
 
+    default Clause when(boolean conditional) {
+        return conditional ? new Conditional(this) : this;
+    }
+
     default Optional<RenameColumn> columnRename() {
         if (this instanceof Conditional conditional) {
             return conditional.clause().columnRename();

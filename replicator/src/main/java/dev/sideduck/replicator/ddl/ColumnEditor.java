@@ -139,7 +139,7 @@ final class ColumnEditor {
         if (column.defaultValue() instanceof ColumnDefault.Constant constant) {
             return new SchemaChange.Filled(constant.text());
         }
-        return new SchemaChange.Filled(new Constants(resolver.dialect())
+        return new SchemaChange.Filled(new DefaultValues(resolver.session())
                 .implicit(column.type())
                 .filter(unused -> column.defaultValue() instanceof ColumnDefault.None)
                 .orElseThrow(() -> computed));

@@ -11,14 +11,14 @@ import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /** Completes a written column with what the server assumes. */
-record ColumnResolver(Dialect dialect, Collation tableCollation) {
+record ColumnResolver(LoggedSession session, Collation tableCollation) {
     /** Without explicit defaults for timestamps, a table's first TIMESTAMP keeps the time of a row's last change. */
     Column resolve(ColumnSpec spec, boolean followsTimestamp) {
-        ColumnType type = new TypeResolver(dialect, tableCollation).resolve(spec.type());
+        ColumnType type = new TypeResolver(session, tableCollation).resolve(spec.type());
         boolean implicitTimestamp = type instanceof ColumnType.Timestamp
                 && spec.generated() == null
                 && !spec.has(Attribute.NULL)
-                && !dialect.hasExplicitTimestampDefaults();
+                && !session.hasExplicitTimestampDefaults();
         boolean nullable = !spec.has(Attribute.NOT_NULL) && !implicitTimestamp;
         boolean onUpdate = spec.has(Attribute.ON_UPDATE_NOW);
         Literal written = spec.defaultValue();
@@ -40,7 +40,7 @@ record ColumnResolver(Dialect dialect, Collation tableCollation) {
 
     /** Each ALTER in MariaDB passes the defaults through their text, which for a FLOAT has six digits. */
     Column carriedOver(Column column) {
-        return dialect.server().mariaDb()
+        return session.server().mariaDb()
                         && column.type() instanceof ColumnType.Floating floating
                         && floating.bytes() == 4
                         && column.defaultValue() instanceof ColumnDefault.Constant constant
@@ -63,7 +63,7 @@ record ColumnResolver(Dialect dialect, Collation tableCollation) {
         ColumnDefault unsure = new ColumnDefault.Computed(shown(written));
         return mayBeIgnored(written, type)
                 ? unsure
-                : new Constants(dialect)
+                : new DefaultValues(session)
                         .convert(written, type)
                         .<ColumnDefault>map(ColumnDefault.Constant::new)
                         .orElse(unsure);
@@ -78,8 +78,8 @@ record ColumnResolver(Dialect dialect, Collation tableCollation) {
                 || (written instanceof Literal.Chars chars && chars.text().isEmpty());
         return empty
                 && size.compareTo(Size.VARYING) > 0
-                && !dialect.server().mariaDb()
-                && !dialect.isStrictFor("InnoDB");
+                && !session.server().mariaDb()
+                && !session.isStrictFor("InnoDB");
     }
 
     private static String shown(Literal literal) {

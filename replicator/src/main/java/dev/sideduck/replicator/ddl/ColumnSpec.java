@@ -36,6 +36,10 @@ record ColumnSpec(
             CharsetSpec charset,
             @Nullable Long srid) {
 
+        Type with(CharsetSpec newCharset, @Nullable Long newSrid) {
+            return new Type(name, sizes, unsigned, zerofill, labels, newCharset, newSrid);
+        }
+
         int size(int index, int fallback) {
             return index < sizes.size() ? Math.toIntExact(sizes.get(index)) : fallback;
         }

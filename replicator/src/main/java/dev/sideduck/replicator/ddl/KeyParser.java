@@ -1,96 +1,114 @@
 package dev.sideduck.replicator.ddl;
 
 import dev.sideduck.mysql.schema.ForeignKey;
-import dev.sideduck.mysql.schema.ForeignKey.Action;
 import dev.sideduck.mysql.schema.Index;
-import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.mysql.schema.TableName;
-import io.debezium.ddl.parser.mysql.generated.MySqlParser;
+import dev.sideduck.mysql.syntax.TokenCursor;
 import java.util.List;
-import java.util.stream.Collectors;
-import org.antlr.v4.runtime.ParserRuleContext;
+import java.util.Set;
 
-/** Parses indexes and foreign keys. */
-record KeyParser(GrammarInput input, SourceServer server) {
-    static Index.Kind kind(Token first) {
-        return switch (first.keyword()) {
+/** Parses indexes, foreign keys and checks. */
+record KeyParser(TokenCursor in, LoggedSession session) {
+    private static final Set<String> STARTS =
+            TokenCursor.words("CONSTRAINT PRIMARY UNIQUE FOREIGN CHECK KEY INDEX FULLTEXT SPATIAL");
+
+    /** Whether a key or a check comes next, and not a column. */
+    boolean atConstraint() {
+        return in.peek().isAny(STARTS) || in.at("VECTOR", "INDEX") || in.at("VECTOR", "KEY") || in.at("VECTOR", "(");
+    }
+
+    /** Nothing for a check, which does not concern the copy. */
+    List<Clause> constraint() {
+        boolean conditional = false;
+        String constraintName = "";
+        if (in.accept("CONSTRAINT")) {
+            conditional = in.accept("IF", "NOT", "EXISTS");
+            constraintName = in.peek().isAny(STARTS) ? "" : in.identifier();
+        }
+        if (in.at("CHECK")) {
+            in.listElement();
+            return List.of();
+        }
+        boolean foreign = in.accept("FOREIGN");
+        Index.Kind kind = kind();
+        conditional |= in.accept("IF", "NOT", "EXISTS");
+        String indexName = in.at("(") || in.at("USING") ? "" : in.identifier();
+        skipAlgorithm();
+        Clause clause = foreign
+                ? new Clause.AddForeignKey(references(constraintName, columnNames()), indexName)
+                : new Clause.AddIndex(new Index(indexName.isEmpty() ? constraintName : indexName, kind, parts()));
+        return List.of(clause.when(conditional));
+    }
+
+    Index.Kind kind() {
+        Index.Kind kind = switch (in.next().keyword()) {
             case "PRIMARY" -> Index.Kind.PRIMARY;
             case "UNIQUE" -> Index.Kind.UNIQUE;
             case "FULLTEXT" -> Index.Kind.FULLTEXT;
             case "SPATIAL" -> Index.Kind.SPATIAL;
             default -> Index.Kind.PLAIN;
         };
+        in.acceptAny("KEY", "INDEX");
+        return kind;
     }
 
-    List<Clause> constraint(MySqlParser.TableConstraintDefContext constraint) {
-        if (constraint.checkConstraint() != null) {
-            return List.of();
+    /** Reads an index's columns, and moves past its options. */
+    List<Index.Part> parts() {
+        List<Index.Part> parts = in.parenthesized(() -> in.commaSeparated(this::part));
+        while (!in.atEnd() && !in.at(",") && !in.at(")")) {
+            in.skipBalanced();
         }
-        MySqlParser.ConstraintNameContext heading = constraint.constraintName();
-        String constraintName = heading == null || heading.identifier() == null ? "" : input.value(heading);
-        ParserRuleContext named = constraint.indexNameAndType() == null
-                ? constraint.indexName()
-                : constraint.indexNameAndType().indexName();
-        String indexName = named == null ? "" : input.value(named);
-        if (constraint.references() != null) {
-            List<String> columns = constraint.keyList().keyPart().stream()
-                    .map(part -> input.value(part.identifier()))
-                    .toList();
-            return List.of(
-                    new Clause.AddForeignKey(foreignKey(constraintName, columns, constraint.references()), indexName));
+        return List.copyOf(parts);
+    }
+
+    /** Reads from REFERENCES on. */
+    ForeignKey references(String name, List<String> columns) {
+        in.expect("REFERENCES");
+        TableName parent = session.tableName(in, "");
+        List<String> parentColumns = in.at("(") ? columnNames() : List.of();
+        if (in.accept("MATCH")) {
+            in.next();
         }
-        Token first = input.tokens(constraint)
-                .get(heading == null ? 0 : input.tokens(heading).size());
-        return List.of(new Clause.AddIndex(new Index(
-                indexName.isEmpty() ? constraintName : indexName,
-                kind(first),
-                parts(constraint.keyListWithExpression()))));
-    }
-
-    List<Index.Part> parts(MySqlParser.KeyListWithExpressionContext list) {
-        return list.keyPartOrExpression().stream().map(this::part).toList();
-    }
-
-    private Index.Part part(MySqlParser.KeyPartOrExpressionContext either) {
-        List<Token> tokens = input.tokens(either);
-        // MySQL 5.7 accepts DESC and ignores it.
-        boolean descending = tokens.get(tokens.size() - 1).is("DESC") && server.version() >= 80000;
-        MySqlParser.KeyPartContext part = either.keyPart();
-        if (part == null) {
-            return new Index.Part(null, 0, descending);
-        }
-        int prefix =
-                part.fieldLength() == null ? 0 : Integer.parseInt(tokens.get(2).value());
-        return new Index.Part(tokens.get(0).value(), prefix, descending);
-    }
-
-    ForeignKey foreignKey(String name, List<String> columns, MySqlParser.ReferencesContext references) {
-        List<Token> parent = input.tokens(references.tableRef());
-        List<String> parentColumns = references.identifierListWithParentheses() == null
-                ? List.of()
-                : input.tokens(references.identifierListWithParentheses()).stream()
-                        .filter(Token::isName)
-                        .map(Token::value)
-                        .toList();
-        return new ForeignKey(
-                name,
-                columns,
-                new TableName(
-                        parent.size() == 3 ? server.trackedName(parent.get(0).value()) : "",
-                        server.trackedName(input.value(references.tableRef()))),
-                parentColumns,
-                action(references, "DELETE"),
-                action(references, "UPDATE"));
-    }
-
-    private Action action(MySqlParser.ReferencesContext references, String event) {
-        for (int i = 1; i < references.getChildCount(); i++) {
-            if (references.getChild(i) instanceof MySqlParser.DeleteOptionContext option
-                    && references.getChild(i - 1).getText().equalsIgnoreCase(event)) {
-                return Action.valueOf(
-                        input.tokens(option).stream().map(Token::keyword).collect(Collectors.joining("_")));
+        ForeignKey.Action onDelete =
+                session.server().isMySqlAtLeast(80000) ? ForeignKey.Action.NO_ACTION : ForeignKey.Action.RESTRICT;
+        ForeignKey.Action onUpdate = onDelete;
+        while (in.accept("ON")) {
+            if (in.next().is("DELETE")) {
+                onDelete = action();
+            } else {
+                onUpdate = action();
             }
         }
-        return server.isMySqlAtLeast(80000) ? Action.NO_ACTION : Action.RESTRICT;
+        return new ForeignKey(name, columns, parent, parentColumns, onDelete, onUpdate);
+    }
+
+    private ForeignKey.Action action() {
+        String word = in.next().keyword();
+        return ForeignKey.Action.valueOf(
+                word.equals("SET") || word.equals("NO") ? word + "_" + in.next().keyword() : word);
+    }
+
+    private void skipAlgorithm() {
+        if (in.acceptAny("USING", "TYPE")) {
+            in.next();
+        }
+    }
+
+    private List<String> columnNames() {
+        return List.copyOf(in.parenthesized(() -> in.commaSeparated(in::identifier)));
+    }
+
+    private Index.Part part() {
+        String column = null;
+        if (in.at("(")) {
+            in.skipBalanced();
+        } else {
+            column = in.identifier();
+        }
+        int prefix = in.at("(") ? Integer.parseInt(in.parenthesized(in::next).text()) : 0;
+        in.accept("ASC");
+        // MySQL 5.7 accepts DESC and ignores it.
+        return new Index.Part(
+                column, prefix, in.accept("DESC") && session.server().version() >= 80000);
     }
 }

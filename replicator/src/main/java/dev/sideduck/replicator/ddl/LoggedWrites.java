@@ -3,6 +3,8 @@ package dev.sideduck.replicator.ddl;
 import dev.sideduck.mysql.schema.ForeignKey;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
+import dev.sideduck.mysql.syntax.Token;
+import dev.sideduck.mysql.syntax.TokenCursor;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -19,32 +21,32 @@ final class LoggedWrites {
             Set.of("INSERT", "REPLACE", "UPDATE", "DELETE", "LOAD", "WITH", "SELECT", "DO", "CALL");
 
     private static final Set<String> WITH_ONE_TARGET = Set.of("INSERT", "REPLACE", "LOAD");
-    private static final Set<String> BEFORE_TABLE =
-            words("INSERT REPLACE UPDATE DELETE INTO TABLE FROM JOIN STRAIGHT_JOIN USING , ( IGNORE QUICK DELAYED"
+    private static final Set<String> BEFORE_TABLE = TokenCursor.words(
+            "INSERT REPLACE UPDATE DELETE INTO TABLE FROM JOIN STRAIGHT_JOIN USING , ( IGNORE QUICK DELAYED"
                     + " LOW_PRIORITY HIGH_PRIORITY");
     private static final Set<String> AFTER_TARGETS = Set.of("SET", "WHERE");
 
     /** Enough for checksum and heartbeat tools, which write statements while a replicated database is their default. */
-    private static final Set<String> NOT_STORED_FUNCTIONS = words(
+    private static final Set<String> NOT_STORED_FUNCTIONS = TokenCursor.words(
             "VALUES VALUE SELECT FROM WHERE AND OR NOT IN ON EXISTS USING INDEX IF IFNULL ISNULL COALESCE CAST CONVERT"
                     + " CONCAT CONCAT_WS LOWER LPAD SUBSTRING CONV CRC32 MD5 SHA1 BIT_XOR COUNT SUM MIN MAX NOW"
                     + " UTC_TIMESTAMP UNIX_TIMESTAMP NAME_CONST");
 
-    private final Cursor cursor;
-    private final Dialect dialect;
+    private final TokenCursor cursor;
+    private final LoggedSession session;
     private final Effects effects;
     private final Set<String> databases = new HashSet<>();
     private final Set<String> sources = new HashSet<>();
 
-    LoggedWrites(Cursor cursor, Dialect dialect, Effects effects) {
+    LoggedWrites(TokenCursor cursor, LoggedSession session, Effects effects) {
         this.cursor = cursor;
-        this.dialect = dialect;
+        this.session = session;
         this.effects = effects;
     }
 
     void resolve() {
         if (cursor.accept("DELETE", "FROM")) {
-            TableName table = cursor.tableName();
+            TableName table = session.tableName(cursor);
             if (cursor.atEnd() && isInMemory(table)) {
                 effects.copyAgain(table, "the source emptied this MEMORY table");
                 return;
@@ -56,7 +58,7 @@ final class LoggedWrites {
                 cursor.skipPast("INTO");
             }
             cursor.skipAll(BEFORE_TABLE);
-            databases.add(cursor.tableName().database());
+            databases.add(session.tableName(cursor).database());
         } else {
             readTargets();
         }
@@ -66,7 +68,7 @@ final class LoggedWrites {
             readName(tableFollows ? sources : null);
             tableFollows = token.is("FROM") || token.is("JOIN");
         }
-        dialect.statement().accessedDatabases().stream()
+        session.statement().accessedDatabases().stream()
                 .filter(name -> !sources.contains(name))
                 .forEach(databases::add);
         reached().forEach(table -> effects.copyAgain(table, "a write was logged as a statement instead of as rows"));
@@ -99,7 +101,7 @@ final class LoggedWrites {
         if (qualified) {
             cursor.next();
         }
-        String database = qualified ? dialect.server().trackedName(first.value()) : cursor.defaultDatabase();
+        String database = qualified ? session.server().trackedName(first.text()) : session.defaultDatabase();
         if (tableDatabases != null) {
             tableDatabases.add(database);
         } else if (cursor.peek().is("(") && (qualified || !first.isAny(NOT_STORED_FUNCTIONS))) {
@@ -126,9 +128,5 @@ final class LoggedWrites {
     private boolean passesOn(ForeignKey key, Set<TableName> reached) {
         return (key.onDelete().changesChild() || key.onUpdate().changesChild())
                 && (databases.contains(key.parent().database()) || reached.contains(key.parent()));
-    }
-
-    private static Set<String> words(String spaced) {
-        return Set.of(spaced.split(" ", -1));
     }
 }

@@ -15,7 +15,8 @@ final class NotInPlaceException extends RuntimeException {
         return new NotInPlaceException("a statement on it uses syntax that Sideduck does not follow");
     }
 
-    String reason() {
-        return reason;
+    /** Any other failure means that the statement was not understood, and its message may quote values. */
+    static String reasonOf(RuntimeException failure) {
+        return (failure instanceof NotInPlaceException known ? known : unknownSyntax()).reason;
     }
 }

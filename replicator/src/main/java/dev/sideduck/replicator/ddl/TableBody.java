@@ -1,6 +1,8 @@
 package dev.sideduck.replicator.ddl;
 
 import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.syntax.Token;
+import dev.sideduck.mysql.syntax.TokenCursor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -8,20 +10,17 @@ import java.util.Set;
 
 /**
  * What follows the table's name in CREATE or ALTER TABLE. The tables that it renames or trades rows with are found
- * without the grammar, so they are known even where that fails.
+ * apart from parsing, so they are known even where that fails.
  *
  * @param tokens up to any partitioning clause, which does not concern the copy and can be huge
  * @param obstacle why the statement cannot be repeated on the copy, if that is plain already
  */
 record TableBody(
         List<Token> tokens, Optional<TableName> newName, List<TableName> otherTables, Optional<String> obstacle) {
-    /** Several times what a table with the most columns and indexes takes. */
-    private static final int MAX_TOKENS = 500_000;
-
     private static final Set<String> RENAMED_PARTS = Set.of("COLUMN", "INDEX", "KEY");
     private static final Set<String> KEEPING_ALL_ROWS = Set.of("ADD", "COALESCE", "ANALYZE", "OPTIMIZE", "REBUILD");
 
-    static TableBody read(Cursor cursor) {
+    static TableBody read(TokenCursor cursor, LoggedSession session) {
         List<Token> tokens = new ArrayList<>();
         List<TableName> otherTables = new ArrayList<>();
         TableName newName = null;
@@ -31,10 +30,10 @@ record TableBody(
             if (cursor.peek().is("RENAME") && !cursor.peek(1).isAny(RENAMED_PARTS)) {
                 tokens.add(cursor.next());
                 cursor.skipAll(Set.of("TO", "AS", "="));
-                tokens.add(cursor.peek());
-                newName = cursor.tableName();
+
+                newName = session.tableName(cursor);
             } else if (cursor.accept("TABLE")) {
-                otherTables.add(cursor.tableName());
+                otherTables.add(session.tableName(cursor));
                 obstacle = "rows came from another table without being logged";
             } else if (cursor.accept("SELECT") || cursor.accept("VALUES", "ROW")) {
                 obstacle = "the rows that filled it were not logged";
@@ -46,11 +45,8 @@ record TableBody(
             } else if (cursor.accept("PARTITION")) {
                 partitioning = true;
                 obstacle = "a partition operation changed its rows";
-            } else if (tokens.size() < MAX_TOKENS) {
-                tokens.add(cursor.next());
             } else {
-                cursor.next();
-                obstacle = "a statement on it is too long to follow";
+                tokens.add(cursor.next());
             }
         }
         if (!tokens.isEmpty() && tokens.get(tokens.size() - 1).is(",")) {

@@ -12,11 +12,11 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Resolves parsed clauses against a table's definition. A new table is an empty one that gets all its clauses. */
-record TableEditor(Dialect dialect, Effects effects, TableName name, Supplier<Collation> databaseCollation) {
+record TableEditor(LoggedSession session, Effects effects, TableName name, Supplier<Collation> databaseCollation) {
     private record Edited(TableSchema table, ColumnEditor columns) {}
 
     TableSchema create(List<Clause> clauses) {
-        String engine = dialect.server().variable("default_storage_engine", "InnoDB");
+        String engine = session.server().variable("default_storage_engine", "InnoDB");
         Collation collation = collation(clauses, databaseCollation);
         return edit(new TableSchema(name, List.of(), List.of(), List.of(), engine, collation, ""), clauses)
                 .table();
@@ -36,14 +36,14 @@ record TableEditor(Dialect dialect, Effects effects, TableName name, Supplier<Co
             ordinaryEngine(before.engine());
         }
         Widening widening =
-                new Widening(dialect, dialect.isStrictFor(edited.table().engine()));
+                new Widening(session, session.isStrictFor(edited.table().engine()));
         return new SchemaChange.AlterTable(edited.table(), edited.columns().origins(widening));
     }
 
     private Edited edit(TableSchema before, List<Clause> clauses) {
         boolean resets = clauses.contains(new Clause.SetCharset("default"));
         Collation collation = collation(clauses, resets ? databaseCollation : before::defaultCollation);
-        ColumnEditor columns = new ColumnEditor(new ColumnResolver(dialect, collation), before.columns(), clauses);
+        ColumnEditor columns = new ColumnEditor(new ColumnResolver(session, collation), before.columns(), clauses);
         String engine = last(Clause.SetEngine.class, clauses)
                 .map(set -> ordinaryEngine(set.name()))
                 .orElse(before.engine());
@@ -51,7 +51,7 @@ record TableEditor(Dialect dialect, Effects effects, TableName name, Supplier<Co
                 .map(Clause.SetComment::text)
                 .orElse(before.comment());
         KeyEditor keys = new KeyEditor(
-                dialect.server(),
+                session.server(),
                 new TableSchema(
                         name, columns.columns(), before.indexes(), before.foreignKeys(), engine, collation, comment),
                 effects::schema);
@@ -67,7 +67,7 @@ record TableEditor(Dialect dialect, Effects effects, TableName name, Supplier<Co
     }
 
     private Collation collation(List<Clause> clauses, Supplier<Collation> inherited) {
-        return dialect.collation(
+        return session.collation(
                 new CharsetSpec(
                         last(Clause.SetCharset.class, clauses)
                                 .map(Clause.SetCharset::name)
@@ -85,7 +85,7 @@ record TableEditor(Dialect dialect, Effects effects, TableName name, Supplier<Co
             case "INNODB", "INNOBASE" -> "InnoDB";
             case "MYISAM" -> "MyISAM";
             case "MEMORY", "HEAP" -> "MEMORY";
-            case "ARIA" -> dialect.server().mariaDb() ? "Aria" : ordinaryEngine("");
+            case "ARIA" -> session.server().mariaDb() ? "Aria" : ordinaryEngine("");
             default -> throw new NotInPlaceException("its storage engine is an uncommon one");
         };
     }

@@ -1,200 +1,230 @@
 package dev.sideduck.replicator.ddl;
 
-import dev.sideduck.mysql.schema.Index;
-import io.debezium.ddl.parser.mysql.generated.MySqlParser;
-import io.debezium.ddl.parser.mysql.generated.MySqlParser.AlterListItemContext;
-import io.debezium.ddl.parser.mysql.generated.MySqlParser.CreateTableOptionContext;
-import io.debezium.ddl.parser.mysql.generated.MySqlParser.TableElementListContext;
+import dev.sideduck.mysql.syntax.Token;
+import dev.sideduck.mysql.syntax.TokenCursor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.antlr.v4.runtime.ParserRuleContext;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Parses table definitions into clauses. The grammar is loaded when this class is first used. */
+/**
+ * Parses the clauses of <a href="https://dev.mysql.com/doc/refman/8.4/en/create-table.html">CREATE TABLE</a> and <a
+ * href="https://dev.mysql.com/doc/refman/8.4/en/alter-table.html">ALTER TABLE</a>. The server has accepted them, so
+ * nothing is validated; but a word that is not known here fails the statement, as it may change rows.
+ */
 final class TableParser {
-    private final GrammarInput input;
-    private final String sql;
+    private static final Set<String> OPTIONS_WITHOUT_EFFECT = TokenCursor.words("""
+            ALGORITHM AUTOEXTEND_SIZE AUTO_INCREMENT AVG_ROW_LENGTH CHECKSUM COMPRESSION CONNECTION DELAY_KEY_WRITE \
+            ENCRYPTED ENCRYPTION ENCRYPTION_KEY_ID ENGINE_ATTRIBUTE INSERT_METHOD KEY_BLOCK_SIZE LOCK MAX_ROWS MIN_ROWS \
+            PACK_KEYS PAGE_CHECKSUM PAGE_COMPRESSED PAGE_COMPRESSION_LEVEL PASSWORD ROW_FORMAT SECONDARY_ENGINE \
+            SECONDARY_ENGINE_ATTRIBUTE STATS_AUTO_RECALC STATS_PERSISTENT STATS_SAMPLE_PAGES STORAGE TABLESPACE \
+            TABLE_CHECKSUM TRANSACTIONAL UNION""");
+
+    private final TokenCursor in;
+    private final LoggedSession session;
     private final KeyParser keys;
-    private final ColumnParser columns;
+    private final List<Clause> clauses = new ArrayList<>();
 
-    private TableParser(String heading, List<Token> tokens, Dialect dialect) {
-        dialect.requireMySqlTypes();
-        this.input = new GrammarInput(heading, tokens);
-        this.sql = dialect.statement().sql();
-        this.keys = new KeyParser(input, dialect.server());
-        this.columns = new ColumnParser(input, keys, sql);
-    }
-
-    static List<Clause> create(TableBody body, Dialect dialect) {
-        TableParser parser = new TableParser("CREATE TABLE t", checked(body), dialect);
-        MySqlParser.CreateTableContext table =
-                parser.input.parse().createStatement().createTable();
-        MySqlParser.CreateTableOptionsEtcContext rest = table.createTableOptionsEtc();
-        if (table.tableElementList() == null || (rest != null && rest.createPartitioningEtc() != null)) {
-            throw NotInPlaceException.unknownSyntax();
-        }
-        List<Clause> clauses = parser.elements(table.tableElementList());
-        if (rest != null) {
-            clauses.addAll(parser.options(rest.createTableOptions().createTableOption()));
-        }
-        return clauses;
-    }
-
-    static List<Clause> alter(TableBody body, Dialect dialect) {
-        if (checked(body).isEmpty()) {
-            return List.of();
-        }
-        TableParser parser = new TableParser("ALTER TABLE t", body.tokens(), dialect);
-        MySqlParser.AlterTableActionsContext actions =
-                parser.input.parse().alterStatement().alterTable().alterTableActions();
-        if (actions.standaloneAlterCommands() != null) {
-            throw new NotInPlaceException("its storage was replaced or repaired");
-        }
-        List<Clause> clauses = new ArrayList<>();
-        if (actions.alterCommandList() != null && actions.alterCommandList().alterList() != null) {
-            MySqlParser.AlterListContext list = actions.alterCommandList().alterList();
-            list.alterListItem().forEach(item -> clauses.addAll(parser.conditional(item, parser.item(item))));
-            list.createTableOptionsSpaceSeparated()
-                    .forEach(options -> clauses.addAll(parser.options(options.createTableOption())));
-        }
-        return clauses;
-    }
-
-    static List<Clause> createIndex(List<Token> tokens, boolean orReplace, Dialect dialect) {
-        TableParser parser = new TableParser("CREATE", tokens, dialect);
-        MySqlParser.CreateIndexContext statement =
-                parser.input.parse().createStatement().createIndex();
-        Index index = new Index(
-                parser.input.value(statement.indexName()),
-                KeyParser.kind(tokens.get(0)),
-                parser.keys.parts(statement.createIndexTarget().keyListWithExpression()));
-        return orReplace
-                ? List.of(new Clause.Conditional(new Clause.DropIndex(index.name())), new Clause.AddIndex(index))
-                : parser.conditional(statement, List.of(new Clause.AddIndex(index)));
-    }
-
-    private static List<Token> checked(TableBody body) {
+    private TableParser(TableBody body, LoggedSession session) {
+        session.requireMySqlTypes();
         if (body.obstacle().isPresent()) {
             throw new NotInPlaceException(body.obstacle().get());
         }
-        return body.tokens();
+        this.in = session.cursor(body.tokens());
+        this.session = session;
+        this.keys = new KeyParser(in, session);
     }
 
-    private List<Clause> conditional(ParserRuleContext part, List<Clause> clauses) {
-        if (!input.isConditional(part)) {
-            return clauses;
+    static List<Clause> create(TableBody body, LoggedSession session) {
+        TableParser parser = new TableParser(body, session);
+        parser.elements(false);
+        while (!parser.in.atEnd()) {
+            parser.option();
+            parser.in.accept(",");
         }
-        if (clauses.size() > 1 && !clauses.stream().allMatch(Clause.AddColumn.class::isInstance)) {
+        if (!Clause.all(Clause.Conditional.class, parser.clauses).isEmpty()) {
             throw NotInPlaceException.unknownSyntax();
         }
-        return clauses.stream().<Clause>map(Clause.Conditional::new).toList();
+        return parser.clauses;
     }
 
-    private List<Clause> elements(TableElementListContext list) {
-        List<Clause> clauses = new ArrayList<>();
-        for (MySqlParser.TableElementContext element : list.tableElement()) {
-            MySqlParser.ColumnDefinitionContext column = element.columnDefinition();
-            if (column == null) {
-                clauses.addAll(keys.constraint(element.tableConstraintDef()));
+    static List<Clause> alter(TableBody body, LoggedSession session) {
+        TableParser parser = new TableParser(body, session);
+        while (!parser.in.atEnd()) {
+            parser.alteration();
+            if (!parser.in.accept(",")) {
+                parser.in.expectEnd();
+            }
+        }
+        return parser.clauses;
+    }
+
+    private void alteration() {
+        if (in.accept("ADD")) {
+            add();
+        } else if (in.at("CHANGE") || in.at("MODIFY")) {
+            change(in.next().is("CHANGE"));
+        } else if (in.accept("DROP")) {
+            drop();
+        } else if (in.accept("ALTER")) {
+            alterPart();
+        } else if (in.accept("RENAME")) {
+            rename();
+        } else if (in.at("CONVERT")) {
+            throw new NotInPlaceException("its character set was converted");
+        } else if (in.at("IMPORT") || in.at("DISCARD")) {
+            throw new NotInPlaceException("its storage was replaced");
+        } else if (in.accept("ORDER", "BY")) {
+            in.commaSeparated(in::listElement);
+        } else if (in.acceptAny("DISABLE", "ENABLE", "WITH", "WITHOUT")) {
+            in.expectOneOf(Set.of("KEYS", "VALIDATION"));
+        } else if (!in.accept("FORCE")) {
+            do {
+                option();
+            } while (!in.atEnd() && !in.at(","));
+        }
+    }
+
+    private void add() {
+        if (keys.atConstraint()) {
+            clauses.addAll(keys.constraint());
+            return;
+        }
+        in.accept("COLUMN");
+        boolean conditional = in.accept("IF", "NOT", "EXISTS");
+        if (in.at("(")) {
+            elements(conditional);
+        } else {
+            addColumn(conditional);
+        }
+    }
+
+    private void elements(boolean conditional) {
+        in.expect("(");
+        do {
+            if (keys.atConstraint()) {
+                keys.constraint().forEach(clause -> clauses.add(clause.when(conditional)));
             } else {
-                String name = input.value(column.columnName());
-                clauses.add(new Clause.AddColumn(columns.column(name, column.fieldDefinition()), null));
-                clauses.addAll(columns.keys(name, column.fieldDefinition(), column.checkOrReferences()));
+                addColumn(conditional);
             }
-        }
-        return clauses;
+        } while (in.accept(","));
+        in.expect(")");
     }
 
-    private List<Clause> item(AlterListItemContext item) {
-        if (item.tableElementList() != null) {
-            return elements(item.tableElementList());
-        }
-        if (item.tableConstraintDef() != null) {
-            return keys.constraint(item.tableConstraintDef());
-        }
-        if (item.fieldDefinition() != null) {
-            return definedColumn(item);
-        }
-        return switch (item.getStart().getType()) {
-            case MySqlParser.DROP_SYMBOL -> drop(item);
-            case MySqlParser.ALTER_SYMBOL -> item.columnInternalRef() == null ? List.of() : List.of(alterColumn(item));
-            case MySqlParser.RENAME_SYMBOL -> rename(item);
-            case MySqlParser.CONVERT_SYMBOL -> throw new NotInPlaceException("its character set was converted");
-            case MySqlParser.DISABLE_SYMBOL,
-                    MySqlParser.ENABLE_SYMBOL,
-                    MySqlParser.FORCE_SYMBOL,
-                    MySqlParser.ORDER_SYMBOL -> List.of();
-            default -> throw NotInPlaceException.unknownSyntax();
-        };
+    private void addColumn(boolean conditional) {
+        ColumnParser definition = new ColumnParser(columnName(), in, session);
+        define(new Clause.AddColumn(definition.column(), place()), definition, conditional);
     }
 
-    private List<Clause> definedColumn(AlterListItemContext item) {
-        String name = input.value(item.identifier() != null ? item.identifier() : item.columnInternalRef());
-        ColumnSpec column = columns.column(name, item.fieldDefinition());
-        List<Clause> clauses = new ArrayList<>();
-        clauses.add(
-                item.ADD_SYMBOL() != null
-                        ? new Clause.AddColumn(column, place(item.place()))
-                        : new Clause.ChangeColumn(input.value(item.columnInternalRef()), column, place(item.place())));
-        clauses.addAll(columns.keys(name, item.fieldDefinition(), item.checkOrReferences()));
-        return clauses;
+    private void change(boolean renames) {
+        in.accept("COLUMN");
+        boolean conditional = in.accept("IF", "EXISTS");
+        String oldName = columnName();
+        ColumnParser definition = new ColumnParser(renames ? columnName() : oldName, in, session);
+        define(new Clause.ChangeColumn(oldName, definition.column(), place()), definition, conditional);
     }
 
-    private Clause.@Nullable Place place(MySqlParser.@Nullable PlaceContext place) {
-        return place == null ? null : new Clause.Place(place.identifier() == null ? "" : input.value(place));
+    private void define(Clause column, ColumnParser definition, boolean conditional) {
+        if (conditional && !definition.keys().isEmpty()) {
+            throw NotInPlaceException.unknownSyntax();
+        }
+        clauses.add(column.when(conditional));
+        clauses.addAll(definition.keys());
     }
 
-    private List<Clause> drop(AlterListItemContext item) {
-        if (item.FOREIGN_SYMBOL() != null) {
-            return List.of(new Clause.DropForeignKey(input.value(item)));
-        }
-        if (item.PRIMARY_SYMBOL() != null || item.keyOrIndex() != null) {
-            return List.of(new Clause.DropIndex(item.keyOrIndex() == null ? KeyEditor.PRIMARY : input.value(item)));
-        }
-        if (item.CONSTRAINT_SYMBOL() != null) {
-            return List.of(new Clause.DropConstraint(input.value(item)));
-        }
-        return item.CHECK_SYMBOL() != null
-                ? List.of()
-                : List.of(new Clause.DropColumn(input.value(item.columnInternalRef())));
+    private Clause.@Nullable Place place() {
+        return in.accept("FIRST")
+                ? new Clause.Place("")
+                : in.accept("AFTER") ? new Clause.Place(in.identifier()) : null;
     }
 
-    private Clause alterColumn(AlterListItemContext item) {
-        String name = input.value(item.columnInternalRef());
-        if (item.visibility() != null) {
-            return new Clause.SetVisibility(name, item.visibility().INVISIBLE_SYMBOL() != null);
+    private void drop() {
+        if (in.accept("PRIMARY", "KEY")) {
+            clauses.add(new Clause.DropIndex(KeyEditor.PRIMARY));
+            return;
         }
-        ParserRuleContext value =
-                item.exprWithParentheses() != null ? item.exprWithParentheses() : item.signedLiteralOrNull();
-        return new Clause.SetDefault(name, value == null ? null : Literal.of(input.tokens(value), sql));
+        String kind = in.accept("FOREIGN", "KEY")
+                ? "FOREIGN"
+                : in.acceptOneOf(Set.of("COLUMN", "INDEX", "KEY", "CONSTRAINT", "CHECK"));
+        boolean conditional = in.accept("IF", "EXISTS");
+        String name = columnName();
+        in.acceptAny("RESTRICT", "CASCADE");
+        switch (kind) {
+            case "FOREIGN" -> clauses.add(new Clause.DropForeignKey(name).when(conditional));
+            case "INDEX", "KEY" -> clauses.add(new Clause.DropIndex(name).when(conditional));
+            case "CONSTRAINT" -> clauses.add(new Clause.DropConstraint(name).when(conditional));
+            case "CHECK" -> {}
+            default -> clauses.add(new Clause.DropColumn(name).when(conditional));
+        }
     }
 
-    private List<Clause> rename(AlterListItemContext item) {
-        if (item.columnInternalRef() != null) {
-            return List.of(new Clause.RenameColumn(input.value(item.columnInternalRef()), input.value(item)));
+    private void alterPart() {
+        if (in.acceptAny("INDEX", "KEY", "CHECK", "CONSTRAINT")) {
+            in.listElement();
+            return;
         }
-        return item.indexRef() == null
-                ? List.of()
-                : List.of(new Clause.RenameIndex(input.value(item.indexRef()), input.value(item)));
+        in.accept("COLUMN");
+        boolean conditional = in.accept("IF", "EXISTS");
+        String name = columnName();
+        Clause clause;
+        if (in.accept("DROP", "DEFAULT")) {
+            clause = new Clause.SetDefault(name, null);
+        } else if (in.accept("SET", "DEFAULT")) {
+            clause = new Clause.SetDefault(name, Literal.read(in));
+        } else {
+            in.expect("SET");
+            clause = new Clause.SetVisibility(
+                    name, in.expectOneOf(Set.of("VISIBLE", "INVISIBLE")).equals("INVISIBLE"));
+        }
+        clauses.add(clause.when(conditional));
     }
 
-    private List<Clause> options(List<CreateTableOptionContext> options) {
-        List<Clause> clauses = new ArrayList<>();
-        for (CreateTableOptionContext option : options) {
-            String value = input.value(option);
-            if (option.engineRef() != null) {
-                clauses.add(new Clause.SetEngine(value));
-            } else if (option.defaultCharset() != null) {
-                clauses.add(new Clause.SetCharset(value.toLowerCase(Locale.ROOT)));
-            } else if (option.defaultCollation() != null) {
-                clauses.add(new Clause.SetCollation(value.toLowerCase(Locale.ROOT)));
-            } else if (option.COMMENT_SYMBOL() != null) {
-                clauses.add(new Clause.SetComment(value));
-            } else if (option.UNION_SYMBOL() != null || option.CONNECTION_SYMBOL() != null) {
-                throw new NotInPlaceException("its rows are kept in other tables");
+    /** {@link TableBody} has taken out the new name of the table itself. */
+    private void rename() {
+        String kind = in.acceptOneOf(Set.of("COLUMN", "INDEX", "KEY"));
+        if (!kind.isEmpty()) {
+            boolean conditional = in.accept("IF", "EXISTS");
+            String from = in.identifier();
+            in.expect("TO");
+            String to = in.identifier();
+            Clause clause =
+                    kind.equals("COLUMN") ? new Clause.RenameColumn(from, to) : new Clause.RenameIndex(from, to);
+            clauses.add(clause.when(conditional));
+        }
+    }
+
+    private void option() {
+        in.accept("DEFAULT");
+        if (CharsetSpec.acceptKeyword(in)) {
+            clauses.add(new Clause.SetCharset(CharsetSpec.readName(in)));
+        } else if (in.accept("COLLATE")) {
+            clauses.add(new Clause.SetCollation(CharsetSpec.readName(in)));
+        } else if (in.accept("ENGINE")) {
+            clauses.add(new Clause.SetEngine(optionValue()));
+        } else if (in.accept("COMMENT")) {
+            clauses.add(new Clause.SetComment(optionValue()));
+        } else if (in.accept("DATA", "DIRECTORY") || in.accept("INDEX", "DIRECTORY")) {
+            optionValue();
+        } else if (!in.accept("START", "TRANSACTION") && !in.accept("REMOVE", "PARTITIONING")) {
+            // MariaDB quotes the names of an engine's own options.
+            if (!OPTIONS_WITHOUT_EFFECT.contains(in.identifier().toUpperCase(Locale.ROOT))) {
+                throw NotInPlaceException.unknownSyntax();
             }
+            optionValue();
         }
-        return clauses;
+    }
+
+    private String optionValue() {
+        in.accept("=");
+        Token value = in.peek();
+        in.skipBalanced();
+        return value.text();
+    }
+
+    /** Older servers let the table's name precede a column's. */
+    private String columnName() {
+        String name = in.identifier();
+        return in.accept(".") ? columnName() : name;
     }
 }

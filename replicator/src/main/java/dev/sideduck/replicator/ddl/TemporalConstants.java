@@ -24,7 +24,7 @@ final class TemporalConstants {
 
     private TemporalConstants() {}
 
-    static Optional<String> convert(Literal literal, ColumnType type, Dialect dialect) {
+    static Optional<String> convert(Literal literal, ColumnType type, LoggedSession session) {
         boolean zero =
                 literal instanceof Literal.Numeral number && number.value().signum() == 0;
         String text = literal instanceof Literal.Chars chars ? chars.text() : "";
@@ -49,18 +49,18 @@ final class TemporalConstants {
             return withFraction(date + " " + time, parts.group(3), dateTime.fractionDigits());
         }
         if (type instanceof ColumnType.Timestamp timestamp) {
-            return inUtc(date, time, dialect)
+            return inUtc(date, time, session)
                     .flatMap(utc -> withFraction(utc, parts.group(3), timestamp.fractionDigits()));
         }
         return type instanceof ColumnType.Date && parts.group(3) == null ? Optional.of(date) : Optional.empty();
     }
 
-    private static Optional<String> inUtc(String date, String time, Dialect dialect) {
+    private static Optional<String> inUtc(String date, String time, LoggedSession session) {
         if (date.equals(ZERO_DATE)) {
             return Optional.of(date + " " + time);
         }
         LocalDateTime local = LocalDateTime.parse(date + "T" + time);
-        return dialect.zone()
+        return session.zone()
                 .map(zone -> zone.getRules().getValidOffsets(local))
                 .filter(offsets -> offsets.size() == 1)
                 .map(offsets -> SHOWN.format(local.atOffset(offsets.get(0)).withOffsetSameInstant(ZoneOffset.UTC)));

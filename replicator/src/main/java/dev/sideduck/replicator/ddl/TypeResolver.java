@@ -13,7 +13,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Gives a written type the form that the server's dictionary would show. */
-record TypeResolver(Dialect dialect, Collation tableCollation) {
+record TypeResolver(LoggedSession session, Collation tableCollation) {
     private static final int MAX_FLOAT_BITS = 24;
     private static final int DEFAULT_VECTOR_DIMENSIONS = 2048;
 
@@ -31,7 +31,7 @@ record TypeResolver(Dialect dialect, Collation tableCollation) {
             case "SERIAL" -> integer(type, 8, true);
             case "FLOAT", "FLOAT4" -> floating(type, type.sizes().size() == 1 && type.size(0, 0) > MAX_FLOAT_BITS);
             case "DOUBLE", "FLOAT8" -> floating(type, true);
-            case "REAL" -> floating(type, !dialect.has(SqlMode.REAL_AS_FLOAT));
+            case "REAL" -> floating(type, !session.has("REAL_AS_FLOAT"));
             case "DECIMAL", "DEC", "NUMERIC", "FIXED" ->
                 new ColumnType.Decimal(
                         type.size(0, 0) == 0 ? 10 : type.size(0, 0), type.size(1, 0), type.unsigned(), type.zerofill());
@@ -49,7 +49,7 @@ record TypeResolver(Dialect dialect, Collation tableCollation) {
             case "LONGTEXT", "LONGBLOB" -> large(Size.LONG, collation(type));
             case "ENUM", "SET" -> labelled(type);
             case "JSON" ->
-                dialect.server().mariaDb() ? large(Size.LONG, new Collation("utf8mb4_bin")) : new ColumnType.Json();
+                session.server().mariaDb() ? large(Size.LONG, new Collation("utf8mb4_bin")) : new ColumnType.Json();
             case "VECTOR" -> new ColumnType.Vector(type.size(0, DEFAULT_VECTOR_DIMENSIONS));
             case "UUID", "INET4", "INET6" -> new ColumnType.Address(ColumnType.AddressKind.valueOf(type.name()));
             case "GEOMETRY", "POINT", "LINESTRING", "POLYGON", "MULTIPOINT", "MULTILINESTRING", "MULTIPOLYGON" ->
@@ -61,7 +61,7 @@ record TypeResolver(Dialect dialect, Collation tableCollation) {
 
     private ColumnType integer(ColumnSpec.Type type, int bytes, boolean unsigned) {
         int width = type.size(0, 0);
-        if (dialect.server().isMySqlAtLeast(WITHOUT_DISPLAY_WIDTHS)
+        if (session.server().isMySqlAtLeast(WITHOUT_DISPLAY_WIDTHS)
                 && !type.zerofill()
                 && !(bytes == 1 && width == 1 && !unsigned)) {
             width = UNSPECIFIED;
@@ -87,15 +87,15 @@ record TypeResolver(Dialect dialect, Collation tableCollation) {
     private ColumnType varying(ColumnSpec.Type type) {
         Collation collation = collation(type);
         // Outside strict mode, a VARCHAR that is too long becomes a TEXT.
-        return type.sizes().get(0) * Dialect.bytesPerCharacter(collation) > Size.VARYING.maxBytes()
+        return type.sizes().get(0) * LoggedSession.bytesPerCharacter(collation) > Size.VARYING.maxBytes()
                 ? fitting(type)
                 : ColumnType.string(Size.VARYING, type.size(0, 0), collation);
     }
 
     private ColumnType fitting(ColumnSpec.Type type) {
         Collation collation = collation(type);
-        long bytes = type.sizes().isEmpty() ? 0 : type.sizes().get(0) * Dialect.bytesPerCharacter(collation);
-        Size size = type.sizes().isEmpty() || (bytes == 0 && !dialect.server().isMySqlAtLeast(80000))
+        long bytes = type.sizes().isEmpty() ? 0 : type.sizes().get(0) * LoggedSession.bytesPerCharacter(collation);
+        Size size = type.sizes().isEmpty() || (bytes == 0 && !session.server().isMySqlAtLeast(80000))
                 ? Size.REGULAR
                 : Stream.of(Size.TINY, Size.REGULAR, Size.MEDIUM)
                         .filter(candidate -> bytes <= candidate.maxBytes())
@@ -113,13 +113,13 @@ record TypeResolver(Dialect dialect, Collation tableCollation) {
         List<String> labels = new ArrayList<>();
         Set<Integer> doubtful = new TreeSet<>();
         for (Literal label : type.labels()) {
-            if (!(label instanceof Literal.Chars chars) || !dialect.arrivesIntact(chars, collation)) {
+            if (!(label instanceof Literal.Chars chars) || !session.arrivesIntact(chars, collation)) {
                 throw new NotInPlaceException("only the source can tell the labels of one of its columns");
             }
-            if (chars.text().contains("?") && dialect.mayBeWrittenByServer()) {
+            if (chars.text().contains("?") && session.mayBeWrittenByServer()) {
                 doubtful.add(labels.size());
             }
-            labels.add(collation.equals(Collation.BINARY) ? chars.text() : Constants.trimEnd(chars.text()));
+            labels.add(collation.equals(Collation.BINARY) ? chars.text() : DefaultValues.trimEnd(chars.text()));
         }
         return type.name().equals("SET")
                 ? new ColumnType.LabelSet(List.copyOf(labels), Set.copyOf(doubtful), collation)
@@ -129,6 +129,6 @@ record TypeResolver(Dialect dialect, Collation tableCollation) {
     private Collation collation(ColumnSpec.Type type) {
         return type.name().endsWith("BINARY") || type.name().endsWith("BLOB")
                 ? Collation.BINARY
-                : dialect.collation(type.charset(), () -> tableCollation);
+                : session.collation(type.charset(), () -> tableCollation);
     }
 }

@@ -15,7 +15,7 @@ import java.util.Optional;
  *
  * @param strict whether the server would have refused the statement rather than change a value that does not fit
  */
-record Widening(Dialect dialect, boolean strict) {
+record Widening(LoggedSession session, boolean strict) {
     /** The decimal digits of the largest unsigned integer of this size. */
     static int digits(int bytes) {
         return Long.toUnsignedString(-1L >>> (Long.SIZE - Byte.SIZE * bytes)).length();
@@ -58,7 +58,7 @@ record Widening(Dialect dialect, boolean strict) {
     }
 
     private Optional<Integer> fixedOffset() {
-        return dialect.zone()
+        return session.zone()
                 .filter(zone -> zone.getRules().isFixedOffset())
                 .map(zone -> zone.getRules().getOffset(Instant.EPOCH).getTotalSeconds());
     }
@@ -115,7 +115,7 @@ record Widening(Dialect dialect, boolean strict) {
 
     private boolean holdsText(ColumnType.Text old, ColumnType.Text now) {
         boolean keepsSpaces = old.size() == Size.FIXED
-                ? now.size() == Size.FIXED || !dialect.has(SqlMode.PAD_CHAR_TO_FULL_LENGTH)
+                ? now.size() == Size.FIXED || !session.has("PAD_CHAR_TO_FULL_LENGTH")
                 : now.size() != Size.FIXED;
         boolean bothInBytes = isLarge(old) && isLarge(now);
         return keepsSpaces
@@ -151,7 +151,7 @@ record Widening(Dialect dialect, boolean strict) {
         if (from instanceof ColumnType.Timestamp old && to instanceof ColumnType.Timestamp now) {
             // The server converts through local time, which loses the hour that occurs twice in autumn.
             return now.fractionDigits() >= old.fractionDigits()
-                    && (dialect.statement().timeZone() == null || fixedOffset().isPresent());
+                    && (session.statement().timeZone() == null || fixedOffset().isPresent());
         }
         return from instanceof ColumnType.Time old
                 && to instanceof ColumnType.Time now
@@ -169,7 +169,7 @@ record Widening(Dialect dialect, boolean strict) {
 
     /** How many characters are sure to fit. */
     private static long characters(ColumnType.Text type) {
-        return isLarge(type) ? type.length() / Dialect.bytesPerCharacter(type.collation()) : type.length();
+        return isLarge(type) ? type.length() / LoggedSession.bytesPerCharacter(type.collation()) : type.length();
     }
 
     private static NotInPlaceException changed(Column column, String how) {

@@ -37,7 +37,7 @@ record DictionaryColumn(
     private static final Pattern ON_UPDATE_NOW = Pattern.compile("on update " + NOW);
     private static final Pattern MARIADB_LITERAL = Pattern.compile("-?[\\d.]+(e[+-]?\\d+)?|b'[01]*'|x'\\p{XDigit}*'");
 
-    static Map<TableName, List<DictionaryColumn>> read(Dictionary dictionary) throws SQLException {
+    static Map<TableName, List<DictionaryColumn>> read(DictionaryRows dictionary) throws SQLException {
         Map<TableName, List<DictionaryColumn>> columns = new HashMap<>();
         dictionary.forEachRow(
                 "columns",

@@ -23,7 +23,7 @@ final class ForeignKeyReader {
 
     private ForeignKeyReader() {}
 
-    static Map<TableName, List<ForeignKey>> read(Dictionary dictionary) throws SQLException {
+    static Map<TableName, List<ForeignKey>> read(DictionaryRows dictionary) throws SQLException {
         Map<TableName, Map<String, Link>> links = new HashMap<>();
         dictionary.forEachRow(
                 "key_column_usage",
@@ -67,7 +67,7 @@ final class ForeignKeyReader {
         return List.copyOf(keys);
     }
 
-    private static Map<TableName, Map<String, Actions>> listedActions(Dictionary dictionary) throws SQLException {
+    private static Map<TableName, Map<String, Actions>> listedActions(DictionaryRows dictionary) throws SQLException {
         Map<TableName, Map<String, Actions>> actions = new HashMap<>();
         dictionary.forEachRow(
                 "referential_constraints",
@@ -82,9 +82,9 @@ final class ForeignKeyReader {
     }
 
     /** MariaDB hides {@code referential_constraints} from an account that can only read. */
-    private static Map<String, Actions> shownActions(Dictionary dictionary, TableName table) throws SQLException {
+    private static Map<String, Actions> shownActions(DictionaryRows dictionary, TableName table) throws SQLException {
         Map<String, Actions> actions = new HashMap<>();
-        Query.probe(
+        SourceQuery.probe(
                 dictionary.connection(),
                 "/*M! SET STATEMENT sql_quote_show_create = 1 FOR */ SHOW CREATE TABLE " + table.quoted(),
                 row -> {

@@ -20,7 +20,7 @@ import java.util.TreeMap;
 final class IndexReader {
     private IndexReader() {}
 
-    static Map<TableName, List<Index>> read(Dictionary dictionary, Map<TableName, List<DictionaryColumn>> columns)
+    static Map<TableName, List<Index>> read(DictionaryRows dictionary, Map<TableName, List<DictionaryColumn>> columns)
             throws SQLException {
         Map<TableName, Map<String, Parts>> found = new HashMap<>();
         dictionary.forEachRow(

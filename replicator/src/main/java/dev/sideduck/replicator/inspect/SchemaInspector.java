@@ -41,7 +41,7 @@ public final class SchemaInspector {
     /** All but the system databases, with their default collations. */
     public Map<String, Collation> databases() throws SQLException {
         Map<String, Collation> databases = new TreeMap<>();
-        Query.forEachRow(
+        SourceQuery.forEachRow(
                 connection, "SELECT schema_name, default_collation_name FROM information_schema.schemata", row -> {
                     String name = server.trackedName(row.getString(1));
                     if (!SourceServer.isSystemDatabase(name)) {
@@ -54,7 +54,7 @@ public final class SchemaInspector {
     /** A database's base tables, with the server's estimate of their rows. */
     public Map<TableName, Long> tables(String database) throws SQLException {
         Map<TableName, Long> tables = new TreeMap<>();
-        Query.forEachRow(
+        SourceQuery.forEachRow(
                 connection,
                 "SELECT table_name, table_rows FROM information_schema.tables"
                         + " WHERE table_schema = ? AND table_type = 'BASE TABLE'",
@@ -74,7 +74,7 @@ public final class SchemaInspector {
                 tables.stream().collect(groupingBy(TableName::database, mapping(TableName::table, toSet())));
         Map<TableName, TableSchema> schemas = new TreeMap<>();
         for (Map.Entry<String, Set<String>> database : byDatabase.entrySet()) {
-            schemas.putAll(read(new Dictionary(connection, server, database.getKey(), database.getValue())));
+            schemas.putAll(read(new DictionaryRows(connection, server, database.getKey(), database.getValue())));
         }
         return schemas;
     }
@@ -82,7 +82,7 @@ public final class SchemaInspector {
     /** The views whose definition the account may read, which takes the SHOW VIEW privilege. */
     public List<View> views(String database) throws SQLException {
         List<View> views = new ArrayList<>();
-        Query.forEachRow(
+        SourceQuery.forEachRow(
                 connection,
                 "SELECT table_name, view_definition, collation_connection FROM information_schema.views"
                         + " WHERE table_schema = ? AND view_definition <> '' ORDER BY table_name",
@@ -104,7 +104,7 @@ public final class SchemaInspector {
     /** MySQL 8 keeps a view's column list apart from its SELECT. */
     private List<String> columnNames(View view) throws SQLException {
         List<String> names = new ArrayList<>();
-        new Dictionary(
+        new DictionaryRows(
                         connection,
                         server,
                         view.name().database(),
@@ -117,7 +117,7 @@ public final class SchemaInspector {
         return List.copyOf(names);
     }
 
-    private Map<TableName, TableSchema> read(Dictionary dictionary) throws SQLException {
+    private Map<TableName, TableSchema> read(DictionaryRows dictionary) throws SQLException {
         Map<TableName, List<DictionaryColumn>> columns = DictionaryColumn.read(dictionary);
         Map<TableName, List<Index>> indexes = IndexReader.read(dictionary, columns);
         Map<TableName, List<ForeignKey>> foreignKeys = ForeignKeyReader.read(dictionary);

@@ -33,24 +33,25 @@ public final class ServerInspector {
 
         if (!mariaDb && version >= 90000) {
             // Both changed during MySQL 9, so the server is asked.
-            Query.forEachRow(connection, BEHAVIOUR, row -> {
+            SourceQuery.forEachRow(connection, BEHAVIOUR, row -> {
                 variables.put("sideduck_source_rounds_quotients", row.getBoolean(1) ? "ON" : "OFF");
                 variables.put("sideduck_source_rolls_up_no_rows", row.getBoolean(2) ? "ON" : "OFF");
             });
         }
 
         Map<Integer, Collation> collations = new HashMap<>();
-        Query.forEachRow(
+        SourceQuery.forEachRow(
                 connection,
                 mariaDb && version >= MARIADB_SHARED_COLLATIONS
                         ? "SELECT id, full_collation_name FROM information_schema.collation_character_set_applicability"
                         : "SELECT id, collation_name FROM information_schema.collations",
                 row -> collations.put(row.getInt(1), new Collation(row.getString(2))));
         Map<String, Collation> defaults = new HashMap<>();
-        Query.forEachRow(connection, "SELECT default_collate_name FROM information_schema.character_sets", row -> {
-            Collation collation = new Collation(row.getString(1));
-            defaults.put(collation.charset(), collation);
-        });
+        SourceQuery.forEachRow(
+                connection, "SELECT default_collate_name FROM information_schema.character_sets", row -> {
+                    Collation collation = new Collation(row.getString(1));
+                    defaults.put(collation.charset(), collation);
+                });
         return new SourceServer(
                 mariaDb,
                 version,
@@ -63,7 +64,7 @@ public final class ServerInspector {
 
     private static Map<String, String> variables(Connection connection) throws SQLException {
         Map<String, String> variables = new HashMap<>();
-        Query.forEachRow(connection, "SHOW GLOBAL VARIABLES", row -> {
+        SourceQuery.forEachRow(connection, "SHOW GLOBAL VARIABLES", row -> {
             String name = row.getString(1).toLowerCase(Locale.ROOT);
             if (!SECRET_OR_RESTLESS.matcher(name).find()) {
                 variables.put(name, Objects.requireNonNullElse(row.getString(2), ""));

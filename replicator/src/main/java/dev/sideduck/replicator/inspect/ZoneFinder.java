@@ -94,7 +94,7 @@ final class ZoneFinder {
                         .formatted(LocalDateTime.ofInstant(at, ZoneOffset.UTC)))
                 .collect(joining(", ", "SELECT CONCAT_WS(',', ", ") AS offsets"));
         Map<Instant, Integer> offsets = new HashMap<>();
-        Query.forEachRow(connection, sql, row -> {
+        SourceQuery.forEachRow(connection, sql, row -> {
             String[] seconds = row.getString(1).split(",", -1);
             for (int i = 0; i < seconds.length; i++) {
                 offsets.put(instants.get(i), Integer.parseInt(seconds[i]));

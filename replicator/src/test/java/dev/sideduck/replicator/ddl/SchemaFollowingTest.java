@@ -6,6 +6,7 @@ import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
+import dev.sideduck.mysql.syntax.SqlMode;
 import dev.sideduck.replicator.inspect.InspectorSessions;
 import dev.sideduck.replicator.inspect.SchemaInspector;
 import dev.sideduck.replicator.inspect.ServerInspector;
@@ -26,7 +27,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Named;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -89,7 +89,6 @@ class SchemaFollowingTest {
     }
 
     @Test
-    @Tag("soak")
     void takesUnreservedKeywordsAsColumnNames() throws SQLException {
         List<String> words = new ArrayList<>(List.of("url", "vector", "uuid", "rank", "rows", "groups", "system"));
         if (server.version() >= 80011) {
@@ -105,7 +104,7 @@ class SchemaFollowingTest {
             }
         }
         assertThat(columns).contains("url");
-        columns.remove("ENGINE_ATTRIBUTE");
+
         assertThat(columns)
                 .filteredOn(word -> !(interpret("CREATE TABLE t (%1$s INT, KEY (%1$s))".formatted(word))
                                 .get(0)
@@ -145,10 +144,7 @@ class SchemaFollowingTest {
         LoggedStatement statement = new LoggedStatement(
                 sql,
                 database,
-                Arrays.stream(SqlMode.values())
-                        .filter(mode -> session.get(0).contains(mode.name()))
-                        .mapToLong(SqlMode::mask)
-                        .sum(),
+                SqlMode.parse(session.get(0)),
                 new Collation(session.get(1)),
                 new Collation(session.get(2)),
                 null,

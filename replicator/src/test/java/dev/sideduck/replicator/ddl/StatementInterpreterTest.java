@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.syntax.SqlMode;
 import dev.sideduck.replicator.ddl.SchemaChange.AlterTable;
 import dev.sideduck.replicator.ddl.SchemaChange.CopyAgain;
 import dev.sideduck.replicator.ddl.SchemaChange.DefineView;
@@ -150,7 +151,7 @@ class StatementInterpreterTest {
                 .hasSize(1);
         assertThat(interpret("CREATE TABLE deep (a INT CHECK " + "(".repeat(50_000) + "1" + ")".repeat(50_000) + ")"))
                 .singleElement()
-                .isInstanceOf(SchemaChange.CreateTable.class);
+                .isInstanceOf(CopyAgain.class);
     }
 
     @Test
@@ -191,7 +192,16 @@ class StatementInterpreterTest {
         return new StatementInterpreter(SERVER)
                 .interpret(
                         new LoggedStatement(
-                                sql, "shop", 0, UTF8, UTF8, null, null, true, usedTemporaryTable, Set.of(accessed)),
+                                sql,
+                                "shop",
+                                SqlMode.DEFAULT,
+                                UTF8,
+                                UTF8,
+                                null,
+                                null,
+                                true,
+                                usedTemporaryTable,
+                                Set.of(accessed)),
                         tracker);
     }
 }

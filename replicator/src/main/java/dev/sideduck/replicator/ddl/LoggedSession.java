@@ -2,29 +2,64 @@ package dev.sideduck.replicator.ddl;
 
 import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.syntax.Syntax;
+import dev.sideduck.mysql.syntax.Token;
+import dev.sideduck.mysql.syntax.TokenCursor;
 import java.nio.charset.Charset;
 import java.time.DateTimeException;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
 /** What the server and the session's settings make of a statement's words. */
-record Dialect(SourceServer server, LoggedStatement statement) {
+record LoggedSession(SourceServer server, LoggedStatement statement) {
     private static final Set<String> FULL_UNICODE = Set.of("utf8mb4", "utf16", "utf16le", "utf32");
     private static final Charset LATIN1 = Charset.forName("windows-1252");
 
-    boolean has(SqlMode mode) {
-        return mode.isOn(statement);
+    boolean has(String flag) {
+        return statement.sqlMode().has(flag);
+    }
+
+    Syntax syntax() {
+        return new Syntax(server.mariaDb(), server.version(), statement.sqlMode());
+    }
+
+    /** A cursor over some of the statement's tokens. */
+    TokenCursor cursor(List<Token> tokens) {
+        return new TokenCursor(statement.sql(), tokens);
+    }
+
+    /** Empty if the session had none. */
+    String defaultDatabase() {
+        return statement.defaultDatabase() == null ? "" : server.trackedName(statement.defaultDatabase());
+    }
+
+    TableName tableName(TokenCursor cursor) {
+        return tableName(cursor, defaultDatabase());
+    }
+
+    TableName tableName(TokenCursor cursor, String database) {
+        cursor.accept(".");
+        String first = server.trackedName(cursor.identifier());
+        return cursor.accept(".")
+                ? new TableName(first, server.trackedName(cursor.identifier()))
+                : new TableName(database, first);
+    }
+
+    List<TableName> tableNames(TokenCursor cursor) {
+        return cursor.commaSeparated(() -> tableName(cursor));
     }
 
     /** Whether a value that does not fit would have failed the statement, where it is otherwise changed. */
     boolean isStrictFor(String engine) {
-        return has(SqlMode.STRICT_ALL_TABLES) || (has(SqlMode.STRICT_TRANS_TABLES) && engine.equals("InnoDB"));
+        return has("STRICT_ALL_TABLES") || (has("STRICT_TRANS_TABLES") && engine.equals("InnoDB"));
     }
 
     void requireMySqlTypes() {
-        if (has(SqlMode.MAXDB) || (server.mariaDb() && (has(SqlMode.ORACLE) || has(SqlMode.EMPTY_STRING_IS_NULL)))) {
+        if (has("MAXDB") || (server.mariaDb() && has("ORACLE")) || has("EMPTY_STRING_IS_NULL")) {
             throw new NotInPlaceException("it was defined in an SQL mode that imitates another database");
         }
     }

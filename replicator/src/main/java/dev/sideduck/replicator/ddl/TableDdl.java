@@ -1,9 +1,10 @@
 package dev.sideduck.replicator.ddl;
 
 import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.Index;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
-import java.util.ArrayList;
+import dev.sideduck.mysql.syntax.TokenCursor;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,7 +13,7 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 
 /** The statements that create, change, rename, empty or drop tables and indexes. */
-record TableStatements(Cursor cursor, Dialect dialect, Effects effects) {
+record TableDdl(TokenCursor cursor, LoggedSession session, Effects effects) {
     private static final Set<String> INDEX_STARTS = Set.of("INDEX", "UNIQUE", "FULLTEXT", "SPATIAL", "VECTOR");
     private static final String SHADOWED = "a statement may have meant a temporary table of the same name";
 
@@ -24,21 +25,21 @@ record TableStatements(Cursor cursor, Dialect dialect, Effects effects) {
             switch (verb) {
                 case "CREATE" -> create(conditional);
                 case "ALTER" -> alter(ignore);
-                default -> cursor.tableNames().forEach(effects::drop);
+                default -> session.tableNames(cursor).forEach(effects::drop);
             }
         } else if (verb.equals("CREATE") && cursor.peek().isAny(INDEX_STARTS)) {
             createIndex(orReplace);
         } else if (verb.equals("DROP") && cursor.accept("INDEX")) {
             boolean conditional = cursor.accept("IF", "EXISTS");
-            Clause drop = new Clause.DropIndex(cursor.name());
+            Clause drop = new Clause.DropIndex(cursor.identifier());
             cursor.skipPast("ON");
-            change(cursor.tableName(), () -> List.of(conditional ? new Clause.Conditional(drop) : drop));
+            change(session.tableName(cursor), () -> List.of(drop.when(conditional)));
         }
     }
 
     void truncate() {
         cursor.accept("TABLE");
-        TableName name = cursor.tableName();
+        TableName name = session.tableName(cursor);
         if (effects.follows(name) && !mayBeTemporary(name)) {
             effects.add(new SchemaChange.TruncateTable(name));
         }
@@ -47,9 +48,9 @@ record TableStatements(Cursor cursor, Dialect dialect, Effects effects) {
     void rename() {
         cursor.accept("IF", "EXISTS");
         do {
-            TableName from = cursor.tableName();
+            TableName from = session.tableName(cursor);
             cursor.skipPast("TO");
-            rename(from, cursor.tableName());
+            rename(from, session.tableName(cursor));
         } while (cursor.accept(","));
     }
 
@@ -62,34 +63,34 @@ record TableStatements(Cursor cursor, Dialect dialect, Effects effects) {
     }
 
     private boolean mayBeTemporary(TableName name) {
-        if (dialect.statement().usedTemporaryTable() && effects.exists(name)) {
+        if (session.statement().usedTemporaryTable() && effects.exists(name)) {
             effects.copyAgain(name, SHADOWED);
         }
-        return dialect.statement().usedTemporaryTable();
+        return session.statement().usedTemporaryTable();
     }
 
     private void create(boolean ifNotExists) {
-        TableName name = cursor.tableName();
+        TableName name = session.tableName(cursor);
         if (!effects.follows(name) || (ifNotExists && effects.exists(name))) {
             return;
         }
         try {
             TableSchema schema = cursor.accept("LIKE") || cursor.accept("(", "LIKE")
-                    ? like(name, cursor.tableName())
-                    : new TableEditor(dialect, effects, name, databaseCollation(name))
-                            .create(TableParser.create(TableBody.read(cursor), dialect));
+                    ? like(name, session.tableName(cursor))
+                    : new TableEditor(session, effects, name, databaseCollation(name))
+                            .create(TableParser.create(TableBody.read(cursor, session), session));
             if (effects.exists(name)) {
                 effects.drop(name);
             }
             effects.create(schema);
-        } catch (NotInPlaceException e) {
-            effects.copyAgain(name, e.reason());
+        } catch (RuntimeException e) {
+            effects.copyAgain(name, NotInPlaceException.reasonOf(e));
         }
     }
 
     private TableSchema like(TableName name, TableName model) {
         return effects.schema(model)
-                .filter(unused -> !dialect.statement().usedTemporaryTable())
+                .filter(unused -> !session.statement().usedTemporaryTable())
                 .orElseThrow(() -> new NotInPlaceException("it was modelled on a table whose definition is not known"))
                 .withName(name)
                 .withForeignKeys(List.of());
@@ -102,21 +103,29 @@ record TableStatements(Cursor cursor, Dialect dialect, Effects effects) {
     }
 
     private void createIndex(boolean orReplace) {
-        List<Token> tokens = new ArrayList<>();
-        while (!cursor.atEnd() && !cursor.peek().is("ON")) {
-            tokens.add(cursor.next());
+        KeyParser keys = new KeyParser(cursor, session);
+        Index.Kind kind = keys.kind();
+        boolean conditional = cursor.accept("IF", "NOT", "EXISTS");
+        String index = cursor.identifier();
+        cursor.skipPast("ON");
+        change(session.tableName(cursor), () -> {
+            skipLockWait();
+            Clause add = new Clause.AddIndex(new Index(index, kind, keys.parts()));
+            return orReplace ? List.of(new Clause.DropIndex(index).when(true), add) : List.of(add.when(conditional));
+        });
+    }
+
+    /** Moves past MariaDB's limit on the wait for a lock. */
+    private void skipLockWait() {
+        if (!cursor.accept("NOWAIT") && cursor.accept("WAIT")) {
+            cursor.next();
         }
-        tokens.addAll(List.of(cursor.next(), cursor.peek()));
-        TableName name = cursor.tableName();
-        cursor.skipLockWait();
-        tokens.addAll(TableBody.read(cursor).tokens());
-        change(name, () -> TableParser.createIndex(tokens, orReplace, dialect));
     }
 
     private void alter(boolean ignore) {
-        TableName name = cursor.tableName();
-        cursor.skipLockWait();
-        TableBody body = TableBody.read(cursor);
+        TableName name = session.tableName(cursor);
+        skipLockWait();
+        TableBody body = TableBody.read(cursor, session);
         TableName newName = body.newName().orElse(name);
         // The rename goes first, so that a new copy is asked for under the name that lasts.
         if (!newName.equals(name)) {
@@ -129,7 +138,7 @@ record TableStatements(Cursor cursor, Dialect dialect, Effects effects) {
             if (ignore) {
                 throw new NotInPlaceException("ALTER IGNORE can remove rows");
             }
-            return TableParser.alter(body, dialect);
+            return TableParser.alter(body, session);
         });
         body.otherTables().forEach(other -> effects.copyAgain(other, "it traded rows with a partition"));
     }
@@ -141,14 +150,14 @@ record TableStatements(Cursor cursor, Dialect dialect, Effects effects) {
         try {
             TableSchema before = effects.schema(name)
                     .orElseThrow(() -> new NotInPlaceException("it was altered before its new copy began"));
-            if (dialect.server().variable("binlog_alter_two_phase", "OFF").equals("ON")) {
+            if (session.server().variable("binlog_alter_two_phase", "OFF").equals("ON")) {
                 throw new NotInPlaceException("binlog_alter_two_phase logs each change twice");
             }
             SchemaChange.AlterTable altered =
-                    new TableEditor(dialect, effects, name, databaseCollation(name)).alter(before, clauses.get());
+                    new TableEditor(session, effects, name, databaseCollation(name)).alter(before, clauses.get());
             effects.alter(altered.after(), altered.origins());
-        } catch (NotInPlaceException e) {
-            effects.copyAgain(name, e.reason());
+        } catch (RuntimeException e) {
+            effects.copyAgain(name, NotInPlaceException.reasonOf(e));
         }
     }
 
@@ -159,11 +168,11 @@ record TableStatements(Cursor cursor, Dialect dialect, Effects effects) {
                 .toList();
         Map<String, String> newNames = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         try {
-            TableParser.alter(body, dialect).stream()
+            TableParser.alter(body, session).stream()
                     .map(Clause::columnRename)
                     .flatMap(Optional::stream)
                     .forEach(rename -> newNames.put(rename.oldName(), rename.newName()));
-        } catch (NotInPlaceException e) {
+        } catch (RuntimeException e) {
             children.forEach(child -> effects.copyAgain(child.name(), "the table that it refers to was altered"));
             return;
         }

@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Converts a literal to a column's type as the server does, or gives nothing where the result is not certain. */
-record Constants(Dialect dialect) {
+record DefaultValues(LoggedSession session) {
     private static final Pattern DECIMAL = Pattern.compile("[+-]?(\\d{1,80}\\.?\\d{0,80}|\\.\\d{1,80})");
     private static final Set<String> PLAIN_JSON = Set.of("{}", "[]", "null");
 
@@ -42,7 +42,7 @@ record Constants(Dialect dialect) {
         }
         if (type instanceof ColumnType.Floating floating) {
             return number(literal)
-                    .filter(value -> value.signum() == 0 || !dialect.mayBeWrittenByServer() || isExactlyShown(floating))
+                    .filter(value -> value.signum() == 0 || !session.mayBeWrittenByServer() || isExactlyShown(floating))
                     .map(value -> SqlText.floating(toScale(value.doubleValue(), floating.scale()), floating));
         }
         if (type instanceof ColumnType.Text text) {
@@ -63,7 +63,7 @@ record Constants(Dialect dialect) {
                     ? Optional.of(chars.text()).filter(PLAIN_JSON::contains)
                     : Optional.empty();
         }
-        return TemporalConstants.convert(literal, type, dialect);
+        return TemporalConstants.convert(literal, type, session);
     }
 
     /** What existing rows get in a new NOT NULL column that has no default. */
@@ -127,8 +127,8 @@ record Constants(Dialect dialect) {
 
     private Optional<String> characters(Literal literal, Collation collation) {
         if (literal instanceof Literal.Chars chars) {
-            boolean garbled = dialect.mayBeWrittenByServer() && chars.text().contains("?");
-            return Optional.of(chars.text()).filter(unused -> !garbled && dialect.arrivesIntact(chars, collation));
+            boolean garbled = session.mayBeWrittenByServer() && chars.text().contains("?");
+            return Optional.of(chars.text()).filter(unused -> !garbled && session.arrivesIntact(chars, collation));
         }
         return literal instanceof Literal.Numeral number
                         && !number.approximate()

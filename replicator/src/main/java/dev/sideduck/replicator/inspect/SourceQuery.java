@@ -8,13 +8,13 @@ import java.sql.Statement;
 import java.util.List;
 
 /** Runs a query and hands over each row. */
-final class Query {
+final class SourceQuery {
     /** Takes the result set's current row. */
     interface RowHandler {
         void accept(ResultSet row) throws SQLException;
     }
 
-    private Query() {}
+    private SourceQuery() {}
 
     static void forEachRow(Connection connection, String sql, RowHandler handler) throws SQLException {
         try (Statement statement = connection.createStatement()) {

@@ -5,25 +5,27 @@ import static java.util.stream.Collectors.joining;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.mysql.schema.View;
+import dev.sideduck.mysql.syntax.Token;
+import dev.sideduck.mysql.syntax.TokenCursor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
 /** CREATE, ALTER and DROP VIEW. A view whose text would mean something else later, or in another mode, is dropped. */
-record ViewStatements(Cursor cursor, Dialect dialect, Effects effects) {
+record ViewDdl(TokenCursor cursor, LoggedSession session, Effects effects) {
     private static final Set<String> BEFORE_STAR = Set.of("SELECT", "DISTINCT", "DISTINCTROW", "ALL", ",", ".");
     private static final Set<String> AFTER_ONLY_TABLE = Set.of("WHERE", "GROUP", "HAVING", "ORDER", "LIMIT");
     private static final Set<String> BEFORE_TABLE = Set.of("FROM", "JOIN", "STRAIGHT_JOIN");
 
     /** Moves past the clauses that may precede VIEW, and tells whether that word follows. */
-    static boolean acceptHeading(Cursor cursor) {
+    static boolean acceptHeading(TokenCursor cursor) {
         if (cursor.accept("ALGORITHM", "=")) {
             cursor.next();
         }
         if (cursor.accept("DEFINER", "=")) {
             cursor.next();
-            if (!cursor.accept("(", ")") && cursor.accept("@")) {
+            if (!cursor.accept("(", ")") && cursor.at(Token.Type.USER_VARIABLE)) {
                 cursor.next();
             }
         }
@@ -36,14 +38,14 @@ record ViewStatements(Cursor cursor, Dialect dialect, Effects effects) {
     void resolve(String verb) {
         if (verb.equals("DROP")) {
             cursor.accept("IF", "EXISTS");
-            cursor.tableNames().stream()
+            session.tableNames(cursor).stream()
                     .filter(effects::follows)
                     .forEach(name -> effects.add(new SchemaChange.DropView(name)));
             return;
         }
         // With IF NOT EXISTS there is no telling which definition holds.
         boolean conditional = cursor.accept("IF", "NOT", "EXISTS");
-        TableName name = cursor.tableName();
+        TableName name = session.tableName(cursor);
         if (effects.follows(name)) {
             Optional<View> view = conditional ? Optional.empty() : read(name);
             effects.add(view.<SchemaChange>map(SchemaChange.DefineView::new).orElse(new SchemaChange.DropView(name)));
@@ -53,14 +55,14 @@ record ViewStatements(Cursor cursor, Dialect dialect, Effects effects) {
     private Optional<View> read(TableName name) {
         List<String> columns = new ArrayList<>();
         while (cursor.accept("(") || cursor.accept(",")) {
-            columns.add(cursor.name());
+            columns.add(cursor.identifier());
         }
         cursor.skipPast("AS");
         List<Token> tokens = new ArrayList<>();
         while (!cursor.atEnd() && !atCheckOption()) {
             tokens.add(cursor.next());
         }
-        String database = cursor.defaultDatabase();
+        String database = session.defaultDatabase();
         return select(tokens)
                 .filter(this::meansTheSameInAnyMode)
                 .map(select -> new View(
@@ -68,7 +70,7 @@ record ViewStatements(Cursor cursor, Dialect dialect, Effects effects) {
                         List.copyOf(columns),
                         select,
                         database.isEmpty() ? null : database,
-                        dialect.statement().connectionCollation()));
+                        session.statement().connectionCollation()));
     }
 
     private boolean atCheckOption() {
@@ -77,15 +79,15 @@ record ViewStatements(Cursor cursor, Dialect dialect, Effects effects) {
     }
 
     private boolean meansTheSameInAnyMode(String select) {
-        return !(dialect.has(SqlMode.ANSI_QUOTES) && select.contains("\""))
-                && !(dialect.has(SqlMode.NO_BACKSLASH_ESCAPES) && select.contains("\\"))
-                && !(dialect.has(SqlMode.PIPES_AS_CONCAT) && select.contains("||"))
-                && !dialect.has(SqlMode.ORACLE);
+        return !(session.has("ANSI_QUOTES") && select.contains("\""))
+                && !(session.has("NO_BACKSLASH_ESCAPES") && select.contains("\\"))
+                && !(session.has("PIPES_AS_CONCAT") && select.contains("||"))
+                && !session.has("ORACLE");
     }
 
     /** The text without comments. The server fixes the columns of a star when the view is made, and so must we. */
     private Optional<String> select(List<Token> tokens) {
-        String sql = dialect.statement().sql();
+        String sql = session.statement().sql();
         StringBuilder text = new StringBuilder();
         for (int i = 0; i < tokens.size(); i++) {
             Token token = tokens.get(i);
@@ -100,7 +102,7 @@ record ViewStatements(Cursor cursor, Dialect dialect, Effects effects) {
                 text.append(sql, token.start(), token.end());
                 continue;
             }
-            String qualifier = tokens.get(i - 1).is(".") ? tokens.get(i - 2).value() : "";
+            String qualifier = tokens.get(i - 1).is(".") ? tokens.get(i - 2).text() : "";
             Optional<TableSchema> table = starTable(tokens, qualifier);
             if (table.isEmpty()) {
                 return Optional.empty();
@@ -125,20 +127,20 @@ record ViewStatements(Cursor cursor, Dialect dialect, Effects effects) {
         if (tokens.stream().filter(token -> token.is("SELECT")).count() != 1) {
             return Optional.empty();
         }
-        Cursor from = new Cursor(dialect.statement(), dialect.server());
+        TokenCursor from = session.cursor(tokens);
         while (!from.atEnd()) {
             if (!from.next().isAny(BEFORE_TABLE) || !from.peek().isName()) {
                 continue;
             }
-            TableName table = from.tableName();
-            boolean aliased = from.accept("AS") || from.peek().value().equals(qualifier);
+            TableName table = session.tableName(from);
+            boolean aliased = from.accept("AS") || from.peek().text().equals(qualifier);
             if (qualifier.isEmpty()) {
                 if (aliased) {
                     from.next();
                 }
                 return from.atEnd() || from.peek().isAny(AFTER_ONLY_TABLE) ? effects.schema(table) : Optional.empty();
             }
-            if (aliased ? from.peek().value().equals(qualifier) : table.table().equals(qualifier)) {
+            if (aliased ? from.peek().text().equals(qualifier) : table.table().equals(qualifier)) {
                 return effects.schema(table);
             }
         }

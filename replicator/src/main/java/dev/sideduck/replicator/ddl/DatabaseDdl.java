@@ -1,18 +1,18 @@
 package dev.sideduck.replicator.ddl;
 
 import dev.sideduck.mysql.schema.SourceServer;
-import java.util.Locale;
+import dev.sideduck.mysql.syntax.TokenCursor;
 import java.util.Set;
 
 /** CREATE, ALTER and DROP DATABASE. */
-record DatabaseStatements(Cursor cursor, Dialect dialect, Effects effects) {
+record DatabaseDdl(TokenCursor cursor, LoggedSession session, Effects effects) {
     private static final Set<String> OPTION_STARTS = Set.of("DEFAULT", "CHARACTER", "CHAR", "COLLATE", "READ");
 
     void resolve(String verb, boolean orReplace) {
         boolean conditional = cursor.accept("IF", "NOT", "EXISTS") || cursor.accept("IF", "EXISTS");
         String name = verb.equals("ALTER") && nameIsLeftOut()
-                ? cursor.defaultDatabase()
-                : dialect.server().trackedName(cursor.name());
+                ? session.defaultDatabase()
+                : session.server().trackedName(cursor.identifier());
         if (SourceServer.isSystemDatabase(name)) {
             return;
         }
@@ -26,7 +26,7 @@ record DatabaseStatements(Cursor cursor, Dialect dialect, Effects effects) {
         CharsetSpec charset = readOptions();
         if (verb.equals("CREATE") || !charset.equals(CharsetSpec.NONE)) {
             effects.add(new SchemaChange.DefineDatabase(
-                    name, dialect.collation(charset, dialect.statement()::serverCollation)));
+                    name, session.collation(charset, session.statement()::serverCollation)));
         }
     }
 
@@ -41,19 +41,14 @@ record DatabaseStatements(Cursor cursor, Dialect dialect, Effects effects) {
     private CharsetSpec readOptions() {
         CharsetSpec spec = CharsetSpec.NONE;
         while (!cursor.atEnd()) {
-            if (cursor.accept("CHARSET") || cursor.accept("SET")) {
-                spec = spec.withCharset(optionValue());
+            if (CharsetSpec.acceptKeyword(cursor)) {
+                spec = spec.withCharset(CharsetSpec.readName(cursor));
             } else if (cursor.accept("COLLATE")) {
-                spec = spec.withCollation(optionValue());
+                spec = spec.withCollation(CharsetSpec.readName(cursor));
             } else {
                 cursor.next();
             }
         }
         return spec;
-    }
-
-    private String optionValue() {
-        cursor.accept("=");
-        return cursor.next().value().toLowerCase(Locale.ROOT);
     }
 }

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Set;
 
 /** The rows of {@code information_schema} that describe some tables of one database. */
-record Dictionary(Connection connection, SourceServer server, String database, Set<String> tables) {
+record DictionaryRows(Connection connection, SourceServer server, String database, Set<String> tables) {
     /** For more tables than this, reading the whole database is cheaper than naming them. */
     private static final int MAX_NAMED_TABLES = 200;
 
@@ -30,7 +30,7 @@ record Dictionary(Connection connection, SourceServer server, String database, S
         }
         String sql = "SELECT %s AS in_database, table_name, %s FROM information_schema.%s WHERE %s %s"
                 .formatted(schemaColumn, columns, view, filter, tail);
-        Query.forEachRow(connection, sql, parameters, row -> {
+        SourceQuery.forEachRow(connection, sql, parameters, row -> {
             // Some servers compare these names without regard to case, even where it tells two tables apart.
             TableName table = name(row.getString("in_database"), row.getString("table_name"));
             if (table.database().equals(database) && tables.contains(table.table())) {
