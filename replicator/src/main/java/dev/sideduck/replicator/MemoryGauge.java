@@ -21,6 +21,11 @@ public final class MemoryGauge {
         this.database = database;
     }
 
+    /** How many threads can take memory at once. */
+    public int threads() {
+        return database.threads();
+    }
+
     /** How much queries may take together. The rest is the writer's. */
     public long allowedBytes() {
         long all = database.memoryBytes();

@@ -1,6 +1,7 @@
 package dev.sideduck.proxy.config;
 
 import com.sun.management.OperatingSystemMXBean;
+import dev.sideduck.replicator.store.Database;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -58,5 +59,15 @@ public record MemoryBudget(long total) {
     /** Arrow batches on their way to clients. */
     public long results() {
         return percent(12);
+    }
+
+    /** Strings that query expressions build, which DuckDB does not count. */
+    public long expressions() {
+        return percent(13);
+    }
+
+    /** How many threads may work side by side: the cores, unless the budget has no room for so many. */
+    public int threads() {
+        return Database.threadsFor(duckDb());
     }
 }

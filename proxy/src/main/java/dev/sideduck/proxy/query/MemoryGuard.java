@@ -13,8 +13,7 @@ import java.util.concurrent.TimeUnit;
  * little by starting again, are stopped first and together, and old ones one by one if that has not helped.
  */
 final class MemoryGuard implements AutoCloseable {
-    private static final double FASTEST_BYTES_PER_NANO =
-            1.25 * Math.max(2, Runtime.getRuntime().availableProcessors());
+    private static final double FASTEST_BYTES_PER_NANO_AND_THREAD = 1.25;
     private static final long SHORTEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(3);
     private static final long YOUNG = TimeUnit.SECONDS.toNanos(1);
 
@@ -66,8 +65,8 @@ final class MemoryGuard implements AutoCloseable {
         }
     }
 
-    private static long nanosToTake(long bytes) {
-        return (long) (bytes / FASTEST_BYTES_PER_NANO);
+    private long nanosToTake(long bytes) {
+        return (long) (bytes / FASTEST_BYTES_PER_NANO_AND_THREAD / Math.max(2, gauge.threads()));
     }
 
     private synchronized void awaitQueries() throws InterruptedException {

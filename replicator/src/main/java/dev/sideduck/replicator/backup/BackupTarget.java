@@ -2,6 +2,7 @@ package dev.sideduck.replicator.backup;
 
 import dev.sideduck.replicator.SetupException;
 import dev.sideduck.replicator.store.Folders;
+import dev.sideduck.replicator.store.PrivateFiles;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -35,9 +36,9 @@ public final class BackupTarget implements AutoCloseable {
             Files.createDirectories(Objects.requireNonNull(partial.getParent()));
             Folders.delete(partial);
             if (format == BackupFormat.PARQUET) {
-                Files.createDirectory(partial);
+                PrivateFiles.createFolder(partial);
             } else {
-                Files.createFile(partial);
+                PrivateFiles.createFile(partial);
             }
         } catch (IOException e) {
             throw new SetupException("Cannot write " + partial + " (" + e + "). Give a path in a writable folder.", e);
@@ -56,6 +57,7 @@ public final class BackupTarget implements AutoCloseable {
                     try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
                         channel.force(true);
                     }
+                    PrivateFiles.restrict(file);
                 }
             }
             Files.move(partial, path, StandardCopyOption.ATOMIC_MOVE);

@@ -7,6 +7,7 @@ import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.store.Checkpoint;
+import dev.sideduck.replicator.store.Database;
 import dev.sideduck.replicator.store.DefinitionRows;
 import dev.sideduck.replicator.store.Definitions;
 import dev.sideduck.replicator.store.Metadata;
@@ -135,7 +136,7 @@ final class Export {
 
     /** Each thread holds a row group, and can bound it in bytes only if the order of the groups is free. */
     private long write(String select, String file) {
-        long groupBytes = config.duckDbMemoryBytes() / 16 / Runtime.getRuntime().availableProcessors();
+        long groupBytes = config.duckDbMemoryBytes() / 16 / Database.threadsFor(config.duckDbMemoryBytes());
         return store.execute("COPY (" + select + ") TO "
                 + DuckSql.string(folder.resolve(file).toString())
                 + " (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, PRESERVE_ORDER false, ROW_GROUP_SIZE_BYTES "

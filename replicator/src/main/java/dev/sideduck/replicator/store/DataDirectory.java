@@ -11,9 +11,15 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** The folder that holds the copy, locked against other processes. */
+/** The folder that holds the copy, locked against other processes and closed to other users. */
 public final class DataDirectory implements AutoCloseable {
+    private static final String LOCK = "lock";
+    private static final String DATABASE_FILE = DuckSql.DATABASE + ".duckdb";
+    private static final String DAMAGED = "damaged-";
+    private static final String INNER = "sideduck-private";
+
     private final Path path;
     private final FileChannel lock;
 
@@ -26,13 +32,13 @@ public final class DataDirectory implements AutoCloseable {
         try {
             Files.createDirectories(path);
             FileChannel channel =
-                    FileChannel.open(path.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+                    FileChannel.open(path.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             if (!tryLock(channel)) {
                 channel.close();
                 throw new SetupException("Another Sideduck is using the data directory " + path
                         + ". Stop it, or give this one its own --data.");
             }
-            DataDirectory directory = new DataDirectory(path.toAbsolutePath(), channel);
+            DataDirectory directory = new DataDirectory(closeToOthers(path.toAbsolutePath()), channel);
             Folders.delete(directory.scratch());
             return directory;
         } catch (IOException e) {
@@ -40,6 +46,40 @@ public final class DataDirectory implements AutoCloseable {
                     "Cannot write to the data directory " + path + " (" + e + "). Give a writable folder as --data.",
                     e);
         }
+    }
+
+    /**
+     * Returns the folder for the files. DuckDB creates them under the umask, which Java cannot set, so it is the folder
+     * that must keep others out. One that has other uses or another owner, such as a volume's root, gets a folder inside.
+     */
+    private static Path closeToOthers(Path path) throws IOException {
+        List<Path> entries;
+        try (Stream<Path> all = Files.list(path)) {
+            entries = all.toList();
+        }
+        Path inner = path.resolve(INNER);
+        boolean mayRestrict = Files.getOwner(path).equals(Files.getOwner(path.resolve(LOCK)))
+                && entries.stream()
+                        .allMatch(entry -> isStored(entry) || entry.endsWith(LOCK) || entry.endsWith("lost+found"));
+        if (!entries.contains(inner) && (mayRestrict || PrivateFiles.isRestricted(path))) {
+            PrivateFiles.restrict(path);
+            return path;
+        }
+        PrivateFiles.restrict(Files.createDirectories(inner));
+        for (Path entry : entries) {
+            if (isStored(entry) && !Files.isSymbolicLink(entry)) {
+                Files.move(entry, inner.resolve(entry.getFileName()));
+            }
+        }
+        if (!Files.isSymbolicLink(path.resolve(DATABASE_FILE))) {
+            Files.createSymbolicLink(path.resolve(DATABASE_FILE), Path.of(INNER, DATABASE_FILE));
+        }
+        return inner;
+    }
+
+    private static boolean isStored(Path entry) {
+        String name = entry.getFileName().toString();
+        return name.startsWith(DATABASE_FILE) || name.startsWith(DAMAGED);
     }
 
     private static boolean tryLock(FileChannel channel) throws IOException {
@@ -51,7 +91,7 @@ public final class DataDirectory implements AutoCloseable {
     }
 
     public Path databaseFile() {
-        return path.resolve(DuckSql.DATABASE + ".duckdb");
+        return path.resolve(DATABASE_FILE);
     }
 
     /** Where DuckDB spills, and the only folder in which it may use other files. It is emptied with each new lock. */
@@ -79,7 +119,7 @@ public final class DataDirectory implements AutoCloseable {
 
     /** Moves the database out of the way, and returns the folder that now holds it. */
     Path setAside() throws IOException {
-        Path folder = Files.createTempDirectory(path, "damaged-");
+        Path folder = Files.createTempDirectory(path, DAMAGED);
         for (Path file : files()) {
             if (Files.exists(file)) {
                 Files.move(file, folder.resolve(file.getFileName()));

@@ -37,6 +37,8 @@ public final class Database implements AutoCloseable {
             SET GLOBAL enable_external_access = false;
             SET GLOBAL lock_configuration = true""";
 
+    private static final long BYTES_PER_THREAD = 128L << 20;
+
     private final DataDirectory directory;
     private final long memoryBytes;
     private final BufferAllocator allocator = new RootAllocator();
@@ -77,11 +79,13 @@ public final class Database implements AutoCloseable {
                 folder);
     }
 
-    private DuckDBConnection openFile() throws SQLException {
+    private DuckDBConnection openFile() throws SQLException, IOException {
         Properties properties = new Properties();
         properties.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
         properties.setProperty(DuckDBDriver.JDBC_INSTANCE_CACHE, "false");
         properties.setProperty("memory_limit", memoryBytes + "B");
+        properties.setProperty("threads", Integer.toString(threads()));
+        properties.setProperty("async_threads", Integer.toString(4 * threads()));
         properties.setProperty("checkpoint_threshold", WalFolding.ceiling(memoryBytes) + "B");
 
         properties.setProperty("autoinstall_known_extensions", "false");
@@ -91,8 +95,9 @@ public final class Database implements AutoCloseable {
                 DuckDBConnection.newConnection("jdbc:duckdb:" + directory.databaseFile(), false, null, properties);
         try (Statement statement = connection.createStatement()) {
             statement.execute(SETTINGS);
+            PrivateFiles.restrict(directory.databaseFile());
             return connection;
-        } catch (SQLException e) {
+        } catch (SQLException | IOException e) {
             connection.close();
             throw e;
         }
@@ -110,6 +115,15 @@ public final class Database implements AutoCloseable {
 
     public RightOfWay rightOfWay() {
         return rightOfWay;
+    }
+
+    /** Each of DuckDB's threads needs memory of its own, and a pod may see all the cores of a large node. */
+    public static int threadsFor(long memoryBytes) {
+        return (int) Math.min(Runtime.getRuntime().availableProcessors(), Math.max(2, memoryBytes / BYTES_PER_THREAD));
+    }
+
+    public int threads() {
+        return threadsFor(memoryBytes);
     }
 
     public long memoryBytes() {

@@ -24,6 +24,12 @@ public final class PrivateFiles {
 
     /** Takes all rights from the group and from others. */
     public static void restrict(Path path) throws IOException {
-        Files.setPosixFilePermissions(path, Files.isDirectory(path) ? FOLDER : FILE);
+        if (!isRestricted(path)) {
+            Files.setPosixFilePermissions(path, Files.isDirectory(path) ? FOLDER : FILE);
+        }
+    }
+
+    static boolean isRestricted(Path path) throws IOException {
+        return FOLDER.containsAll(Files.getPosixFilePermissions(path));
     }
 }
