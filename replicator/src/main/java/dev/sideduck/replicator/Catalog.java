@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param source null until the source has been reached once
  * @param databases with their default collations
  * @param awaitingCopy tables that are selected but have not had their first copy
+ * @param leftOut tables and views that the source has and the copy cannot hold, with the reason and the remedy
  */
 public record Catalog(
         long version,
@@ -21,4 +22,5 @@ public record Catalog(
         SortedMap<String, Collation> databases,
         SortedMap<TableName, StoredTable> tables,
         SortedSet<TableName> awaitingCopy,
-        SortedMap<TableName, View> views) {}
+        SortedMap<TableName, View> views,
+        SortedMap<TableName, String> leftOut) {}

@@ -111,7 +111,7 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
 
     @Override
     public void noteQuery(long nanos) {
-        publisher.demand().answered(nanos, System.nanoTime());
+        publisher.freshness().demand().answered(nanos, System.nanoTime());
     }
 
     @Override
@@ -143,8 +143,14 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
     public void awaitFresh(long since, Predicate<TableName> tables, Duration timeout)
             throws InterruptedException, TimeoutException {
         Predicate<CommitView> settled = view -> publisher.isDiscovered(view)
-                && orders.state().resyncs().stream().noneMatch(tables);
-        if (!publisher.await(since, tables, settled, timeout)) {
+                && orders.state().resyncs().stream().noneMatch(tables)
+                && view.behind(tables, since).isEmpty();
+        Runnable startPolls = () -> {
+            if (!publisher.latest().contents().definitions().polled().isEmpty()) {
+                publisher.announceWork();
+            }
+        };
+        if (!publisher.freshness().await(since, tables, settled, startPolls, timeout)) {
             CommitView view = publisher.latest();
             throw new TimeoutException(Optional.ofNullable(problem())
                     .or(() -> orders.state().paused()
@@ -177,7 +183,7 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
                 state(publisher.isComplete(view)),
                 problem(),
                 isReady(),
-                publisher.isConnected(),
+                publisher.freshness().isConnected(),
                 supervisor.reconnects(),
                 view.overallLagSeconds(),
                 view.position(),
@@ -199,7 +205,7 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
         Supervisor.Trouble trouble = supervisor.trouble();
         if (orders.state().paused()) {
             return ReplicaStatus.State.PAUSED;
-        } else if (!publisher.isConnected()) {
+        } else if (!publisher.freshness().isConnected()) {
             return trouble != null && trouble.needsOperator()
                     ? ReplicaStatus.State.STOPPED
                     : ReplicaStatus.State.CONNECTING;

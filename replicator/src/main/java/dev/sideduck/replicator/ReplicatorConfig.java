@@ -16,11 +16,12 @@ public record ReplicatorConfig(
         List<TableRule> rules,
         long duckDbMemoryBytes,
         long bufferBytes,
-        DriftPolicy drift) {
+        DriftPolicy drift,
+        RowExpressions expressions) {
 
-    /** With the default drift policy. */
+    /** With the default drift policy, and no expressions. */
     public ReplicatorConfig(
             SourceConfig source, Path dataDirectory, List<TableRule> rules, long duckDbMemoryBytes, long bufferBytes) {
-        this(source, dataDirectory, rules, duckDbMemoryBytes, bufferBytes, DriftPolicy.ADD);
+        this(source, dataDirectory, rules, duckDbMemoryBytes, bufferBytes, DriftPolicy.ADD, RowExpressions.NONE);
     }
 }

@@ -4,6 +4,7 @@ import dev.sideduck.proxy.auth.Users;
 import dev.sideduck.proxy.query.QueryLimits;
 import dev.sideduck.replicator.DriftPolicy;
 import dev.sideduck.replicator.ReplicatorConfig;
+import dev.sideduck.replicator.RowExpressions;
 import dev.sideduck.replicator.SetupException;
 import dev.sideduck.replicator.SourceConfig;
 import dev.sideduck.replicator.verify.VerifySettings;
@@ -35,7 +36,8 @@ public record Config(
                 layers.find(Key.TABLES).map(TableRules::read).orElse(List.of()),
                 memory.duckDb(),
                 memory.replicationBuffers(),
-                layers.get(Key.DRIFT).choice(DriftPolicy.class));
+                layers.get(Key.DRIFT).choice(DriftPolicy.class),
+                RowExpressions.NONE);
         return new Config(
                 replicator,
                 users,

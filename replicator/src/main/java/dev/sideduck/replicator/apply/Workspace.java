@@ -99,6 +99,7 @@ public final class Workspace implements TrackedSchemas {
                         discoveredFor,
                         new TreeMap<>(databases),
                         new TreeMap<>(views),
+                        new TreeMap<>(),
                         new TreeMap<>(tables),
                         new TreeMap<>(polled),
                         new TreeMap<>(histories),

@@ -102,7 +102,7 @@ final class Poller {
                 || now - table.asOf() >= rule.pollInterval().toNanos()
                 || (table.cursor() != null
                         && now - table.fullAsOf() >= rule.fullCopyInterval().toNanos())
-                || publisher.isAwaited(table.name(), table.asOf());
+                || publisher.freshness().isAwaited(table.name(), table.asOf());
     }
 
     private void collect(TableName name, Running poll) throws InterruptedException, ExecutionException {

@@ -5,7 +5,7 @@ import dev.sideduck.replicator.position.Position;
 import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.replicator.source.Queries;
 import dev.sideduck.replicator.source.SourceConnector;
-import dev.sideduck.replicator.view.Publisher;
+import dev.sideduck.replicator.view.Freshness;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.sql.SQLException;
@@ -23,15 +23,15 @@ final class Prober {
 
     private final BinlogStatus status;
     private final boolean streams;
-    private final Publisher publisher;
+    private final Freshness freshness;
     private final Latencies latencies;
     private long clockRead;
     private @Nullable String settings;
 
-    Prober(BinlogStatus status, boolean streams, Publisher publisher, Latencies latencies) throws SQLException {
+    Prober(BinlogStatus status, boolean streams, Freshness freshness, Latencies latencies) throws SQLException {
         this.status = status;
         this.streams = streams;
-        this.publisher = publisher;
+        this.freshness = freshness;
         this.latencies = latencies;
         SourceConnector.setReadTimeout(status.connection(), SILENCE_LIMIT);
         readClock();
@@ -47,11 +47,11 @@ final class Prober {
                 throw new IOException("the source's binlog was reset");
             }
             previous = end;
-            publisher.probed(asked, end);
+            freshness.probed(asked, end);
             if (asked - clockRead >= CLOCK_INTERVAL.toNanos()) {
                 readClock();
             }
-            publisher.awaitDemand(asked, INTERVAL);
+            freshness.awaitDemand(asked, INTERVAL);
         }
     }
 

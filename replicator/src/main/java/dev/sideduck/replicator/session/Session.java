@@ -108,7 +108,7 @@ public final class Session {
             if (started != null) {
                 started.close();
             }
-            publisher.disconnected();
+            publisher.freshness().disconnected();
         }
         crew.rethrow();
     }
@@ -149,8 +149,9 @@ public final class Session {
         Committer committer = new Committer(
                 store, workspace, applier, publisher, connections.identity(), listener, latencies, folding);
         Inbox inbox = new Inbox(batchBytes / 2);
-        WriterLoop writer = new WriterLoop(inbox, applier, batch, committer, publisher.demand(), batchBytes);
-        publisher.demand().onArrival(inbox::wake);
+        WriterLoop writer = new WriterLoop(
+                inbox, applier, batch, committer, publisher.freshness().demand(), batchBytes);
+        publisher.freshness().demand().onArrival(inbox::wake);
         crew.onEnd(writer::stop);
 
         batch.run(() -> {
@@ -176,7 +177,8 @@ public final class Session {
         } else {
             inbox.put(new Transaction(List.of(), Position.NONE, null, 0, null, 0));
         }
-        Prober prober = new Prober(new BinlogStatus(connections.open(), server), streams, publisher, latencies);
+        Prober prober =
+                new Prober(new BinlogStatus(connections.open(), server), streams, publisher.freshness(), latencies);
         Copier newCopier = new Copier(
                 new CopyWorkers(connections, server, database),
                 writer,

@@ -223,7 +223,7 @@ public final class Supervisor {
 
     /** Null while the stream is running. */
     public @Nullable Trouble trouble() {
-        return publisher.isConnected() ? null : trouble;
+        return publisher.freshness().isConnected() ? null : trouble;
     }
 
     public long reconnects() {

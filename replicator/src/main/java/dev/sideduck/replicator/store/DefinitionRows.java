@@ -47,6 +47,7 @@ public final class DefinitionRows {
                 discovery.discoveredFor(),
                 discovery.databases(),
                 read(rows, View.class),
+                new TreeMap<>(),
                 read(rows, TrackedTable.class),
                 read(rows, PolledTable.class),
                 read(rows, HistoryTable.class),

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * All that is known of the source's structure as of one commit. Nobody changes the maps.
  *
  * @param discoveredFor the table selection under which the source's tables were last listed; empty if they never were
+ * @param leftOut selected tables and views that could not be taken in, with the reason and the remedy
  * @param histories by the name of the table whose changes they hold
  */
 public record Definitions(
@@ -24,10 +25,15 @@ public record Definitions(
         String discoveredFor,
         SortedMap<String, Collation> databases,
         SortedMap<TableName, View> views,
+        SortedMap<TableName, String> leftOut,
         SortedMap<TableName, TrackedTable> tables,
         SortedMap<TableName, PolledTable> polled,
         SortedMap<TableName, HistoryTable> histories,
         List<Drift> drifts) {
+
+    public boolean hasStaleTable() {
+        return tables.values().stream().anyMatch(table -> table.stored() != null && table.live() == null);
+    }
 
     /** Every table that answers queries. */
     public Stream<StoredTable> stored() {

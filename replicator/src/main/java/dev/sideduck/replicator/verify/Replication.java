@@ -54,7 +54,7 @@ public record Replication(Replica replica, Publisher publisher, Supplier<@Nullab
                     throw new Interruption(Interruption.Reach.RUN, "Replication is paused. Resume it first.");
                 }
                 // Either the stream or the table's copy is what must move.
-                boolean streamIsBehind = !publisher.isConnected()
+                boolean streamIsBehind = !publisher.freshness().isConnected()
                         || publisher.latest().lagSeconds(List.of()) > (System.nanoTime() - since) / 1e9;
                 long copied = copiedRows(status, name);
                 if (streamIsBehind ? !status.position().equals(position) : copied > mostCopied) {

@@ -52,7 +52,8 @@ final class Catalogs {
                 Collections.unmodifiableSortedMap(definitions.databases()),
                 Collections.unmodifiableSortedMap(tables),
                 Collections.unmodifiableSortedSet(awaiting),
-                Collections.unmodifiableSortedMap(definitions.views()));
+                Collections.unmodifiableSortedMap(definitions.views()),
+                Collections.unmodifiableSortedMap(definitions.leftOut()));
     }
 
     private static boolean hidesExcluded(StoredTable stored, List<String> excluded) {
@@ -63,6 +64,7 @@ final class Catalogs {
         return !Objects.equals(one.source(), other.source())
                 || !one.databases().entrySet().equals(other.databases().entrySet())
                 || !one.tables().entrySet().equals(other.tables().entrySet())
+                || !one.leftOut().equals(other.leftOut())
                 || !one.awaitingCopy().equals(other.awaitingCopy())
                 || !one.views().entrySet().equals(other.views().entrySet());
     }

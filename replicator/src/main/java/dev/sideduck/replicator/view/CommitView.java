@@ -109,6 +109,18 @@ public final class CommitView implements ReplicaView {
     }
 
     @Override
+    public Optional<String> mismatch(Collection<TableName> tables) {
+        return tables.stream()
+                .map(name -> contents.definitions().tables().get(name))
+                .filter(table -> table != null
+                        && table.recopy() != null
+                        && tables.stream().distinct().count() > 1)
+                .findFirst()
+                .map(table -> "Table " + table.name()
+                        + " is being copied again, and the others have changed since its old copy.");
+    }
+
+    @Override
     public long version(TableName table) {
         Contents.Rows rows = contents.rows().get(table);
         return rows == null ? 0 : rows.version();
