@@ -139,6 +139,10 @@ final class ColumnEditor {
         if (column.defaultValue() instanceof ColumnDefault.Constant constant) {
             return new SchemaChange.Filled(constant.text());
         }
+        if (column.defaultValue().equals(new ColumnDefault.Computed(ColumnResolver.now(column.type())))) {
+            return new SchemaChange.Filled(
+                    TemporalConstants.now(column.type(), resolver.session()).orElseThrow(() -> computed));
+        }
         return new SchemaChange.Filled(new DefaultValues(resolver.session())
                 .implicit(column.type())
                 .filter(unused -> column.defaultValue() instanceof ColumnDefault.None)

@@ -24,7 +24,7 @@ record ColumnResolver(LoggedSession session, Collation tableCollation) {
         Literal written = spec.defaultValue();
         if (implicitTimestamp && written == null) {
             boolean automatic = !followsTimestamp && !onUpdate;
-            written = automatic ? new Literal.Now() : new Literal.Numeral(BigDecimal.ZERO, false);
+            written = automatic ? new Literal.Now(-1) : new Literal.Numeral(BigDecimal.ZERO, false);
             onUpdate |= automatic;
         }
         return new Column(
@@ -54,8 +54,12 @@ record ColumnResolver(LoggedSession session, Collation tableCollation) {
         if (written == null || written instanceof Literal.Null) {
             return nullable ? new ColumnDefault.Constant(null) : new ColumnDefault.None();
         }
-        if (written instanceof Literal.Now) {
-            return new ColumnDefault.Computed(now(type));
+        if (written instanceof Literal.Now now) {
+            // Only MariaDB allows other digits than the column has.
+            return new ColumnDefault.Computed(
+                    now.digits() < 0 || now.digits() > fractionDigits(type)
+                            ? now(type)
+                            : SqlText.currentTimestamp(now.digits()));
         }
         if (written instanceof Literal.Expression expression) {
             return new ColumnDefault.Computed(expression.sql());
@@ -91,10 +95,13 @@ record ColumnResolver(LoggedSession session, Collation tableCollation) {
                 : "x'" + ((Literal.Bytes) literal).hex() + "'";
     }
 
-    private static String now(ColumnType type) {
-        return SqlText.currentTimestamp(
-                type instanceof ColumnType.Timestamp timestamp
-                        ? timestamp.fractionDigits()
-                        : type instanceof ColumnType.DateTime dateTime ? dateTime.fractionDigits() : 0);
+    static String now(ColumnType type) {
+        return SqlText.currentTimestamp(fractionDigits(type));
+    }
+
+    static int fractionDigits(ColumnType type) {
+        return type instanceof ColumnType.Timestamp timestamp
+                ? timestamp.fractionDigits()
+                : type instanceof ColumnType.DateTime dateTime ? dateTime.fractionDigits() : 0;
     }
 }

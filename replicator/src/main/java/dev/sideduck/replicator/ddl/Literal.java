@@ -23,7 +23,8 @@ sealed interface Literal {
 
     record Bytes(String hex) implements Literal {}
 
-    record Now() implements Literal {}
+    /** The digits are those written in its parentheses, or -1. */
+    record Now(int digits) implements Literal {}
 
     record Expression(String sql) implements Literal {}
 
@@ -83,6 +84,8 @@ sealed interface Literal {
         if (rest.isEmpty() && first.is("NULL")) {
             return new Null();
         }
-        return written.get(0).isAny(NOW_WORDS) ? new Now() : new Expression(in.text(tokens));
+        return written.get(0).isAny(NOW_WORDS)
+                ? new Now(written.size() == 4 ? Integer.parseInt(written.get(2).text()) : -1)
+                : new Expression(in.text(tokens));
     }
 }

@@ -10,6 +10,7 @@ import java.nio.charset.Charset;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -90,14 +91,17 @@ record LoggedSession(SourceServer server, LoggedStatement statement) {
     }
 
     Collation collation(CharsetSpec spec, Supplier<Collation> inherited) {
-        String charset = spec.charset().equals("utf8") ? "utf8mb3" : spec.charset();
+        String charset = spec.charset().equals("utf8") ? meaningOfUtf8() : spec.charset();
         boolean inherits = charset.isEmpty() || charset.equals("default");
         if (!spec.collation().isEmpty() && !spec.collation().equals("default")) {
             // MariaDB's newer collations take their character set from the context.
             String prefix = inherits && spec.collation().startsWith("uca")
                     ? inherited.get().charset()
                     : charset;
-            return known(spec.collation().startsWith("uca") ? prefix + "_" + spec.collation() : spec.collation());
+            return known(
+                    spec.collation().startsWith("uca")
+                            ? prefix + "_" + spec.collation()
+                            : spec.collation().replaceFirst("^utf8_", meaningOfUtf8() + "_"));
         }
         if (inherits && !spec.binary() && spec.collation().isEmpty()) {
             return inherited.get();
@@ -106,12 +110,29 @@ record LoggedSession(SourceServer server, LoggedStatement statement) {
         if (spec.binary() && !charset.equals("binary")) {
             return known(charset + "_bin");
         }
-        Collation logged = charset.equals("utf8mb4") ? statement.defaultForUtf8mb4() : null;
-        return logged != null
-                ? logged
-                : known(server.defaultCollations()
-                        .getOrDefault(charset, new Collation(""))
-                        .name());
+        return defaultCollation(charset);
+    }
+
+    private Collation defaultCollation(String charset) {
+        Map<String, Collation> logged = statement.defaultCollations();
+        if (logged != null && logged.containsKey(charset)) {
+            return known(logged.get(charset).name());
+        }
+        // What the session's character_set_collations leaves out is the built-in default, whatever the global one says.
+        if (logged != null && server.variable("character_set_collations", "").contains(charset + "=")) {
+            return known(charset.matches("utf.*|ucs2") ? charset + "_general_ci" : "");
+        }
+        return known(server.defaultCollations()
+                .getOrDefault(charset, new Collation(""))
+                .name());
+    }
+
+    private String meaningOfUtf8() {
+        return server.mariaDb()
+                        && server.version() >= 100601
+                        && !server.variable("old_mode", "").contains("UTF8_IS_UTF8MB3")
+                ? "utf8mb4"
+                : "utf8mb3";
     }
 
     private Collation known(String name) {

@@ -5,73 +5,59 @@ import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.mysql.syntax.Token;
 import dev.sideduck.mysql.syntax.TokenCursor;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
 
 /**
- * Finds the tables that a write logged as a statement may have changed. Triggers, views and functions are hidden from
- * an account that only reads, so these are all tables in the databases of its targets and of the functions it calls,
- * in any other that the server says it used without its reading from there, and those that foreign keys reach.
+ * Finds the tables that a write logged as a statement may have changed. Triggers and views are hidden from an account
+ * that only reads, and can reach anywhere. So these are all tables, unless MySQL lists the databases that were used, or
+ * the write is known to stay in its own table.
  */
-final class LoggedWrites {
-    static final Set<String> VERBS =
-            Set.of("INSERT", "REPLACE", "UPDATE", "DELETE", "LOAD", "WITH", "SELECT", "DO", "CALL");
+record LoggedWrites(TokenCursor cursor, LoggedSession session, Effects effects) {
+    static final Set<String> VERBS = TokenCursor.words("INSERT REPLACE UPDATE DELETE LOAD WITH SELECT DO CALL");
 
-    private static final Set<String> WITH_ONE_TARGET = Set.of("INSERT", "REPLACE", "LOAD");
-    private static final Set<String> BEFORE_TABLE = TokenCursor.words(
-            "INSERT REPLACE UPDATE DELETE INTO TABLE FROM JOIN STRAIGHT_JOIN USING , ( IGNORE QUICK DELAYED"
-                    + " LOW_PRIORITY HIGH_PRIORITY");
-    private static final Set<String> AFTER_TARGETS = Set.of("SET", "WHERE");
+    /** The server logs a call of a function apart from the statement that made it, and so without a full list. */
+    private static final Set<String> CALLS = Set.of("SELECT", "DO", "CALL");
 
-    /** Enough for checksum and heartbeat tools, which write statements while a replicated database is their default. */
-    private static final Set<String> NOT_STORED_FUNCTIONS = TokenCursor.words(
-            "VALUES VALUE SELECT FROM WHERE AND OR NOT IN ON EXISTS USING INDEX IF IFNULL ISNULL COALESCE CAST CONVERT"
-                    + " CONCAT CONCAT_WS LOWER LPAD SUBSTRING CONV CRC32 MD5 SHA1 BIT_XOR COUNT SUM MIN MAX NOW"
-                    + " UTC_TIMESTAMP UNIX_TIMESTAMP NAME_CONST");
+    private static final Set<String> BEFORE_TARGET =
+            TokenCursor.words("INSERT REPLACE UPDATE DELETE IGNORE LOW_PRIORITY INTO FROM");
 
-    private final TokenCursor cursor;
-    private final LoggedSession session;
-    private final Effects effects;
-    private final Set<String> databases = new HashSet<>();
-    private final Set<String> sources = new HashSet<>();
+    /** Enough for pt-table-checksum and for the heartbeats of managed servers. */
+    private static final Set<String> NOT_STORED_FUNCTIONS = TokenCursor.words("""
+            VALUES VALUE SELECT FROM WHERE AND OR NOT IN ON EXISTS USING INDEX IF IFNULL ISNULL COALESCE CAST CONVERT \
+            CONCAT CONCAT_WS LOWER LPAD SUBSTRING CONV CRC32 MD5 SHA1 BIT_XOR COUNT SUM MIN MAX NOW ROUND RIGHT LENGTH \
+            UTC_TIMESTAMP UNIX_TIMESTAMP NAME_CONST""");
 
-    LoggedWrites(TokenCursor cursor, LoggedSession session, Effects effects) {
-        this.cursor = cursor;
-        this.session = session;
-        this.effects = effects;
+    /** Only a statement whose tokens are all there can be known to stay in its table. */
+    void resolve(boolean whole) {
+        String verb = cursor.keyword(0);
+        Optional<TableName> target = whole ? onlyTarget(verb) : Optional.empty();
+        Set<String> databases =
+                CALLS.contains(verb) ? Set.of() : session.statement().accessedDatabases();
+        if (target.isPresent() && verb.equals("DELETE") && cursor.atEnd() && isInMemory(target.get())) {
+            effects.copyAgain(target.get(), "the source emptied this MEMORY table");
+        } else if (target.isPresent() && hasNoTriggers(target.get()) && !callsStoredFunction()) {
+            copyWithChildren(target.get()::equals);
+        } else {
+            copyWithChildren(table -> databases.isEmpty() || databases.contains(table.database()));
+        }
     }
 
-    void resolve() {
-        if (cursor.accept("DELETE", "FROM")) {
-            TableName table = session.tableName(cursor);
-            if (cursor.atEnd() && isInMemory(table)) {
-                effects.copyAgain(table, "the source emptied this MEMORY table");
-                return;
-            }
-            databases.add(table.database());
-            readTargets();
-        } else if (cursor.peek().isAny(WITH_ONE_TARGET)) {
-            if (cursor.accept("LOAD")) {
-                cursor.skipPast("INTO");
-            }
-            cursor.skipAll(BEFORE_TABLE);
-            databases.add(session.tableName(cursor).database());
-        } else {
-            readTargets();
+    private Optional<TableName> onlyTarget(String verb) {
+        cursor.skipAll(BEFORE_TARGET);
+        if (!BEFORE_TARGET.contains(verb) || !cursor.peek().isName()) {
+            return Optional.empty();
         }
-        boolean tableFollows = false;
-        while (!cursor.atEnd()) {
-            Token token = cursor.peek();
-            readName(tableFollows ? sources : null);
-            tableFollows = token.is("FROM") || token.is("JOIN");
-        }
-        session.statement().accessedDatabases().stream()
-                .filter(name -> !sources.contains(name))
-                .forEach(databases::add);
-        reached().forEach(table -> effects.copyAgain(table, "a write was logged as a statement instead of as rows"));
+        TableName table = session.tableName(cursor);
+        boolean alone = switch (verb) {
+            case "UPDATE" -> cursor.at("SET");
+            case "DELETE" -> cursor.atEnd() || cursor.at("WHERE");
+            default -> true;
+        };
+        return alone ? Optional.of(table) : Optional.empty();
     }
 
     private boolean isInMemory(TableName table) {
@@ -80,53 +66,38 @@ final class LoggedWrites {
                 .isPresent();
     }
 
-    private void readTargets() {
-        boolean tableFollows = false;
-        int depth = 0;
-        while (!cursor.atEnd() && !(depth == 0 && cursor.peek().isAny(AFTER_TARGETS))) {
-            Token token = cursor.peek();
-            depth += token.nesting();
-            readName(tableFollows && !token.isAny(BEFORE_TABLE) ? databases : null);
-            tableFollows = token.isAny(BEFORE_TABLE);
-        }
+    /** The server allows none in its own database, and pt-table-checksum makes its table without any. */
+    private static boolean hasNoTriggers(TableName table) {
+        return table.database().equals("mysql") || table.table().equals("checksums");
     }
 
-    /** Moves past a token or a dotted name, and notes a function's database, or a table's if there is a place for it. */
-    private void readName(@Nullable Set<String> tableDatabases) {
-        Token first = cursor.next();
-        if (!first.isName()) {
-            return;
+    private boolean callsStoredFunction() {
+        while (!cursor.atEnd()) {
+            boolean qualified = cursor.accept(".");
+            Token token = cursor.next();
+            if (token.isName() && cursor.at("(") && (qualified || !token.isAny(NOT_STORED_FUNCTIONS))) {
+                return true;
+            }
         }
-        boolean qualified = cursor.accept(".");
-        if (qualified) {
-            cursor.next();
-        }
-        String database = qualified ? session.server().trackedName(first.text()) : session.defaultDatabase();
-        if (tableDatabases != null) {
-            tableDatabases.add(database);
-        } else if (cursor.peek().is("(") && (qualified || !first.isAny(NOT_STORED_FUNCTIONS))) {
-            databases.add(database);
-        }
+        return false;
     }
 
-    private Set<TableName> reached() {
+    private void copyWithChildren(Predicate<TableName> written) {
         Set<TableName> reached = new TreeSet<>();
+        Predicate<ForeignKey> passesOn =
+                key -> (key.onDelete().changesChild() || key.onUpdate().changesChild())
+                        && (written.test(key.parent()) || reached.contains(key.parent()));
         int known;
         do {
             known = reached.size();
             for (TableName table : effects.before().tables()) {
                 List<ForeignKey> keys =
                         effects.schema(table).map(TableSchema::foreignKeys).orElse(List.of());
-                if (databases.contains(table.database()) || keys.stream().anyMatch(key -> passesOn(key, reached))) {
+                if (written.test(table) || keys.stream().anyMatch(passesOn)) {
                     reached.add(table);
                 }
             }
         } while (reached.size() > known);
-        return reached;
-    }
-
-    private boolean passesOn(ForeignKey key, Set<TableName> reached) {
-        return (key.onDelete().changesChild() || key.onUpdate().changesChild())
-                && (databases.contains(key.parent().database()) || reached.contains(key.parent()));
+        reached.forEach(table -> effects.copyAgain(table, "a write was logged as a statement instead of as rows"));
     }
 }

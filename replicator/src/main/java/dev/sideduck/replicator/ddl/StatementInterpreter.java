@@ -2,7 +2,6 @@ package dev.sideduck.replicator.ddl;
 
 import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.mysql.syntax.TokenCursor;
-import dev.sideduck.mysql.syntax.Tokens;
 import java.util.List;
 import java.util.Set;
 
@@ -22,44 +21,51 @@ public final class StatementInterpreter {
 
     /** The statement's effects, in order. Never throws. */
     public List<SchemaChange> interpret(LoggedStatement statement, TrackedSchemas tracked) {
+        if (statement.outcome() == LoggedStatement.Outcome.NO_EFFECT) {
+            return List.of();
+        }
         LoggedSession session = new LoggedSession(server, statement);
         try {
             Effects effects = new Effects(tracked);
-            dispatch(new TokenCursor(Tokens.of(statement.sql(), session.syntax())), session, effects);
+            dispatch(LoggedTokens.of(session), session, effects);
             return effects.changes();
         } catch (RuntimeException | StackOverflowError e) {
             return UnreadStatement.copyMentioned(session, tracked);
         }
     }
 
-    private static void dispatch(TokenCursor cursor, LoggedSession session, Effects effects) {
+    private static void dispatch(LoggedTokens tokens, LoggedSession session, Effects effects) {
+        TokenCursor cursor = tokens.cursor();
         if (cursor.accept("SET", "STATEMENT")) {
             cursor.skipPast("FOR");
         }
         if (cursor.peek().isAny(LoggedWrites.VERBS)) {
-            new LoggedWrites(cursor, session, effects).resolve();
+            new LoggedWrites(cursor, session, effects).resolve(tokens.whole());
             return;
         }
-        String verb = cursor.atEnd() ? "" : cursor.next().keyword();
+        if (session.statement().outcome() == LoggedStatement.Outcome.FAILED) {
+            throw NotInPlaceException.unknownSyntax();
+        }
+        String verb = cursor.atEnd() && tokens.whole() ? "" : cursor.next().keyword();
         boolean orReplace = cursor.accept("OR", "REPLACE");
         cursor.skipAll(MODIFIERS);
-        TableDdl tables = new TableDdl(cursor, session, effects);
+
         switch (verb) {
             case "CREATE", "ALTER", "DROP" -> {
                 if (cursor.accept("DATABASE") || cursor.accept("SCHEMA")) {
                     new DatabaseDdl(cursor, session, effects).resolve(verb, orReplace);
                 } else if (ViewDdl.acceptHeading(cursor)) {
-                    new ViewDdl(cursor, session, effects).resolve(verb);
-                } else {
-                    tables.resolve(verb, orReplace);
+                    new ViewDdl(tokens.requireWhole(), session, effects).resolve(verb);
+                } else if (cursor.peek().isAny(TableDdl.STARTS)) {
+                    new TableDdl(tokens.requireWhole(), session, effects).resolve(verb, orReplace);
                 }
             }
             case "RENAME" -> {
                 if (cursor.next().isAny(TABLE_WORDS)) {
-                    tables.rename();
+                    new TableDdl(tokens.requireWhole(), session, effects).rename();
                 }
             }
-            case "TRUNCATE" -> tables.truncate();
+            case "TRUNCATE" -> new TableDdl(tokens.requireWhole(), session, effects).truncate();
             case "REPAIR" -> {
                 cursor.next();
                 session.tableNames(cursor).stream()
@@ -69,7 +75,7 @@ public final class StatementInterpreter {
             case "ANALYZE" -> {
                 // MariaDB's ANALYZE also runs a write, to show its plan.
                 if (!cursor.peek().isAny(TABLE_WORDS)) {
-                    new LoggedWrites(cursor, session, effects).resolve();
+                    new LoggedWrites(cursor, session, effects).resolve(false);
                 }
             }
             case "", "GRANT", "REVOKE", "SET", "FLUSH", "OPTIMIZE", "INSTALL", "UNINSTALL", "RELEASE" -> {}

@@ -14,10 +14,11 @@ import java.util.function.Supplier;
 
 /** The statements that create, change, rename, empty or drop tables and indexes. */
 record TableDdl(TokenCursor cursor, LoggedSession session, Effects effects) {
+    static final Set<String> STARTS = TokenCursor.words("IGNORE TABLE TABLES INDEX UNIQUE FULLTEXT SPATIAL VECTOR");
     private static final Set<String> INDEX_STARTS = Set.of("INDEX", "UNIQUE", "FULLTEXT", "SPATIAL", "VECTOR");
     private static final String SHADOWED = "a statement may have meant a temporary table of the same name";
 
-    /** Takes over after the verb. Temporary tables, routines, accounts and the like fall through without effect. */
+    /** Takes over after the verb. */
     void resolve(String verb, boolean orReplace) {
         boolean ignore = cursor.accept("IGNORE");
         if (cursor.accept("TABLE") || cursor.accept("TABLES")) {
@@ -150,9 +151,6 @@ record TableDdl(TokenCursor cursor, LoggedSession session, Effects effects) {
         try {
             TableSchema before = effects.schema(name)
                     .orElseThrow(() -> new NotInPlaceException("it was altered before its new copy began"));
-            if (session.server().variable("binlog_alter_two_phase", "OFF").equals("ON")) {
-                throw new NotInPlaceException("binlog_alter_two_phase logs each change twice");
-            }
             SchemaChange.AlterTable altered =
                     new TableEditor(session, effects, name, databaseCollation(name)).alter(before, clauses.get());
             effects.alter(altered.after(), altered.origins());

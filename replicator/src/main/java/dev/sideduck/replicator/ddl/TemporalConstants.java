@@ -2,6 +2,7 @@ package dev.sideduck.replicator.ddl;
 
 import dev.sideduck.mysql.schema.ColumnType;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
@@ -53,6 +54,21 @@ final class TemporalConstants {
                     .flatMap(utc -> withFraction(utc, parts.group(3), timestamp.fractionDigits()));
         }
         return type instanceof ColumnType.Date && parts.group(3) == null ? Optional.of(date) : Optional.empty();
+    }
+
+    /** What CURRENT_TIMESTAMP gave in a column of this type, if the binlog tells. */
+    static Optional<String> now(ColumnType type, LoggedSession session) {
+        LoggedStatement.StartTime start = session.statement().startTime();
+        int digits = ColumnResolver.fractionDigits(type);
+        if (start == null || (digits > 0 && !start.hasFraction())) {
+            return Optional.empty();
+        }
+        Optional<ZoneId> zone = type instanceof ColumnType.Timestamp
+                ? Optional.of(ZoneOffset.UTC)
+                : session.zone().filter(unused -> type instanceof ColumnType.DateTime);
+        DateTimeFormatter shown = DateTimeFormatter.ofPattern(
+                "uuuu-MM-dd HH:mm:ss" + (digits == 0 ? "" : "." + "S".repeat(digits)), Locale.ROOT);
+        return zone.map(known -> shown.format(start.instant().atZone(known)));
     }
 
     private static Optional<String> inUtc(String date, String time, LoggedSession session) {

@@ -15,6 +15,7 @@ import dev.sideduck.testkit.Resources;
 import dev.sideduck.testkit.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -151,7 +152,9 @@ class SchemaFollowingTest {
                 session.get(3),
                 session.get(4).equals("1"),
                 false,
-                Set.of());
+                Set.of(),
+                new LoggedStatement.StartTime(Instant.EPOCH, true),
+                LoggedStatement.Outcome.DONE);
         return new StatementInterpreter(server).interpret(statement, tracker);
     }
 }

@@ -31,6 +31,7 @@ class StatementInterpreterTest {
             new SourceServer(false, 80400, "UTC", Map.of(), Map.of(255, UTF8), Map.of("utf8mb4", UTF8));
 
     private final Tracker tracker = new Tracker();
+    private LoggedStatement.Outcome outcome = LoggedStatement.Outcome.DONE;
 
     StatementInterpreterTest() {
         for (String sql : List.of(
@@ -65,7 +66,9 @@ class StatementInterpreterTest {
                 "TRUNCATE other.orders",
                 "CREATE DATABASE IF NOT EXISTS shop CHARACTER SET latin1",
                 "CREATE TABLE IF NOT EXISTS orders (other TEXT)",
-                "UPDATE other.t SET orders = NOW()",
+                "INSERT INTO mysql.rds_heartbeat2 (id, value) VALUES (1, 2) ON DUPLICATE KEY UPDATE value = 2",
+                "UPDATE `percona`.`checksums` SET ts = NOW() WHERE tbl = 'orders'",
+                "CREATE PROCEDURE p() LANGUAGE JAVASCRIPT AS $$ // orders' $$",
                 "REPLACE INTO percona.checksums (db, n) SELECT 'shop', BIT_XOR(CRC32(id)) FROM shop.orders"
             })
     void hasNoEffect(String sql) {
@@ -76,16 +79,8 @@ class StatementInterpreterTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "/* batch */ UPDATE orders SET id = 2|crm.notes shop.cache shop.orders",
-                "INSERT IGNORE INTO logs.lines SELECT id FROM orders|logs.lines",
                 "DELETE FROM `shop`.`cache`|shop.cache",
-                "DELETE FROM logs.lines WHERE id IN (SELECT id FROM orders)|logs.lines",
-                "DELETE LOW_PRIORITY crm.people FROM crm.people JOIN logs.lines USING (id)|crm.notes crm.people logs.lines shop.cache shop.orders",
-                "UPDATE other.t JOIN logs.some_view v SET v.id = 1|logs.lines",
-                "LOAD DATA LOCAL INFILE 'f' IGNORE INTO TABLE logs.`lines` (id)|logs.lines",
-                "SELECT `logs`.`write_line`(1)|logs.lines",
-                "INSERT INTO other.t VALUES (logs.next_id())|logs.lines",
-                "INSERT INTO other.t VALUES (next_id())|crm.notes shop.cache shop.orders",
+                "CREATE TABLE odd (t TIMESTAMP DEFAULT '2020-05-00 10:00:00')|shop.odd",
                 "ALTER TABLE orders ADD something new|shop.orders",
                 "ALTER TABLE off_parts EXCHANGE PARTITION p WITH TABLE crm.people|crm.people",
                 "CREATE TABLE totals AS SELECT * FROM orders|shop.totals",
@@ -99,11 +94,43 @@ class StatementInterpreterTest {
                 .containsExactly(tables.split(" "));
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "/* batch */ UPDATE orders SET id = 2",
+                "INSERT INTO other.t VALUES (1)",
+                "DELETE FROM cache WHERE id = 1",
+                "LOAD DATA LOCAL INFILE 'f' IGNORE INTO TABLE logs.`lines` (id)",
+                "SELECT `logs`.`write_line`(1)",
+                "UPDATE percona.checksums JOIN logs.some_view v SET v.id = 1",
+                "INSERT INTO percona.checksums VALUES (next_id())",
+                "INSERT INTO mysql.t VALUES (logs.`now`())"
+            })
+    void aWriteLoggedAsAStatementMayReachAnyTable(String sql) {
+        assertThat(copied(interpret(sql)))
+                .containsExactlyElementsOf(
+                        tracker.tables().stream().map(TableName::toString).toList());
+    }
+
     @Test
-    void copiesADatabaseThatOnlyATriggerCanHaveUsed() {
-        assertThat(interpret("INSERT INTO other.t SELECT id FROM orders", false, "other", "shop", "logs"))
+    void aWriteReachesOnlyTheDatabasesThatMySqlListsAndTheirChildren() {
+        assertThat(copied(interpret("INSERT INTO other.t SELECT id FROM orders", false, "other", "shop")))
+                .containsExactly("crm.notes", "shop.cache", "shop.orders");
+        assertThat(interpret("UPDATE other.t SET orders = NOW()", false, "other"))
+                .isEmpty();
+    }
+
+    @Test
+    void aStatementThatFailedMayHaveDoneAnyPartOfItsWork() {
+        outcome = LoggedStatement.Outcome.FAILED;
+        assertThat(copied(interpret("DROP TABLE `orders`,`logs`.`lines`")))
+                .containsExactly("logs.lines", "shop.orders");
+    }
+
+    private static List<String> copied(List<SchemaChange> changes) {
+        return changes.stream()
                 .map(change -> ((CopyAgain) change).name().toString())
-                .containsExactly("logs.lines");
+                .toList();
     }
 
     @Test
@@ -148,7 +175,7 @@ class StatementInterpreterTest {
     @Test
     void copesWithHugeAndDeepStatements() {
         assertThat(interpret("INSERT INTO logs.lines VALUES " + "(1, 'secret'), ".repeat(300_000) + "(1, '')"))
-                .hasSize(1);
+                .hasSameSizeAs(tracker.tables());
         assertThat(interpret("CREATE TABLE deep (a INT CHECK " + "(".repeat(50_000) + "1" + ")".repeat(50_000) + ")"))
                 .singleElement()
                 .isInstanceOf(CopyAgain.class);
@@ -201,7 +228,9 @@ class StatementInterpreterTest {
                                 null,
                                 true,
                                 usedTemporaryTable,
-                                Set.of(accessed)),
+                                Set.of(accessed),
+                                null,
+                                outcome),
                         tracker);
     }
 }

@@ -41,10 +41,11 @@ class SelectionEdgesTest {
                 outside,
                 "ALTER TABLE t CONVERT TO CHARACTER SET ucs2",
                 "ALTER TABLE t MODIFY v TINYINT, ADD at DATETIME DEFAULT NOW()",
+                "CREATE TABLE checksums LIKE t",
                 "SET binlog_format = STATEMENT",
-                "UPDATE t SET v = ABS(v + 1)",
+                "UPDATE checksums SET v = v + 1",
                 "USE " + database,
-                "REPLACE INTO " + outside + ".t (id, v) SELECT 9, COUNT(*) FROM t",
+                "REPLACE INTO " + outside + ".checksums (id, v) SELECT 9, COUNT(*) FROM t",
                 "TRUNCATE " + outside + ".t");
         sidecar.assertEqual();
         assertThat(sidecar.copiedAgain()).isEmpty();

@@ -1,0 +1,14 @@
+-- Old rows get the moment at which the ALTER began, in the session's zone, without a new copy.
+CREATE TABLE stamped (id INT PRIMARY KEY);
+CREATE TABLE implicit (id INT PRIMARY KEY);
+INSERT INTO stamped VALUES (1), (2);
+INSERT INTO implicit VALUES (1);
+-- live
+ALTER TABLE stamped ADD a DATETIME(6) DEFAULT CURRENT_TIMESTAMP(6);
+SET SESSION time_zone = '+05:45';
+ALTER TABLE stamped ADD b DATETIME NOT NULL DEFAULT NOW() ON UPDATE NOW(), ADD c TIMESTAMP(3) NULL DEFAULT NOW(3) FIRST;
+SET SESSION timestamp = 1700000000.999999;
+ALTER TABLE stamped ADD d DATETIME(2) DEFAULT LOCALTIME(2), ADD e TIMESTAMP NULL DEFAULT NOW(), ALGORITHM = COPY;
+SET SESSION explicit_defaults_for_timestamp = OFF;
+ALTER TABLE implicit ADD a TIMESTAMP;
+INSERT INTO stamped (id) VALUES (3);
