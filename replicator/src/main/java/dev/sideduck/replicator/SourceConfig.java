@@ -26,7 +26,12 @@ public record SourceConfig(
         PREFERRED,
         REQUIRED,
         VERIFY_CA,
-        VERIFY_IDENTITY
+        VERIFY_IDENTITY;
+
+        /** Whether the server has to show a trusted certificate. */
+        public boolean verifies() {
+            return this == VERIFY_CA || this == VERIFY_IDENTITY;
+        }
     }
 
     @Override

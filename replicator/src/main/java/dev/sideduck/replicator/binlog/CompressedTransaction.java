@@ -1,46 +1,58 @@
 package dev.sideduck.replicator.binlog;
 
+import com.github.luben.zstd.ZstdIOException;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.sideduck.replicator.bytes.ByteReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Arrays;
+import java.io.PushbackInputStream;
+import java.io.SequenceInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** The events inside a Transaction_payload event, unpacked one at a time. */
+/**
+ * The events inside a Transaction_payload event, unpacked one at a time.
+ *
+ * @see <a href="https://dev.mysql.com/doc/refman/8.4/en/binary-log-transaction-compression.html">Transaction compression</a>
+ */
 final class CompressedTransaction implements AutoCloseable {
     private static final int END_OF_FIELDS = 0;
     private static final int ALGORITHM_FIELD = 2;
     private static final int ZSTD = 0;
-    private static final int LENGTH_OFFSET = 9;
 
-    private final InputStream events;
+    private final PushbackInputStream events;
+    private final EventReader reader;
 
-    CompressedTransaction(Event payload) throws IOException {
+    CompressedTransaction(Event payload, long maxEventBytes) throws IOException {
         ByteReader in = payload.body();
         boolean zstd = false;
         for (long field = in.packed(); field != END_OF_FIELDS; field = in.packed()) {
             int value = in.skip(in.packedLength());
             zstd |= field == ALGORITHM_FIELD && in.array()[value] == ZSTD;
         }
-        InputStream raw = new ByteArrayInputStream(in.array(), in.position(), in.remaining());
-        events = zstd ? new ZstdInputStreamNoFinalizer(raw) : raw;
+        InputStream head = new ByteArrayInputStream(in.array(), in.position(), in.remaining());
+        InputStream raw = payload.rest() == null ? head : new SequenceInputStream(head, payload.rest());
+        events = new PushbackInputStream(zstd ? new ZstdInputStreamNoFinalizer(raw) : raw);
+        reader = new EventReader(maxEventBytes, false);
     }
 
+    /** Of an event over the limit, only the beginning. */
     @Nullable
     Event next() throws IOException {
-        byte[] header = events.readNBytes(Event.HEADER_LENGTH);
-        if (header.length == 0) {
-            return null;
+        try {
+            Event event = reader.read(events);
+            if (event != null) {
+                event.skipRest();
+                // The checksum of a large payload comes at its end, and has to hold before the commit is handed on.
+                int following = events.read();
+                if (following >= 0) {
+                    events.unread(following);
+                }
+            }
+            return event;
+        } catch (ZstdIOException e) {
+            throw new DamagedBinlogException("a compressed transaction cannot be unpacked", e);
         }
-        byte[] event =
-                Arrays.copyOf(header, new ByteReader(header).seek(LENGTH_OFFSET).i32());
-        int bodyLength = event.length - header.length;
-        if (events.readNBytes(event, header.length, bodyLength) < bodyLength) {
-            throw new DamagedBinlogException("a compressed transaction ends early", null);
-        }
-        return Event.of(event, 0, event.length);
     }
 
     @Override

@@ -27,8 +27,12 @@ public record RowsEvent(
         PARTIAL_UPDATE
     }
 
-    /** Reads the body after the table id. */
-    static RowsEvent read(int type, TableMap table, ByteReader in) {
+    /** Reads the body after the table id. Rows that take more than {@code maxBytes} are left unread. */
+    static Change read(Event event, TableMap table, ByteReader in, long maxBytes) {
+        if (!event.isWhole()) {
+            return new Change.TooLarge(table.name(), event.length());
+        }
+        int type = event.type();
         int flags = in.u16();
         if (type >= EventType.WRITE_ROWS && type <= EventType.PARTIAL_UPDATE_ROWS) {
             in.skip(in.u16() - 2);
@@ -43,13 +47,21 @@ public record RowsEvent(
         int columns = in.packedLength();
         BitSet before = table.share(readColumns(in, columns));
         BitSet after = kind == Kind.INSERT || kind == Kind.DELETE ? before : table.share(readColumns(in, columns));
-        ByteReader rows =
-                type >= EventType.MARIADB_COMPRESSED_WRITE_ROWS ? new ByteReader(MariaDbZlib.inflate(in)) : in;
+        boolean compressed = type >= EventType.MARIADB_COMPRESSED_WRITE_ROWS;
+        if (compressed && inflatedLength(in) > maxBytes) {
+            return new Change.TooLarge(table.name(), inflatedLength(in));
+        }
+        ByteReader rows = compressed ? new ByteReader(MariaDbZlib.inflate(in)) : in;
         // MariaDB gives the cascade bit another meaning.
         int known = type >= EventType.WRITE_ROWS && type <= EventType.PARTIAL_UPDATE_ROWS
                 ? flags
                 : flags & ~CASCADES_LOGGED;
         return new RowsEvent(table, kind, known, before, after, rows.array(), rows.position(), rows.limit());
+    }
+
+    /** The length that opens MariaDB's compressed data, whose own size is in the low bits of the first byte. */
+    static long inflatedLength(ByteReader in) {
+        return new ByteReader(in.array(), in.position() + 1, in.limit()).bigEndian(in.peek() & 0x07);
     }
 
     private static BitSet readColumns(ByteReader in, int columns) {

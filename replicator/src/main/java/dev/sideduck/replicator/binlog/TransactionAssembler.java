@@ -6,9 +6,12 @@ import dev.sideduck.replicator.ddl.LoggedStatement;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.position.GtidSet;
 import dev.sideduck.replicator.position.Position;
+import dev.sideduck.replicator.source.BinlogClient;
 import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.types.UndecodableException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.sql.SQLException;
 import java.util.Locale;
 import java.util.Objects;
@@ -25,6 +28,8 @@ public final class TransactionAssembler {
     private final SourceServer server;
     private final Charsets charsets;
     private final long partBytes;
+    private final long maxEventBytes;
+    private final EventReader reader;
     private final Sink sink;
     private final OffsetTracker offsets = new OffsetTracker();
     private final OpenTransaction open = new OpenTransaction();
@@ -41,6 +46,7 @@ public final class TransactionAssembler {
      *
      * @param resumeAt events up to here are applied already; null on a server whose files are new to us
      * @param partBytes a larger transaction is handed on in parts
+     * @param maxEventBytes a larger event is skipped, and reported as {@link Change.TooLarge}
      */
     public TransactionAssembler(
             SourceServer server,
@@ -48,24 +54,61 @@ public final class TransactionAssembler {
             @Nullable FileOffset resumeAt,
             @Nullable GtidSet gtids,
             long partBytes,
+            long maxEventBytes,
             Sink sink) {
         this.server = server;
         this.charsets = charsets;
         this.skipUntil = resumeAt;
         this.gtids = gtids;
         this.partBytes = partBytes;
+        this.maxEventBytes = maxEventBytes;
+        this.reader = new EventReader(maxEventBytes, true);
         this.sink = sink;
         this.tables = new TableMaps(server::trackedName);
     }
 
     /** Runs until the connection fails. */
-    public void follow(BinlogDump dump) throws IOException, SQLException, InterruptedException {
-        while (true) {
-            accept(dump.next());
+    public void follow(BinlogClient client) throws IOException, SQLException, InterruptedException {
+        client.read(in -> {
+            accept(in);
+            return true;
+        });
+    }
+
+    /** The second in which the source opened a file. */
+    public static long creationSecond(BinlogClient client, String file)
+            throws IOException, SQLException, InterruptedException {
+        EventReader reader = new EventReader(0, true);
+        OffsetTracker offsets = new OffsetTracker();
+        client.from(new FileOffset(file, FileOffset.FIRST_EVENT)).read(in -> {
+            offsets.advance(next(reader, in));
+            return !offsets.isDescribed();
+        });
+        return offsets.fileCreated();
+    }
+
+    private static Event next(EventReader reader, InputStream in) throws IOException {
+        Event event = reader.read(in);
+        if (event == null || (event.isWhole() && in.read() >= 0)) {
+            throw new DamagedBinlogException("an event does not have the length that its header gives", null);
+        }
+        return event;
+    }
+
+    /** Takes an input that holds one event. */
+    void accept(InputStream in) throws IOException, InterruptedException {
+        Event event = next(reader, in);
+        if (event.type() != EventType.TRANSACTION_PAYLOAD) {
+            event.skipRest();
+        }
+        accept(event);
+        // A payload may have been passed over, and an event that fills its last packet is followed by an empty one.
+        if (!event.isWhole()) {
+            in.transferTo(OutputStream.nullOutputStream());
         }
     }
 
-    void accept(Event event) throws IOException, InterruptedException {
+    private void accept(Event event) throws IOException, InterruptedException {
         if (event.type() == EventType.ROTATE && (inGroup || opener != null)) {
             throw new DamagedBinlogException("a binlog file ends inside a transaction", null);
         }
@@ -102,8 +145,7 @@ public final class TransactionAssembler {
                 xid = opener.preparedXid() == null ? null : normalize(opener.preparedXid());
             }
             case EventType.PREVIOUS_GTIDS -> gtids = GtidEvent.addPrevious(event, gtids);
-            case EventType.QUERY, EventType.EXECUTE_LOAD_QUERY, EventType.MARIADB_COMPRESSED_QUERY ->
-                statement(QueryEvent.read(event, server, charsets));
+            case EventType.QUERY, EventType.EXECUTE_LOAD_QUERY, EventType.MARIADB_COMPRESSED_QUERY -> query(event);
             case EventType.TABLE_MAP -> tables.describe(event.body());
             case EventType.WRITE_ROWS,
                     EventType.UPDATE_ROWS,
@@ -119,7 +161,7 @@ public final class TransactionAssembler {
             case EventType.XA_PREPARE ->
                 finish(xa(event.body().u8() == 0 ? Transaction.Xa.Step.PREPARE : Transaction.Xa.Step.COMMIT));
             case EventType.TRANSACTION_PAYLOAD -> {
-                try (CompressedTransaction inner = new CompressedTransaction(event)) {
+                try (CompressedTransaction inner = new CompressedTransaction(event, maxEventBytes)) {
                     for (Event next = inner.next(); next != null; next = inner.next()) {
                         interpret(next);
                     }
@@ -158,8 +200,33 @@ public final class TransactionAssembler {
         if (table == null) {
             add(new Change.Gap("the binlog has rows of a table that it does not name"), 0);
         } else {
-            RowsEvent rows = RowsEvent.read(event.type(), table, in);
-            add(rows, rows.bytes().length);
+            Change change = RowsEvent.read(event, table, in, maxEventBytes);
+            add(change, change instanceof RowsEvent rows ? rows.bytes().length : 0);
+        }
+    }
+
+    private void query(Event event) throws InterruptedException {
+        if (event.isWhole()
+                && (event.type() != EventType.MARIADB_COMPRESSED_QUERY || inflatedLength(event) <= maxEventBytes)) {
+            statement(QueryEvent.read(event, server, charsets));
+        } else {
+            addStatement(new Change.Gap("the binlog has a statement too large for the memory budget"), 0);
+        }
+    }
+
+    private static long inflatedLength(Event compressedQuery) {
+        ByteReader in = compressedQuery.body();
+        in.skip(8);
+        int databaseLength = in.u8();
+        in.skip(2);
+        in.skip(in.u16() + databaseLength + 1);
+        return RowsEvent.inflatedLength(in);
+    }
+
+    private void addStatement(Change change, int bytes) throws InterruptedException {
+        add(change, bytes);
+        if (!inGroup) {
+            finish(null);
         }
     }
 
@@ -182,10 +249,7 @@ public final class TransactionAssembler {
         } else {
             // CREATE TABLE ... SELECT is logged as a creation that opens the transaction of its rows.
             inGroup |= sql.startsWith("CREATE TABLE") && sql.endsWith(" START TRANSACTION");
-            add(new Change.Statement(statement), 2 * sql.length());
-            if (!inGroup) {
-                finish(null);
-            }
+            addStatement(new Change.Statement(statement), 2 * sql.length());
         }
     }
 

@@ -93,7 +93,7 @@ record ConnectionCheck(SourceConfig source) {
     /** The driver tells these apart only by its words. */
     private Optional<Finding> mismatched(List<Throwable> causes, String root) {
         Finding finding = null;
-        if (says(causes, "Server identity verification failed")) {
+        if (says(causes, "No subject alternative|No name matching")) {
             finding = Finding.failure(
                     TLS,
                     "the source's certificate is not for the host name " + source.host(),
@@ -113,6 +113,11 @@ record ConnectionCheck(SourceConfig source) {
                     TLS,
                     "the source and Java have no TLS version or cipher in common: " + root,
                     "Allow TLSv1.2 in the source's tls_version, or set ssl-mode to DISABLED.");
+        } else if (says(causes, "mysql_clear_password")) {
+            finding = Finding.failure(
+                    LOG_IN,
+                    "the account logs in with a clear password or token, which is sent only over verified TLS",
+                    "Set ssl-mode to VERIFY_IDENTITY or VERIFY_CA, and ssl-ca to the PEM file of the source's authority.");
         } else if (says(causes, "Unable to load authentication plugin")) {
             finding = Finding.failure(
                     LOG_IN,

@@ -1,23 +1,22 @@
 package dev.sideduck.replicator.check;
 
-import dev.sideduck.replicator.bytes.ByteSink;
-import dev.sideduck.replicator.source.PacketChannel;
+import dev.sideduck.replicator.position.FileOffset;
+import dev.sideduck.replicator.source.BinlogClient;
 import dev.sideduck.replicator.source.Queries;
-import dev.sideduck.replicator.source.SourceConnector;
+import dev.sideduck.replicator.source.SourceConnections;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /** Whether the account may list and read the binlog. */
-record ReplicationGrantCheck(SourceConnector connector, Connection connection, Account account) {
+record ReplicationGrantCheck(SourceConnections connections, Connection connection, Account account) {
     private static final String NAME = "replication grants";
-    private static final int COM_BINLOG_DUMP = 0x12;
+
     private static final int UNKNOWN_COMMAND = 1047;
 
-    Finding run() throws IOException {
+    Finding run() throws IOException, InterruptedException {
         List<String> missing = new ArrayList<>();
         try {
             askForBinlog();
@@ -25,6 +24,12 @@ record ReplicationGrantCheck(SourceConnector connector, Connection connection, A
             if (e.getErrorCode() == UNKNOWN_COMMAND) {
                 return Finding.failure(
                         NAME, "the source does not send its binlog", "Point --source at MySQL itself, not at a proxy.");
+            }
+            if (e.getErrorCode() == 0) {
+                return Finding.failure(
+                        NAME,
+                        "the binlog client cannot log in: " + e.getMessage(),
+                        "Run on the source: ALTER USER " + account.name() + " IDENTIFIED BY '<password>';");
             }
             if (Account.isDenial(e)) {
                 missing.add("REPLICATION SLAVE");
@@ -46,20 +51,9 @@ record ReplicationGrantCheck(SourceConnector connector, Connection connection, A
     }
 
     /** Asks, with no server id and without waiting, for a file that cannot exist. The privilege is tested first. */
-    private void askForBinlog() throws SQLException, IOException {
-        Connection dump = connector.logIn(Map.of());
-        try {
-            ByteSink command = new ByteSink();
-            command.put(COM_BINLOG_DUMP);
-            command.putInteger(4, 4);
-            command.putInteger(1, 2);
-            command.putInteger(0, 4);
-            command.put("sideduck-check");
-            PacketChannel channel = new PacketChannel(dump);
-            channel.send(command);
-            channel.read();
-        } finally {
-            dump.abort(Runnable::run);
-        }
+    private void askForBinlog() throws SQLException, IOException, InterruptedException {
+        BinlogClient client = connections.binlog().from(new FileOffset("sideduck-check", FileOffset.FIRST_EVENT));
+        client.setBlocking(false);
+        client.read(event -> false);
     }
 }

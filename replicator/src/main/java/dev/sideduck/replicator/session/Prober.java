@@ -4,7 +4,6 @@ import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.position.Position;
 import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.replicator.source.Queries;
-import dev.sideduck.replicator.source.SourceConnector;
 import dev.sideduck.replicator.view.Freshness;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Keeps asking the source where its binlog ends. Once the copy has passed an answer, it holds all that was committed at the question. */
 final class Prober {
     private static final Duration INTERVAL = Duration.ofMillis(250);
-    private static final Duration SILENCE_LIMIT = Duration.ofSeconds(15);
+
     private static final Duration CLOCK_INTERVAL = Duration.ofSeconds(1);
     private static final String SETTINGS =
             "@@global.time_zone, @@global.sql_mode, @@global.div_precision_increment, @@global.group_concat_max_len, @@global.default_week_format, @@global.lc_time_names";
@@ -33,7 +32,7 @@ final class Prober {
         this.streams = streams;
         this.freshness = freshness;
         this.latencies = latencies;
-        SourceConnector.setReadTimeout(status.connection(), SILENCE_LIMIT);
+
         readClock();
     }
 

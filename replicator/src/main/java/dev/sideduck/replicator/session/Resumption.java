@@ -1,15 +1,15 @@
 package dev.sideduck.replicator.session;
 
-import dev.sideduck.replicator.binlog.BinlogDump;
+import dev.sideduck.replicator.binlog.TransactionAssembler;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.position.GtidSet;
 import dev.sideduck.replicator.position.Position;
+import dev.sideduck.replicator.source.BinlogClient;
 import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.replicator.source.CommitBarrier;
 import dev.sideduck.replicator.source.SourceConnections;
 import dev.sideduck.replicator.store.Checkpoint;
 import java.io.IOException;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
@@ -108,20 +108,15 @@ public record Resumption(
                 + "), as after a restore or a crash that lost commits." + REMEDY);
     }
 
-    private static long creationSecond(String file, SourceConnections connections) throws SQLException, IOException {
-        Connection connection = connections.open();
-        try {
-            return new BinlogDump(connection).creationSecond(file);
-        } finally {
-            connections.close(connection);
-        }
+    private static long creationSecond(String file, SourceConnections connections)
+            throws SQLException, IOException, InterruptedException {
+        return TransactionAssembler.creationSecond(connections.binlog(), file);
     }
 
-    void start(BinlogDump dump) throws IOException, SQLException {
-        if (byGtid && gtids != null) {
-            dump.start(gtids);
-        } else {
-            dump.start(Objects.requireNonNull(at));
-        }
+    /** A client that will start here. */
+    BinlogClient start(SourceConnections connections) {
+        return byGtid && gtids != null
+                ? connections.binlog().after(gtids)
+                : connections.binlog().from(Objects.requireNonNull(at));
     }
 }

@@ -8,7 +8,6 @@ import dev.sideduck.replicator.apply.Applier;
 import dev.sideduck.replicator.apply.NeedsCopyException;
 import dev.sideduck.replicator.apply.Selection;
 import dev.sideduck.replicator.apply.Workspace;
-import dev.sideduck.replicator.binlog.BinlogDump;
 import dev.sideduck.replicator.binlog.Transaction;
 import dev.sideduck.replicator.binlog.TransactionAssembler;
 import dev.sideduck.replicator.compact.Compactor;
@@ -169,16 +168,21 @@ public final class Session {
 
         boolean streams = TableRule.needsBinlog(config.rules());
         if (streams) {
-            BinlogDump dump = new BinlogDump(connections.open());
-            resumption.start(dump);
+
             TransactionAssembler assembler = new TransactionAssembler(
-                    server, charsets, resumption.at(), resumption.gtids(), batchBytes / 2, inbox::put);
-            crew.start("sideduck-binlog", () -> assembler.follow(dump));
+                    server,
+                    charsets,
+                    resumption.at(),
+                    resumption.gtids(),
+                    batchBytes / 2,
+                    config.bufferBytes() / 2,
+                    inbox::put);
+            crew.start("sideduck-binlog", () -> assembler.follow(resumption.start(connections)));
         } else {
             inbox.put(new Transaction(List.of(), Position.NONE, null, 0, null, 0));
         }
-        Prober prober =
-                new Prober(new BinlogStatus(connections.open(), server), streams, publisher.freshness(), latencies);
+        Prober prober = new Prober(
+                new BinlogStatus(connections.openWatch(), server), streams, publisher.freshness(), latencies);
         Copier newCopier = new Copier(
                 new CopyWorkers(connections, server, database),
                 writer,

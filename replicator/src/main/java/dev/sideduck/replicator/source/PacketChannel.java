@@ -5,12 +5,16 @@ import com.mysql.cj.jdbc.JdbcConnection;
 import com.mysql.cj.protocol.SocketConnection;
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.bytes.ByteSink;
+import dev.sideduck.replicator.types.RowTooLargeException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Raw packets on a connection that Connector/J has logged in. The connection serves JDBC again once a whole response
@@ -55,7 +59,16 @@ public final class PacketChannel {
      * @throws SQLException if it is the server's error
      */
     public ByteReader read() throws IOException, SQLException {
-        readAny();
+        return read(Long.MAX_VALUE);
+    }
+
+    /**
+     * The same for a row that may be too large to hold.
+     *
+     * @throws RowTooLargeException without reading on, so that the connection is of no more use
+     */
+    public ByteReader read(long mostBytes) throws IOException, SQLException {
+        readAny(mostBytes);
         if (packet.remaining() > 0 && packet.peek() == 0xff) {
             throw error();
         }
@@ -64,20 +77,19 @@ public final class PacketChannel {
 
     /** The next payload even if it is an error, valid until the next call. */
     public ByteReader readAny() throws IOException {
+        return readAny(Long.MAX_VALUE);
+    }
+
+    private ByteReader readAny(long mostBytes) throws IOException {
         int length = readHeader();
         if (length <= BUFFER_BYTES) {
             fill(length);
             packet.wrap(buffer, start, start + length);
             start += length;
         } else {
-            readLarge(length);
+            readLarge(length, mostBytes);
         }
         return packet;
-    }
-
-    /** Whether the last payload has an array of its own, which the caller may keep. */
-    public boolean ownsArray() {
-        return packet.array() != buffer;
     }
 
     private int readHeader() throws IOException {
@@ -87,22 +99,35 @@ public final class PacketChannel {
         return length;
     }
 
-    private void readLarge(int firstLength) throws IOException {
-        ByteSink whole = new ByteSink();
-        for (int length = firstLength; ; length = readHeader()) {
-            int offset = whole.size();
-            whole.putZeros(length);
-            int buffered = Math.min(length, end - start);
-            System.arraycopy(buffer, start, whole.array(), offset, buffered);
-            start += buffered;
-            if (in.readNBytes(whole.array(), offset + buffered, length - buffered) < length - buffered) {
-                throw closed();
+    private void readLarge(int firstLength, long mostBytes) throws IOException {
+        List<byte[]> parts = new ArrayList<>();
+        long total = 0;
+        for (int length = MAX_PAYLOAD; length == MAX_PAYLOAD; ) {
+            length = parts.isEmpty() ? firstLength : readHeader();
+            total += length;
+            if (total > mostBytes) {
+                throw new RowTooLargeException(mostBytes);
             }
-            if (length < MAX_PAYLOAD) {
-                packet.wrap(whole.array(), 0, whole.size());
-                return;
-            }
+            parts.add(readPart(length));
         }
+        byte[] whole = parts.get(0);
+        if (parts.size() > 1) {
+            ByteBuffer joined = ByteBuffer.allocate(Math.toIntExact(total));
+            parts.forEach(joined::put);
+            whole = joined.array();
+        }
+        packet.wrap(whole, 0, whole.length);
+    }
+
+    private byte[] readPart(int length) throws IOException {
+        byte[] part = new byte[length];
+        int buffered = Math.min(length, end - start);
+        System.arraycopy(buffer, start, part, 0, buffered);
+        start += buffered;
+        if (in.readNBytes(part, buffered, length - buffered) < length - buffered) {
+            throw closed();
+        }
+        return part;
     }
 
     private void fill(int needed) throws IOException {

@@ -22,6 +22,6 @@ class OffsetTrackerTest {
     }
 
     private static Event event(int type, long nextOffset) {
-        return new Event(0, type, 1, nextOffset & 0xFFFF_FFFFL, 0, new byte[0], 0, 0);
+        return new Event(0, type, 1, nextOffset & 0xFFFF_FFFFL, 0, 0, new byte[0], 0, null);
     }
 }

@@ -8,11 +8,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sideduck.replicator.SourceConfig;
+import dev.sideduck.replicator.SourceConfig.TlsMode;
 import dev.sideduck.testkit.FaultProxy;
 import dev.sideduck.testkit.Flavor;
 import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.Ports;
 import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -95,6 +98,23 @@ class PreflightTest {
         applyRemedy(mysql, checks.expect(source, FAILURE, "log-in", "ACCOUNT UNLOCK"));
         mysql.execute("ALTER USER " + user + " PASSWORD EXPIRE");
         checks.expect(source, FAILURE, "log-in", "IDENTIFIED BY");
+    }
+
+    @Test
+    void logsInWithEachPluginWithAndWithoutTls() {
+        assumeTrue(mysql.flavor() == Flavor.MYSQL_9 || mysql.flavor() == Flavor.MYSQL_8_4);
+        grant("SELECT, " + REPLICATION);
+        String password = "pässwörd-密码-longer-than-the-scramble";
+        for (String plugin : List.of("sha256_password", "caching_sha2_password")) {
+            for (TlsMode mode : List.of(TlsMode.DISABLED, TlsMode.REQUIRED)) {
+                String usable =
+                        Charset.defaultCharset().equals(StandardCharsets.UTF_8) ? password : MySqlServer.PASSWORD;
+                mysql.execute("ALTER USER " + user + " IDENTIFIED WITH " + plugin + " BY '" + usable + "'");
+                assertThat(checks.problems(new SourceConfig(
+                                MySqlServer.HOST, mysql.port(), user, () -> usable, database, mode, null)))
+                        .isEmpty();
+            }
+        }
     }
 
     @Test

@@ -6,6 +6,7 @@ import dev.sideduck.replicator.Sidecar;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.FaultProxy;
 import dev.sideduck.testkit.MySqlServer;
+import java.time.Duration;
 import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -39,7 +40,16 @@ class ConnectionFaultsTest {
         proxy.swallow();
         mysql.executeIn(database, "INSERT INTO visits VALUES (2, '')");
         Await.until("the lag to grow", () -> lag() > 2);
+        // The bounds leave room for a loaded machine. A close that waited for the source would take minutes.
+        Await.until(
+                "the silence to be noticed",
+                Duration.ofSeconds(12),
+                () -> !sidecar.replicator().status().connected());
         proxy.heal();
+        Await.until(
+                "a new connection",
+                Duration.ofSeconds(15),
+                () -> sidecar.replicator().status().connected());
         sidecar.assertEqual();
         assertThat(sidecar.replicator().status().reconnects()).isPositive();
         assertThat(sidecar.copiedAgain()).isEmpty();
