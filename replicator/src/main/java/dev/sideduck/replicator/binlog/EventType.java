@@ -1,6 +1,11 @@
 package dev.sideduck.replicator.binlog;
 
-/** Type codes of binlog events. */
+/**
+ * Type codes of binlog events.
+ *
+ * @see <a href="https://dev.mysql.com/doc/dev/mysql-server/latest/page_protocol_replication_binlog_event.html">MySQL's events</a>
+ * @see <a href="https://mariadb.com/kb/en/2-binlog-event-header/">MariaDB's events</a>
+ */
 final class EventType {
     static final int QUERY = 2;
     static final int STOP = 3;

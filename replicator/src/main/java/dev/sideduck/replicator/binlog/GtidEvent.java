@@ -1,9 +1,8 @@
 package dev.sideduck.replicator.binlog;
 
+import com.github.shyiko.mysql.binlog.MariadbGtidSet.MariaGtid;
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.position.GtidSet;
-import dev.sideduck.replicator.position.MariaDbGtidSet;
-import dev.sideduck.replicator.position.MySqlGtidSet;
 import java.util.HexFormat;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param applied the GTID set once this transaction is done; null if it has no GTID
  * @param opensGroup whether more events follow until a commit, without a BEGIN
  * @param preparedXid the id of the XA transaction that MariaDB prepares here
+ * @see <a href="https://dev.mysql.com/doc/dev/mysql-server/latest/classmysql_1_1binlog_1_1event_1_1Gtid__event.html">MySQL's Gtid_event</a>
+ * @see <a href="https://mariadb.com/kb/en/gtid_event/">MariaDB's GTID_EVENT</a>
  */
 record GtidEvent(
         @Nullable String id,
@@ -37,18 +38,18 @@ record GtidEvent(
             return readTagged(in, before);
         }
         in.skip(1);
-        MySqlGtidSet.Origin origin = new MySqlGtidSet.Origin(uuid(in), "");
+        UUID server = uuid(in);
         long number = in.i64();
         in.skip(LOGICAL_CLOCK_LENGTH);
         long micros = in.remaining() >= 7 ? in.unsigned(7) & TIMESTAMP_MASK : coarseMicros;
         return event.type() == EventType.ANONYMOUS_GTID
                 ? new GtidEvent(null, null, micros, false, null)
-                : of(origin, number, before, micros);
+                : of(server, "", number, before, micros);
     }
 
     private static GtidEvent readMariaDb(Event event, ByteReader in, @Nullable GtidSet before, long micros) {
-        MariaDbGtidSet.Last last = new MariaDbGtidSet.Last(event.serverId(), in.i64());
-        long domain = in.unsigned(4);
+        long sequence = in.i64();
+        MariaGtid gtid = new MariaGtid(in.unsigned(4), event.serverId(), sequence);
         int flags = in.u8();
         in.skip((flags & MARIADB_GROUP_COMMIT_ID) == 0 ? 0 : 8);
         String xid = null;
@@ -60,9 +61,9 @@ record GtidEvent(
             xid = "X'" + hex.formatHex(in.bytes(globalLength)) + "',X'" + hex.formatHex(in.bytes(branchLength)) + "',"
                     + format;
         }
-        GtidSet applied = before instanceof MariaDbGtidSet set ? set.with(domain, last) : null;
+        GtidSet applied = before == null ? null : before.with(gtid);
         return new GtidEvent(
-                domain + "-" + last.serverId() + "-" + Long.toUnsignedString(last.sequence()),
+                gtid.getDomainId() + "-" + gtid.getServerId() + "-" + Long.toUnsignedString(sequence),
                 applied,
                 micros,
                 (flags & MARIADB_STANDALONE) == 0,
@@ -79,39 +80,34 @@ record GtidEvent(
         skipNumbers(in, 1);
         long number = number(in) >>> 1;
         skipNumbers(in, 1);
-        MySqlGtidSet.Origin origin = new MySqlGtidSet.Origin(uuid(new ByteReader(uuid)), in.utf8((int) number(in)));
+        String tag = in.utf8((int) number(in));
         skipNumbers(in, 5);
-        return of(origin, number, before, number(in));
+        return of(uuid(new ByteReader(uuid)), tag, number, before, number(in));
     }
 
     /** Adds what a Previous_gtids event lists, which also covers transactions that never were in a binlog. */
-    static MySqlGtidSet addPrevious(Event event, @Nullable GtidSet before) {
-        MySqlGtidSet set = before instanceof MySqlGtidSet known ? known : MySqlGtidSet.EMPTY;
+    static GtidSet addPrevious(Event event, @Nullable GtidSet before) {
+        GtidSet set = before == null ? GtidSet.parse(false, "") : before;
         ByteReader in = event.body();
         long header = in.i64();
         boolean tagged = header >>> 56 != 0;
         for (long origins = tagged ? header << 8 >>> 16 : header; origins > 0; origins--) {
-            MySqlGtidSet.Origin origin = new MySqlGtidSet.Origin(uuid(in), tagged ? in.utf8((int) number(in)) : "");
+            UUID server = uuid(in);
+            String tag = tagged ? in.utf8((int) number(in)) : "";
             for (long ranges = in.i64(); ranges > 0; ranges--) {
-                set = set.with(origin, new MySqlGtidSet.Range(in.i64(), in.i64() - 1));
+                set = set.with(server, tag, in.i64(), in.i64() - 1);
             }
         }
         return set;
     }
 
-    private static GtidEvent of(MySqlGtidSet.Origin origin, long number, @Nullable GtidSet before, long micros) {
-        GtidSet applied =
-                before instanceof MySqlGtidSet set ? set.with(origin, new MySqlGtidSet.Range(number, number)) : null;
-        return new GtidEvent(
-                origin.uuid() + (origin.tag().isEmpty() ? ":" : ":" + origin.tag() + ":") + number,
-                applied,
-                micros,
-                false,
-                null);
+    private static GtidEvent of(UUID server, String tag, long number, @Nullable GtidSet before, long micros) {
+        GtidSet applied = before == null ? null : before.with(server, tag, number, number);
+        return new GtidEvent(server + (tag.isEmpty() ? ":" : ":" + tag + ":") + number, applied, micros, false, null);
     }
 
-    private static String uuid(ByteReader in) {
-        return new UUID(in.bigEndian(8), in.bigEndian(8)).toString();
+    private static UUID uuid(ByteReader in) {
+        return new UUID(in.bigEndian(8), in.bigEndian(8));
     }
 
     // The trailing ones of the first byte count the bytes that follow.

@@ -11,6 +11,7 @@ import java.util.BitSet;
  *
  * @param before the columns in each image of an old row
  * @param after the columns in each image of a new row
+ * @see <a href="https://dev.mysql.com/doc/dev/mysql-server/latest/classmysql_1_1binlog_1_1event_1_1Rows__event.html">Rows_event</a>
  */
 public record RowsEvent(
         TableMap table, Kind kind, int flags, BitSet before, BitSet after, byte[] bytes, int start, int end)

@@ -7,7 +7,11 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.UnaryOperator;
 
-/** The table that the rows events after it change, and the layout of their cells. */
+/**
+ * The table that the rows events after it change, and the layout of their cells.
+ *
+ * @see <a href="https://dev.mysql.com/doc/dev/mysql-server/latest/classmysql_1_1binlog_1_1event_1_1Table__map__event.html">Table_map_event</a>
+ */
 public final class TableMap {
     private final TableName name;
     private final byte[] layout;

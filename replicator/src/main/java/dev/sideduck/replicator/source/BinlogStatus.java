@@ -4,14 +4,12 @@ import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.replicator.SetupException;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.position.GtidSet;
-import dev.sideduck.replicator.position.MariaDbGtidSet;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** What the source says about its binlog, in each flavor's words. */
 public record BinlogStatus(Connection connection, SourceServer server) {
@@ -52,22 +50,11 @@ public record BinlogStatus(Connection connection, SourceServer server) {
 
     /** Whether the source has these very transactions, and not just others with the same numbers. */
     public boolean holds(GtidSet gtids) throws SQLException {
-        if (!(gtids instanceof MariaDbGtidSet set)) {
-            return executed().containsAll(gtids);
-        }
-        // This lists the last transaction of each server in each domain.
-        List<MariaDbGtidSet> state = Stream.of(Queries.value(connection, "SELECT @@global.gtid_binlog_state")
-                        .split(",", -1))
-                .map(MariaDbGtidSet::parse)
-                .toList();
-        return set.domains().entrySet().stream()
-                .allMatch(ours -> state.stream()
-                        .map(gtid -> gtid.domains().get(ours.getKey()))
-                        .anyMatch(last -> last != null
-                                && last.serverId() == ours.getValue().serverId()
-                                && Long.compareUnsigned(
-                                                last.sequence(), ours.getValue().sequence())
-                                        >= 0));
+        // MariaDB's state lists the last transaction of each server in each domain.
+        return gtids.isWithin(
+                server.mariaDb()
+                        ? GtidSet.parse(true, Queries.value(connection, "SELECT @@global.gtid_binlog_state"))
+                        : executed());
     }
 
     /** The transactions that are in none of the files any more. */

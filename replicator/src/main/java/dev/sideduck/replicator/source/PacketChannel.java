@@ -19,6 +19,8 @@ import java.util.List;
 /**
  * Raw packets on a connection that Connector/J has logged in. The connection serves JDBC again once a whole response
  * has been read.
+ *
+ * @see <a href="https://dev.mysql.com/doc/dev/mysql-server/latest/page_protocol_basic_packets.html">Packets</a>
  */
 public final class PacketChannel {
     private static final int HEADER = 4;
