@@ -1,6 +1,7 @@
 package dev.sideduck.testkit;
 
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -47,12 +48,12 @@ final class LocalHost implements ServerHost {
     private String mariaDbSystemTables() throws IOException {
         StringBuilder sql = new StringBuilder("CREATE DATABASE mysql;\nUSE mysql;\nSET @auth_root_socket=NULL;\n");
         for (String part : List.of("system_tables", "performance_tables", "system_tables_data")) {
-            sql.append(Files.readString(share().resolve("mariadb_" + part + ".sql")));
+            sql.append(Files.readString(sharedData().resolve("mariadb_" + part + ".sql")));
         }
         return sql.toString();
     }
 
-    private Path share() {
+    private Path sharedData() {
         return installation.base().resolve(installation.flavor().isMariaDb() ? "share/mariadb" : "share/mysql");
     }
 
@@ -65,8 +66,8 @@ final class LocalHost implements ServerHost {
                 "--datadir=" + home.resolve("data"),
                 "--secure-file-priv=" + home,
                 "--innodb-use-native-aio=0"));
-        if (Files.isDirectory(share().resolve("english"))) {
-            command.add("--lc-messages-dir=" + share());
+        if (Files.isDirectory(sharedData().resolve("english"))) {
+            command.add("--lc-messages-dir=" + sharedData());
         }
         return command;
     }
@@ -106,6 +107,26 @@ final class LocalHost implements ServerHost {
     @Override
     public String log() {
         return process == null ? "" : process.log();
+    }
+
+    @Override
+    public InetSocketAddress addressForPeers() {
+        return InetSocketAddress.createUnresolved(Ports.LOOPBACK, port);
+    }
+
+    @Override
+    public String share(Path file) {
+        return file.toAbsolutePath().toString();
+    }
+
+    @Override
+    public byte[] readDataFile(String name) throws IOException {
+        return Files.readAllBytes(directory.resolve("data").resolve(name));
+    }
+
+    @Override
+    public void writeDataFile(String name, byte[] content) throws IOException {
+        Files.write(directory.resolve("data").resolve(name), content);
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.sideduck.testkit;
 
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -7,6 +10,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -125,6 +130,47 @@ public final class MySqlServer implements AutoCloseable {
             throw new IllegalStateException("The script failed: " + outcome.output());
         }
         return outcome.output();
+    }
+
+    /**
+     * Runs statements on replication that are written in the old words, such as {@code STOP SLAVE}, in those that this
+     * server knows.
+     */
+    public void administer(String... statements) {
+        boolean renamed = flavor == Flavor.MYSQL_9 || flavor == Flavor.MYSQL_8_4;
+        execute(Stream.of(statements)
+                .map(sql -> !renamed
+                        ? sql
+                        : sql.replace("RESET MASTER", "RESET BINARY LOGS AND GTIDS")
+                                .replace("CHANGE MASTER", "CHANGE REPLICATION SOURCE")
+                                .replace("MASTER", "SOURCE")
+                                .replace("SLAVE", "REPLICA"))
+                .toArray(String[]::new));
+    }
+
+    /** The options of {@code CHANGE MASTER TO} with which another server logs in to this one. Loopback would not do for containers. */
+    public String asPrimary() {
+        InetSocketAddress address = host.addressForPeers();
+        return "MASTER_HOST = '%s', MASTER_PORT = %s, MASTER_USER = 'root', MASTER_SSL = 0"
+                .formatted(address.getHostString(), address.getPort());
+    }
+
+    /** Becomes a replica by GTID. */
+    public void follow(MySqlServer primary) {
+        String position = flavor.isMariaDb() ? "MASTER_USE_GTID = slave_pos" : "MASTER_AUTO_POSITION = 1";
+        administer("CHANGE MASTER TO " + primary.asPrimary() + ", " + position, "START SLAVE");
+    }
+
+    /** The path to give in an option of the next restart, so that the server reads this file. */
+    public String share(Path file) {
+        return host.share(file);
+    }
+
+    /** Edits a file of the data directory that the server no longer writes to, such as an old binlog. */
+    public void editDataFile(String name, Consumer<byte[]> edit) throws IOException {
+        byte[] content = host.readDataFile(name);
+        edit.accept(content);
+        host.writeDataFile(name, content);
     }
 
     /** Shuts down cleanly, keeping the data. */

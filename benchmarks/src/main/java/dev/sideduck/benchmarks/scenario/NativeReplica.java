@@ -5,7 +5,6 @@ import dev.sideduck.benchmarks.report.Section;
 import dev.sideduck.benchmarks.report.Unit;
 import dev.sideduck.benchmarks.report.Usage;
 import dev.sideduck.testkit.Comparison;
-import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.Sql;
 import java.util.function.Consumer;
 
@@ -39,16 +38,10 @@ record NativeReplica(Source source, Position start, Consumer<Source> loader) {
                 "--replica-checkpoint-period=20")) {
             loader.accept(replica);
             replica.settle();
-            replica.execute("""
-                    CHANGE REPLICATION SOURCE TO SOURCE_HOST = '%s', SOURCE_PORT = %s, SOURCE_USER = '%s',
-                      SOURCE_PASSWORD = '%s', GET_SOURCE_PUBLIC_KEY = 1, SOURCE_SSL = 0, SOURCE_AUTO_POSITION = 0,
-                      SOURCE_LOG_FILE = '%s', SOURCE_LOG_POS = %s""".formatted(
-                            MySqlServer.HOST,
-                            source.server().port(),
-                            MySqlServer.USER,
-                            MySqlServer.PASSWORD,
-                            start.file(),
-                            start.offset()));
+            replica.server()
+                    .administer(
+                            "CHANGE MASTER TO %s, MASTER_AUTO_POSITION = 0, MASTER_LOG_FILE = '%s', MASTER_LOG_POS = %s"
+                                    .formatted(source.server().asPrimary(), start.file(), start.offset()));
             Usage before = Usage.of(replica.pid());
             String wait =
                     "DO SOURCE_POS_WAIT('%s', %s, %s)".formatted(end.file(), end.offset(), Sidecar.TIMEOUT.toSeconds());

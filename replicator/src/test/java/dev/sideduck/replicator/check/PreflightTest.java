@@ -150,10 +150,7 @@ class PreflightTest {
             }
 
             own.restartWith("--log-slave-updates=OFF", "--server-id=2");
-            String change = own.flavor().isMariaDb() || own.flavor() == Flavor.MYSQL_5_7
-                    ? "CHANGE MASTER TO MASTER_HOST = '%s', MASTER_PORT = %d"
-                    : "CHANGE REPLICATION SOURCE TO SOURCE_HOST = '%s', SOURCE_PORT = %d";
-            own.execute(change.formatted(MySqlServer.HOST, mysql.port()));
+            own.administer("CHANGE MASTER TO " + mysql.asPrimary());
             if (own.flavor().isMariaDb()) {
                 own.execute("START SLAVE SQL_THREAD");
             }

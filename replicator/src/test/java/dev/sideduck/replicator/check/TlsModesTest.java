@@ -31,10 +31,11 @@ class TlsModesTest {
         assumeTrue(Flavor.selected() != Flavor.MYSQL_5_7, "its yaSSL build has no TLS that Java accepts");
         Checks checks = new Checks(directory);
         Path authority = makeCertificates();
-        try (MySqlServer mysql = MySqlServer.start(
-                "--ssl-cert=" + directory.resolve("server.pem"),
-                "--ssl-key=" + directory.resolve("key.pem"),
-                "--ssl-ca=" + authority)) {
+        try (MySqlServer mysql = MySqlServer.start()) {
+            mysql.restartWith(
+                    "--ssl-cert=" + mysql.share(directory.resolve("server.pem")),
+                    "--ssl-key=" + mysql.share(directory.resolve("key.pem")),
+                    "--ssl-ca=" + mysql.share(authority));
             for (TlsMode mode : TlsMode.values()) {
                 SourceConfig source = source(mysql, "localhost", mode, authority);
                 assertThat(checks.problems(source)).isEmpty();

@@ -1,7 +1,6 @@
 package dev.sideduck.replicator.faults;
 
 import dev.sideduck.testkit.Await;
-import dev.sideduck.testkit.Flavor;
 import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.Sql;
 import java.sql.Connection;
@@ -42,29 +41,8 @@ record Admin(MySqlServer mysql) {
 
     /** Files of one name are told apart by the second of their creation, so one has to pass. */
     void resetBinlog(String... thenAtOnce) {
-        String reset = hasNewWords() ? "RESET BINARY LOGS AND GTIDS" : "RESET MASTER";
-        mysql.execute(Stream.concat(Stream.of("DO SLEEP(1)", reset), Stream.of(thenAtOnce))
+        mysql.administer(Stream.concat(Stream.of("DO SLEEP(1)", "RESET MASTER"), Stream.of(thenAtOnce))
                 .toArray(String[]::new));
-    }
-
-    void follow(MySqlServer primary) {
-        String change = "CHANGE MASTER TO MASTER_HOST = '%s', MASTER_PORT = %d, MASTER_USER = 'root', %s"
-                .formatted(
-                        MySqlServer.HOST,
-                        primary.port(),
-                        mysql.flavor().isMariaDb()
-                                ? "MASTER_USE_GTID = slave_pos, MASTER_SSL = 0"
-                                : "MASTER_AUTO_POSITION = 1");
-        mysql.execute(
-                hasNewWords()
-                        ? change.replace("CHANGE MASTER", "CHANGE REPLICATION SOURCE")
-                                .replace("MASTER", "SOURCE")
-                        : change,
-                hasNewWords() ? "START REPLICA" : "START SLAVE");
-    }
-
-    void stopFollowing() {
-        mysql.execute(hasNewWords() ? "STOP REPLICA" : "STOP SLAVE");
     }
 
     /** Adds rows numbered from 0 to a table, from a SELECT list over {@code n}. */
@@ -76,9 +54,5 @@ record Admin(MySqlServer mysql) {
             numbers = "(SELECT n * 10 + d AS n FROM " + numbers + "a, " + digits + "b) ";
         }
         mysql.executeIn(database, "INSERT INTO " + table + " SELECT " + values + " FROM " + numbers + "numbers");
-    }
-
-    private boolean hasNewWords() {
-        return mysql.flavor() == Flavor.MYSQL_9 || mysql.flavor() == Flavor.MYSQL_8_4;
     }
 }

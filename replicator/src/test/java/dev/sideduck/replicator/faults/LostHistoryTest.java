@@ -10,8 +10,6 @@ import dev.sideduck.testkit.Flavor;
 import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.Sql;
 import java.io.IOException;
-import java.io.RandomAccessFile;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -99,7 +97,7 @@ class LostHistoryTest {
         proxy.refuse();
         mysql.execute(VISIT);
         awaitVisits(standby, "4");
-        new Admin(standby).stopFollowing();
+        standby.administer("STOP SLAVE");
         standby.execute(VISIT, "ALTER TABLE shop.visits ADD note INT DEFAULT 7");
         proxy.retarget(standby.port());
         proxy.heal();
@@ -112,7 +110,7 @@ class LostHistoryTest {
         start(true);
         MySqlServer standby = standby();
         awaitVisits(standby, "2");
-        new Admin(standby).stopFollowing();
+        standby.administer("STOP SLAVE");
         mysql.execute(VISIT);
         sidecar.awaitFresh();
         standby.execute("DELETE FROM shop.visits", "INSERT INTO shop.visits VALUES (9)");
@@ -144,14 +142,9 @@ class LostHistoryTest {
         List<String> binlog = admin.lastBinlog();
         mysql.execute("FLUSH BINARY LOGS");
         // The value ends before its event's checksum and the commit event.
-        long lastByteOfValue = Long.parseLong(binlog.get(1)) - 31 - 4 - 1;
-        try (RandomAccessFile file = new RandomAccessFile(
-                Path.of(admin.value("SELECT @@datadir"), binlog.get(0)).toFile(), "rw")) {
-            file.seek(lastByteOfValue);
-            assertThat(file.read()).isEqualTo(0x41);
-            file.seek(lastByteOfValue);
-            file.write(0x42);
-        }
+        int lastByteOfValue = Integer.parseInt(binlog.get(1)) - 31 - 4 - 1;
+        mysql.editDataFile(
+                binlog.get(0), bytes -> assertThat(bytes[lastByteOfValue]++).isEqualTo((byte) 0x41));
         sidecar.start().assertEqual();
         assertThat(sidecar.table("visits").copies()).isEqualTo(2);
     }
@@ -178,7 +171,7 @@ class LostHistoryTest {
     private MySqlServer standby() {
         MySqlServer standby = server(true, 2);
         standby.execute("FLUSH LOCAL BINARY LOGS");
-        new Admin(standby).follow(mysql);
+        standby.follow(mysql);
         return standby;
     }
 
