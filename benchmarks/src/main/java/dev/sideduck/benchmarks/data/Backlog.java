@@ -81,14 +81,14 @@ public interface Backlog {
         }
     }
 
-    /** The transaction of sysbench's {@code oltp_write_only}, with uniformly random keys over eight tables. */
-    record Oltp(int rowsPerTable, long transactions) implements Backlog {
-        private static final int TABLES = 8;
+    /** The transaction of sysbench's {@code oltp_write_only}, with uniformly random keys over all tables. */
+    record Oltp(int tables, int rowsPerTable, long transactions) implements Backlog {
+
         private static final int CHANGES_PER_TRANSACTION = 4;
 
         @Override
         public void load(Source source) {
-            for (int table = 0; table < TABLES; table++) {
+            for (int table = 0; table < tables; table++) {
                 source.load("t" + table, Shape.SYSBENCH, rowsPerTable);
             }
         }
@@ -105,10 +105,10 @@ public interface Backlog {
         }
 
         private String transaction(Random random, long n) {
-            String table = "t" + random.nextInt(TABLES);
+            String table = "t" + random.nextInt(tables);
             int replaced = key(random);
-            return "BEGIN; UPDATE t" + random.nextInt(TABLES) + " SET k = k + 1 WHERE id = " + key(random)
-                    + "; UPDATE t" + random.nextInt(TABLES) + " SET c = LEFT(SHA2(-" + n + ", 512), 119) WHERE id = "
+            return "BEGIN; UPDATE t" + random.nextInt(tables) + " SET k = k + 1 WHERE id = " + key(random)
+                    + "; UPDATE t" + random.nextInt(tables) + " SET c = LEFT(SHA2(-" + n + ", 512), 119) WHERE id = "
                     + key(random)
                     + "; DELETE FROM " + table + " WHERE id = " + replaced
                     + "; INSERT INTO " + table + " VALUES (" + replaced + ", " + key(random) + ", LEFT(SHA2(" + n

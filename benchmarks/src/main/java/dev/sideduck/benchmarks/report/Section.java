@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalDouble;
 
 /** The readings of one piece of work. Readings under one name form a series. */
@@ -44,13 +45,27 @@ public final class Section {
     }
 
     private void compare(String subject, String baseline, OptionalDouble target) {
-        Series ours = series.get(subject);
-        Series theirs = series.get(baseline);
-        if (ours != null && theirs != null) {
-            double ratio = ours.unit()
-                    .timesBetter(ours.values().median(), theirs.values().median());
+        double ratio = timesBetter(subject, baseline);
+        if (!Double.isNaN(ratio)) {
             ratios.add(new Ratio(title, subject, baseline, ratio, target));
         }
+    }
+
+    /** The ratio of two medians; NaN if a series was left out of this run. */
+    public double timesBetter(String subject, String baseline) {
+        Series ours = series.get(subject);
+        Series theirs = series.get(baseline);
+        return ours == null || theirs == null
+                ? Double.NaN
+                : ours.unit()
+                        .timesBetter(ours.values().median(), theirs.values().median());
+    }
+
+    /** Puts a series in the summary beside a fixed figure that it has to match. */
+    public void compareWithLimit(String subject, double limit) {
+        Series ours = Objects.requireNonNull(series.get(subject));
+        double ratio = ours.unit().timesBetter(ours.values().median(), limit);
+        ratios.add(new Ratio(title, subject, Report.number(limit) + " " + ours.unit(), ratio, OptionalDouble.of(1)));
     }
 
     List<Ratio> ratios() {

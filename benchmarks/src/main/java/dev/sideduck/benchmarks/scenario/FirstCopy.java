@@ -21,13 +21,14 @@ import java.util.function.Consumer;
 /**
  * From an empty data directory to a committed, queryable copy.
  *
- * @param target the rate to reach, in times Debezium's
+ * @param target the rate to reach, in times that of the {@code baseline}
  */
-record FirstCopy(String what, double target, Consumer<Source> loader) implements Scenario {
-    private static final String SCAN = "Connector/J scan, no cell read";
+record FirstCopy(String what, String baseline, double target, Consumer<Source> loader) implements Scenario {
+    static final String SCAN = "Connector/J scan, no cell read";
+    static final double SHARE_OF_SCAN = 0.7;
 
     static FirstCopy of(String what, Shape shape, long rows) {
-        return new FirstCopy(what, 6, source -> source.load(Source.TABLE, shape, rows));
+        return new FirstCopy(what, SCAN, SHARE_OF_SCAN, source -> source.load(Source.TABLE, shape, rows));
     }
 
     /** Tables of 100 narrow rows. */
@@ -51,9 +52,9 @@ record FirstCopy(String what, double target, Consumer<Source> loader) implements
                     scan(source, rows, section);
                 }
             }
-            section.compare(SIDEDUCK, DEBEZIUM, target);
+            section.compare(SIDEDUCK, baseline, target);
             section.compare(SIDEDUCK + Stopwatch.FROM_LAUNCH, DEBEZIUM + Stopwatch.FROM_LAUNCH);
-            section.compare(SIDEDUCK, SCAN);
+            section.compare(SIDEDUCK, baseline.equals(SCAN) ? DEBEZIUM : SCAN);
         }
     }
 

@@ -16,11 +16,17 @@ public final class Scenarios {
         Map<String, Scenario> all = new LinkedHashMap<>();
         all.put("copy", FirstCopy.of("a narrow table", Shape.NARROW, rows));
         all.put("copy-wide", FirstCopy.of("a wide table with text and JSON", Shape.WIDE, fewer));
-        all.put("copy-tpch", new FirstCopy("TPC-H", 6, source -> Analytics.load(source, size)));
+        all.put(
+                "copy-tpch",
+                new FirstCopy(
+                        "TPC-H", FirstCopy.SCAN, FirstCopy.SHARE_OF_SCAN, source -> Analytics.load(source, size)));
         all.put(
                 "copy-tables",
                 new FirstCopy(
-                        size.of(2000) + " tables", 2, source -> FirstCopy.loadSmallTables(source, size.of(2000))));
+                        size.of(2000) + " tables",
+                        Names.DEBEZIUM,
+                        2,
+                        source -> FirstCopy.loadSmallTables(source, size.of(2000))));
         all.put("copy-keyless", FirstCopy.of("a table without a key", Shape.KEYLESS, rows));
         all.put("copy-string-key", FirstCopy.of("a table with a string key", Shape.STRING_KEYED, 2 * fewer));
         all.put("inserts", new CatchUp("bulk inserts", 10, Backlog.inserts(rows)));
@@ -28,7 +34,13 @@ public final class Scenarios {
         all.put("deletes", new CatchUp("bulk deletes", 10, Backlog.deletes(rows)));
         all.put(
                 "oltp",
-                new CatchUp("small transactions", 5, new Backlog.Oltp((int) size.of(250_000), size.of(250_000))));
+                new CatchUp("small transactions", 5, new Backlog.Oltp(8, (int) size.of(250_000), size.of(250_000))));
+        all.put(
+                "oltp-tables",
+                new CatchUp(
+                        "small transactions over 100 tables",
+                        5,
+                        new Backlog.Oltp(100, (int) size.of(20_000), size.of(250_000))));
         all.put("updates-keyless", new CatchUp("bulk updates, no key", 1, Backlog.updates(Shape.KEYLESS, fewer)));
         all.put(
                 "updates-string-key",
@@ -55,6 +67,10 @@ public final class Scenarios {
         all.put("verify", new Verify("a narrow table", Shape.NARROW, rows));
         all.put("verify-wide", new Verify("a wide table with text and JSON", Shape.WIDE, fewer));
         all.put("verify-string-key", new Verify("a table with a string key", Shape.STRING_KEYED, 2 * fewer));
+        all.put("busy", new BusySchema(100, 300, 15, 10, true));
+        all.put("busy-tables", new BusySchema(1000, 300, 30, 20, false));
+        all.put("busy-rate", new BusySchema(100, 3000, 50, 20, false));
+        all.put("saas", SaasQueries::run);
         all.put("tpch", Analytics::run);
         all.put("memory", Footprint::run);
         all.put("soak", Soak::run);
