@@ -40,6 +40,7 @@ public final class TransactionAssembler {
     private @Nullable String xid;
     private @Nullable FileOffset lastGiven;
     private boolean inGroup;
+    private volatile @Nullable Origin lastWrite;
 
     /**
      * Starts between transactions.
@@ -73,6 +74,11 @@ public final class TransactionAssembler {
             accept(in);
             return true;
         });
+    }
+
+    /** Where the latest rows that were read come from. Safe from any thread. */
+    public @Nullable Origin lastWrite() {
+        return lastWrite;
     }
 
     /** The second in which the source opened a file. */
@@ -195,6 +201,10 @@ public final class TransactionAssembler {
     }
 
     private void rows(Event event) throws InterruptedException {
+        Origin last = lastWrite;
+        if (last == null || last.serverId() != event.serverId() || last.second() != event.seconds()) {
+            lastWrite = new Origin(event.serverId(), event.seconds());
+        }
         ByteReader in = event.body();
         TableMap table = tables.find(in);
         if (table == null) {

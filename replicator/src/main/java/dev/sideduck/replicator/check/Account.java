@@ -5,7 +5,6 @@ import dev.sideduck.replicator.source.Queries;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,7 +16,6 @@ import java.util.regex.Pattern;
  */
 record Account(String name, Optional<String> roleActivation) {
     private static final Pattern ROLE_GRANT = Pattern.compile("GRANT (`[^`]+`).* TO .*");
-    private static final Set<Integer> DENIED = Set.of(1044, 1045, 1142, 1143, 1227);
 
     static Account of(Connection connection, SourceServer server) throws SQLException {
         String current = Queries.value(connection, "SELECT CURRENT_USER()");
@@ -39,10 +37,6 @@ record Account(String name, Optional<String> roleActivation) {
 
     static String quote(String user, String host) {
         return literal(user) + "@" + literal(host);
-    }
-
-    static boolean isDenial(SQLException e) {
-        return DENIED.contains(e.getErrorCode());
     }
 
     String grant(String privileges, String scope) {

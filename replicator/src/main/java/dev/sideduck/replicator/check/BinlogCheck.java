@@ -1,20 +1,27 @@
 package dev.sideduck.replicator.check;
 
 import dev.sideduck.mysql.schema.SourceServer;
-import dev.sideduck.replicator.source.Queries;
-import java.sql.Connection;
+import dev.sideduck.replicator.SourceConfig;
+import dev.sideduck.replicator.source.BinlogStatus;
+import dev.sideduck.replicator.source.ReplicationChannel;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Whether the binlog holds every change, as rows, for long enough. */
-record BinlogCheck(Connection connection, SourceServer server) {
+record BinlogCheck(BinlogStatus status, SourceServer server, SourceConfig source) {
     private static final String NAME = "binlog";
     private static final String IN_FILE = " under [mysqld] in the source's my.cnf";
     private static final Duration SHORT_RETENTION = Duration.ofHours(6);
 
-    List<Finding> run(List<String> databases) throws SQLException {
+    static final Finding UNLOGGED_REPLICA = Finding.failure(
+            NAME,
+            "the source is itself a replica, and does not log the changes that it receives",
+            "Put log_slave_updates=ON" + IN_FILE + " and restart it, or point --source at the primary.");
+
+    List<Finding> run(List<String> databases, List<ReplicationChannel> channels) throws SQLException {
         if (!isOn("log_bin") || server.variable("server_id", "").equals("0")) {
             return List.of(Finding.failure(
                     NAME,
@@ -29,19 +36,15 @@ record BinlogCheck(Connection connection, SourceServer server) {
                     "binlog_format is " + format + ", which leaves out the changed rows",
                     set("binlog_format", "ROW") + "\nThen let applications reconnect."));
         }
-        if (!isOn("log_slave_updates") && !isOn("log_replica_updates") && isReplica()) {
-            problems.add(Finding.failure(
-                    NAME,
-                    "the source is itself a replica, and does not log the changes that it receives",
-                    "Put log_slave_updates=ON" + IN_FILE + " and restart it, or point --source at the primary."));
+        // MariaDB does not log them by default, so a primary that once was a replica would always be refused.
+        boolean replica = isOn("wsrep_on")
+                || channels.stream()
+                        .anyMatch(
+                                channel -> !server.mariaDb() || !channel.state().isStopped());
+        if (replica && !status.logsReplicaUpdates()) {
+            problems.add(UNLOGGED_REPLICA);
         }
-        List<String> filtered = filtered(databases);
-        if (!filtered.isEmpty()) {
-            problems.add(Finding.failure(
-                    NAME,
-                    "the binlog leaves out changes to " + String.join(", ", filtered),
-                    "Remove binlog-do-db and binlog-ignore-db" + IN_FILE + ", and restart it."));
-        }
+        filters(databases).ifPresent(problems::add);
         long retention = Long.parseLong(server.variable("binlog_expire_logs_seconds", "0"));
         if (retention > 0 && retention < SHORT_RETENTION.toSeconds()) {
             problems.add(Finding.warning(
@@ -55,44 +58,22 @@ record BinlogCheck(Connection connection, SourceServer server) {
                 : problems;
     }
 
-    private boolean isReplica() throws SQLException {
-        if (server.mariaDb()) {
-            // Its status statement takes a further privilege.
-            return isOn("wsrep_on")
-                    || Queries.rows(connection, "SHOW GLOBAL STATUS LIKE 'Slaves_running'").stream()
-                            .anyMatch(row -> !row.get(1).equals("0"));
+    Optional<Finding> filters(List<String> databases) throws SQLException {
+        BinlogStatus.Filters filters = status.filters();
+        List<String> leftOut = databases.stream().filter(filters::leaveOut).toList();
+        String remedy = "Remove binlog-do-db and binlog-ignore-db" + IN_FILE + ", and restart it.";
+        if (!leftOut.isEmpty()) {
+            return Optional.of(
+                    Finding.failure(NAME, "the binlog leaves out changes to " + String.join(", ", leftOut), remedy));
+        } else if (filters.isEmpty() || source.acceptsFilters()) {
+            return Optional.empty();
         }
-        return !rowsIfAllowed(server.version() >= 80022 ? "SHOW REPLICA STATUS" : "SHOW SLAVE STATUS")
-                .isEmpty();
-    }
-
-    private List<String> filtered(List<String> databases) throws SQLException {
-        List<List<String>> status =
-                rowsIfAllowed(server.isMySqlAtLeast(80200) ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS");
-        if (status.isEmpty()) {
-            return List.of();
-        }
-        String only = server.trackedName(status.get(0).get(2));
-        String ignored = server.trackedName(status.get(0).get(3));
-        return databases.stream()
-                .filter(name -> only.isEmpty() ? lists(ignored, name) : !lists(only, name))
-                .toList();
-    }
-
-    private static boolean lists(String commaSeparated, String name) {
-        return ("," + commaSeparated + ",").contains("," + name + ",");
-    }
-
-    /** A missing privilege has a finding of its own. */
-    private List<List<String>> rowsIfAllowed(String sql) throws SQLException {
-        try {
-            return Queries.rows(connection, sql);
-        } catch (SQLException e) {
-            if (Account.isDenial(e)) {
-                return List.of();
-            }
-            throw e;
-        }
+        return Optional.of(
+                Finding.failure(
+                        NAME,
+                        "the binlog has filters, which hide a TRUNCATE or ALTER of any table when the session's default database is filtered",
+                        remedy
+                                + "\nOr, if all DDL is run with its own table's database as the default, set accept_binlog_filters: true."));
     }
 
     private String set(String variable, String value) {

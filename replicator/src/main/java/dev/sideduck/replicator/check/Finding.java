@@ -21,6 +21,11 @@ public record Finding(String name, Status status, String detail, String remedy) 
         return status == Status.FAILURE && name.equals(ConnectionCheck.LOG_IN);
     }
 
+    /** The cause and the remedy as one text. */
+    public String asProblem() {
+        return "The check of " + name + " fails: " + detail + ". " + remedy.replace('\n', ' ');
+    }
+
     static Finding ok(String name, String detail) {
         return new Finding(name, Status.OK, detail, "");
     }

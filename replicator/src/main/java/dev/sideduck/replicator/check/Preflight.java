@@ -5,6 +5,8 @@ import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.SetupException;
 import dev.sideduck.replicator.TableRule;
 import dev.sideduck.replicator.inspect.ServerInspector;
+import dev.sideduck.replicator.source.BinlogStatus;
+import dev.sideduck.replicator.source.ReplicationChannel;
 import dev.sideduck.replicator.source.SourceConnections;
 import dev.sideduck.replicator.source.SourceConnector;
 import java.io.IOException;
@@ -14,10 +16,13 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Runs all checks. It changes nothing, on the source or on disk. */
 public final class Preflight {
     private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(30);
+
+    public static final Finding UNLOGGED_REPLICA = BinlogCheck.UNLOGGED_REPLICA;
 
     private Preflight() {}
 
@@ -42,8 +47,13 @@ public final class Preflight {
             }
             TableCheck tables = new TableCheck(connection, server, account, config);
             findings.addAll(tables.run());
+            List<ReplicationChannel> channels = ReplicationChannel.read(connection, server);
             if (needsBinlog) {
-                findings.addAll(new BinlogCheck(connection, server).run(tables.databases()));
+                findings.addAll(new BinlogCheck(new BinlogStatus(connection, server), server, config.source())
+                        .run(tables.databases(), channels));
+            }
+            if (!channels.isEmpty() && !findings.contains(UNLOGGED_REPLICA)) {
+                findings.add(replica(channels, account, server));
             }
         } catch (SQLException | IOException e) {
             findings.add(connectionCheck.failed(e));
@@ -55,5 +65,33 @@ public final class Preflight {
         }
         findings.add(DirectoryCheck.run(config.dataDirectory()));
         return List.copyOf(findings);
+    }
+
+    private static Finding replica(List<ReplicationChannel> channels, Account account, SourceServer server) {
+        String name = "replica";
+        String never = ", so the copy never counts as fresh";
+        if (channels.stream().anyMatch(channel -> channel.state().isHidden())) {
+            return Finding.warning(
+                    name,
+                    "the source seems to be a replica, and " + account.name() + " may not see its lag" + never,
+                    account.grant(ReplicationChannel.privilege(server), "*.*"));
+        }
+        return channels.stream().allMatch(channel -> channel.state() == ReplicationChannel.State.RUNNING)
+                ? Finding.ok(name, "the source is a replica, whose delay counts as lag")
+                : Finding.warning(
+                        name,
+                        "the source is a replica that is not replicating" + never,
+                        "Run on the source: START REPLICA; or, if it has become the primary: RESET REPLICA ALL;");
+    }
+
+    /** The check of the binlog's filters alone, for a source that may have been restarted with new ones. */
+    public static Optional<Finding> binlogFilters(BinlogStatus status, ReplicatorConfig config) throws SQLException {
+        if (!TableRule.needsBinlog(config.rules()) || status.filters().isEmpty()) {
+            return Optional.empty();
+        }
+        SourceServer server = status.server();
+        TableCheck tables =
+                new TableCheck(status.connection(), server, Account.of(status.connection(), server), config);
+        return new BinlogCheck(status, server, config.source()).filters(tables.databases());
     }
 }

@@ -31,14 +31,14 @@ record ReplicationGrantCheck(SourceConnections connections, Connection connectio
                         "the binlog client cannot log in: " + e.getMessage(),
                         "Run on the source: ALTER USER " + account.name() + " IDENTIFIED BY '<password>';");
             }
-            if (Account.isDenial(e)) {
+            if (Queries.isDenial(e)) {
                 missing.add("REPLICATION SLAVE");
             }
         }
         try {
             Queries.rows(connection, "SHOW BINARY LOGS");
         } catch (SQLException e) {
-            if (Account.isDenial(e)) {
+            if (Queries.isDenial(e)) {
                 missing.add("REPLICATION CLIENT");
             }
         }

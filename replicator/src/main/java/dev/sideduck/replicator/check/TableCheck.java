@@ -105,7 +105,7 @@ record TableCheck(Connection connection, SourceServer server, Account account, R
             if (e.getSQLState() != null && e.getSQLState().startsWith("08")) {
                 throw e;
             }
-            return !Account.isDenial(e);
+            return !Queries.isDenial(e);
         }
     }
 

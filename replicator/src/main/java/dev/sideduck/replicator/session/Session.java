@@ -167,22 +167,24 @@ public final class Session {
         }
 
         boolean streams = TableRule.needsBinlog(config.rules());
+        TransactionAssembler assembler = new TransactionAssembler(
+                server,
+                charsets,
+                resumption.at(),
+                resumption.gtids(),
+                batchBytes / 2,
+                config.bufferBytes() / 2,
+                inbox::put);
+        BinlogStatus watch = new BinlogStatus(connections.openWatch(), server);
+        boolean continues = resumption.gap() == null && publisher.latest().checkpoint() != null;
+        SourceMonitor monitor = new SourceMonitor(
+                watch, config, publisher.freshness(), continues, assembler::lastWrite, this::startOverNextTime);
+        Prober prober = new Prober(watch, streams, publisher.freshness(), latencies, monitor);
         if (streams) {
-
-            TransactionAssembler assembler = new TransactionAssembler(
-                    server,
-                    charsets,
-                    resumption.at(),
-                    resumption.gtids(),
-                    batchBytes / 2,
-                    config.bufferBytes() / 2,
-                    inbox::put);
             crew.start("sideduck-binlog", () -> assembler.follow(resumption.start(connections)));
         } else {
             inbox.put(new Transaction(List.of(), Position.NONE, null, 0, null, 0));
         }
-        Prober prober = new Prober(
-                new BinlogStatus(connections.openWatch(), server), streams, publisher.freshness(), latencies);
         Copier newCopier = new Copier(
                 new CopyWorkers(connections, server, database),
                 writer,
@@ -208,6 +210,12 @@ public final class Session {
         link = new Link(connections, server, charsets, writer, rewriter);
         crew.start("sideduck-compactor", new Compactor(database, publisher, folding, rewriter)::run);
         writer.run();
+    }
+
+    private void startOverNextTime() {
+        if (!orders.state().startOver()) {
+            orders.change(state -> state.withResyncs(state.resyncs(), true));
+        }
     }
 
     public Collection<CopyJob> copies() {

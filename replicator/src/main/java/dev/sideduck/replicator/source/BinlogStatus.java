@@ -15,13 +15,45 @@ import java.util.Optional;
 public record BinlogStatus(Connection connection, SourceServer server) {
     /** The end of the binlog. It may include transactions that no reader can see yet. */
     public FileOffset end() throws SQLException {
-        List<List<String>> rows = Queries.rows(
-                connection,
-                !server.mariaDb() && server.version() >= 80200 ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS");
+        List<List<String>> rows = Queries.rows(connection, statusStatement());
         if (rows.isEmpty()) {
             throw new SetupException("The source keeps no binlog. Start it with --log-bin.");
         }
         return offset(rows.get(0));
+    }
+
+    private String statusStatement() {
+        return server.isMySqlAtLeast(80200) ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS";
+    }
+
+    /** The databases of {@code binlog-do-db} and of {@code binlog-ignore-db}, each with commas between. */
+    public record Filters(String only, String ignored) {
+        public boolean isEmpty() {
+            return only.isEmpty() && ignored.isEmpty();
+        }
+
+        public boolean leaveOut(String database) {
+            return only.isEmpty() ? lists(ignored, database) : !lists(only, database);
+        }
+
+        private static boolean lists(String commaSeparated, String name) {
+            return ("," + commaSeparated + ",").contains("," + name + ",");
+        }
+    }
+
+    /** None if the account may not see them. */
+    public Filters filters() throws SQLException {
+        List<List<String>> rows = Queries.rowsIfAllowed(connection, statusStatement());
+        return rows.isEmpty()
+                ? new Filters("", "")
+                : new Filters(
+                        server.trackedName(rows.get(0).get(2)),
+                        server.trackedName(rows.get(0).get(3)));
+    }
+
+    public boolean logsReplicaUpdates() {
+        return server.variable("log_replica_updates", server.variable("log_slave_updates", "OFF"))
+                .equals("ON");
     }
 
     /** The end of each file, oldest first. */

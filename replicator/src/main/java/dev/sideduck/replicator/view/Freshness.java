@@ -10,6 +10,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Matches commits with probes of the source to tell how fresh the copy is, and parks readers until it is fresh enough.
@@ -32,12 +33,14 @@ public final class Freshness {
     private long wantedNanos = System.nanoTime();
     private volatile CommitView latest;
     private volatile boolean connected;
+    private volatile @Nullable String problem;
+    private volatile long upstreamAsOf = Long.MAX_VALUE;
 
     Freshness(CommitView first) {
         latest = first;
     }
 
-    CommitView latest() {
+    public CommitView latest() {
         return latest;
     }
 
@@ -64,13 +67,34 @@ public final class Freshness {
         notifyAll();
     }
 
-    /** The source's binlog ended at {@code end} at some time after the {@link System#nanoTime} given. */
-    public synchronized void probed(long askedNanos, FileOffset end) {
+    /** What is wrong with the source although the stream runs, with the remedy. */
+    public @Nullable String problem() {
+        return problem;
+    }
+
+    /** The latest moment as of which the source is known to be complete: now, unless it is a replica. */
+    public long sourceAsOf() {
+        return Math.min(Moments.now(), upstreamAsOf);
+    }
+
+    /** {@code asOf} is that of a source that is behind its primary, or else {@link Long#MAX_VALUE}. */
+    public void sourceState(long asOf, @Nullable String newProblem) {
+        upstreamAsOf = asOf;
+        problem = newProblem;
+    }
+
+    /** Whether a reader waits for a fresh view. */
+    public boolean hasWaiters() {
+        return !waiters.isEmpty();
+    }
+
+    /** Up to {@code end}, the source's binlog holds all that was committed at the moment given. */
+    public synchronized void probed(long moment, FileOffset end) {
         if (!probes.isEmpty()
                 && (probes.size() == MAX_PROBES || probes.getLast().end().equals(end))) {
             probes.removeLast();
         }
-        probes.add(new Probe(Moments.of(askedNanos), end));
+        probes.add(new Probe(moment, end));
         passProbes(latest);
         notifyAll();
     }
@@ -88,6 +112,7 @@ public final class Freshness {
     /** The next connection may reach another server, whose offsets mean something else. */
     public synchronized void disconnected() {
         connected = false;
+        problem = null;
         probes.clear();
     }
 

@@ -140,10 +140,15 @@ class PreflightTest {
     void findsBinlogSettingsThatLoseChanges() {
         try (MySqlServer own = MySqlServer.start("--binlog-format=MIXED", "--binlog-ignore-db=quiet")) {
             own.execute("CREATE DATABASE quiet", "CREATE DATABASE shop");
-            SourceConfig shop = source(own.port(), MySqlServer.USER, "shop");
+            SourceConfig shop = source(own.port(), MySqlServer.USER, "shop").acceptingFilters(true);
             applyRemedy(own, checks.expect(shop, FAILURE, "binlog", "binlog_format = ROW"));
+            checks.expect(shop.acceptingFilters(false), FAILURE, "binlog", "accept_binlog_filters");
             assertThat(checks.problems(shop)).isEmpty();
-            checks.expect(source(own.port(), MySqlServer.USER, "quiet"), FAILURE, "binlog", "binlog-ignore-db");
+            checks.expect(
+                    source(own.port(), MySqlServer.USER, "quiet").acceptingFilters(true),
+                    FAILURE,
+                    "binlog",
+                    "binlog-ignore-db");
             if (own.flavor() != Flavor.MYSQL_5_7) {
                 own.execute("SET GLOBAL binlog_expire_logs_seconds = 60");
                 applyRemedy(own, checks.expect(shop, WARNING, "binlog", "binlog_expire_logs_seconds"));
@@ -156,6 +161,7 @@ class PreflightTest {
             }
             checks.expect(shop, FAILURE, "binlog", "log_slave_updates=ON");
 
+            own.administer("STOP SLAVE", "RESET SLAVE ALL");
             own.restartWith("--skip-log-bin");
             checks.expect(shop, FAILURE, "binlog", "log_bin=binlog");
         }
