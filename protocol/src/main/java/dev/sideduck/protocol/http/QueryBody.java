@@ -23,7 +23,9 @@ public record QueryBody(
         @Nullable String dialect,
         boolean fresh,
         @Nullable Duration maxLag,
-        @Nullable Duration timeout) {
+        @Nullable Duration timeout,
+        boolean mixed,
+        boolean ownWrites) {
     private static final int MOST_PARAMS = 65535;
     private static final String EXAMPLE = "such as {\"sql\": \"SELECT 1\"}";
 
@@ -53,6 +55,8 @@ public record QueryBody(
         String database = null;
         String dialect = null;
         boolean fresh = false;
+        boolean mixed = false;
+        boolean ownWrites = true;
         Duration maxLag = null;
         Duration timeout = null;
         for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
@@ -63,11 +67,14 @@ public record QueryBody(
                 case "database" -> database = absent ? null : text(json);
                 case "dialect" -> dialect = absent ? null : text(json);
                 case "fresh" -> fresh = !absent && flag(json);
+                case "mixed" -> mixed = !absent && flag(json);
+                case "own_writes" -> ownWrites = absent || flag(json);
                 case "max_lag" -> maxLag = absent ? null : duration(json);
                 case "timeout" -> timeout = absent ? null : duration(json);
                 default ->
-                    throw Problem.badRequest("Unknown field \"" + name
-                            + "\"; the fields are sql, params, database, dialect, fresh, max_lag and timeout");
+                    throw Problem.badRequest(
+                            "Unknown field \"" + name
+                                    + "\"; the fields are sql, params, database, dialect, fresh, mixed, own_writes, max_lag and timeout");
             }
         }
         if (sql == null || sql.isBlank()) {
@@ -76,7 +83,7 @@ public record QueryBody(
         if (timeout != null && timeout.isZero()) {
             throw Problem.badRequest("\"timeout\" must be above zero; leave it out for the server's limit");
         }
-        return new QueryBody(sql, params, database, dialect, fresh, maxLag, timeout);
+        return new QueryBody(sql, params, database, dialect, fresh, maxLag, timeout, mixed, ownWrites);
     }
 
     private static Problem expected(JsonParser json, String what) throws IOException {

@@ -55,7 +55,9 @@ public final class Ports implements AutoCloseable {
     private Ports(Config config, Replicator replica, Metrics metrics, RecentLog log) {
         schema = new InformationSchema(replica);
         queries = new QueryService(replica, config.queries(), schema, metrics);
-        forwarding = config.proxy() == null ? null : new Forwarding(config.proxy(), metrics.forwardingCounter());
+        forwarding = config.proxy() == null
+                ? null
+                : new Forwarding(config.proxy(), metrics.forwardingCounter(), queries::noteWrite);
         verifier = replica.startVerifier(config.verify());
         metrics.watch(verifier);
         api = new HttpApi(config, replica, queries, schema, verifier, log);

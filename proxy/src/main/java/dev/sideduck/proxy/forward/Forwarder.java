@@ -2,24 +2,21 @@ package dev.sideduck.proxy.forward;
 
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
-import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.protocol.mysql.PacketWriter;
 import dev.sideduck.proxy.result.Listing;
 import dev.sideduck.proxy.session.Session;
 import dev.sideduck.proxy.sql.Statement;
 import dev.sideduck.proxy.statement.Explain;
 import dev.sideduck.proxy.statement.LocalStatements;
-import java.util.Collections;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Tries one session's statements on the copy where that is right, and tells why the others must go to MySQL. */
 public final class Forwarder {
     private final Session session;
-    private final LocalStatements local;
+
     private final Router router;
-    private final OwnWrites ownWrites;
+
     private final Upstream upstream;
 
     /** What the copy made of a statement, or else the reason to forward it. */
@@ -29,11 +26,10 @@ public final class Forwarder {
             Forwarding forwarding, Session session, LocalStatements local, PacketWriter client, int capabilities) {
         SessionMirror mirror = new SessionMirror(session, local.transactions());
         this.session = session;
-        this.local = local;
+
         this.router = new Router(session, local, mirror);
-        this.ownWrites = new OwnWrites(session.replica());
-        this.upstream =
-                new Upstream(forwarding, session, local, mirror, ownWrites, new Upstream.Client(client, capabilities));
+
+        this.upstream = new Upstream(forwarding, session, local, mirror, new Upstream.Client(client, capabilities));
     }
 
     public Upstream upstream() {
@@ -42,8 +38,7 @@ public final class Forwarder {
 
     /** Whether the copy may answer a query without any waiting. */
     public boolean mayAnswerAtOnce(Statement query) {
-        return !ownWrites.arePending()
-                && !(upstream.isConnected() && router.straddles(query))
+        return !(upstream.isConnected() && router.straddles(query))
                 && router.reasonFor(query, upstream.state()) == null;
     }
 
@@ -59,7 +54,8 @@ public final class Forwarder {
                     ErrorCode.NOT_SUPPORTED,
                     "This statement must run on the copy, but has variables that MySQL now holds; split it in two");
         }
-        Reason reason = reasonFor(statement);
+        Reason reason = router.reasonFor(statement, upstream.state());
+        session.forwardable(!router.staysHere(statement));
         try {
             return reason != null ? new Routed<>(null, reason) : new Routed<>(here.get(), null);
         } catch (QueryException failure) {
@@ -81,26 +77,5 @@ public final class Forwarder {
     /** The answer to EXPLAIN for a statement that would go to MySQL. */
     public static Listing explain(Reason reason) {
         return Explain.listing("mysql", "Because " + reason.explanation() + " (" + reason.label() + ").");
-    }
-
-    private @Nullable Reason reasonFor(Statement statement) {
-        Reason reason = router.reasonFor(statement, upstream.state());
-        boolean readsCopy = reason == null && ownWrites.arePending() && readsCopy(statement);
-        return readsCopy && !ownWritesReach(statement) && !router.staysHere(statement) ? Reason.OWN_WRITES : reason;
-    }
-
-    private boolean readsCopy(Statement statement) {
-        return local.isQuery(statement)
-                ? local.constant(statement) == null
-                : Router.any(statement, token -> token.is("CONSISTENT"));
-    }
-
-    /** A view, or a transaction's later queries, may read any table. */
-    private boolean ownWritesReach(Statement statement) {
-        Set<TableName> names = router.possibleTables(statement);
-        boolean anyTable = local.transactions().isInside()
-                || !local.isQuery(statement)
-                || !Collections.disjoint(session.catalog().views().keySet(), names);
-        return ownWrites.reach(table -> anyTable || names.contains(table));
     }
 }

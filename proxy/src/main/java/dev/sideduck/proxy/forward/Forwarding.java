@@ -16,10 +16,12 @@ public final class Forwarding implements AutoCloseable {
 
     private final SourceConnector connector;
     private final Consumer<Reason> listener;
+    private final Runnable onWrite;
     private final Dictionary dictionary;
 
     /** The listener hears of each forwarded statement, and must not block. */
-    public Forwarding(SourceConfig account, Consumer<Reason> listener) {
+    public Forwarding(SourceConfig account, Consumer<Reason> listener, Runnable onWrite) {
+        this.onWrite = onWrite;
         this.connector = new SourceConnector(account);
         this.listener = listener;
         this.dictionary = new Dictionary(connector);
@@ -31,6 +33,10 @@ public final class Forwarding implements AutoCloseable {
 
     Dictionary dictionary() {
         return dictionary;
+    }
+
+    void noteWrite() {
+        onWrite.run();
     }
 
     void count(Reason reason) {

@@ -14,7 +14,8 @@ public enum Reason {
     NOT_REPLICATED("it reads a table or a column that is not in the copy"),
     UNSUPPORTED("Sideduck cannot give MySQL's answer to it"),
     LAG("the copy is older than the connection allows"),
-    OWN_WRITES("the copy does not yet hold what this connection wrote"),
+    OWN_WRITES("the copy may lack a write that was made through this sidecar"),
+    MIXED_COMMITS("the tables that it reads are not as of one commit in the copy"),
     UNAVAILABLE("the copy could not run it just now");
 
     private final String explanation;
@@ -29,5 +30,10 @@ public enum Reason {
 
     String explanation() {
         return explanation;
+    }
+
+    /** Whether the statement is known to write nothing, not even through a stored function. */
+    boolean onlyReads() {
+        return this == OWN_WRITES || this == MIXED_COMMITS || this == LAG;
     }
 }

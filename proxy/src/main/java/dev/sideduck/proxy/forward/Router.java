@@ -54,7 +54,9 @@ record Router(Session session, LocalStatements local, SessionMirror mirror) {
         }
         return switch (code) {
             case READ_ONLY -> Reason.WRITE;
-            case UNKNOWN_TABLE, UNKNOWN_COLUMN, UNKNOWN_DATABASE, NOT_READY -> Reason.NOT_REPLICATED;
+            case UNKNOWN_TABLE, UNKNOWN_COLUMN, UNKNOWN_DATABASE, NOT_READY, NOT_REPLICATED -> Reason.NOT_REPLICATED;
+            case WRITES_PENDING -> Reason.OWN_WRITES;
+            case MIXED_COMMITS -> Reason.MIXED_COMMITS;
             case TOO_STALE -> Reason.LAG;
             case TIMED_OUT -> failure.getCause() instanceof TimeoutException ? Reason.LAG : null;
             case TRANSACTION_IN_PROGRESS, UNKNOWN_SAVEPOINT -> null;

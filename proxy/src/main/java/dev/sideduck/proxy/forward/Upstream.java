@@ -35,12 +35,13 @@ public final class Upstream implements AutoCloseable {
     private final Session session;
     private final LocalStatements local;
     private final SessionMirror mirror;
-    private final OwnWrites ownWrites;
+
     private final Client client;
     private final AccessCheck access;
     private @Nullable Backend backend;
     private volatile @Nullable Backend busy;
     private boolean ranLastStatement;
+    private boolean mayCommit;
 
     record Client(PacketWriter writer, int capabilities) {}
 
@@ -48,18 +49,13 @@ public final class Upstream implements AutoCloseable {
         T with(Backend backend) throws IOException, SQLException;
     }
 
-    Upstream(
-            Forwarding forwarding,
-            Session session,
-            LocalStatements local,
-            SessionMirror mirror,
-            OwnWrites ownWrites,
-            Client client) {
+    Upstream(Forwarding forwarding, Session session, LocalStatements local, SessionMirror mirror, Client client) {
+
         this.forwarding = forwarding;
         this.session = session;
         this.local = local;
         this.mirror = mirror;
-        this.ownWrites = ownWrites;
+
         this.client = client;
         this.access = new AccessCheck(session, forwarding);
     }
@@ -169,7 +165,7 @@ public final class Upstream implements AutoCloseable {
         boolean several = Router.any(statement, token -> token.is(";"));
         boolean touchesData = several || (!WITHOUT_DATA.contains(verb) && local.constant(statement) == null);
         boolean succeeded = exchange(mysql -> {
-            boolean mayCommit = touchesData || mysql.transactionStatus() != 0;
+            mayCommit = (touchesData && !reason.onlyReads()) || mysql.transactionStatus() != 0;
             for (String sql : touchesData ? mirror.handOver(mysql.transactionStatus() != 0) : List.<String>of()) {
                 mysql.execute(session.preferences().clientCharset().encode(sql));
             }
@@ -179,8 +175,8 @@ public final class Upstream implements AutoCloseable {
                 // An error does not tell whether a transaction is open after it.
                 mirror.observe(mysql.ping());
             }
-            if (mayCommit) {
-                ownWrites.note();
+            if (mayCommit && !answered) {
+                forwarding.noteWrite();
             }
             return answered;
         });
@@ -255,6 +251,9 @@ public final class Upstream implements AutoCloseable {
     private Relay relay(Backend mysql, int extraStatus) {
         return new Relay(mysql, client.writer(), client.capabilities(), ok -> {
             mirror.observe(ok);
+            if (mayCommit) {
+                forwarding.noteWrite();
+            }
             return ok.withStatus(
                     ok.status() | extraStatus | (local.transactions().isOpen() ? ServerStatus.IN_TRANSACTION : 0));
         });

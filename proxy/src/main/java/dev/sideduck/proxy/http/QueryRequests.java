@@ -46,14 +46,17 @@ final class QueryRequests {
                 body.fresh(),
                 body.maxLag(),
                 body.timeout(),
-                format == ResultFormat.ARROW ? ResultForm.ARROW : ResultForm.TEXT);
+                format == ResultFormat.ARROW ? ResultForm.ARROW : ResultForm.TEXT,
+                body.mixed(),
+                body.ownWrites());
         return new QueryRequest(
                 body.sql(),
                 body.params().stream().map(QueryRequests::value).toList(),
                 session.client().user(),
                 session.settings(),
                 session,
-                options);
+                options,
+                false);
     }
 
     private static Dialect dialect(@Nullable String name) {

@@ -9,17 +9,23 @@ import org.jspecify.annotations.Nullable;
  * @param fresh wait for all that the source has committed; a FRESH hint in the text does the same
  * @param maxLag refuse an older answer
  * @param timeout covers waiting, running and streaming; null for the server's limit
+ * @param mixed accept tables that are as of different commits
+ * @param ownWrites see every write that was acknowledged through this sidecar
  */
 public record QueryOptions(
         Dialect dialect,
         boolean fresh,
         @Nullable Duration maxLag,
         @Nullable Duration timeout,
-
-        ResultForm form) {
-    public static final QueryOptions DEFAULT = new QueryOptions(Dialect.MYSQL, false, null, null);
-
+        ResultForm form,
+        boolean mixed,
+        boolean ownWrites) {
     public QueryOptions(Dialect dialect, boolean fresh, @Nullable Duration maxLag, @Nullable Duration timeout) {
-        this(dialect, fresh, maxLag, timeout, ResultForm.MYSQL);
+        this(dialect, fresh, maxLag, timeout, ResultForm.MYSQL, false, true);
+    }
+
+    /** For a query that is part of another statement. */
+    public QueryOptions internal() {
+        return new QueryOptions(Dialect.MYSQL, fresh, maxLag, timeout, ResultForm.MYSQL, mixed, ownWrites);
     }
 }

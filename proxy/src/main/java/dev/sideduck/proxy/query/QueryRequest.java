@@ -12,9 +12,16 @@ import java.util.regex.Pattern;
  * One query.
  *
  * @param settings these hold the default database; DuckDB's dialect uses nothing else of them
+ * @param forwardable whether MySQL would take the query, so that a long wait for the copy is pointless
  */
 public record QueryRequest(
-        String sql, List<Value> parameters, User user, Settings settings, SessionValues session, QueryOptions options) {
+        String sql,
+        List<Value> parameters,
+        User user,
+        Settings settings,
+        SessionValues session,
+        QueryOptions options,
+        boolean forwardable) {
     private static final Pattern FRESH_HINT = Pattern.compile("/\\*\\+\\s*+FRESH\\b", Pattern.CASE_INSENSITIVE);
 
     boolean wantsFresh() {

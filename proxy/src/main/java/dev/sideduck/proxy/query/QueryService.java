@@ -9,7 +9,7 @@ import dev.sideduck.replicator.ReplicaView;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
+import java.util.OptionalLong;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
@@ -37,6 +37,8 @@ public final class QueryService implements AutoCloseable {
     private final Workers workers;
     private final Planner planner;
     private final @Nullable ResultCache results;
+    /** The {@link System#nanoTime} by which the source had committed every write that went through this sidecar. */
+    private volatile OptionalLong lastWrite = OptionalLong.empty();
 
     public QueryService(Replica replica, QueryLimits limits, SystemTables systemTables, QueryListener listener) {
         this.replica = replica;
@@ -73,6 +75,15 @@ public final class QueryService implements AutoCloseable {
         return new Transaction(engine.readers(), engine.watchdog(), engine.limits());
     }
 
+    /** Says that the source may have committed a client's write. Call it before the client can learn of that. */
+    public synchronized void noteWrite() {
+        lastWrite = OptionalLong.of(System.nanoTime());
+    }
+
+    private Consistency consistency(QueryRequest request, long arrival) {
+        return new Consistency(replica, request, arrival, lastWrite);
+    }
+
     /**
      * The answer to a query outside a transaction, if it is at hand, and otherwise null. It neither blocks nor throws, and
      * nor does the result, which is small enough to send without back-pressure.
@@ -84,10 +95,15 @@ public final class QueryService implements AutoCloseable {
         long arrival = System.nanoTime();
         ReplicaView view = replica.latest();
         ResultCache.Entry entry = results.find(PlanKey.of(request, view.catalog()), view);
+        if (entry == null || entry.rows().weight() > SMALL_RESULT_BYTES) {
+            return null;
+        }
         try {
-            return entry == null || entry.rows().weight() > SMALL_RESULT_BYTES || request.wantsFresh()
-                    ? null
-                    : stored(request, entry, view, arrival);
+            Consistency consistency = consistency(request, arrival);
+            return !consistency.isFresh()
+                            && consistency.isMet(view, entry.plan().tables())
+                    ? stored(consistency, entry, view)
+                    : null;
         } catch (QueryException tooStale) {
             return null;
         }
@@ -97,7 +113,9 @@ public final class QueryService implements AutoCloseable {
     public QueryResult open(QueryRequest request, @Nullable Transaction transaction, Cancellation cancellation) {
         Execution execution = new Execution(engine, request.options(), cancellation);
         try {
-            return transaction == null ? openAlone(request, execution) : openIn(transaction, request, execution);
+            return transaction == null
+                    ? openAlone(consistency(request, execution.arrival()), execution)
+                    : openIn(transaction, request, execution);
         } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
             execution.close();
             QueryException failure = Failures.of(e);
@@ -109,6 +127,7 @@ public final class QueryService implements AutoCloseable {
     /** Checks a statement and finds its columns without running it. The request's parameters are ignored. Blocks. */
     public Description describe(QueryRequest request, Cancellation cancellation) {
         try (Execution execution = new Execution(engine, request.options(), cancellation)) {
+            consistency(request, execution.arrival()).awaitDefinitions(execution, false);
             return inTurn(
                     execution, () -> planner.describe(request, replica.latest().catalog(), cancellation));
         }
@@ -117,9 +136,13 @@ public final class QueryService implements AutoCloseable {
     /** What DuckDB would run for a query, and its plan for that as text. Blocks. */
     public Explanation explain(QueryRequest request, Cancellation cancellation) {
         try (Execution execution = new Execution(engine, request.options(), cancellation)) {
+            Consistency consistency = consistency(request, execution.arrival());
+            planAndWait(consistency, execution);
             return inTurn(execution, () -> {
                 try (Readers.Lease lease = engine.readers().lease()) {
-                    return Explanation.of(lease.connection(), plan(request, lease.view(), execution));
+                    Plan plan = plan(request, lease.view(), execution);
+                    consistency.head(plan, lease.view(), plan.tables(), false);
+                    return Explanation.of(lease.connection(), plan);
                 }
             });
         }
@@ -134,45 +157,61 @@ public final class QueryService implements AutoCloseable {
         return new QueryResult(head, batches, engine.allocator(), outcome -> {});
     }
 
-    private QueryResult openAlone(QueryRequest request, Execution execution) {
-        if (request.wantsFresh()) {
-            new FreshReads(replica, request, execution)
-                    .awaitTablesOf(() -> planInTurn(request, replica.latest(), execution));
+    private record Planned(Plan plan, ReplicaView view) {}
+
+    /** Plans on the latest catalog, and waits until the plan's tables are fit to be read. */
+    private Planned planAndWait(Consistency consistency, Execution execution) {
+        QueryRequest request = consistency.request();
+        consistency.awaitDefinitions(execution, false);
+        ReplicaView view = replica.latest();
+        Plan plan;
+        try {
+            plan = planInTurn(request, view, execution);
+        } catch (QueryException e) {
+            if (!consistency.isFresh()) {
+                throw e;
+            }
+            consistency.awaitNamedTables(execution);
+            view = replica.latest();
+            plan = planInTurn(request, view, execution);
         }
+        consistency.awaitTables(execution, plan.tables());
         ReplicaView latest = replica.latest();
-        PlanKey key = PlanKey.of(request, latest.catalog());
-        ResultCache.Entry known = results == null ? null : results.find(key, latest);
+        return new Planned(sameCatalog(view, latest) ? plan : planInTurn(request, latest, execution), latest);
+    }
+
+    private QueryResult openAlone(Consistency consistency, Execution execution) {
+        Planned planned = planAndWait(consistency, execution);
+        if (results == null || !planned.plan().deterministic()) {
+            return run(consistency, planned, execution, null);
+        }
+        PlanKey key = PlanKey.of(consistency.request(), planned.view().catalog());
+        ResultCache.Entry known = results.find(key, planned.view());
         if (known != null) {
             execution.close();
-            return stored(request, known, latest, execution.arrival());
+            return stored(consistency, known, planned.view());
         }
-        Plan plan = planInTurn(request, latest, execution);
-        if (results == null || !plan.deterministic()) {
-            return run(request, plan, latest, execution, null);
-        }
-        try (ResultCache.Flight flight = results.join(key, plan, latest)) {
+        try (ResultCache.Flight flight = results.join(key, planned.plan(), planned.view())) {
             if (flight.isMine()) {
-                return run(request, plan, latest, execution, flight);
+                return run(consistency, planned, execution, flight);
             }
             ResultCache.Landing shared = flight.await(execution.cancellation());
-            if (shared == null) {
-                return run(request, plan, latest, execution, null);
+            if (shared == null
+                    || !consistency.isMet(shared.view(), shared.entry().plan().tables())) {
+                return run(consistency, planned, execution, null);
             }
             execution.close();
-            return stored(request, shared.entry(), shared.view(), execution.arrival());
+            return stored(consistency, shared.entry(), shared.view());
         }
     }
 
     private QueryResult run(
-            QueryRequest request,
-            Plan planned,
-            ReplicaView plannedOn,
-            Execution execution,
-            ResultCache.@Nullable Flight flight) {
+            Consistency consistency, Planned planned, Execution execution, ResultCache.@Nullable Flight flight) {
+        QueryRequest request = consistency.request();
         return whenMemoryAllows(execution, () -> {
             ReplicaView view = execution.begin();
-            Plan plan = sameCatalog(view, plannedOn) ? planned : plan(request, view, execution);
-            QueryResult.Head head = head(request, plan, view, false);
+            Plan plan = sameCatalog(view, planned.view()) ? planned.plan() : plan(request, view, execution);
+            QueryResult.Head head = consistency.head(plan, view, plan.tables(), false);
             execution.start(plan);
             Collection<ArrowRecordBatch> rows = execution.wholeResult();
             if (flight != null && rows != null && plan.deterministic()) {
@@ -183,24 +222,43 @@ public final class QueryService implements AutoCloseable {
     }
 
     private QueryResult openIn(Transaction transaction, QueryRequest request, Execution execution) {
-        boolean fresh = request.wantsFresh();
-        if (fresh && transaction.canWaitForFresh()) {
-            new FreshReads(replica, request, execution).awaitAllTables();
-        }
         ReplicaView pinned = transaction.view();
-        ReplicaView plannedOn = pinned != null ? pinned : replica.latest();
-        Plan planned = planInTurn(request, plannedOn, execution);
-        if (planned.tables().isEmpty()) {
-            return run(request, planned, plannedOn, execution, null);
+        Consistency consistency =
+                new Consistency(replica, request, execution.arrival(), transaction.mustHold(lastWrite));
+        if (consistency.isFresh() && transaction.canWaitForFresh()) {
+            consistency.awaitAllTables(execution);
+        }
+        Planned planned = pinned == null
+                ? planAndWait(consistency, execution)
+                : new Planned(planInTurn(request, pinned, execution), pinned);
+        if (planned.plan().tables().isEmpty()) {
+            return run(consistency, planned, execution, null);
         }
         transaction.makeRoom();
         return whenMemoryAllows(execution, () -> {
-            ReplicaView view = execution.join(transaction, planned, fresh);
-            Plan plan = sameCatalog(view, plannedOn) ? planned : plan(request, view, execution);
-            QueryResult.Head head = head(request, plan, view, false);
+            ReplicaView view = execution.join(transaction, planned.plan(), consistency.isFresh());
+            Plan plan = sameCatalog(view, planned.view()) ? planned.plan() : plan(request, view, execution);
+            QueryResult.Head head = consistency.head(plan, view, transaction.readWith(plan.tables()), false);
             execution.start(plan);
+            transaction.noteRead(plan.tables());
             return result(request, head, execution, execution.arrival());
         });
+    }
+
+    /** Waits until the copy's definitions are as new as the request needs. Given a transaction, then takes its snapshot. */
+    public void awaitCopy(QueryRequest request, @Nullable Transaction transaction, Cancellation cancellation) {
+        try (Execution execution = new Execution(engine, request.options(), cancellation)) {
+            OptionalLong write = transaction == null ? lastWrite : transaction.mustHold(lastWrite);
+            Consistency consistency = new Consistency(replica, request, execution.arrival(), write);
+            if (consistency.isFresh()) {
+                consistency.awaitAllTables(execution);
+            } else {
+                consistency.awaitDefinitions(execution, true);
+            }
+            if (transaction != null) {
+                transaction.pin(consistency.isFresh());
+            }
+        }
     }
 
     private static boolean sameCatalog(ReplicaView left, ReplicaView right) {
@@ -251,9 +309,10 @@ public final class QueryService implements AutoCloseable {
         }
     }
 
-    private QueryResult stored(QueryRequest request, ResultCache.Entry entry, ReplicaView view, long arrival) {
-        QueryResult.Head head = head(request, entry.plan(), view, true);
-        return result(request, head, entry.rows().read(engine.allocator()), arrival);
+    private QueryResult stored(Consistency consistency, ResultCache.Entry entry, ReplicaView view) {
+        QueryResult.Head head =
+                consistency.head(entry.plan(), view, entry.plan().tables(), true);
+        return result(consistency.request(), head, entry.rows().read(engine.allocator()), consistency.arrival());
     }
 
     private QueryResult result(QueryRequest request, QueryResult.Head head, Batches batches, long arrival) {
@@ -263,22 +322,6 @@ public final class QueryService implements AutoCloseable {
             }
             report(request, outcome, head.cached(), arrival);
         });
-    }
-
-    private static QueryResult.Head head(QueryRequest request, Plan plan, ReplicaView view, boolean cached) {
-        double lag = view.lagSeconds(plan.tables());
-        Duration most = request.options().maxLag();
-        // A query that reads no table cannot be stale, and pools test their connections with such queries.
-        if (most != null && !plan.tables().isEmpty() && !(lag * 1e9 <= most.toNanos())) {
-            throw new QueryException(
-                    ErrorCode.TOO_STALE,
-                    String.format(
-                            Locale.ROOT,
-                            "The copy is %.3f s behind MySQL, which is over max_lag (%.3f s)",
-                            lag,
-                            most.toNanos() / 1e9));
-        }
-        return new QueryResult.Head(plan, lag, view.position(), cached);
     }
 
     private void report(QueryRequest request, @Nullable ErrorCode failure, boolean cached, long arrival) {

@@ -4,6 +4,8 @@ import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.ReplicaView;
+import java.util.HashSet;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * on for as long as the tables it reads have not changed.
  */
 public final class Transaction implements AutoCloseable {
+    // All that changes is guarded by this, since the watchdog expires snapshots.
     private final Readers readers;
     private final Watchdog watchdog;
     private final Watchdog.Watched expiry = this::expire;
@@ -22,6 +25,8 @@ public final class Transaction implements AutoCloseable {
     private @Nullable ReplicaView view;
     private Readers.@Nullable Lease lease;
     private @Nullable Execution user;
+    private final Set<TableName> read = new HashSet<>();
+    private OptionalLong lastWrite = OptionalLong.empty();
     private boolean fresh;
     private boolean closed;
     private long pinnedAt;
@@ -34,8 +39,28 @@ public final class Transaction implements AutoCloseable {
     }
 
     /** Takes the snapshot now, as START TRANSACTION WITH CONSISTENT SNAPSHOT does. Blocks briefly. */
-    public synchronized void pin() {
+    synchronized void pin(boolean waitedForFresh) {
+        fresh = waitedForFresh;
         current();
+    }
+
+    /** The last write that the snapshot must hold: the latest one until it is taken, and the same ever after. */
+    synchronized OptionalLong mustHold(OptionalLong latestWrite) {
+        if (view == null) {
+            lastWrite = latestWrite;
+        }
+        return lastWrite;
+    }
+
+    synchronized void noteRead(Set<TableName> tables) {
+        read.addAll(tables);
+    }
+
+    /** The tables that its queries have read, and these. */
+    synchronized Set<TableName> readWith(Set<TableName> tables) {
+        Set<TableName> all = new HashSet<>(read);
+        all.addAll(tables);
+        return all;
     }
 
     /** Null until the snapshot is taken. */

@@ -18,13 +18,16 @@ public final class Globals {
     public static final String LAST_ROUTE = "sideduck_last_route";
     static final String DIALECT = "sideduck_dialect";
     static final String FRESH = "sideduck_fresh";
+    static final String MIXED = "sideduck_mixed";
+    static final String OWN_WRITES = "sideduck_own_writes";
     static final String MAX_LAG = "sideduck_max_lag";
     static final int VERSION_BEFORE_CONTACT = 80033;
 
     private static final Map<String, String> OWN = pairs("""
             version_comment=Sideduck performance_schema=OFF init_connect= timestamp=0 identity=0 last_insert_id=0
             insert_id=0 warning_count=0 error_count=0 sql_log_bin=ON resultset_metadata=FULL sideduck_dialect=mysql
-            sideduck_fresh=OFF sideduck_max_lag=0 sideduck_last_lag= sideduck_last_position= sideduck_last_route=""");
+            sideduck_fresh=OFF sideduck_max_lag=0 sideduck_mixed=OFF sideduck_own_writes=ON
+            sideduck_last_lag= sideduck_last_position= sideduck_last_route=""");
 
     /** Enough for drivers to connect before the source was ever reached. */
     private static final Map<String, String> BEFORE_CONTACT = pairs("""

@@ -3,6 +3,7 @@ package dev.sideduck.proxy.session;
 import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.proxy.query.Dialect;
 import dev.sideduck.proxy.query.QueryOptions;
+import dev.sideduck.proxy.query.ResultForm;
 import dev.sideduck.proxy.result.ClientCharset;
 import dev.sideduck.proxy.result.ResultFormat;
 import dev.sideduck.proxy.sql.Settings;
@@ -45,7 +46,10 @@ public final class Preferences {
                 duration(variables.text(Globals.MAX_LAG), 9),
                 settings.mariaDb()
                         ? duration(variables.text("max_statement_time"), 9)
-                        : duration(variables.text("max_execution_time"), 6));
+                        : duration(variables.text("max_execution_time"), 6),
+                ResultForm.MYSQL,
+                variables.isOn(Globals.MIXED),
+                variables.isOn(Globals.OWN_WRITES));
     }
 
     /** Zero means no limit. */

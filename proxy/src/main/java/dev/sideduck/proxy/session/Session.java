@@ -36,6 +36,7 @@ public final class Session implements SessionValues {
     private Instant statementStart = Instant.now();
     private long rowCount = -1;
     private long foundRows;
+    private boolean forwardable;
 
     /** Who is connected, and from where. */
     public record Client(long id, User user, String host) {}
@@ -132,7 +133,12 @@ public final class Session implements SessionValues {
         Preferences current = preferences();
         Settings settings =
                 parameters.isEmpty() ? current.settings() : current.settings().forPreparedStatement();
-        return new QueryRequest(sql, parameters, client.user(), settings, this, current.options());
+        return new QueryRequest(sql, parameters, client.user(), settings, this, current.options(), forwardable);
+    }
+
+    /** Says whether MySQL would take the current statement. */
+    public void forwardable(boolean value) {
+        forwardable = value;
     }
 
     public void beginStatement(Cancellation stop) {

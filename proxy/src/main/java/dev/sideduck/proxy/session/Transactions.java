@@ -89,6 +89,16 @@ public final class Transactions implements AutoCloseable {
         return snapshot;
     }
 
+    /** Takes the snapshot now. If the copy is not fit for that, the transaction ends. */
+    public void pin() {
+        try {
+            queries.awaitCopy(session.request("", List.of()), snapshot, session.cancellation());
+        } catch (QueryException e) {
+            close();
+            throw e;
+        }
+    }
+
     /** Notes that a query read a table. Outside a transaction, that uses up what was asked for the next one. */
     public void tablesRead() {
         if (!open) {

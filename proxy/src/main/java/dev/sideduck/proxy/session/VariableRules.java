@@ -52,7 +52,12 @@ record VariableRules(@Nullable SourceServer source) {
     String check(String name, Value value, String present) {
         String text = text(name, value);
         return switch (name) {
-            case "autocommit", "transaction_read_only", "tx_read_only", Globals.FRESH -> flag(name, text);
+            case "autocommit",
+                    "transaction_read_only",
+                    "tx_read_only",
+                    Globals.FRESH,
+                    Globals.MIXED,
+                    Globals.OWN_WRITES -> flag(name, text);
             case "transaction_isolation", "tx_isolation" -> choice(name, text, ISOLATION_LEVELS);
             case Globals.DIALECT -> choice(name, text, List.of("mysql", "duckdb"));
             case Globals.MAX_LAG, "max_statement_time" -> seconds(name, text, YEAR_SECONDS);

@@ -1,11 +1,7 @@
 package dev.sideduck.proxy.statement;
 
-import dev.sideduck.mysql.error.ErrorCode;
-import dev.sideduck.mysql.error.QueryException;
-import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.proxy.query.Description;
 import dev.sideduck.proxy.query.Explanation;
-import dev.sideduck.proxy.query.QueryOptions;
 import dev.sideduck.proxy.query.QueryRequest;
 import dev.sideduck.proxy.query.QueryResult;
 import dev.sideduck.proxy.query.QueryService;
@@ -13,9 +9,7 @@ import dev.sideduck.proxy.session.Globals;
 import dev.sideduck.proxy.session.Session;
 import dev.sideduck.proxy.session.Transactions;
 import dev.sideduck.proxy.sql.Value;
-import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one session's queries in DuckDB, within its transaction. */
@@ -54,7 +48,8 @@ final class Reads {
                 request.user(),
                 request.settings(),
                 session,
-                QueryOptions.DEFAULT));
+                request.options().internal(),
+                request.forwardable()));
     }
 
     /** Does not block. */
@@ -69,17 +64,7 @@ final class Reads {
     }
 
     Explanation explain(String sql, List<Value> parameters) {
-        QueryRequest request = session.request(sql, parameters);
-        Explanation explanation = queries.explain(request, session.cancellation());
-        Set<TableName> tables = explanation.plan().tables();
-        Duration maxLag = request.options().maxLag();
-        if (maxLag != null
-                && !tables.isEmpty()
-                && session.replica().latest().lagSeconds(tables) * 1e9 > (double) maxLag.toNanos()) {
-            throw new QueryException(
-                    ErrorCode.TOO_STALE, "The query would be refused, as the copy is older than max_lag");
-        }
-        return explanation;
+        return queries.explain(session.request(sql, parameters), session.cancellation());
     }
 
     /** Queries of no table leave the report alone, as drivers send them unasked. */

@@ -9,16 +9,14 @@ import dev.sideduck.proxy.metadata.SchemaListings;
 import dev.sideduck.proxy.result.Listing;
 import dev.sideduck.proxy.session.Session;
 import dev.sideduck.proxy.sql.Value;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** The SHOW family, and DESCRIBE. */
 final class ShowStatement {
-    private static final Duration FRESH_WAIT = Duration.ofSeconds(30);
+
     private static final int SHORT_STATEMENT = 100;
 
     private final Server server;
@@ -81,15 +79,7 @@ final class ShowStatement {
     }
 
     private SchemaListings schema() {
-        if (session.preferences().options().fresh()) {
-            try {
-                session.replica().awaitFresh(System.nanoTime(), session.client().user()::mayRead, FRESH_WAIT);
-            } catch (InterruptedException e) {
-                throw new QueryException(ErrorCode.INTERRUPTED, "Query execution was interrupted", e);
-            } catch (TimeoutException e) {
-                throw new QueryException(ErrorCode.TIMED_OUT, "Timed out waiting for fresh data: " + e.getMessage(), e);
-            }
-        }
+        server.queries().awaitCopy(session.request("", List.of()), null, session.cancellation());
         return server.schema().listings(session.catalog(), session.client().user());
     }
 

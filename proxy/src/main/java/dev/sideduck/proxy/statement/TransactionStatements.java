@@ -1,7 +1,6 @@
 package dev.sideduck.proxy.statement;
 
 import dev.sideduck.mysql.error.QueryException;
-import dev.sideduck.proxy.query.Transaction;
 import dev.sideduck.proxy.session.Transactions;
 import dev.sideduck.proxy.session.Transactions.Characteristics;
 import java.util.List;
@@ -57,9 +56,8 @@ record TransactionStatements(Transactions transactions, Words words) {
         }
         words.expectEnd();
         transactions.begin(new Characteristics(null, readOnly));
-        Transaction snapshot = transactions.forQuery();
-        if (snapshotNow && snapshot != null) {
-            snapshot.pin();
+        if (snapshotNow) {
+            transactions.pin();
         }
     }
 

@@ -250,6 +250,13 @@ components:
         database: {type: string, description: Defaults to the database in the source's URL.}
         dialect: {type: string, enum: [mysql, duckdb], default: mysql}
         fresh: {type: boolean, default: false, description: Wait for all that the source has committed.}
+        mixed:
+          type: boolean
+          description: Accept tables that are as of different source commits.
+        own_writes:
+          type: boolean
+          default: true
+          description: See every write that was acknowledged through this sidecar.
         max_lag:
           $ref: "#/components/schemas/Duration"
         timeout:

@@ -6,8 +6,10 @@ import static dev.sideduck.proxy.mysql.Proxied.connect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sideduck.proxy.config.Key;
 import dev.sideduck.proxy.mysql.Twins.Driver;
 import dev.sideduck.testkit.Await;
+import dev.sideduck.testkit.Http;
 import dev.sideduck.testkit.Sql;
 import java.io.ByteArrayInputStream;
 import java.sql.Connection;
@@ -116,6 +118,31 @@ class ForwardingTest {
             Await.until(
                     "a read from the copy",
                     () -> Sql.value(app, READ).equals("3") && route(app).equals("duckdb"));
+        }
+    }
+
+    @Test
+    void aReadSeesWhatAnyConnectionWroteOnEitherPort() throws SQLException {
+        String sum = "SELECT SUM(n) FROM notes WHERE id = -7";
+        Http http = new Http(Proxied.SIDECAR.port(Key.HTTP_PORT)).as("app", PASSWORD);
+        try (Connection writer = connect(Driver.TEXT);
+                Connection reader = connect(Driver.TEXT)) {
+            Sql.execute(writer, "INSERT INTO notes (id, n) VALUES (-7, 0)");
+            for (int i = 1; i <= 12; i++) {
+                Sql.execute(
+                        writer, "BEGIN", "UPDATE notes SET n = n + 1 WHERE id = -7", i % 2 == 0 ? "COMMIT" : "BEGIN");
+                switch (i % 4) {
+                    case 0 ->
+                        assertThat(http.post("/v1/query", "{\"sql\": \"" + sum + "\"}")
+                                        .body())
+                                .contains("[[" + i + "]]");
+                    case 1 -> Sql.execute(reader, "START TRANSACTION READ ONLY, WITH CONSISTENT SNAPSHOT");
+                    case 2 -> Sql.execute(reader, "START TRANSACTION READ ONLY");
+                    default -> {}
+                }
+                assertThat(Sql.value(reader, sum)).isEqualTo(String.valueOf(i));
+                Sql.execute(reader, "COMMIT");
+            }
         }
     }
 

@@ -85,7 +85,7 @@ class QueryServiceTest {
         Replica replica = sidecar.sidecar().replica();
         Session session = new Session(replica, new Session.Client(1, user, "test"), new Globals(replica, Map.of()));
         session.database(database);
-        return new QueryRequest(sql, List.of(parameters), user, session.settings(), session, options);
+        return new QueryRequest(sql, List.of(parameters), user, session.settings(), session, options, false);
     }
 
     private static List<String> drain(QueryResult result) {
