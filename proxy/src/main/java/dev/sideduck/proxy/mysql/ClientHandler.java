@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * worker, which then has the conversation and the writer to itself. This class's own state stays on the event loop.
  */
 final class ClientHandler extends SimpleChannelInboundHandler<Packet> {
+    private static final int READ_AHEAD_PACKETS = 16;
+    private static final int READ_AHEAD_BYTES = 4096;
+
     private final Link link;
     private final Handshake handshake;
     private final Conversations conversations;
@@ -115,8 +118,11 @@ final class ClientHandler extends SimpleChannelInboundHandler<Packet> {
         } catch (RuntimeException e) {
             link.channel().pipeline().fireExceptionCaught(e);
         }
-        // Reading goes on while a command runs, to notice a client that leaves.
-        link.channel().config().setAutoRead(waiting.isEmpty());
+        // Reading goes on while a command runs, to notice a client that leaves, which may first say QUIT.
+        link.channel()
+                .config()
+                .setAutoRead(waiting.size() < READ_AHEAD_PACKETS
+                        && waiting.stream().allMatch(packet -> packet.payload().length < READ_AHEAD_BYTES));
         if (ended && !busy) {
             endConversation();
         }

@@ -3,6 +3,7 @@ package dev.sideduck.proxy.query;
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
 import java.time.Duration;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Stops one query at any stage, from any thread. Make a new one for each query. */
@@ -63,6 +64,11 @@ public final class Cancellation {
         }
     }
 
+    /** Whether the query is cancelled for good, and not just suspended. */
+    synchronized boolean isFinal() {
+        return reason != null && !suspended;
+    }
+
     @Nullable
     QueryException reason() {
         return reason;
@@ -82,6 +88,16 @@ public final class Cancellation {
             Thread.sleep(time.toMillis());
             return true;
         });
+    }
+
+    /** Runs Java code that looks at its thread's interrupt flag. */
+    <T> T compute(Supplier<T> work) {
+        try {
+            return await(work::get);
+        } catch (QueryException e) {
+            check();
+            throw e;
+        }
     }
 
     /** Waits in a way that cancelling ends. */

@@ -56,7 +56,7 @@ final class DuckDbPlanner {
                 new DuckDbTables(catalog, request.user(), request.settings().database());
         try (Readers.Lease lease = readers.lease()) {
             DuckDBConnection connection = lease.connection();
-            cancellation.arm(() -> Interrupts.send(connection));
+            cancellation.arm(lease::interrupt);
             try {
                 JsonNode tree = parse(connection, request.sql());
                 DuckDbGate.Verdict verdict = DuckDbGate.check(tree, names);

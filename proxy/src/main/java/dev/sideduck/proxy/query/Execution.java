@@ -9,6 +9,7 @@ import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -37,7 +38,9 @@ final class Execution implements Watchdog.Watched, Batches {
     private @Nullable DuckDbCursor cursor;
     private @Nullable Schema schema;
     private @Nullable QueryException failure;
+
     private boolean admitted;
+    private volatile boolean leftBehind;
     private volatile boolean streaming;
     private volatile long usedAt;
     private volatile boolean running;
@@ -96,10 +99,11 @@ final class Execution implements Watchdog.Watched, Batches {
     /** Runs the query up to its first rows. The caller holds a turn. */
     void start(Plan plan) {
         DuckDBConnection connection = Objects.requireNonNull(lease).connection();
-        cancellation.arm(() -> Interrupts.send(connection));
+        cancellation.arm(lease::interrupt);
         lock.lock();
         try {
             startRunning();
+
             cursor = DuckDbCursor.open(connection, plan, engine.allocator());
             schema = cursor.schema();
             fetch(READ_AHEAD_BYTES);
@@ -123,7 +127,7 @@ final class Execution implements Watchdog.Watched, Batches {
         giveWay();
         startRunning();
         try (Readers.Lease again = engine.readers().lease()) {
-            cancellation.arm(() -> Interrupts.send(again.connection()));
+            cancellation.arm(again::interrupt);
             try {
                 DuckDbCursor.failAgain(again.connection(), plan);
             } finally {
@@ -193,8 +197,7 @@ final class Execution implements Watchdog.Watched, Batches {
         try {
             takeTurn();
             try {
-                DuckDBConnection connection = Objects.requireNonNull(lease).connection();
-                cancellation.arm(() -> Interrupts.send(connection));
+                cancellation.arm(Objects.requireNonNull(lease)::interrupt);
                 engine.guard().enter(cancellation);
                 fetch(bytes);
             } finally {
@@ -320,6 +323,10 @@ final class Execution implements Watchdog.Watched, Batches {
             cursor = null;
             engine.watchdog().forget(this);
         }
+
+        if (lease != null) {
+            lease.queryEnded();
+        }
         if (transaction != null) {
             transaction.giveBack(aborted || cancellation.reason() != null);
         } else if (lease != null) {
@@ -331,8 +338,20 @@ final class Execution implements Watchdog.Watched, Batches {
         running = false;
     }
 
+    /** Leaves the closing to work that is still in DuckDB. */
+    void closeAfter(CompletableFuture<?> work) {
+        leftBehind = true;
+        var unused = work.whenComplete((result, failed) -> closeNow());
+    }
+
     @Override
     public void close() {
+        if (!leftBehind) {
+            closeNow();
+        }
+    }
+
+    private void closeNow() {
         lock.lock();
         try {
             release(false);

@@ -11,6 +11,7 @@ import org.slf4j.LoggerFactory;
 final class Interrupts {
     private static final Method INTERRUPT;
     private static final Field LOCK;
+    private static final Field CLOSING;
 
     static {
         try {
@@ -18,6 +19,8 @@ final class Interrupts {
             INTERRUPT.setAccessible(true);
             LOCK = DuckDBConnection.class.getDeclaredField("connRefLock");
             LOCK.setAccessible(true);
+            CLOSING = DuckDBConnection.class.getDeclaredField("closing");
+            CLOSING.setAccessible(true);
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("This DuckDB driver cannot be interrupted", e);
         }
@@ -29,10 +32,15 @@ final class Interrupts {
     static void send(DuckDBConnection connection) {
         try {
             Lock lock = (Lock) LOCK.get(connection);
-            if (lock.tryLock()) {
-                try {
+            // The lock keeps the connection open meanwhile. If it is taken, that is by a close, or by a query being
+            // planned.
+            boolean locked = lock.tryLock();
+            try {
+                if (locked || !CLOSING.getBoolean(connection)) {
                     INTERRUPT.invoke(connection);
-                } finally {
+                }
+            } finally {
+                if (locked) {
                     lock.unlock();
                 }
             }

@@ -44,7 +44,7 @@ final class Planner {
         Plan plan = known(key);
         if (plan == null) {
             plan = switch (key.dialect()) {
-                case MYSQL -> translate(request, catalog);
+                case MYSQL -> cancellation.compute(() -> translate(request, catalog));
                 case DUCKDB -> duckDb.plan(request, catalog, cancellation);
             };
             if (plans != null && plan.reusable()) {
@@ -59,7 +59,8 @@ final class Planner {
             return duckDb.describe(request, catalog, cancellation);
         }
         Statement statement = Statement.of(request.sql(), request.settings());
-        List<OutputColumn> columns = translator(request, catalog).describe(statement);
+        List<OutputColumn> columns =
+                cancellation.compute(() -> translator(request, catalog).describe(statement));
         return new Description(columns, statement.parameterCount());
     }
 

@@ -11,7 +11,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
@@ -26,15 +25,13 @@ public final class QueryService implements AutoCloseable {
     private static final int WAITING_THREADS = 512;
 
     private static final int SMALL_RESULT_BYTES = 128 << 10;
-    private static final int MOST_RESTARTS = 6;
-    private static final int MOST_SLOW_RESTARTS = 2;
-    // A query that ran longer than this before memory ran out is taken to be the one that filled it.
-    private static final long QUICK_FAILURE_NANOS = 100_000_000;
+    private static final int SHORT_SQL = 1000;
 
     private final Replica replica;
     private final QueryListener listener;
     private final Engine engine;
     private final Workers workers;
+    private final Scheduler scheduler;
     private final Planner planner;
     private final @Nullable ResultCache results;
     /** The {@link System#nanoTime} by which the source had committed every write that went through this sidecar. */
@@ -52,6 +49,7 @@ public final class QueryService implements AutoCloseable {
                 replica.rightOfWay(),
                 limits);
         this.workers = new Workers(limits.concurrency() + limits.queue() + WAITING_THREADS);
+        this.scheduler = new Scheduler(engine.turns(), workers);
         long planBytes = limits.cacheBytes() / 4;
         this.planner = new Planner(engine.readers(), systemTables, planBytes);
         this.results = planBytes == 0 ? null : new ResultCache(limits.cacheBytes() - planBytes);
@@ -128,7 +126,7 @@ public final class QueryService implements AutoCloseable {
     public Description describe(QueryRequest request, Cancellation cancellation) {
         try (Execution execution = new Execution(engine, request.options(), cancellation)) {
             consistency(request, execution.arrival()).awaitDefinitions(execution, false);
-            return inTurn(
+            return scheduler.runAside(
                     execution, () -> planner.describe(request, replica.latest().catalog(), cancellation));
         }
     }
@@ -138,11 +136,16 @@ public final class QueryService implements AutoCloseable {
         try (Execution execution = new Execution(engine, request.options(), cancellation)) {
             Consistency consistency = consistency(request, execution.arrival());
             planAndWait(consistency, execution);
-            return inTurn(execution, () -> {
+            return scheduler.runAside(execution, () -> {
                 try (Readers.Lease lease = engine.readers().lease()) {
                     Plan plan = plan(request, lease.view(), execution);
                     consistency.head(plan, lease.view(), plan.tables(), false);
-                    return Explanation.of(lease.connection(), plan);
+                    cancellation.arm(lease::interrupt);
+                    try {
+                        return Explanation.of(lease.connection(), plan);
+                    } finally {
+                        cancellation.disarm();
+                    }
                 }
             });
         }
@@ -208,7 +211,7 @@ public final class QueryService implements AutoCloseable {
     private QueryResult run(
             Consistency consistency, Planned planned, Execution execution, ResultCache.@Nullable Flight flight) {
         QueryRequest request = consistency.request();
-        return whenMemoryAllows(execution, () -> {
+        return start(planned.plan(), execution, () -> {
             ReplicaView view = execution.begin();
             Plan plan = sameCatalog(view, planned.view()) ? planned.plan() : plan(request, view, execution);
             QueryResult.Head head = consistency.head(plan, view, plan.tables(), false);
@@ -235,7 +238,7 @@ public final class QueryService implements AutoCloseable {
             return run(consistency, planned, execution, null);
         }
         transaction.makeRoom();
-        return whenMemoryAllows(execution, () -> {
+        return start(planned.plan(), execution, () -> {
             ReplicaView view = execution.join(transaction, planned.plan(), consistency.isFresh());
             Plan plan = sameCatalog(view, planned.view()) ? planned.plan() : plan(request, view, execution);
             QueryResult.Head head = consistency.head(plan, view, transaction.readWith(plan.tables()), false);
@@ -267,46 +270,23 @@ public final class QueryService implements AutoCloseable {
 
     private Plan planInTurn(QueryRequest request, ReplicaView view, Execution execution) {
         Plan known = planner.known(PlanKey.of(request, view.catalog()));
-        return known != null ? known : whenMemoryAllows(execution, () -> plan(request, view, execution));
+        if (known != null) {
+            return known;
+        }
+        Supplier<Plan> work = () -> plan(request, view, execution);
+        return request.options().dialect() == Dialect.MYSQL
+                ? scheduler.run(execution, work)
+                : scheduler.runAside(execution, work);
     }
 
     private Plan plan(QueryRequest request, ReplicaView view, Execution execution) {
         return planner.plan(request, view.catalog(), execution.cancellation());
     }
 
-    /** One query that fills DuckDB's memory can make others fail or be suspended. Those start again. */
-    private <T> T whenMemoryAllows(Execution execution, Supplier<T> work) {
-        for (int failures = 0; ; failures++) {
-
-            long start = System.nanoTime();
-            try {
-                return inTurn(execution, work);
-            } catch (QueryException e) {
-                boolean suspended = execution.cancellation().resume();
-                boolean again = System.nanoTime() - start < QUICK_FAILURE_NANOS
-                        ? (suspended || Failures.mayPass(e)) && failures < MOST_RESTARTS
-                        : (suspended || Failures.hasPassed(e)) && failures < MOST_SLOW_RESTARTS;
-                if (!again) {
-                    throw e;
-                }
-                execution.reset();
-                execution
-                        .cancellation()
-                        .sleep(Duration.ofMillis(ThreadLocalRandom.current().nextLong(20L << failures)));
-            }
-        }
-    }
-
-    private <T> T inTurn(Execution execution, Supplier<T> work) {
-        execution.takeTurn();
-        try {
-            execution.giveWay();
-            return work.get();
-        } catch (RuntimeException | StackOverflowError e) {
-            throw Failures.of(e);
-        } finally {
-            engine.turns().release();
-        }
+    /** Short text is planned and stopped quickly, and is spared the change of threads. */
+    private QueryResult start(Plan plan, Execution execution, Supplier<QueryResult> work) {
+        boolean plain = plan.sql().length() < SHORT_SQL && plan.dialect() == Dialect.MYSQL;
+        return plain ? scheduler.run(execution, work) : scheduler.runAside(execution, work);
     }
 
     private QueryResult stored(Consistency consistency, ResultCache.Entry entry, ReplicaView view) {

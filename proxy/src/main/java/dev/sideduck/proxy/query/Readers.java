@@ -1,6 +1,7 @@
 package dev.sideduck.proxy.query;
 
 import dev.sideduck.proxy.sql.Translator;
+import dev.sideduck.proxy.sql.expr.QueryResources;
 import dev.sideduck.replicator.Replica;
 import dev.sideduck.replicator.ReplicaReader;
 import dev.sideduck.replicator.ReplicaView;
@@ -18,40 +19,53 @@ final class Readers implements AutoCloseable {
     private static final int MOST_OPEN = 1024;
 
     private final Replica replica;
-    private final Deque<ReplicaReader> idle = new ConcurrentLinkedDeque<>();
+    private final Deque<Pooled> idle = new ConcurrentLinkedDeque<>();
     private final AtomicInteger open = new AtomicInteger();
     private final int mostIdle;
 
+    private record Pooled(ReplicaReader reader, QueryResources resources) {}
+
     /** A connection and the snapshot that it reads. */
     final class Lease implements AutoCloseable {
-        private final ReplicaReader reader;
+        private final Pooled pooled;
         private final ReplicaView view;
 
-        private Lease(ReplicaReader reader, ReplicaView view) {
-            this.reader = reader;
+        private Lease(Pooled pooled, ReplicaView view) {
+            this.pooled = pooled;
             this.view = view;
         }
 
         DuckDBConnection connection() {
-            return reader.connection();
+            return pooled.reader().connection();
         }
 
         ReplicaView view() {
             return view;
         }
 
+        /** Stops the query in DuckDB and in the Java functions that it calls. Does not block. */
+        void interrupt() {
+            pooled.resources().interrupt();
+            Interrupts.send(connection());
+        }
+
+        void queryEnded() {
+            pooled.resources().reset();
+        }
+
         @Override
         public void close() {
+            queryEnded();
             try {
-                reader.end();
-                if (reader.usable() && idle.size() < mostIdle) {
-                    idle.push(reader);
+                pooled.reader().end();
+                if (pooled.reader().usable() && idle.size() < mostIdle) {
+                    idle.push(pooled);
                     return;
                 }
             } catch (SQLException e) {
                 LOG.debug("A reader could not end its transaction", e);
             }
-            discard(reader);
+            discard(pooled);
         }
     }
 
@@ -61,21 +75,21 @@ final class Readers implements AutoCloseable {
     }
 
     Lease lease() {
-        ReplicaReader reader = take();
+        Pooled pooled = take();
         try {
-            return new Lease(reader, reader.begin());
+            return new Lease(pooled, pooled.reader().begin());
         } catch (SQLException e) {
-            discard(reader);
+            discard(pooled);
             throw Failures.unavailable(e);
         }
     }
 
-    private ReplicaReader take() {
-        for (ReplicaReader reader = idle.poll(); reader != null; reader = idle.poll()) {
-            if (reader.usable()) {
-                return reader;
+    private Pooled take() {
+        for (Pooled pooled = idle.poll(); pooled != null; pooled = idle.poll()) {
+            if (pooled.reader().usable()) {
+                return pooled;
             }
-            discard(reader);
+            discard(pooled);
         }
         if (open.get() >= MOST_OPEN) {
             throw Failures.busy("results and transactions are open");
@@ -85,14 +99,19 @@ final class Readers implements AutoCloseable {
             open.incrementAndGet();
             try {
                 Translator.install(reader.connection());
+                return new Pooled(reader, QueryResources.attach(reader.connection()));
             } catch (SQLException e) {
                 discard(reader);
                 throw e;
             }
-            return reader;
         } catch (SQLException e) {
             throw Failures.unavailable(e);
         }
+    }
+
+    private void discard(Pooled pooled) {
+        pooled.resources().close();
+        discard(pooled.reader());
     }
 
     private void discard(ReplicaReader reader) {
@@ -106,8 +125,8 @@ final class Readers implements AutoCloseable {
 
     @Override
     public void close() {
-        for (ReplicaReader reader = idle.poll(); reader != null; reader = idle.poll()) {
-            discard(reader);
+        for (Pooled pooled = idle.poll(); pooled != null; pooled = idle.poll()) {
+            discard(pooled);
         }
     }
 }
