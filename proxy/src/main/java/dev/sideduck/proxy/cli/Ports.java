@@ -4,6 +4,7 @@ import dev.sideduck.protocol.http.HttpPipeline;
 import dev.sideduck.proxy.config.Config;
 import dev.sideduck.proxy.config.Key;
 import dev.sideduck.proxy.config.Listeners;
+import dev.sideduck.proxy.engine.Engine;
 import dev.sideduck.proxy.forward.Forwarding;
 import dev.sideduck.proxy.http.HttpApi;
 import dev.sideduck.proxy.log.RecentLog;
@@ -46,21 +47,22 @@ public final class Ports implements AutoCloseable {
             loops("io", Math.min(8, Runtime.getRuntime().availableProcessors()));
     private final EventLoopGroup probes = loops("metrics", 1);
     private final Map<Key, Channel> listening = new EnumMap<>(Key.class);
-    private final InformationSchema schema;
+    private final Engine engine;
     private final QueryService queries;
     private final Verifier verifier;
     private final HttpApi api;
     private final @Nullable Forwarding forwarding;
 
     private Ports(Config config, Replicator replica, Metrics metrics, RecentLog log) {
-        schema = new InformationSchema(replica);
+        InformationSchema schema = new InformationSchema(replica);
         queries = new QueryService(replica, config.queries(), schema, metrics);
+        engine = new Engine(queries, schema);
         forwarding = config.proxy() == null
                 ? null
                 : new Forwarding(config.proxy(), metrics.forwardingCounter(), queries::noteWrite);
         verifier = replica.startVerifier(config.verify());
         metrics.watch(verifier);
-        api = new HttpApi(config, replica, queries, schema, verifier, log);
+        api = new HttpApi(config, replica, engine, verifier, log);
     }
 
     /** Throws a {@link SetupException} if a port is taken or the certificate cannot be used. */
@@ -70,8 +72,8 @@ public final class Ports implements AutoCloseable {
         Duration patience = config.queries().idleTimeout();
         Ports ports = new Ports(config, replica, metrics, log);
         try {
-            MySqlPort mysql = new MySqlPort(
-                    replica, ports.queries, ports.schema, config.users(), tls, MySqlLimits.DEFAULT, ports.forwarding);
+            MySqlPort mysql =
+                    new MySqlPort(replica, ports.engine, config.users(), tls, MySqlLimits.DEFAULT, ports.forwarding);
             metrics.watchConnections(mysql::connections);
             ports.listen(Key.MYSQL_PORT, listeners.mysql(), ports.clients, mysql);
             ports.listen(Key.HTTP_PORT, listeners.http(), ports.clients, new HttpPipeline(ports.api, tls, patience));

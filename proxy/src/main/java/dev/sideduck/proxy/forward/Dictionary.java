@@ -1,6 +1,7 @@
 package dev.sideduck.proxy.forward;
 
 import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.proxy.engine.RemoteSession.NamedObject;
 import dev.sideduck.replicator.source.SourceConnector;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -26,14 +27,11 @@ final class Dictionary implements AutoCloseable {
     private final SourceConnector connector;
     private @Nullable Connection connection;
 
-    /** A table, or else a view or a stored routine. */
-    record Entry(TableName name, boolean table) {}
-
     Dictionary(SourceConnector connector) {
         this.connector = connector;
     }
 
-    synchronized List<Entry> find(Set<TableName> names) throws SQLException {
+    synchronized List<NamedObject> find(Set<TableName> names) throws SQLException {
         try {
             return lookUp(names);
         } catch (SQLException perhapsTimedOut) {
@@ -42,11 +40,11 @@ final class Dictionary implements AutoCloseable {
         }
     }
 
-    private List<Entry> lookUp(Set<TableName> names) throws SQLException {
+    private List<NamedObject> lookUp(Set<TableName> names) throws SQLException {
         if (connection == null) {
             connection = connector.connect();
         }
-        List<Entry> found = new ArrayList<>();
+        List<NamedObject> found = new ArrayList<>();
         Map<String, List<String>> byDatabase = names.stream()
                 .collect(Collectors.groupingBy(
                         TableName::database, Collectors.mapping(TableName::table, Collectors.toList())));
@@ -61,7 +59,8 @@ final class Dictionary implements AutoCloseable {
                 }
                 try (ResultSet rows = lookup.executeQuery()) {
                     while (rows.next()) {
-                        found.add(new Entry(new TableName(database.getKey(), rows.getString(1)), rows.getBoolean(2)));
+                        found.add(new NamedObject(
+                                new TableName(database.getKey(), rows.getString(1)), rows.getBoolean(2)));
                     }
                 }
             }

@@ -2,6 +2,7 @@ package dev.sideduck.proxy.forward;
 
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.proxy.engine.Reason;
 import dev.sideduck.replicator.SourceConfig;
 import dev.sideduck.replicator.source.SourceConnector;
 import java.sql.Connection;

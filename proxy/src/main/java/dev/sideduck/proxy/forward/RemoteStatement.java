@@ -23,10 +23,6 @@ public final class RemoteStatement {
         return sql.length;
     }
 
-    public @Nullable String database() {
-        return database;
-    }
-
     public boolean hasCursor() {
         return cursorOpen;
     }

@@ -5,7 +5,7 @@ import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.syntax.Token;
 import dev.sideduck.protocol.mysql.Ok;
 import dev.sideduck.proxy.session.Globals;
-import dev.sideduck.proxy.session.Session;
+import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.session.SystemVariables;
 import dev.sideduck.proxy.session.Transactions;
 import dev.sideduck.proxy.sql.Statement;
@@ -32,7 +32,7 @@ final class SessionMirror {
     private static final int LONGEST_TABLE_CLAUSE = 6;
     private static final Pattern PLAIN_TEXT = Pattern.compile("[\\w,+:/=.-]*");
 
-    private final Session session;
+    private final SessionState session;
     private final Transactions transactions;
 
     /** Variables that MySQL's session has set to what the copy cannot honour. */
@@ -41,7 +41,7 @@ final class SessionMirror {
     private final Set<String> temporaryTables = new HashSet<>();
     private boolean tablesLocked;
 
-    SessionMirror(Session session, Transactions transactions) {
+    SessionMirror(SessionState session, Transactions transactions) {
         this.session = session;
         this.transactions = transactions;
     }

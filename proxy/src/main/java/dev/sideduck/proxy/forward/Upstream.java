@@ -2,19 +2,20 @@ package dev.sideduck.proxy.forward;
 
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
-import dev.sideduck.mysql.syntax.Token;
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.protocol.mysql.Command;
+import dev.sideduck.protocol.mysql.Ok;
 import dev.sideduck.protocol.mysql.PacketWriter;
 import dev.sideduck.protocol.mysql.Parameter;
 import dev.sideduck.protocol.mysql.Prepared;
 import dev.sideduck.protocol.mysql.ServerStatus;
-import dev.sideduck.proxy.session.Globals;
-import dev.sideduck.proxy.session.Session;
+import dev.sideduck.proxy.engine.Reason;
+import dev.sideduck.proxy.engine.RemoteSession;
+import dev.sideduck.proxy.session.SessionState;
+import dev.sideduck.proxy.session.Transactions;
 import dev.sideduck.proxy.sql.Statement;
-import dev.sideduck.proxy.sql.Value;
-import dev.sideduck.proxy.statement.LocalStatements;
-import dev.sideduck.proxy.statement.Scoped;
-import dev.sideduck.proxy.statement.SqlBytes;
+import dev.sideduck.proxy.statement.ClientStatement;
+import dev.sideduck.proxy.statement.ParsedStatement;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
@@ -22,44 +23,44 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs one session's statements on MySQL and relays the answers. It connects when first needed and never again: if the
  * connection is lost, so is its state, and {@link ErrorCode#MYSQL_LOST} must end the client's connection too.
  */
-public final class Upstream implements AutoCloseable {
-    private static final Set<String> WITHOUT_DATA = Set.of("SET", "SHOW", "USE", "DESC", "DESCRIBE");
-
+public final class Upstream implements RemoteSession, AutoCloseable {
     private final Forwarding forwarding;
-    private final Session session;
-    private final LocalStatements local;
+    private final SessionState session;
+    private final Transactions transactions;
     private final SessionMirror mirror;
-
-    private final Client client;
-    private final AccessCheck access;
+    private final PacketWriter client;
+    private final int capabilities;
     private @Nullable Backend backend;
     private volatile @Nullable Backend busy;
-    private boolean ranLastStatement;
     private boolean mayCommit;
 
-    record Client(PacketWriter writer, int capabilities) {}
-
-    private interface Exchange<T> {
+    private interface RoundTrip<T> {
         T with(Backend backend) throws IOException, SQLException;
     }
 
-    Upstream(Forwarding forwarding, Session session, LocalStatements local, SessionMirror mirror, Client client) {
-
+    /** Answers go to {@code client}, in the form that its capabilities ask for. */
+    public Upstream(
+            Forwarding forwarding,
+            SessionState session,
+            Transactions transactions,
+            PacketWriter client,
+            int capabilities) {
         this.forwarding = forwarding;
         this.session = session;
-        this.local = local;
-        this.mirror = mirror;
-
+        this.transactions = transactions;
+        this.mirror = new SessionMirror(session, transactions);
         this.client = client;
-        this.access = new AccessCheck(session, forwarding);
+        this.capabilities = capabilities;
     }
 
+    @Override
     public boolean isConnected() {
         return backend != null;
     }
@@ -69,19 +70,60 @@ public final class Upstream implements AutoCloseable {
         return backend == null ? 0 : backend.transactionStatus();
     }
 
-    Router.State state() {
-        return new Router.State(isConnected(), transactionStatus() != 0, ranLastStatement);
+    @Override
+    public boolean isInTransaction() {
+        return transactionStatus() != 0;
     }
 
-    /** Notes that warnings and row counts are now those of a statement that ran here. */
-    public void answeredLocally() {
-        ranLastStatement = false;
+    @Override
+    public boolean hasDiverged() {
+        return mirror.hasDiverged();
+    }
+
+    @Override
+    public boolean lexesDifferently() {
+        return mirror.lexesDifferently();
+    }
+
+    @Override
+    public boolean mayHide(Statement statement) {
+        return statement.tokens().list().stream().anyMatch(mirror::mayBeTemporary);
+    }
+
+    @Override
+    public List<NamedObject> lookUp(Set<TableName> names) {
+        try {
+            return forwarding.dictionary().find(names);
+        } catch (SQLException e) {
+            throw forwarding.unreachable(e);
+        }
+    }
+
+    @Override
+    public boolean forward(ParsedStatement statement, Reason reason, Effect effect, BooleanSupplier send) {
+        exchange(mysql -> {
+            mayCommit = effect == Effect.WRITES || mysql.transactionStatus() != 0;
+            for (String sql :
+                    effect == Effect.NONE ? List.<String>of() : mirror.handOver(mysql.transactionStatus() != 0)) {
+                mysql.execute(session.preferences().clientCharset().encode(sql));
+            }
+            return true;
+        });
+        forwarding.count(reason);
+        boolean succeeded = send.getAsBoolean();
+        if (!succeeded) {
+            // An error tells neither what was committed before it, nor whether a transaction is open after it.
+            observe(exchange(Backend::ping));
+        }
+        if (succeeded || statement.body() instanceof ClientStatement.Batch) {
+            mirror.observe(statement.source());
+        }
+        return succeeded;
     }
 
     /** Returns false if MySQL answered with an error. */
-    public boolean query(Statement statement, byte[] sql, Reason reason, boolean multiStatements, int extraStatus) {
-        checkAccess(statement);
-        return run(statement, reason, mysql -> {
+    public boolean query(byte[] sql, boolean multiStatements, int extraStatus) {
+        return exchange(mysql -> {
             mysql.allowMultiStatements(
                     multiStatements && session.client().user().readsEverything());
             mysql.sendQuery(sql);
@@ -91,20 +133,14 @@ public final class Upstream implements AutoCloseable {
 
     /** Relays MySQL's answer under the client's id, and returns it; null if it was an error. */
     public @Nullable Prepared prepare(RemoteStatement statement, int clientId) {
-        checkAccess(SqlBytes.parse(statement.sql, session.preferences()));
+
         return exchange(mysql -> Optional.ofNullable(prepare(mysql, statement, clientId)))
                 .orElse(null);
     }
 
-    public void execute(
-            RemoteStatement remote, Statement statement, List<Parameter> values, boolean cursor, Reason reason) {
-        if (remote.id == null) {
-            // MySQL will read the text under today's sql_mode.
-            session.inDatabase(
-                    remote.database == null ? session.database() : remote.database,
-                    () -> checkAccess(SqlBytes.parse(remote.sql, session.preferences())));
-        }
-        run(statement, reason, mysql -> {
+    /** Returns false if MySQL answered with an error. */
+    public boolean execute(RemoteStatement remote, List<Parameter> values, boolean cursor) {
+        return exchange(mysql -> {
             if (remote.id == null && prepareIn(mysql, remote) == null) {
                 return false;
             }
@@ -151,67 +187,6 @@ public final class Upstream implements AutoCloseable {
         }
     }
 
-    private Statement checkAccess(Statement statement) {
-        if (mirror.lexesDifferently() && !session.client().user().readsEverything()) {
-            throw access.denied("statements under this sql_mode or character set");
-        }
-        access.check(statement);
-        return statement;
-    }
-
-    private boolean run(Statement statement, Reason reason, Exchange<Boolean> exchange) {
-        Scoped scoped = Scoped.of(statement, session.settings());
-        String verb = LocalStatements.verb(scoped == null ? statement : scoped.subject());
-        boolean several = Router.any(statement, token -> token.is(";"));
-        boolean touchesData = several || (!WITHOUT_DATA.contains(verb) && local.constant(statement) == null);
-        boolean succeeded = exchange(mysql -> {
-            mayCommit = (touchesData && !reason.onlyReads()) || mysql.transactionStatus() != 0;
-            for (String sql : touchesData ? mirror.handOver(mysql.transactionStatus() != 0) : List.<String>of()) {
-                mysql.execute(session.preferences().clientCharset().encode(sql));
-            }
-            forwarding.count(reason);
-            boolean answered = exchange.with(mysql);
-            if (!answered) {
-                // An error does not tell whether a transaction is open after it.
-                mirror.observe(mysql.ping());
-            }
-            if (mayCommit && !answered) {
-                forwarding.noteWrite();
-            }
-            return answered;
-        });
-        ranLastStatement = true;
-        if (touchesData) {
-            session.variables().report(Globals.LAST_ROUTE, Value.of("mysql: " + reason.label()));
-            session.variables().report(Globals.LAST_LAG, new Value.Real(0));
-            session.variables().report(Globals.LAST_POSITION, Value.NULL);
-        }
-        if (succeeded || several) {
-            mirror.observe(statement);
-        }
-        if (succeeded && !several && verb.equals("SET")) {
-            repeatLocally(statement);
-        }
-        return succeeded;
-    }
-
-    /** Some versions do not report all that SET NAMES and SET TRANSACTION change. */
-    private void repeatLocally(Statement set) {
-        boolean onlyConstants = !Router.any(
-                set,
-                token -> token.is("(")
-                        || token.type() == Token.Type.USER_VARIABLE
-                        || token.type() == Token.Type.PARAMETER
-                        || token.type() == Token.Type.SYSTEM_VARIABLE);
-        if (onlyConstants) {
-            try {
-                local.run(set, List.of());
-            } catch (QueryException reportedByMySql) {
-                // The mirror has already seen what cannot be honoured.
-            }
-        }
-    }
-
     private @Nullable Prepared prepareIn(Backend mysql, RemoteStatement statement) throws IOException, SQLException {
         String current = session.database();
         if (statement.database == null || current == null || current.equals(statement.database)) {
@@ -249,17 +224,21 @@ public final class Upstream implements AutoCloseable {
     }
 
     private Relay relay(Backend mysql, int extraStatus) {
-        return new Relay(mysql, client.writer(), client.capabilities(), ok -> {
-            mirror.observe(ok);
-            if (mayCommit) {
-                forwarding.noteWrite();
-            }
-            return ok.withStatus(
-                    ok.status() | extraStatus | (local.transactions().isOpen() ? ServerStatus.IN_TRANSACTION : 0));
+        return new Relay(mysql, client, capabilities, ok -> {
+            observe(ok);
+            return ok.withStatus(ok.status() | extraStatus | (transactions.isOpen() ? ServerStatus.IN_TRANSACTION : 0));
         });
     }
 
-    private <T> T exchange(Exchange<T> exchange) {
+    /** Runs before the client can see the packet, so that its next read, on any connection, waits for the write. */
+    private void observe(Ok ok) {
+        mirror.observe(ok);
+        if (mayCommit) {
+            forwarding.noteWrite();
+        }
+    }
+
+    private <T> T exchange(RoundTrip<T> exchange) {
         Backend mysql = backend == null ? connect() : backend;
         busy = mysql;
         try {
@@ -278,7 +257,7 @@ public final class Upstream implements AutoCloseable {
     private Backend connect() {
         Backend mysql = null;
         try {
-            mysql = Backend.open(forwarding.connector(), client.capabilities());
+            mysql = Backend.open(forwarding.connector(), capabilities);
             for (String sql : mirror.opening()) {
                 mysql.execute(sql.getBytes(StandardCharsets.UTF_8));
             }

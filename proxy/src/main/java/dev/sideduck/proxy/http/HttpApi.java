@@ -9,11 +9,9 @@ import dev.sideduck.protocol.http.SameOrigin;
 import dev.sideduck.proxy.auth.User;
 import dev.sideduck.proxy.auth.Users;
 import dev.sideduck.proxy.config.Config;
+import dev.sideduck.proxy.engine.Engine;
 import dev.sideduck.proxy.log.RecentLog;
-import dev.sideduck.proxy.metadata.InformationSchema;
 import dev.sideduck.proxy.query.QueryService;
-import dev.sideduck.proxy.statement.Processes;
-import dev.sideduck.proxy.statement.Server;
 import dev.sideduck.replicator.Replicator;
 import dev.sideduck.replicator.verify.Verifier;
 import io.netty.handler.codec.http.HttpMethod;
@@ -30,24 +28,16 @@ public final class HttpApi implements HttpService, AutoCloseable {
     private final boolean loopbackNamesOnly;
     private final EventStream events;
 
-    public HttpApi(
-            Config config,
-            Replicator replica,
-            QueryService queries,
-            InformationSchema schema,
-            Verifier verifier,
-            RecentLog log) {
+    public HttpApi(Config config, Replicator replica, Engine engine, Verifier verifier, RecentLog log) {
         this.users = config.users();
         // With TLS, the certificate vouches for the name.
         this.loopbackNamesOnly = config.listeners().http().getAddress().isLoopbackAddress()
                 && config.listeners().certificate() == null;
+        QueryService queries = engine.queries();
         QueryRequests requests =
-                new QueryRequests(replica, config.replicator().source().database());
+                new QueryRequests(replica, engine, config.replicator().source().database());
         this.events = new EventStream(replica, log);
-        routes.add(
-                        HttpMethod.POST,
-                        "/v1/query",
-                        new QueryEndpoint(requests, new Server(queries, schema, new Processes())))
+        routes.add(HttpMethod.POST, "/v1/query", new QueryEndpoint(requests, queries))
                 .add(
                         HttpMethod.GET,
                         "/v1/status",

@@ -7,13 +7,16 @@ import dev.sideduck.protocol.http.QueryBody;
 import dev.sideduck.protocol.http.ResponseStream;
 import dev.sideduck.protocol.http.ResultFormat;
 import dev.sideduck.proxy.auth.User;
-import dev.sideduck.proxy.query.Cancellation;
+import dev.sideduck.proxy.engine.ClientSession;
+import dev.sideduck.proxy.engine.Engine;
+import dev.sideduck.proxy.engine.Outcome;
+import dev.sideduck.proxy.engine.QueryRows;
 import dev.sideduck.proxy.query.Failures;
-import dev.sideduck.proxy.query.QueryRequest;
 import dev.sideduck.proxy.query.QueryResult;
 import dev.sideduck.proxy.query.QueryService;
-import dev.sideduck.proxy.session.Session;
-import dev.sideduck.proxy.statement.Server;
+import dev.sideduck.proxy.result.Rows;
+import dev.sideduck.proxy.session.SessionState;
+import dev.sideduck.proxy.sql.Value;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -29,14 +32,12 @@ final class QueryEndpoint implements Endpoint {
 
     private final QueryRequests requests;
     private final QueryService queries;
-    private final Listings listings;
 
     private record Style(ResultFormat format, ZoneId zone) {}
 
-    QueryEndpoint(QueryRequests requests, Server server) {
+    QueryEndpoint(QueryRequests requests, QueryService queries) {
         this.requests = requests;
-        this.queries = server.queries();
-        this.listings = new Listings(server);
+        this.queries = queries;
     }
 
     @Override
@@ -44,27 +45,31 @@ final class QueryEndpoint implements Endpoint {
         ResultFormat format = ResultFormat.accepted(exchange.request().headers().get(HttpHeaderNames.ACCEPT));
         QueryBody body = QueryBody.parse(exchange.body());
         try {
-            Session session = requests.session(body, user, exchange.channel());
-            QueryRequest request = QueryRequests.of(body, format, session);
-            ZoneId zone = request.settings().timeZone();
-            QueryResult hit = queries.cached(request);
+            ClientSession session = requests.session(body, format, user, exchange.channel());
+            List<Value> parameters = QueryRequests.parameters(body);
+            Rows hit = body.sql().length() > Engine.SHORT_STATEMENT
+                    ? null
+                    : session.cached(session.parse(body.sql()), parameters);
             if (hit != null) {
-                send(exchange, format, zone, () -> hit);
+                send(exchange, format, session.state(), () -> hit);
                 return;
             }
-            Cancellation cancellation = new Cancellation();
-            exchange.onLeave(cancellation::cancel);
-            Supplier<QueryResult> query = Listings.covers(request)
-                    ? () -> listings.open(request, session, cancellation)
-                    : () -> queries.open(request, null, cancellation);
-            queries.workers().execute(() -> send(exchange, format, zone, query));
+            exchange.onLeave(session.state().cancellation()::cancel);
+            queries.workers()
+                    .execute(() -> send(exchange, format, session.state(), () -> {
+                        Outcome outcome = session.run(session.parse(body.sql()), () -> parameters, () -> false);
+                        return ((Outcome.Answered) outcome).rows();
+                    }));
         } catch (QueryException e) {
             throw Problems.of(e);
         }
     }
 
-    private static void send(Exchange exchange, ResultFormat format, ZoneId zone, Supplier<QueryResult> query) {
-        try (QueryResult result = query.get();
+    private void send(Exchange exchange, ResultFormat format, SessionState session, Supplier<Rows> query) {
+        ZoneId zone = session.format().zone();
+        try (Rows rows = query.get();
+                QueryResult result =
+                        rows instanceof QueryRows own ? own.result() : queries.resultOf(rows, session.format());
                 ResponseStream body = new ResponseStream(exchange, format.mediaType(), result::keepAlive)) {
             describe(exchange, result);
             RowsWriter writer = switch (format) {

@@ -4,59 +4,57 @@ import dev.sideduck.protocol.http.Problem;
 import dev.sideduck.protocol.http.QueryBody;
 import dev.sideduck.protocol.http.ResultFormat;
 import dev.sideduck.proxy.auth.User;
+import dev.sideduck.proxy.engine.ClientSession;
+import dev.sideduck.proxy.engine.Engine;
 import dev.sideduck.proxy.query.Dialect;
 import dev.sideduck.proxy.query.QueryOptions;
-import dev.sideduck.proxy.query.QueryRequest;
 import dev.sideduck.proxy.query.ResultForm;
 import dev.sideduck.proxy.session.Globals;
-import dev.sideduck.proxy.session.Session;
+import dev.sideduck.proxy.session.SessionState;
+import dev.sideduck.proxy.session.Transactions;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.replicator.Replica;
 import io.netty.channel.Channel;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the body of a request into a query in a session of its own, with the source's global settings. */
+/** Gives each request a session of its own, with the source's global settings. */
 final class QueryRequests {
     private final Replica replica;
+    private final Engine engine;
     private final Globals globals;
     private final @Nullable String defaultDatabase;
 
-    QueryRequests(Replica replica, @Nullable String defaultDatabase) {
+    QueryRequests(Replica replica, Engine engine, @Nullable String defaultDatabase) {
+        this.engine = engine;
         this.replica = replica;
         this.globals = new Globals(replica, Map.of("read_only", "ON"));
         this.defaultDatabase = defaultDatabase;
     }
 
-    Session session(QueryBody body, User user, Channel channel) {
+    ClientSession session(QueryBody body, ResultFormat format, User user, Channel channel) {
         String host = channel.remoteAddress() instanceof InetSocketAddress address ? address.getHostString() : "";
-        Session session = new Session(replica, new Session.Client(0, user, host), globals);
+        SessionState session = new SessionState(replica, new SessionState.Client(0, user, host), globals);
         // The name is checked with each table's, after any wait for fresh data that may create it.
         session.database(body.database() == null || body.database().isEmpty() ? defaultDatabase : body.database());
-        return session;
-    }
-
-    static QueryRequest of(QueryBody body, ResultFormat format, Session session) {
-        QueryOptions options = new QueryOptions(
+        session.serveOneRequest(new QueryOptions(
                 dialect(body.dialect()),
                 body.fresh(),
                 body.maxLag(),
                 body.timeout(),
                 format == ResultFormat.ARROW ? ResultForm.ARROW : ResultForm.TEXT,
                 body.mixed(),
-                body.ownWrites());
-        return new QueryRequest(
-                body.sql(),
-                body.params().stream().map(QueryRequests::value).toList(),
-                session.client().user(),
-                session.settings(),
-                session,
-                options,
-                false);
+                body.ownWrites()));
+        return new ClientSession(engine, session, new Transactions(session, engine.queries()), null);
+    }
+
+    static List<Value> parameters(QueryBody body) {
+        return body.params().stream().map(QueryRequests::value).toList();
     }
 
     private static Dialect dialect(@Nullable String name) {

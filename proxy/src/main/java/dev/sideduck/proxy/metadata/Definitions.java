@@ -7,7 +7,7 @@ import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.proxy.result.Listing;
-import dev.sideduck.proxy.session.Session;
+import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.replicator.Catalog;
 import java.io.IOException;
 import java.io.InputStream;
@@ -70,7 +70,7 @@ final class Definitions {
             List<Column> columns = Arrays.stream(TEXT.getProperty(table).split("\\s+", -1))
                     .map(column -> column(column.replaceFirst("^\\W", ""), type(column.charAt(0), ofNames), true))
                     .toList();
-            tables.put(table, table(new TableName(Session.INFORMATION_SCHEMA, table), columns));
+            tables.put(table, table(new TableName(SessionState.INFORMATION_SCHEMA, table), columns));
         }
         return tables;
     }

@@ -7,7 +7,7 @@ import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.proxy.auth.User;
 import dev.sideduck.proxy.query.SystemTables;
 import dev.sideduck.proxy.result.Listing;
-import dev.sideduck.proxy.session.Session;
+import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.sql.OutputColumn;
 import dev.sideduck.proxy.sql.Relation;
 import dev.sideduck.proxy.sql.Value;
@@ -32,7 +32,7 @@ public final class InformationSchema implements SystemTables {
 
     /** A listing that one user's queries can read as a table until it is closed. */
     public final class Loan implements AutoCloseable {
-        private final TableName name = new TableName(Session.INFORMATION_SCHEMA, "show_" + UUID.randomUUID());
+        private final TableName name = new TableName(SessionState.INFORMATION_SCHEMA, "show_" + UUID.randomUUID());
         private final Listing listing;
         private final User user;
 
@@ -73,7 +73,7 @@ public final class InformationSchema implements SystemTables {
 
     @Override
     public Optional<Relation> find(TableName name, Catalog catalog, User user) {
-        if (!name.database().equalsIgnoreCase(Session.INFORMATION_SCHEMA)) {
+        if (!name.database().equalsIgnoreCase(SessionState.INFORMATION_SCHEMA)) {
             return Optional.empty();
         }
         Loan loan = loans.get(name);

@@ -7,7 +7,7 @@ import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.mysql.schema.View;
 import dev.sideduck.proxy.result.Listing;
-import dev.sideduck.proxy.session.Session;
+import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.sql.OutputColumn;
 import dev.sideduck.proxy.sql.Relation;
 import dev.sideduck.proxy.sql.Value;
@@ -94,7 +94,7 @@ public final class SchemaListings {
                 ? Stream.of("SELECT ON *.*")
                 : Stream.concat(
                         Stream.of("USAGE ON *.*"),
-                        visible.names(name -> !name.database().equals(Session.INFORMATION_SCHEMA))
+                        visible.names(name -> !name.database().equals(SessionState.INFORMATION_SCHEMA))
                                 .map(name -> "SELECT ON " + name.quoted()));
         return new Listing(
                 List.of(Listing.column("Grants for " + visible.user().name() + "@%", Listing.TEXT)),

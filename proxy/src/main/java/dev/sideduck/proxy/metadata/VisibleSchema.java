@@ -12,7 +12,7 @@ import dev.sideduck.proxy.query.SystemTables;
 import dev.sideduck.proxy.query.UserRelations;
 import dev.sideduck.proxy.result.Listing;
 import dev.sideduck.proxy.session.Globals;
-import dev.sideduck.proxy.session.Session;
+import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.sql.OutputColumn;
 import dev.sideduck.proxy.sql.Relation;
 import dev.sideduck.proxy.sql.Statement;
@@ -33,7 +33,7 @@ record VisibleSchema(Replica replica, Catalog catalog, User user, SystemTables s
     SortedMap<String, Collation> databases() {
         SortedMap<String, Collation> databases = new TreeMap<>(catalog.databases());
         databases.keySet().removeIf(name -> !user.mayUse(name));
-        databases.put(Session.INFORMATION_SCHEMA, Listing.SYSTEM_COLLATION);
+        databases.put(SessionState.INFORMATION_SCHEMA, Listing.SYSTEM_COLLATION);
         return databases;
     }
 
@@ -83,7 +83,8 @@ record VisibleSchema(Replica replica, Catalog catalog, User user, SystemTables s
     }
 
     private TableSchema schemaOf(View view) {
-        Session session = new Session(replica, new Session.Client(0, user, ""), new Globals(replica, Map.of()));
+        SessionState session =
+                new SessionState(replica, new SessionState.Client(0, user, ""), new Globals(replica, Map.of()));
         Statement all = Statement.of("SELECT * FROM " + view.name().quoted(), session.settings());
         List<OutputColumn> columns = new Translator(session.settings(), session, relations()).describe(all);
         return Definitions.table(

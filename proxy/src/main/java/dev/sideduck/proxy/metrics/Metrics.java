@@ -1,7 +1,7 @@
 package dev.sideduck.proxy.metrics;
 
 import dev.sideduck.mysql.error.ErrorCode;
-import dev.sideduck.proxy.forward.Reason;
+import dev.sideduck.proxy.engine.Reason;
 import dev.sideduck.proxy.query.Dialect;
 import dev.sideduck.proxy.query.QueryListener;
 import dev.sideduck.replicator.ReplicationListener;

@@ -143,7 +143,10 @@ final class ClientHandler extends SimpleChannelInboundHandler<Packet> {
         } else if (command instanceof Command.ChangeUser change) {
             endConversation();
             begin(handshake.askAgain(change.login()));
-        } else if (current.answerAtOnce(command)) {
+        } else if (command == Command.Simple.RESET_CONNECTION) {
+            conversation = conversations.reset(link, current);
+            link.writer().flush();
+        } else if (current.begin(command)) {
             link.writer().flush();
         } else {
             handOver(current, command);
@@ -159,11 +162,11 @@ final class ClientHandler extends SimpleChannelInboundHandler<Packet> {
     }
 
     private void handOver(Conversation current, Command command) {
-        current.expectCommand();
+
         conversations.workers().execute(() -> {
             Throwable failure = null;
             try {
-                current.answer(command);
+                current.finish(command);
             } catch (RuntimeException | Error e) {
                 failure = e;
             }

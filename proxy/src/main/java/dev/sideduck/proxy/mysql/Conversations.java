@@ -6,11 +6,11 @@ import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.protocol.mysql.Capability;
 import dev.sideduck.protocol.mysql.Login;
+import dev.sideduck.proxy.engine.Engine;
 import dev.sideduck.proxy.forward.Forwarding;
 import dev.sideduck.proxy.session.Globals;
-import dev.sideduck.proxy.session.Session;
+import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.session.SystemVariables;
-import dev.sideduck.proxy.statement.Server;
 import dev.sideduck.replicator.Replica;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -19,30 +19,42 @@ import org.jspecify.annotations.Nullable;
 record Conversations(
         Replica replica,
         Globals globals,
-        Server server,
+        Engine engine,
         MySqlLimits limits,
         @Nullable Forwarding forwarding) {
     Executor workers() {
-        return server.queries().workers();
+        return engine.queries().workers();
     }
 
     /** Writes the OK that ends the log-in. Does not block. */
     Conversation begin(Link link, Handshake.Accepted accepted) {
-        Session session = newSession(accepted.client(), accepted.login());
+        SessionState session = newSession(accepted.client(), accepted.login());
         byte[] database = accepted.login().database();
         if (database.length > 0) {
             session.database(startingDatabase(
                     session, session.preferences().clientCharset().decode(database)));
         }
         link.maxPacket(Integer.parseInt(session.variables().text("max_allowed_packet")));
-        Conversation conversation = new Conversation(link, accepted.login(), session, this);
+        return open(link, accepted.login(), session);
+    }
+
+    /** Answers COM_RESET_CONNECTION. Does not block. */
+    Conversation reset(Link link, Conversation old) {
+        SessionState fresh = newSession(old.session().client(), old.login());
+        fresh.database(old.session().database());
+        end(old);
+        return open(link, old.login(), fresh);
+    }
+
+    private Conversation open(Link link, Login login, SessionState session) {
+        Conversation conversation = new Conversation(link, login, session, this);
         conversation.welcome();
-        server.processes().add(conversation);
+        engine.processes().add(conversation);
         return conversation;
     }
 
     /** MySQL may have a database that the copy has not. */
-    private String startingDatabase(Session session, String name) {
+    private String startingDatabase(SessionState session, String name) {
         try {
             return session.checkDatabase(name);
         } catch (QueryException e) {
@@ -53,8 +65,8 @@ record Conversations(
         }
     }
 
-    Session newSession(Session.Client client, Login login) {
-        Session session = new Session(replica, client, globals);
+    private SessionState newSession(SessionState.Client client, Login login) {
+        SessionState session = new SessionState(replica, client, globals);
         SystemVariables variables = session.variables();
         applyCollation(session, login);
         if (Capability.has(login.capabilities(), Capability.IGNORE_SPACE)) {
@@ -67,7 +79,7 @@ record Conversations(
         return session;
     }
 
-    void applyCollation(Session session, Login login) {
+    void applyCollation(SessionState session, Login login) {
         SourceServer source = globals.source();
         if (source == null) {
             session.variables().setNames(session.variables().defaultCollation("utf8mb4"));
@@ -80,7 +92,7 @@ record Conversations(
 
     /** Does not block, unless there is no worker to be had. */
     void end(Conversation conversation) {
-        server.processes().remove(conversation);
+        engine.processes().remove(conversation);
         try {
             workers().execute(conversation::close);
         } catch (QueryException noWorker) {

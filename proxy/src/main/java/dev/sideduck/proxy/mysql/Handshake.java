@@ -15,7 +15,7 @@ import dev.sideduck.proxy.auth.Users;
 import dev.sideduck.proxy.result.ClientCharset;
 import dev.sideduck.proxy.result.ColumnDefinitions;
 import dev.sideduck.proxy.session.Globals;
-import dev.sideduck.proxy.session.Session;
+import dev.sideduck.proxy.session.SessionState;
 import io.netty.handler.ssl.SslContext;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +31,7 @@ final class Handshake {
     /** The log-in whose proof was asked for again. */
     private @Nullable Login pending;
 
-    record Accepted(Session.Client client, Login login) {}
+    record Accepted(SessionState.Client client, Login login) {}
 
     Handshake(Link link, int connectionId, Users users, @Nullable SslContext tls) {
         this.link = link;
@@ -115,6 +115,6 @@ final class Handshake {
         if (method == Challenge.Method.CACHING_SHA2 && hasPassword) {
             link.writer().write(Challenge.FAST_AUTH_SUCCESS);
         }
-        return new Accepted(new Session.Client(connectionId, user, link.host()), login);
+        return new Accepted(new SessionState.Client(connectionId, user, link.host()), login);
     }
 }

@@ -4,12 +4,9 @@ import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.protocol.mysql.Failure;
 import dev.sideduck.protocol.mysql.PacketWriter;
 import dev.sideduck.proxy.auth.Users;
+import dev.sideduck.proxy.engine.Engine;
 import dev.sideduck.proxy.forward.Forwarding;
-import dev.sideduck.proxy.metadata.InformationSchema;
-import dev.sideduck.proxy.query.QueryService;
 import dev.sideduck.proxy.session.Globals;
-import dev.sideduck.proxy.statement.Processes;
-import dev.sideduck.proxy.statement.Server;
 import dev.sideduck.replicator.Replica;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
@@ -32,11 +29,10 @@ public final class MySqlPort extends ChannelInitializer<Channel> {
     private final AtomicInteger open = new AtomicInteger();
     private final AtomicInteger lastId = new AtomicInteger();
 
-    /** {@code schema} must be the one that {@code queries} reads. Without {@code forwarding}, writes are refused. */
+    /**  Without {@code forwarding}, writes are refused. */
     public MySqlPort(
             Replica replica,
-            QueryService queries,
-            InformationSchema schema,
+            Engine engine,
             Users users,
             @Nullable SslContext tls,
             MySqlLimits limits,
@@ -51,8 +47,7 @@ public final class MySqlPort extends ChannelInitializer<Channel> {
                         "max_prepared_stmt_count", String.valueOf(limits.statements()),
                         "connect_timeout", String.valueOf(limits.loginTime().toSeconds()),
                         "read_only", forwarding == null ? "ON" : "OFF"));
-        this.conversations =
-                new Conversations(replica, globals, new Server(queries, schema, new Processes()), limits, forwarding);
+        this.conversations = new Conversations(replica, globals, engine, limits, forwarding);
     }
 
     public int connections() {

@@ -5,32 +5,39 @@ import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.protocol.mysql.Command;
 import dev.sideduck.protocol.mysql.Parameter;
 import dev.sideduck.protocol.mysql.Prepared;
-import dev.sideduck.proxy.forward.Forwarder.Routed;
+import dev.sideduck.proxy.engine.ClientSession;
+import dev.sideduck.proxy.engine.Outcome;
 import dev.sideduck.proxy.forward.RemoteStatement;
+import dev.sideduck.proxy.forward.Upstream;
 import dev.sideduck.proxy.query.Description;
 import dev.sideduck.proxy.result.Rows;
-import dev.sideduck.proxy.session.Session;
-import dev.sideduck.proxy.sql.Statement;
+import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.sql.Value;
-import dev.sideduck.proxy.statement.SqlBytes;
+import dev.sideduck.proxy.statement.ParsedStatement;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the COM_STMT family for one session. Each execution is routed anew. */
 final class PreparedCommands implements AutoCloseable {
-    private final Runner runner;
-    private final Session session;
+    private final ClientSession session;
+    private final SessionState state;
+    private final @Nullable Upstream upstream;
     private final Responder responder;
     private final PreparedStatements statements;
-    private final Consumer<String> onStart;
-    private volatile @Nullable Cursor fetching;
+    private final Consumer<ParsedStatement> onStart;
+    private volatile @Nullable RowCursor fetching;
 
-    PreparedCommands(Runner runner, Responder responder, MySqlLimits limits, Consumer<String> onStart) {
-        this.runner = runner;
-        this.session = runner.session();
+    PreparedCommands(
+            ClientSession session,
+            @Nullable Upstream upstream,
+            Responder responder,
+            MySqlLimits limits,
+            Consumer<ParsedStatement> onStart) {
+        this.session = session;
+        this.state = session.state();
+        this.upstream = upstream;
         this.responder = responder;
         this.statements = new PreparedStatements(limits);
         this.onStart = onStart;
@@ -38,26 +45,26 @@ final class PreparedCommands implements AutoCloseable {
 
     /** May be called from any thread. */
     void cancelFetch() {
-        Cursor cursor = fetching;
+        RowCursor cursor = fetching;
         if (cursor != null) {
             cursor.cancel();
         }
     }
 
     @Nullable
-    Rows atOnce(Command.Execute execute) {
+    Rows cached(Command.Execute execute) {
         PreparedStatement statement = statements.get(execute.statement());
-        return !execute.cursor() && statement.isIdle() && Objects.equals(statement.database(), session.database())
-                ? runner.atOnce(statement.parsed(), values(statement.bind(execute)))
+        return !execute.cursor() && statement.isIdle()
+                ? session.cached(statement.parsed(), values(statement.bind(execute)))
                 : null;
     }
 
-    boolean closeAtOnce(int id) {
-        boolean nothingToWaitFor = !runner.usesMySql() && statements.get(id).isIdle();
-        if (nothingToWaitFor) {
+    boolean closeIfIdle(int id) {
+        boolean idle = statements.get(id).isIdle();
+        if (idle) {
             statements.remove(id);
         }
-        return nothingToWaitFor;
+        return idle;
     }
 
     void answer(Command command) {
@@ -76,23 +83,23 @@ final class PreparedCommands implements AutoCloseable {
             responder.ok();
         } else if (command instanceof Command.CloseStatement close) {
             PreparedStatement statement = statements.remove(close.statement());
-            if (statement != null && runner.usesMySql()) {
-                runner.upstream().release(statement.remote());
+            if (statement != null && upstream != null) {
+                upstream().release(statement.remote());
             }
         }
     }
 
     private void prepare(byte[] sql) {
         int id = statements.nextId(sql.length);
-        Statement statement = SqlBytes.parse(sql, session.preferences());
-        RemoteStatement remote = new RemoteStatement(sql, session.database());
-        Description description = runner.describe(statement).answer();
+        ParsedStatement statement = SqlBytes.parse(sql, session);
+        RemoteStatement remote = new RemoteStatement(sql, state.database());
+        Description description = session.describe(statement);
         if (description != null) {
             responder.prepared(id, description);
             statements.put(id, new PreparedStatement(statement, remote, description));
             return;
         }
-        Prepared prepared = runner.upstream().prepare(remote, id);
+        Prepared prepared = upstream().prepare(remote, id);
         if (prepared != null) {
             statements.put(
                     id, new PreparedStatement(statement, remote, new Description(List.of(), prepared.parameters())));
@@ -100,14 +107,16 @@ final class PreparedCommands implements AutoCloseable {
     }
 
     private void execute(PreparedStatement prepared, Command.Execute execute) {
-        Statement statement = prepared.parsed();
-        onStart.accept(statement.tokens().sql());
+        onStart.accept(prepared.parsed());
         prepared.closeCursor();
         closeRemoteCursor(prepared);
         List<Parameter> parameters = prepared.bind(execute);
-        Routed<Rows> routed;
+        Outcome outcome;
         try {
-            routed = run(prepared, parameters);
+            outcome = session.run(
+                    prepared.parsed(),
+                    () -> values(parameters),
+                    () -> upstream().execute(prepared.remote(), parameters, execute.cursor()));
         } catch (QueryException e) {
             // MySQL has sent the columns by then, and only so does Connector/J report a timeout as one.
             if (e.code() == ErrorCode.INTERRUPTED
@@ -117,29 +126,25 @@ final class PreparedCommands implements AutoCloseable {
             }
             throw e;
         }
-        Rows rows = routed.answer();
-        if (routed.reason() != null) {
-            runner.upstream().execute(prepared.remote(), statement, parameters, execute.cursor(), routed.reason());
-        } else if (rows != null && execute.cursor()) {
-            prepared.open(new Cursor(rows, session.format(), session.cancellation()));
-            responder.cursorOpened(rows.columns());
+        if (outcome instanceof Outcome.Answered answered && execute.cursor()) {
+            prepared.open(new RowCursor(answered.rows(), state.format(), state.cancellation()));
+            responder.cursorOpened(answered.rows().columns());
         } else {
-            responder.answer(rows, true, 0);
+            responder.answer(outcome, true, 0);
         }
     }
 
-    /** The names in a query belong to the database that was the default when it was prepared. */
-    private Routed<Rows> run(PreparedStatement prepared, List<Parameter> parameters) {
-        Supplier<Routed<Rows>> run = () -> runner.run(prepared.parsed(), () -> values(parameters));
-        return runner.local().isQuery(prepared.parsed()) ? session.inDatabase(prepared.database(), run) : run.get();
+    /** For a statement that went to MySQL. */
+    private Upstream upstream() {
+        return Objects.requireNonNull(upstream);
     }
 
     private void fetch(PreparedStatement statement, long rows) {
         if (statement.remote().hasCursor()) {
-            runner.upstream().fetch(statement.remote(), rows);
+            upstream().fetch(statement.remote(), rows);
             return;
         }
-        Cursor cursor = statement.cursor();
+        RowCursor cursor = statement.cursor();
         fetching = cursor;
         boolean more = false;
         try {
@@ -154,12 +159,12 @@ final class PreparedCommands implements AutoCloseable {
 
     private void closeRemoteCursor(PreparedStatement statement) {
         if (statement.remote().hasCursor()) {
-            runner.upstream().closeCursor(statement.remote());
+            upstream().closeCursor(statement.remote());
         }
     }
 
     private List<Value> values(List<Parameter> parameters) {
-        return ParameterValues.of(parameters, session.preferences().clientCharset());
+        return ParameterValues.of(parameters, state.preferences().clientCharset());
     }
 
     @Override

@@ -8,7 +8,7 @@ import dev.sideduck.protocol.mysql.Parameter;
 import dev.sideduck.proxy.forward.RemoteStatement;
 import dev.sideduck.proxy.query.Description;
 import dev.sideduck.proxy.sql.OutputColumn;
-import dev.sideduck.proxy.sql.Statement;
+import dev.sideduck.proxy.statement.ParsedStatement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,29 +16,24 @@ import org.jspecify.annotations.Nullable;
 final class PreparedStatement {
     private static final int TOKEN_BYTES = 100;
 
-    private final Statement parsed;
+    private final ParsedStatement parsed;
     private final List<OutputColumn> columns;
     private final RemoteStatement remote;
     private final Bindings bindings;
-    private @Nullable Cursor cursor;
+    private @Nullable RowCursor cursor;
 
     /** Long data has no answer, so its failure waits for the execution. */
     private @Nullable QueryException longDataFailure;
 
-    PreparedStatement(Statement parsed, RemoteStatement remote, Description description) {
+    PreparedStatement(ParsedStatement parsed, RemoteStatement remote, Description description) {
         this.columns = description.columns();
         this.parsed = parsed;
         this.remote = remote;
         this.bindings = new Bindings(description.parameterCount());
     }
 
-    Statement parsed() {
+    ParsedStatement parsed() {
         return parsed;
-    }
-
-    @Nullable
-    String database() {
-        return remote.database();
     }
 
     RemoteStatement remote() {
@@ -53,7 +48,7 @@ final class PreparedStatement {
     /** Roughly the heap that its text takes. */
     long textBytes() {
         return 2L * remote.length()
-                + (long) TOKEN_BYTES * parsed.tokens().list().size();
+                + (long) TOKEN_BYTES * parsed.source().tokens().list().size();
     }
 
     long longDataBytes() {
@@ -85,11 +80,11 @@ final class PreparedStatement {
         return bindings.read(execute);
     }
 
-    void open(Cursor opened) {
+    void open(RowCursor opened) {
         cursor = opened;
     }
 
-    Cursor cursor() {
+    RowCursor cursor() {
         if (cursor == null) {
             throw new QueryException(ErrorCode.NO_CURSOR, "The statement has no open cursor");
         }

@@ -11,13 +11,16 @@ import dev.sideduck.protocol.mysql.PacketWriter;
 import dev.sideduck.protocol.mysql.Prepared;
 import dev.sideduck.protocol.mysql.ServerStatus;
 import dev.sideduck.protocol.mysql.Wire;
+import dev.sideduck.proxy.engine.ClientSession;
+import dev.sideduck.proxy.engine.Outcome;
+import dev.sideduck.proxy.forward.Upstream;
 import dev.sideduck.proxy.query.Description;
 import dev.sideduck.proxy.result.ColumnDefinitions;
 import dev.sideduck.proxy.result.ResultFormat;
 import dev.sideduck.proxy.result.RowBatch;
 import dev.sideduck.proxy.result.Rows;
 import dev.sideduck.proxy.session.Preferences;
-import dev.sideduck.proxy.session.Session;
+import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.session.Transactions;
 import dev.sideduck.proxy.sql.OutputColumn;
 import io.netty.buffer.ByteBuf;
@@ -25,6 +28,7 @@ import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the answers of one session. */
@@ -46,17 +50,19 @@ final class Responder {
     private final Link link;
     private final PacketWriter writer;
     private final int capabilities;
-    private final Session session;
-    private final Runner runner;
+    private final SessionState session;
+    private final Transactions transactions;
+    private final @Nullable Upstream upstream;
 
     private record Style(ResultFormat format, boolean binary) {}
 
-    Responder(Link link, int capabilities, Runner runner) {
+    Responder(Link link, int capabilities, ClientSession client, @Nullable Upstream upstream) {
         this.link = link;
         this.writer = link.writer();
         this.capabilities = capabilities;
-        this.session = runner.session();
-        this.runner = runner;
+        this.session = client.state();
+        this.transactions = client.transactions();
+        this.upstream = upstream;
     }
 
     void ok() {
@@ -80,19 +86,19 @@ final class Responder {
         writer.write(new Failure(code.number(), code.sqlState(), text));
     }
 
-    /** Writes a statement's rows, or an OK for null. */
-    void answer(@Nullable Rows rows, boolean binary, int extraStatus) {
-        if (rows == null) {
-            session.endedWithoutRows();
-            writer.write(Ok.of(status() | extraStatus));
-        } else {
-            rows(rows, binary, extraStatus);
+    /** Writes how a statement ended, unless MySQL's answer has been relayed. */
+    void answer(Outcome outcome, boolean binary, int extraStatus) {
+        if (outcome instanceof Outcome.Answered answered) {
+            rows(answered.rows(), binary, extraStatus);
+        } else if (outcome instanceof Outcome.Done done) {
+            session.endedWithoutRows(done.affectedRows());
+            writer.write(new Ok(done.affectedRows(), 0, status() | extraStatus, 0, "", Map.of(), null));
         }
     }
 
     /** Writes all the rows, and closes them. */
     void rows(Rows rows, boolean binary, int extraStatus) {
-        try (Cursor cursor = new Cursor(rows, session.format(), session.cancellation())) {
+        try (RowCursor cursor = new RowCursor(rows, session.format(), session.cancellation())) {
             List<byte[]> packets = rows.rendered(new Style(session.format(), binary), () -> render(rows, binary));
             if (packets == null) {
                 beginRows(rows.columns());
@@ -145,7 +151,7 @@ final class Responder {
     }
 
     /** Says whether the cursor may have more. */
-    boolean fetch(Cursor cursor, long limit) {
+    boolean fetch(RowCursor cursor, long limit) {
         cursor.keepAlive();
         boolean more = stream(cursor, limit, true);
         end(more ? ServerStatus.CURSOR_EXISTS : ServerStatus.LAST_ROW_SENT);
@@ -175,7 +181,7 @@ final class Responder {
         end(0);
     }
 
-    private boolean stream(Cursor cursor, long limit, boolean binary) {
+    private boolean stream(RowCursor cursor, long limit, boolean binary) {
         link.onWrites(cursor::keepAlive);
         try {
             return cursor.write(writer, limit, binary);
@@ -215,11 +221,11 @@ final class Responder {
         Preferences preferences = session.preferences();
         int status = (preferences.autocommit() ? ServerStatus.AUTOCOMMIT : 0)
                 | (preferences.backslashEscapes() ? 0 : ServerStatus.NO_BACKSLASH_ESCAPES);
-        Transactions transactions = runner.local().transactions();
+
         if (transactions.isOpen()) {
             status |= ServerStatus.IN_TRANSACTION
                     | (transactions.isReadOnly() ? ServerStatus.IN_READ_ONLY_TRANSACTION : 0);
         }
-        return status | runner.statusOnMySql();
+        return status | (upstream == null ? 0 : upstream.transactionStatus());
     }
 }

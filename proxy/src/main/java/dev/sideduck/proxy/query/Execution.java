@@ -26,7 +26,7 @@ final class Execution implements Watchdog.Watched, Batches {
     // A query this young is likely to end by itself.
     private static final long HARMLESS_NANOS = 100_000_000;
 
-    private final Engine engine;
+    private final SharedResources shared;
     private final Cancellation cancellation;
     private final Dialect dialect;
     private final Duration timeout;
@@ -46,14 +46,14 @@ final class Execution implements Watchdog.Watched, Batches {
     private volatile boolean running;
     private volatile long runningSince;
 
-    Execution(Engine engine, QueryOptions options, Cancellation cancellation) {
-        this.engine = engine;
+    Execution(SharedResources shared, QueryOptions options, Cancellation cancellation) {
+        this.shared = shared;
         this.cancellation = cancellation;
         this.dialect = options.dialect();
-        Duration longest = engine.limits().timeout();
+        Duration longest = shared.limits().timeout();
         Duration asked = options.timeout();
         this.timeout = asked == null || asked.compareTo(longest) > 0 ? longest : asked;
-        engine.watchdog().watch(this);
+        shared.watchdog().watch(this);
     }
 
     long arrival() {
@@ -70,14 +70,14 @@ final class Execution implements Watchdog.Watched, Batches {
 
     /** A full queue refuses a query's first turn only. */
     void takeTurn() {
-        engine.turns().take(cancellation, !admitted);
+        shared.turns().take(cancellation, !admitted);
         admitted = true;
     }
 
     void giveWay() {
-        if (engine.rightOfWay().isClaimed()) {
+        if (shared.rightOfWay().isClaimed()) {
             cancellation.await(() -> {
-                engine.rightOfWay().awaitRelease();
+                shared.rightOfWay().awaitRelease();
                 return true;
             });
         }
@@ -85,7 +85,7 @@ final class Execution implements Watchdog.Watched, Batches {
 
     /** Takes a snapshot of its own. */
     ReplicaView begin() {
-        lease = engine.readers().lease();
+        lease = shared.readers().lease();
         return lease.view();
     }
 
@@ -104,7 +104,7 @@ final class Execution implements Watchdog.Watched, Batches {
         try {
             startRunning();
 
-            cursor = DuckDbCursor.open(connection, plan, engine.allocator());
+            cursor = DuckDbCursor.open(connection, plan, shared.allocator());
             schema = cursor.schema();
             fetch(READ_AHEAD_BYTES);
         } catch (QueryException e) {
@@ -116,17 +116,17 @@ final class Execution implements Watchdog.Watched, Batches {
             throw DuckDbCursor.hidesCause(e) ? causeOf(plan, e) : Failures.fromDuckDb(e, dialect);
         } finally {
             cancellation.disarm();
-            engine.guard().leave(cancellation);
+            shared.guard().leave(cancellation);
             lock.unlock();
         }
         cancellation.check();
     }
 
     private QueryException causeOf(Plan plan, SQLException hidden) {
-        engine.watchdog().watch(this);
+        shared.watchdog().watch(this);
         giveWay();
         startRunning();
-        try (Readers.Lease again = engine.readers().lease()) {
+        try (Readers.Lease again = shared.readers().lease()) {
             cancellation.arm(again::interrupt);
             try {
                 DuckDbCursor.failAgain(again.connection(), plan);
@@ -146,7 +146,7 @@ final class Execution implements Watchdog.Watched, Batches {
     private void startRunning() {
         runningSince = System.nanoTime();
         running = true;
-        engine.guard().enter(cancellation);
+        shared.guard().enter(cancellation);
     }
 
     /** Gives back all that a failed start took, so that there can be another. */
@@ -155,7 +155,7 @@ final class Execution implements Watchdog.Watched, Batches {
         try {
             release(true);
             dropRows();
-            engine.watchdog().watch(this);
+            shared.watchdog().watch(this);
         } finally {
             lock.unlock();
         }
@@ -189,8 +189,8 @@ final class Execution implements Watchdog.Watched, Batches {
 
     /** A batch exists before its size is known. So a query alone may have two of any size, and small ones always pass. */
     private boolean isMemoryShort(long batchBytes) {
-        return engine.allocator().getAllocatedMemory() - 2 * batchBytes
-                > engine.limits().resultBytes();
+        return shared.allocator().getAllocatedMemory() - 2 * batchBytes
+                > shared.limits().resultBytes();
     }
 
     private void fetchMore(long bytes) {
@@ -198,18 +198,18 @@ final class Execution implements Watchdog.Watched, Batches {
             takeTurn();
             try {
                 cancellation.arm(Objects.requireNonNull(lease)::interrupt);
-                engine.guard().enter(cancellation);
+                shared.guard().enter(cancellation);
                 fetch(bytes);
             } finally {
                 cancellation.disarm();
-                engine.turns().release();
+                shared.turns().release();
             }
         } catch (SQLException e) {
             abort(Objects.requireNonNullElseGet(cancellation.reason(), () -> Failures.fromDuckDb(e, dialect)));
         } catch (RuntimeException e) {
             abort(Failures.of(e));
         } finally {
-            engine.guard().leave(cancellation);
+            shared.guard().leave(cancellation);
         }
     }
 
@@ -235,7 +235,7 @@ final class Execution implements Watchdog.Watched, Batches {
         try {
             if (ready.isEmpty() && cursor != null) {
                 // When turns are scarce, each has to count.
-                fetchMore(engine.turns().waiting() > 0 ? READ_AHEAD_BYTES : 0);
+                fetchMore(shared.turns().waiting() > 0 ? READ_AHEAD_BYTES : 0);
             }
             if (failure != null) {
                 throw failure;
@@ -281,7 +281,7 @@ final class Execution implements Watchdog.Watched, Batches {
         if (reason == null
                 && running
                 && now - runningSince > HARMLESS_NANOS
-                && engine.rightOfWay().isClaimed()) {
+                && shared.rightOfWay().isClaimed()) {
             reason = Failures.gaveWay();
         }
         if (reason != null) {
@@ -289,7 +289,7 @@ final class Execution implements Watchdog.Watched, Batches {
         }
         if (streaming && lock.tryLock()) {
             try {
-                Duration patience = engine.limits().idleTimeout();
+                Duration patience = shared.limits().idleTimeout();
                 if (reason == null && now - usedAt > patience.toNanos()) {
                     reason = new QueryException(
                             ErrorCode.TIMED_OUT,
@@ -321,7 +321,7 @@ final class Execution implements Watchdog.Watched, Batches {
         if (cursor != null) {
             cursor.close();
             cursor = null;
-            engine.watchdog().forget(this);
+            shared.watchdog().forget(this);
         }
 
         if (lease != null) {
@@ -356,7 +356,7 @@ final class Execution implements Watchdog.Watched, Batches {
         try {
             release(false);
             dropRows();
-            engine.watchdog().forget(this);
+            shared.watchdog().forget(this);
         } finally {
             lock.unlock();
         }

@@ -8,9 +8,6 @@ import dev.sideduck.proxy.result.ResultFormat;
 import dev.sideduck.proxy.result.RowBatch;
 import dev.sideduck.proxy.result.Rows;
 import dev.sideduck.proxy.sql.OutputColumn;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.Unpooled;
 import java.util.List;
 import java.util.Set;
 import org.apache.arrow.memory.BufferAllocator;
@@ -64,14 +61,14 @@ final class ListedRows {
     }
 
     private static void append(CellWriter cells, int rows, FieldVector vector, int start) {
-        ByteBuf text = Unpooled.buffer();
+
         for (int row = 0; row < rows; row++) {
             if (!cells.isNull(row)) {
-                cells.writeText(row, text.clear());
+                byte[] text = cells.toBytes(row);
                 if (vector instanceof BigIntVector numbers) {
-                    numbers.setSafe(start + row, Long.parseLong(text.toString(US_ASCII)));
+                    numbers.setSafe(start + row, Long.parseLong(new String(text, US_ASCII)));
                 } else {
-                    ((VarCharVector) vector).setSafe(start + row, ByteBufUtil.getBytes(text));
+                    ((VarCharVector) vector).setSafe(start + row, text);
                 }
             }
         }

@@ -58,15 +58,14 @@ final class Planner {
         if (request.options().dialect() == Dialect.DUCKDB) {
             return duckDb.describe(request, catalog, cancellation);
         }
-        Statement statement = Statement.of(request.sql(), request.settings());
+        Statement statement = request.statement();
         List<OutputColumn> columns =
                 cancellation.compute(() -> translator(request, catalog).describe(statement));
         return new Description(columns, statement.parameterCount());
     }
 
     private Plan translate(QueryRequest request, Catalog catalog) {
-        Translation translation = translator(request, catalog)
-                .translate(Statement.of(request.sql(), request.settings()), request.parameters());
+        Translation translation = translator(request, catalog).translate(request.statement(), request.parameters());
         return new Plan(
                 Dialect.MYSQL,
                 translation.sql(),

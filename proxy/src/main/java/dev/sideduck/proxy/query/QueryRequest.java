@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  * @param forwardable whether MySQL would take the query, so that a long wait for the copy is pointless
  */
 public record QueryRequest(
-        String sql,
+        Statement statement,
         List<Value> parameters,
         User user,
         Settings settings,
@@ -24,13 +24,16 @@ public record QueryRequest(
         boolean forwardable) {
     private static final Pattern FRESH_HINT = Pattern.compile("/\\*\\+\\s*+FRESH\\b", Pattern.CASE_INSENSITIVE);
 
+    public String sql() {
+        return statement.sql();
+    }
+
     boolean wantsFresh() {
-        if (options.fresh() || !sql.contains("/*+")) {
-            return options.fresh();
-        }
-        return switch (options.dialect()) {
-            case MYSQL -> Statement.of(sql, settings).hints().contains("FRESH");
-            case DUCKDB -> FRESH_HINT.matcher(sql).find();
-        };
+        return options.fresh()
+                || switch (options.dialect()) {
+                    case MYSQL -> statement.hints().contains("FRESH");
+                    case DUCKDB ->
+                        sql().contains("/*+") && FRESH_HINT.matcher(sql()).find();
+                };
     }
 }

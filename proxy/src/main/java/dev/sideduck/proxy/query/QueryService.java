@@ -29,7 +29,7 @@ public final class QueryService implements AutoCloseable {
 
     private final Replica replica;
     private final QueryListener listener;
-    private final Engine engine;
+    private final SharedResources shared;
     private final Workers workers;
     private final Scheduler scheduler;
     private final Planner planner;
@@ -40,7 +40,7 @@ public final class QueryService implements AutoCloseable {
     public QueryService(Replica replica, QueryLimits limits, SystemTables systemTables, QueryListener listener) {
         this.replica = replica;
         this.listener = listener;
-        this.engine = new Engine(
+        this.shared = new SharedResources(
                 new Readers(replica, 2 * limits.concurrency()),
                 new Turns(limits.concurrency(), limits.queue()),
                 new Watchdog(),
@@ -49,9 +49,9 @@ public final class QueryService implements AutoCloseable {
                 replica.rightOfWay(),
                 limits);
         this.workers = new Workers(limits.concurrency() + limits.queue() + WAITING_THREADS);
-        this.scheduler = new Scheduler(engine.turns(), workers);
+        this.scheduler = new Scheduler(shared.turns(), workers);
         long planBytes = limits.cacheBytes() / 4;
-        this.planner = new Planner(engine.readers(), systemTables, planBytes);
+        this.planner = new Planner(shared.readers(), systemTables, planBytes);
         this.results = planBytes == 0 ? null : new ResultCache(limits.cacheBytes() - planBytes);
     }
 
@@ -61,16 +61,16 @@ public final class QueryService implements AutoCloseable {
     }
 
     public QueryLimits limits() {
-        return engine.limits();
+        return shared.limits();
     }
 
     public int queued() {
-        return engine.turns().waiting();
+        return shared.turns().waiting();
     }
 
     /** Does not block. */
     public Transaction begin() {
-        return new Transaction(engine.readers(), engine.watchdog(), engine.limits());
+        return new Transaction(shared.readers(), shared.watchdog(), shared.limits());
     }
 
     /** Says that the source may have committed a client's write. Call it before the client can learn of that. */
@@ -109,7 +109,7 @@ public final class QueryService implements AutoCloseable {
 
     /** Runs a query up to its first rows. Blocks. */
     public QueryResult open(QueryRequest request, @Nullable Transaction transaction, Cancellation cancellation) {
-        Execution execution = new Execution(engine, request.options(), cancellation);
+        Execution execution = new Execution(shared, request.options(), cancellation);
         try {
             return transaction == null
                     ? openAlone(consistency(request, execution.arrival()), execution)
@@ -124,7 +124,7 @@ public final class QueryService implements AutoCloseable {
 
     /** Checks a statement and finds its columns without running it. The request's parameters are ignored. Blocks. */
     public Description describe(QueryRequest request, Cancellation cancellation) {
-        try (Execution execution = new Execution(engine, request.options(), cancellation)) {
+        try (Execution execution = new Execution(shared, request.options(), cancellation)) {
             consistency(request, execution.arrival()).awaitDefinitions(execution, false);
             return scheduler.runAside(
                     execution, () -> planner.describe(request, replica.latest().catalog(), cancellation));
@@ -133,11 +133,11 @@ public final class QueryService implements AutoCloseable {
 
     /** What DuckDB would run for a query, and its plan for that as text. Blocks. */
     public Explanation explain(QueryRequest request, Cancellation cancellation) {
-        try (Execution execution = new Execution(engine, request.options(), cancellation)) {
+        try (Execution execution = new Execution(shared, request.options(), cancellation)) {
             Consistency consistency = consistency(request, execution.arrival());
             planAndWait(consistency, execution);
             return scheduler.runAside(execution, () -> {
-                try (Readers.Lease lease = engine.readers().lease()) {
+                try (Readers.Lease lease = shared.readers().lease()) {
                     Plan plan = plan(request, lease.view(), execution);
                     consistency.head(plan, lease.view(), plan.tables(), false);
                     cancellation.arm(lease::interrupt);
@@ -156,8 +156,8 @@ public final class QueryService implements AutoCloseable {
         ReplicaView view = replica.latest();
         QueryResult.Head head =
                 new QueryResult.Head(ListedRows.plan(rows), view.lagSeconds(List.of()), view.position(), false);
-        Batches batches = ListedRows.store(rows, format, engine.allocator()).read(engine.allocator());
-        return new QueryResult(head, batches, engine.allocator(), outcome -> {});
+        Batches batches = ListedRows.store(rows, format, shared.allocator()).read(shared.allocator());
+        return new QueryResult(head, batches, shared.allocator(), outcome -> {});
     }
 
     private record Planned(Plan plan, ReplicaView view) {}
@@ -198,13 +198,13 @@ public final class QueryService implements AutoCloseable {
             if (flight.isMine()) {
                 return run(consistency, planned, execution, flight);
             }
-            ResultCache.Landing shared = flight.await(execution.cancellation());
-            if (shared == null
-                    || !consistency.isMet(shared.view(), shared.entry().plan().tables())) {
+            ResultCache.Landing landing = flight.await(execution.cancellation());
+            if (landing == null
+                    || !consistency.isMet(landing.view(), landing.entry().plan().tables())) {
                 return run(consistency, planned, execution, null);
             }
             execution.close();
-            return stored(consistency, shared.entry(), shared.view());
+            return stored(consistency, landing.entry(), landing.view());
         }
     }
 
@@ -250,7 +250,7 @@ public final class QueryService implements AutoCloseable {
 
     /** Waits until the copy's definitions are as new as the request needs. Given a transaction, then takes its snapshot. */
     public void awaitCopy(QueryRequest request, @Nullable Transaction transaction, Cancellation cancellation) {
-        try (Execution execution = new Execution(engine, request.options(), cancellation)) {
+        try (Execution execution = new Execution(shared, request.options(), cancellation)) {
             OptionalLong write = transaction == null ? lastWrite : transaction.mustHold(lastWrite);
             Consistency consistency = new Consistency(replica, request, execution.arrival(), write);
             if (consistency.isFresh()) {
@@ -292,11 +292,11 @@ public final class QueryService implements AutoCloseable {
     private QueryResult stored(Consistency consistency, ResultCache.Entry entry, ReplicaView view) {
         QueryResult.Head head =
                 consistency.head(entry.plan(), view, entry.plan().tables(), true);
-        return result(consistency.request(), head, entry.rows().read(engine.allocator()), consistency.arrival());
+        return result(consistency.request(), head, entry.rows().read(shared.allocator()), consistency.arrival());
     }
 
     private QueryResult result(QueryRequest request, QueryResult.Head head, Batches batches, long arrival) {
-        return new QueryResult(head, batches, engine.allocator(), outcome -> {
+        return new QueryResult(head, batches, shared.allocator(), outcome -> {
             if (!head.plan().tables().isEmpty()) {
                 replica.noteQuery(System.nanoTime() - arrival);
             }
@@ -318,7 +318,7 @@ public final class QueryService implements AutoCloseable {
     }
 
     private void cancelAll() {
-        for (Watchdog.Watched item : engine.watchdog().watched()) {
+        for (Watchdog.Watched item : shared.watchdog().watched()) {
             if (item instanceof Execution execution) {
                 execution.cancellation().cancel(Failures.shuttingDown());
             }
@@ -330,10 +330,10 @@ public final class QueryService implements AutoCloseable {
     public void close() {
         workers.shutdown();
         cancelAll();
-        long afterEveryLimit = System.nanoTime() + engine.limits().timeout().toNanos() + 1;
-        engine.watchdog().watched().forEach(item -> item.inspect(afterEveryLimit));
-        engine.watchdog().close();
-        engine.guard().close();
-        engine.readers().close();
+        long afterEveryLimit = System.nanoTime() + shared.limits().timeout().toNanos() + 1;
+        shared.watchdog().watched().forEach(item -> item.inspect(afterEveryLimit));
+        shared.watchdog().close();
+        shared.guard().close();
+        shared.readers().close();
     }
 }

@@ -2,6 +2,8 @@ package dev.sideduck.proxy.result;
 
 import dev.sideduck.mysql.schema.ColumnType;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.ZoneId;
@@ -81,6 +83,13 @@ public abstract class CellWriter {
         }
         text(row, bytes);
         bytes.moveTo(out);
+    }
+
+    /** Like {@link #writeText}. */
+    public final byte[] toBytes(int row) {
+        ByteBuf out = Unpooled.buffer();
+        writeText(row, out);
+        return ByteBufUtil.getBytes(out);
     }
 
     abstract void text(int row, Bytes out);

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Transactions implements AutoCloseable {
     private static final int MAX_SAVEPOINTS = 1000;
 
-    private final Session session;
+    private final SessionState session;
     private final QueryService queries;
     private final List<String> savepoints = new ArrayList<>();
     private Characteristics next = Characteristics.DEFAULT;
@@ -34,7 +34,7 @@ public final class Transactions implements AutoCloseable {
         }
     }
 
-    public Transactions(Session session, QueryService queries) {
+    public Transactions(SessionState session, QueryService queries) {
         this.session = session;
         this.queries = queries;
     }
@@ -45,7 +45,7 @@ public final class Transactions implements AutoCloseable {
 
     /** Whether a statement would be part of a transaction that outlasts it. */
     public boolean isInside() {
-        return open || !session.preferences().autocommit();
+        return open || !session.autocommit();
     }
 
     /** What was asked for the open transaction, or else for the next. */
@@ -83,7 +83,7 @@ public final class Transactions implements AutoCloseable {
 
     /** The snapshot that a query is to read; null for the latest commit. */
     public @Nullable Transaction forQuery() {
-        if (!open && !session.preferences().autocommit()) {
+        if (!open && !session.autocommit()) {
             begin(Characteristics.DEFAULT);
         }
         return snapshot;
@@ -92,7 +92,7 @@ public final class Transactions implements AutoCloseable {
     /** Takes the snapshot now. If the copy is not fit for that, the transaction ends. */
     public void pin() {
         try {
-            queries.awaitCopy(session.request("", List.of()), snapshot, session.cancellation());
+            queries.awaitCopy(session.emptyRequest(), snapshot, session.cancellation());
         } catch (QueryException e) {
             close();
             throw e;

@@ -3,8 +3,8 @@ package dev.sideduck.proxy.statement;
 import java.util.Locale;
 
 /** What follows {@code @@}: a lower-case name, and the scope in front of it, which is empty if there is none. */
-record VariableName(String scope, String name) {
-    static VariableName of(String written) {
+public record VariableName(String scope, String name) {
+    public static VariableName of(String written) {
         String lower = written.toLowerCase(Locale.ROOT);
         int dot = lower.indexOf('.');
         String scope = dot < 0 ? "" : lower.substring(0, dot);
@@ -18,7 +18,7 @@ record VariableName(String scope, String name) {
         };
     }
 
-    boolean global() {
+    public boolean global() {
         return scope.equals("global") || scope.startsWith("persist");
     }
 }

@@ -1,4 +1,4 @@
-/** Runs one MySQL statement against the copy: a query, or SET, SHOW, USE, COMMIT and the like. */
+/** Reads a client's statement into a {@link dev.sideduck.proxy.statement.ClientStatement}. Nothing here runs one. */
 @NullMarked
 package dev.sideduck.proxy.statement;
 

@@ -5,6 +5,7 @@ import static dev.sideduck.testkit.MySqlServer.USER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sideduck.proxy.engine.Engine;
 import dev.sideduck.proxy.metadata.InformationSchema;
 import dev.sideduck.proxy.mysql.Twins.Driver;
 import dev.sideduck.proxy.query.QueryLimits;
@@ -132,7 +133,8 @@ class PortLimitsTest {
     }
 
     private int listen(MySqlLimits limits) {
-        server = new MySqlPort(replica, queries, schema, Twins.SIDECAR.config().users(), null, limits, null);
+        server = new MySqlPort(
+                replica, new Engine(queries, schema), Twins.SIDECAR.config().users(), null, limits, null);
         return ((InetSocketAddress) new ServerBootstrap()
                         .group(loops)
                         .channel(NioServerSocketChannel.class)

@@ -10,8 +10,9 @@ import dev.sideduck.proxy.TestSidecar;
 import dev.sideduck.proxy.auth.User;
 import dev.sideduck.proxy.config.Key;
 import dev.sideduck.proxy.session.Globals;
-import dev.sideduck.proxy.session.Session;
+import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.sql.OutputColumn;
+import dev.sideduck.proxy.sql.Statement;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.replicator.Replica;
 import dev.sideduck.replicator.RightOfWay;
@@ -83,9 +84,17 @@ class QueryServiceTest {
 
     private static QueryRequest request(String sql, User user, QueryOptions options, Value... parameters) {
         Replica replica = sidecar.sidecar().replica();
-        Session session = new Session(replica, new Session.Client(1, user, "test"), new Globals(replica, Map.of()));
+        SessionState session =
+                new SessionState(replica, new SessionState.Client(1, user, "test"), new Globals(replica, Map.of()));
         session.database(database);
-        return new QueryRequest(sql, List.of(parameters), user, session.settings(), session, options, false);
+        return new QueryRequest(
+                options.dialect() == Dialect.MYSQL ? Statement.of(sql, session.settings()) : Statement.opaque(sql),
+                List.of(parameters),
+                user,
+                session.settings(),
+                session,
+                options,
+                false);
     }
 
     private static List<String> drain(QueryResult result) {

@@ -5,10 +5,12 @@ import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.proxy.auth.User;
 import dev.sideduck.proxy.query.Cancellation;
+import dev.sideduck.proxy.query.QueryOptions;
 import dev.sideduck.proxy.query.QueryRequest;
 import dev.sideduck.proxy.result.ResultFormat;
 import dev.sideduck.proxy.sql.SessionValues;
 import dev.sideduck.proxy.sql.Settings;
+import dev.sideduck.proxy.sql.Statement;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.Replica;
@@ -23,7 +25,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a client has set up since it logged in. For one thread at a time, except where noted. */
-public final class Session implements SessionValues {
+public final class SessionState implements SessionValues {
     public static final String INFORMATION_SCHEMA = "information_schema";
 
     private final Replica replica;
@@ -37,11 +39,12 @@ public final class Session implements SessionValues {
     private long rowCount = -1;
     private long foundRows;
     private boolean forwardable;
+    private @Nullable QueryOptions requestOptions;
 
     /** Who is connected, and from where. */
     public record Client(long id, User user, String host) {}
 
-    public Session(Replica replica, Client client, Globals globals) {
+    public SessionState(Replica replica, Client client, Globals globals) {
         this.replica = replica;
         this.client = client;
         this.variables = new SystemVariables(globals);
@@ -129,11 +132,33 @@ public final class Session implements SessionValues {
         return preferences().format();
     }
 
-    public QueryRequest request(String sql, List<Value> parameters) {
-        Preferences current = preferences();
-        Settings settings =
-                parameters.isEmpty() ? current.settings() : current.settings().forPreparedStatement();
-        return new QueryRequest(sql, parameters, client.user(), settings, this, current.options(), forwardable);
+    /** Makes this the session of one request, which brings its own options and is never in a transaction. */
+    public void serveOneRequest(QueryOptions options) {
+        requestOptions = options;
+    }
+
+    public boolean servesOneRequest() {
+        return requestOptions != null;
+    }
+
+    public QueryOptions options() {
+        return requestOptions != null ? requestOptions : preferences().options();
+    }
+
+    public boolean autocommit() {
+        return requestOptions != null || preferences().autocommit();
+    }
+
+    public QueryRequest request(Statement statement, List<Value> parameters, QueryOptions options) {
+        Settings settings = parameters.isEmpty() || servesOneRequest()
+                ? settings()
+                : settings().forPreparedStatement();
+        return new QueryRequest(statement, parameters, client.user(), settings, this, options, forwardable);
+    }
+
+    /** A request that runs nothing, for waiting until the copy is as new as the session needs. */
+    public QueryRequest emptyRequest() {
+        return request(Statement.opaque(""), List.of(), options());
     }
 
     /** Says whether MySQL would take the current statement. */
@@ -156,8 +181,8 @@ public final class Session implements SessionValues {
         foundRows = rows;
     }
 
-    public void endedWithoutRows() {
-        rowCount = 0;
+    public void endedWithoutRows(long affected) {
+        rowCount = affected;
     }
 
     @Override

@@ -1,4 +1,4 @@
-package dev.sideduck.proxy.statement;
+package dev.sideduck.proxy.engine;
 
 import dev.sideduck.proxy.query.QueryResult;
 import dev.sideduck.proxy.result.ResultFormat;

@@ -1,10 +1,10 @@
-package dev.sideduck.proxy.statement;
+package dev.sideduck.proxy.engine;
 
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.proxy.auth.User;
 import dev.sideduck.proxy.result.Listing;
-import dev.sideduck.proxy.session.Session;
+import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.sql.Value;
 import java.time.Duration;
 import java.util.List;
@@ -21,7 +21,7 @@ public final class Processes {
 
     /** One connection, as other threads may use it. */
     public interface Member {
-        Session session();
+        SessionState session();
 
         /** The statement that is running, if any. */
         @Nullable
@@ -85,7 +85,7 @@ public final class Processes {
     }
 
     private static List<Value> row(Member process, int maxCharacters) {
-        Session.Client client = process.session().client();
+        SessionState.Client client = process.session().client();
         String sql = process.statement();
         return Listing.row(
                 client.id(),

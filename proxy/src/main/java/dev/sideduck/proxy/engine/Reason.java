@@ -1,4 +1,4 @@
-package dev.sideduck.proxy.forward;
+package dev.sideduck.proxy.engine;
 
 import java.util.Locale;
 
@@ -30,10 +30,5 @@ public enum Reason {
 
     String explanation() {
         return explanation;
-    }
-
-    /** Whether the statement is known to write nothing, not even through a stored function. */
-    boolean onlyReads() {
-        return this == OWN_WRITES || this == MIXED_COMMITS || this == LAG;
     }
 }

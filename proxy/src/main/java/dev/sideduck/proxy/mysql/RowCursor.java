@@ -9,7 +9,7 @@ import io.netty.buffer.ByteBuf;
 import org.jspecify.annotations.Nullable;
 
 /** A place in a result. */
-final class Cursor implements AutoCloseable {
+final class RowCursor implements AutoCloseable {
     private final Rows rows;
     private final ResultFormat format;
     private final Cancellation cancellation;
@@ -17,7 +17,7 @@ final class Cursor implements AutoCloseable {
     private int position;
     private long sent;
 
-    Cursor(Rows rows, ResultFormat format, Cancellation cancellation) {
+    RowCursor(Rows rows, ResultFormat format, Cancellation cancellation) {
         this.rows = rows;
         this.format = format;
         this.cancellation = cancellation;

@@ -4,7 +4,7 @@ import dev.sideduck.replicator.RightOfWay;
 import org.apache.arrow.memory.BufferAllocator;
 
 /** What every {@link Execution} shares. */
-record Engine(
+record SharedResources(
         Readers readers,
         Turns turns,
         Watchdog watchdog,

@@ -1,9 +1,9 @@
-package dev.sideduck.proxy.statement;
+package dev.sideduck.proxy.engine;
 
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.proxy.auth.User;
 import dev.sideduck.proxy.result.Listing;
-import dev.sideduck.proxy.session.Session;
+import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.replicator.ReplicaStatus;
 import java.util.List;
@@ -32,7 +32,7 @@ final class ServerListings {
         return Listing.of(labels, List.of());
     }
 
-    static Listing variables(Session session, boolean global) {
+    static Listing variables(SessionState session, boolean global) {
         return Listing.of(
                 "Variable_name, Value",
                 session.variables().globals().names().stream()
@@ -40,7 +40,7 @@ final class ServerListings {
                         .toList());
     }
 
-    private static String shown(Session session, String name, boolean global) {
+    private static String shown(SessionState session, String name, boolean global) {
         Value value = session.systemVariable(name, global).orElse(Value.NULL);
         if (value instanceof Value.Real real) {
             return String.format(Locale.ROOT, "%.6f", real.value());

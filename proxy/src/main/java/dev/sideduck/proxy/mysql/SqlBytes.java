@@ -1,31 +1,38 @@
-package dev.sideduck.proxy.statement;
+package dev.sideduck.proxy.mysql;
 
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.syntax.Token;
-import dev.sideduck.proxy.query.Dialect;
+import dev.sideduck.proxy.engine.ClientSession;
 import dev.sideduck.proxy.result.ClientCharset;
 import dev.sideduck.proxy.session.Preferences;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.Statement;
+import dev.sideduck.proxy.statement.ParsedStatement;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Makes statements of the bytes that a client sent. */
-public final class SqlBytes {
+/** Makes text of the bytes of a statement. */
+final class SqlBytes {
     private static final int LONGEST_START = 1024;
     private static final Pattern WRITE =
             Pattern.compile("(?is)\\s*+(?:/\\*[^!M][^*]*+\\*/\\s*+)?(INSERT|REPLACE|UPDATE|DELETE)\\s");
 
     private SqlBytes() {}
 
+    static ParsedStatement parse(byte[] bytes, ClientSession session) {
+        try {
+            return session.parse(decode(bytes, session.state().preferences()));
+        } catch (QueryException unreadable) {
+            return ParsedStatement.refused(unreadable, session.state().settings());
+        }
+    }
+
     /** Some drivers put binary values between quotes as they are. Those become hex literals, so that no byte is lost. */
-    public static Statement parse(byte[] bytes, Preferences preferences) {
+    private static String decode(byte[] bytes, Preferences preferences) {
         ClientCharset charset = preferences.clientCharset();
         Settings settings = preferences.settings();
         String sql = charset.decode(bytes);
@@ -38,38 +45,14 @@ public final class SqlBytes {
                         "The statement is not valid " + charset.sqlName() + "; set the client's character set");
             }
         }
-        try {
-            return Statement.of(sql, settings);
-        } catch (QueryException e) {
-            if (preferences.options().dialect() != Dialect.DUCKDB) {
-                throw e;
-            }
-            return Statement.opaque(sql);
-        }
+        return sql;
     }
 
     /** The first word alone of a plain write, whose tokens would take far more memory than its text; else null. */
-    public static @Nullable Statement bulkWrite(byte[] bytes, Preferences preferences) {
+    static @Nullable String verbOfWrite(byte[] bytes) {
         Matcher write =
                 WRITE.matcher(new String(bytes, 0, Math.min(bytes.length, LONGEST_START), StandardCharsets.ISO_8859_1));
-        return write.lookingAt() && preferences.options().dialect() == Dialect.MYSQL
-                ? Statement.of(write.group(1), preferences.settings())
-                : null;
-    }
-
-    /** Splits at semicolons. */
-    public static List<String> split(Statement statement) {
-        String sql = statement.tokens().sql();
-        List<String> parts = new ArrayList<>();
-        int start = 0;
-        for (Token token : statement.tokens().list()) {
-            if (token.is(";")) {
-                parts.add(sql.substring(start, token.start()));
-                start = token.end();
-            }
-        }
-        parts.add(sql.substring(start));
-        return parts;
+        return write.lookingAt() ? write.group(1) : null;
     }
 
     private static byte[] withHexLiterals(byte[] bytes, ClientCharset charset, Settings settings) {

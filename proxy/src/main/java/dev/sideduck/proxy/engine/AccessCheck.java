@@ -1,0 +1,130 @@
+package dev.sideduck.proxy.engine;
+
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.syntax.Token;
+import dev.sideduck.mysql.syntax.Tokens;
+import dev.sideduck.proxy.auth.User;
+import dev.sideduck.proxy.session.SessionState;
+import dev.sideduck.proxy.statement.ClientStatement;
+import dev.sideduck.proxy.statement.ParsedStatement;
+import dev.sideduck.proxy.statement.ShowSubject;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * Keeps a user who is limited to some tables within them on MySQL, where all users share one account. It does not rely
+ * on our parser's idea of a query: no word of the statement may be the name of another table, a view or a stored routine.
+ */
+record AccessCheck(SessionState session, RemoteSession remote) {
+    private static final int MAX_NAMES = 5000;
+    private static final Set<String> FORBIDDEN_WORDS = Set.of("OUTFILE", "DUMPFILE", "LOAD_FILE");
+    /** Comments that a server may read differently from our lexer. */
+    private static final Pattern ACTIVE_COMMENT = Pattern.compile("/\\*M?!|/\\*\\+(?![\\w\\s(),.@=]*+\\*/)|\\x00");
+
+    /** Whether any statement of this kind may go to MySQL for the user. */
+    static boolean allowsKind(User user, ClientStatement body) {
+        if (user.readsEverything()) {
+            return true;
+        } else if (body instanceof ClientStatement.Write write) {
+            return write.onlyRows();
+        } else if (body instanceof ClientStatement.Show show) {
+            return show.subject() == ShowSubject.WARNINGS || show.subject() == ShowSubject.NO_WARNINGS;
+        }
+        return body instanceof ClientStatement.Read
+                || body instanceof ClientStatement.LockingRead
+                || body instanceof ClientStatement.SetVariables
+                || body instanceof ClientStatement.Evaluate
+                || body instanceof ClientStatement.Use
+                || body instanceof ClientStatement.Unlock
+                || body instanceof ClientStatement.Begin
+                || body instanceof ClientStatement.End
+                || body instanceof ClientStatement.Save
+                || body instanceof ClientStatement.ReturnTo;
+    }
+
+    void check(ParsedStatement statement) {
+        if (user().readsEverything()) {
+            return;
+        }
+        if (remote.lexesDifferently()) {
+            throw denied("statements under this sql_mode or character set");
+        }
+        checkAsRead(statement);
+        if (!statement.settings().equals(session.settings())) {
+            // It was prepared earlier, and MySQL may be about to read it for the first time.
+            checkAsRead(ParsedStatement.of(statement.sql(), session.settings(), false));
+            checkAsRead(ParsedStatement.of(
+                    statement.sql(), session.inDatabase(statement.settings().database(), session::settings), false));
+        }
+    }
+
+    private void checkAsRead(ParsedStatement statement) {
+        if (!allowsKind(user(), statement.body())) {
+            throw denied("this kind of statement");
+        }
+        checkTokens(statement.source().tokens());
+        if (statement.body() instanceof ClientStatement.Use use && !user().mayUse(use.database())) {
+            session.checkDatabase(use.database());
+        }
+        checkNames(statement.mentions().tables());
+    }
+
+    private void checkNames(Set<TableName> names) {
+        if (names.size() > MAX_NAMES) {
+            throw denied("a statement with more than " + MAX_NAMES + " names");
+        }
+        if (names.stream()
+                .anyMatch(name -> SourceServer.isSystemDatabase(name.database().toLowerCase(Locale.ROOT)))) {
+            throw denied("a statement on a system database");
+        }
+        for (RemoteSession.NamedObject object : remote.lookUp(names)) {
+            if (!object.table() || !user().mayRead(tracked(object.name()))) {
+                throw denied("a statement that names '" + object.name()
+                        + "' (if that is a column, put its table in front of it)");
+            }
+        }
+    }
+
+    private void checkTokens(Tokens tokens) {
+        int end = 0;
+        for (Token token : tokens.list()) {
+            checkGap(tokens.sql(), end, token.start());
+            // Old versions read ".t" as a table of the default database.
+            if (token.is(";")
+                    || (token.is(".") && token.start() > end)
+                    || (token.isName() && FORBIDDEN_WORDS.contains(token.text().toUpperCase(Locale.ROOT)))) {
+                throw denied("a statement with '" + token.text() + "' there");
+            }
+            end = token.end();
+        }
+        checkGap(tokens.sql(), end, tokens.sql().length());
+    }
+
+    private void checkGap(String sql, int from, int to) {
+        if (to > from && ACTIVE_COMMENT.matcher(sql).region(from, to).find()) {
+            throw denied("a statement with a versioned comment, or with quotes in a hint");
+        }
+    }
+
+    private TableName tracked(TableName name) {
+        SourceServer source = session.catalog().source();
+        return source == null
+                ? name
+                : new TableName(source.trackedName(name.database()), source.trackedName(name.table()));
+    }
+
+    private User user() {
+        return session.client().user();
+    }
+
+    private QueryException denied(String what) {
+        return new QueryException(
+                ErrorCode.TABLE_DENIED,
+                "Command denied to user '" + user() + "', who is limited to some tables: Sideduck does not forward "
+                        + what);
+    }
+}

@@ -1,0 +1,236 @@
+package dev.sideduck.proxy.engine;
+
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.proxy.engine.RemoteSession.Effect;
+import dev.sideduck.proxy.engine.Router.Fact;
+import dev.sideduck.proxy.query.Description;
+import dev.sideduck.proxy.query.Dialect;
+import dev.sideduck.proxy.result.Rows;
+import dev.sideduck.proxy.session.Globals;
+import dev.sideduck.proxy.session.SessionState;
+import dev.sideduck.proxy.session.Transactions;
+import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.statement.Assignment;
+import dev.sideduck.proxy.statement.ClientStatement;
+import dev.sideduck.proxy.statement.ClientStatement.Read;
+import dev.sideduck.proxy.statement.ParsedStatement;
+import dev.sideduck.replicator.StoredTable;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One client's statements, from either port: it decides where each runs, and whether it may. For one thread at a time. */
+public final class ClientSession implements AutoCloseable {
+    private final Engine engine;
+    private final SessionState state;
+    private final Transactions transactions;
+    private final @Nullable RemoteSession remote;
+    private final Reads reads;
+    private final LocalStatements local;
+    private boolean lastStatementOnMySql;
+    private boolean lastQueryOnMySql;
+
+    /** Without {@code remote}, nothing is forwarded. */
+    public ClientSession(Engine engine, SessionState state, Transactions transactions, @Nullable RemoteSession remote) {
+        this.engine = engine;
+        this.state = state;
+        this.transactions = transactions;
+        this.remote = remote;
+        this.reads = new Reads(state, transactions, engine.queries());
+        this.local = new LocalStatements(engine, state, transactions, reads);
+    }
+
+    public SessionState state() {
+        return state;
+    }
+
+    public Transactions transactions() {
+        return transactions;
+    }
+
+    /** Does not block. */
+    public ParsedStatement parse(String sql) {
+        return engine.parse(sql, state.settings(), state.options().dialect() == Dialect.DUCKDB);
+    }
+
+    /** Whether a write's first word tells all that is needed to forward or refuse it. */
+    public boolean takesWritesUnread() {
+        return state.options().dialect() == Dialect.MYSQL
+                && (remote == null || state.client().user().readsEverything());
+    }
+
+    /** Whether the parts of a batch go to MySQL in one text, as the body of a stored program must. */
+    public boolean forwardsWhole(ParsedStatement batch) {
+        return remote != null && state.client().user().readsEverything() && router(remote).reasonFor(batch) != null;
+    }
+
+    /** The rows of a query, if they are at hand. Neither blocks nor throws. */
+    public @Nullable Rows cached(ParsedStatement statement, List<Value> parameters) {
+        if (!(statement.body() instanceof Read read)) {
+            return null;
+        }
+        if (remote != null) {
+            Router router = router(remote);
+            if (router.straddles(statement)
+                    || router.reasonFor(statement) != null
+                    || remote.mayHide(statement.source())) {
+                return null;
+            }
+        }
+        Rows rows = reads.cached(statement, read, parameters);
+        if (rows != null) {
+            local.forgetError();
+            ranHere(statement);
+        }
+        return rows;
+    }
+
+    /**
+     * Runs a statement. Blocks.
+     *
+     * @param parameters not asked for if MySQL gets the statement straight away
+     * @param send passes the statement on to MySQL and its answer back, and says whether that was no error
+     */
+    public Outcome run(ParsedStatement statement, Supplier<List<Value>> parameters, BooleanSupplier send) {
+        if (remote == null) {
+            return local.run(statement, parameters.get());
+        }
+        ParsedStatement explained =
+                statement.body() instanceof ClientStatement.Explain explain && !Router.isSentToMySql(statement)
+                        ? explain.subject()
+                        : null;
+        Routed<Outcome> routed =
+                route(remote, explained == null ? statement : explained, () -> local.run(statement, parameters.get()));
+        Reason reason = routed.reason();
+        if (reason != null && explained == null) {
+            return new Outcome.Forwarded(forward(remote, statement, reason, send));
+        }
+        ranHere(statement);
+        return reason == null
+                ? Objects.requireNonNull(routed.answer())
+                : LocalStatements.explanation(
+                        "mysql", "Because " + reason.explanation() + " (" + reason.label() + ").");
+    }
+
+    /** The columns and parameters of a statement that is being prepared; null if MySQL is to tell them. Blocks. */
+    public @Nullable Description describe(ParsedStatement statement) {
+        if (remote == null || !LocalStatements.isDescribed(statement.body())) {
+            return local.describe(statement);
+        }
+        Description description =
+                route(remote, statement, () -> local.describe(statement)).answer();
+        if (description == null) {
+            new AccessCheck(state, remote).check(statement);
+        }
+        return description;
+    }
+
+    /** Keeps the error for SHOW ERRORS. */
+    public void failed(QueryException error) {
+        local.failed(error);
+        lastStatementOnMySql = false;
+    }
+
+    /** What the copy made of a statement, or else the reason to forward it. */
+    private record Routed<T>(@Nullable T answer, @Nullable Reason reason) {}
+
+    private <T> Routed<T> route(RemoteSession mysql, ParsedStatement statement, Supplier<T> here) {
+        Router router = router(mysql);
+        if (router.straddles(statement)) {
+            throw new QueryException(
+                    ErrorCode.NOT_SUPPORTED,
+                    "This statement must run on the copy, but has variables that MySQL now holds; split it in two");
+        }
+        Reason reason = router.reasonFor(statement);
+        boolean stays = router.staysHere(statement);
+        if (reason == null
+                && !stays
+                && statement.subject().body() instanceof Read
+                && mysql.mayHide(statement.source())) {
+            reason = Reason.SESSION_STATE;
+        }
+        if (reason != null) {
+            return new Routed<>(null, reason);
+        }
+        state.forwardable(!stays && AccessCheck.allowsKind(state.client().user(), statement.body()));
+        try {
+            return new Routed<>(here.get(), null);
+        } catch (QueryException failure) {
+            state.cancellation().check();
+            reason = router.reasonAfter(statement, failure);
+            if (reason == null) {
+                throw failure;
+            }
+            return new Routed<>(null, reason);
+        }
+    }
+
+    private Router router(RemoteSession mysql) {
+        Set<Fact> facts = EnumSet.noneOf(Fact.class);
+        for (Fact fact : Fact.values()) {
+            boolean holds = switch (fact) {
+                case CONNECTED -> mysql.isConnected();
+                case TRANSACTION_ON_MYSQL -> mysql.isInTransaction();
+                case DIVERGED -> mysql.hasDiverged();
+                case LAST_STATEMENT_ON_MYSQL -> lastStatementOnMySql;
+                case LAST_QUERY_ON_MYSQL -> lastQueryOnMySql;
+                case IN_TRANSACTION -> transactions.isInside();
+                case READ_ONLY -> transactions.isReadOnly();
+            };
+            if (holds) {
+                facts.add(fact);
+            }
+        }
+        return new Router(state.client().user(), facts, name -> {
+            StoredTable table = state.catalog().tables().get(name);
+            return table != null && table.omitsColumns();
+        });
+    }
+
+    private boolean forward(RemoteSession mysql, ParsedStatement statement, Reason reason, BooleanSupplier send) {
+        new AccessCheck(state, mysql).check(statement);
+        ClientStatement body = statement.subject().body();
+        Effect effect = effectOf(body, reason);
+        boolean succeeded = mysql.forward(statement, reason, effect, send);
+        lastStatementOnMySql = true;
+        lastQueryOnMySql |= effect != Effect.NONE || body instanceof Read;
+        if (effect != Effect.NONE) {
+            state.variables().report(Globals.LAST_ROUTE, Value.of("mysql: " + reason.label()));
+            state.variables().report(Globals.LAST_LAG, new Value.Real(0));
+            state.variables().report(Globals.LAST_POSITION, Value.NULL);
+        }
+        if (succeeded && body instanceof ClientStatement.SetVariables set) {
+            local.repeat(set);
+        }
+        return succeeded;
+    }
+
+    /** Any expression can write, through a stored function, unless the copy has translated it. */
+    private static Effect effectOf(ClientStatement body, Reason reason) {
+        if (body instanceof ClientStatement.SetVariables set) {
+            return set.assignments().stream().anyMatch(Assignment::isComputed) ? Effect.WRITES : Effect.NONE;
+        } else if (body instanceof ClientStatement.Show
+                || body instanceof ClientStatement.Use
+                || (body instanceof Read read && !read.constants().isEmpty())) {
+            return Effect.NONE;
+        }
+        return reason == Reason.OWN_WRITES || reason == Reason.MIXED_COMMITS || reason == Reason.LAG
+                ? Effect.READS
+                : Effect.WRITES;
+    }
+
+    private void ranHere(ParsedStatement statement) {
+        lastStatementOnMySql = false;
+        lastQueryOnMySql &= !(statement.subject().body() instanceof Read);
+    }
+
+    @Override
+    public void close() {
+        transactions.close();
+    }
+}

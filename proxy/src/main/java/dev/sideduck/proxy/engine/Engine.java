@@ -1,0 +1,53 @@
+package dev.sideduck.proxy.engine;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.sideduck.proxy.metadata.InformationSchema;
+import dev.sideduck.proxy.query.QueryService;
+import dev.sideduck.proxy.sql.Settings;
+import dev.sideduck.proxy.statement.ParsedStatement;
+
+/** What the sessions of both ports share. Safe for use by many threads. */
+public final class Engine {
+    /** Longer statements are not worth keeping, nor an event loop's time. */
+    public static final int SHORT_STATEMENT = 8 << 10;
+
+    private static final long PARSED_BYTES = 4 << 20;
+    private static final int TOKEN_BYTES = 200;
+
+    private final QueryService queries;
+    private final InformationSchema schema;
+    private final Processes processes = new Processes();
+    private final Cache<Text, ParsedStatement> parsed = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumWeight(PARSED_BYTES)
+            .weigher((Text text, ParsedStatement statement) -> 2 * text.sql().length()
+                    + TOKEN_BYTES * (4 + statement.source().tokens().list().size()))
+            .build();
+
+    private record Text(String sql, Settings settings, boolean duckDb) {}
+
+    /** {@code schema} must be the one that {@code queries} reads. */
+    public Engine(QueryService queries, InformationSchema schema) {
+        this.queries = queries;
+        this.schema = schema;
+    }
+
+    public QueryService queries() {
+        return queries;
+    }
+
+    public InformationSchema schema() {
+        return schema;
+    }
+
+    public Processes processes() {
+        return processes;
+    }
+
+    ParsedStatement parse(String sql, Settings settings, boolean duckDb) {
+        return sql.length() > SHORT_STATEMENT
+                ? ParsedStatement.of(sql, settings, duckDb)
+                : parsed.get(new Text(sql, settings, duckDb), text -> ParsedStatement.of(sql, settings, duckDb));
+    }
+}

@@ -1,0 +1,43 @@
+package dev.sideduck.proxy.engine;
+
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.proxy.sql.Statement;
+import dev.sideduck.proxy.statement.ParsedStatement;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+
+/** A session's own connection to MySQL, which is opened when it is first needed. */
+public interface RemoteSession {
+    /** What a statement may do to data. */
+    enum Effect {
+        NONE,
+        READS,
+        WRITES
+    }
+
+    /** A table, or else a view or a stored routine. */
+    record NamedObject(TableName name, boolean table) {}
+
+    boolean isConnected();
+
+    boolean isInTransaction();
+
+    /** Whether it is in a state in which no query means the same on the copy. */
+    boolean hasDiverged();
+
+    /** Whether MySQL may split statements into other tokens than we do. */
+    boolean lexesDifferently();
+
+    boolean mayHide(Statement statement);
+
+    /** Asks MySQL what these names stand for. */
+    List<NamedObject> lookUp(Set<TableName> names);
+
+    /**
+     * Brings MySQL's session up to date, and has {@code send} pass the statement on.
+     *
+     * @return false if MySQL answered with an error
+     */
+    boolean forward(ParsedStatement statement, Reason reason, Effect effect, BooleanSupplier send);
+}
