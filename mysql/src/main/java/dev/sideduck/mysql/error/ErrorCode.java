@@ -50,6 +50,7 @@ public enum ErrorCode {
     DUPLICATE_KEY(1062, "23000", Category.USER),
     VALUE_COUNT(1136, "21S01", Category.USER),
     TOO_MANY_ROWS(1172, "42000", Category.USER),
+    UNKNOWN_LOCALE(1649, "HY000", Category.USER),
     NOT_PREPARABLE(1295, "HY000", Category.USER),
     NOT_SUPPORTED(1235, "42000", Category.USER),
     READ_ONLY(1290, "HY000", Category.DENIED),

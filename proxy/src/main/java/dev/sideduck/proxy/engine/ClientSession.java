@@ -66,7 +66,9 @@ public final class ClientSession implements AutoCloseable {
 
     /** Whether the parts of a batch go to MySQL in one text, as the body of a stored program must. */
     public boolean forwardsWhole(ParsedStatement batch) {
-        return remote != null && state.client().user().readsEverything() && router(remote).reasonFor(batch) != null;
+        return remote != null
+                && state.client().user().readsEverything()
+                && router(remote).reasonFor(batch) != null;
     }
 
     /** The rows of a query, if they are at hand. Neither blocks nor throws. */
@@ -100,21 +102,29 @@ public final class ClientSession implements AutoCloseable {
         if (remote == null) {
             return local.run(statement, parameters.get());
         }
-        ParsedStatement explained =
-                statement.body() instanceof ClientStatement.Explain explain && !Router.isSentToMySql(statement)
-                        ? explain.subject()
-                        : null;
-        Routed<Outcome> routed =
-                route(remote, explained == null ? statement : explained, () -> local.run(statement, parameters.get()));
+        ParsedStatement decisive = decisivePart(remote, statement);
+        Routed<Outcome> routed = route(remote, decisive, () -> local.run(statement, parameters.get()));
         Reason reason = routed.reason();
-        if (reason != null && explained == null) {
+        boolean onlyExplains = statement.body() instanceof ClientStatement.Explain explain
+                && !explain.analyze()
+                && reason != Reason.HINT;
+        if (reason != null && !onlyExplains) {
             return new Outcome.Forwarded(forward(remote, statement, reason, send));
         }
-        ranHere(statement);
+        ranHere(onlyExplains ? statement : decisive);
         return reason == null
                 ? Objects.requireNonNull(routed.answer())
                 : LocalStatements.explanation(
                         "mysql", "Because " + reason.explanation() + " (" + reason.label() + ").");
+    }
+
+    /** The statement within this one that decides where both run. */
+    private ParsedStatement decisivePart(RemoteSession mysql, ParsedStatement statement) {
+        if (statement.body() instanceof ClientStatement.ExecuteNamed execute) {
+            Router router = router(mysql);
+            return router.staysHere(statement) && !router.straddles(statement) ? local.prepared(execute) : statement;
+        }
+        return statement.body() instanceof ClientStatement.Explain explain ? explain.subject() : statement;
     }
 
     /** The columns and parameters of a statement that is being prepared; null if MySQL is to tell them. Blocks. */

@@ -13,7 +13,6 @@ public final class Engine {
     public static final int SHORT_STATEMENT = 8 << 10;
 
     private static final long PARSED_BYTES = 4 << 20;
-    private static final int TOKEN_BYTES = 200;
 
     private final QueryService queries;
     private final InformationSchema schema;
@@ -21,8 +20,7 @@ public final class Engine {
     private final Cache<Text, ParsedStatement> parsed = Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumWeight(PARSED_BYTES)
-            .weigher((Text text, ParsedStatement statement) -> 2 * text.sql().length()
-                    + TOKEN_BYTES * (4 + statement.source().tokens().list().size()))
+            .weigher((Text text, ParsedStatement statement) -> statement.weight())
             .build();
 
     private record Text(String sql, Settings settings, boolean duckDb) {}

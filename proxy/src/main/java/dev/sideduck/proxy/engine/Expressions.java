@@ -5,10 +5,6 @@ import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.mysql.syntax.Token;
 import dev.sideduck.proxy.result.CellWriter;
-import dev.sideduck.proxy.result.ClientCharset;
-import dev.sideduck.proxy.result.ResultFormat;
-import dev.sideduck.proxy.result.RowBatch;
-import dev.sideduck.proxy.result.Rows;
 import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.session.SystemVariables;
 import dev.sideduck.proxy.sql.Value;
@@ -18,7 +14,6 @@ import dev.sideduck.proxy.statement.VariableName;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -36,17 +31,9 @@ record Expressions(SessionState session, Reads reads, List<Value> parameters) {
 
     /** Runs a query that has {@code expression} in it, and no other parameters. */
     List<Value> firstColumn(String sql, Phrase expression) {
-        List<Value> values = new ArrayList<>();
-        ResultFormat format = new ResultFormat(session.format().zone(), ClientCharset.UTF8MB4);
-        try (Rows rows = reads.openInternal(sql, parametersOf(expression))) {
-            ColumnType type = rows.columns().get(0).type();
-            for (RowBatch batch = rows.next(format); batch != null; batch = rows.next(format)) {
-                for (int row = 0; row < batch.size(); row++) {
-                    values.add(cell(type, batch.column(0), row));
-                }
-            }
-        }
-        return values;
+        return reads.values(reads.openInternal(sql, parametersOf(expression)), Integer.MAX_VALUE).stream()
+                .map(row -> row.get(0))
+                .toList();
     }
 
     private List<Value> parametersOf(Phrase expression) {

@@ -3,6 +3,7 @@ package dev.sideduck.proxy.engine;
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.proxy.query.Description;
+import dev.sideduck.proxy.query.Dialect;
 import dev.sideduck.proxy.query.Explanation;
 import dev.sideduck.proxy.result.Listing;
 import dev.sideduck.proxy.result.ResultFormat;
@@ -24,6 +25,7 @@ final class LocalStatements {
     private final SessionState session;
     private final Transactions transactions;
     private final Reads reads;
+    private final NamedStatements named = new NamedStatements();
     private @Nullable QueryException lastError;
 
     LocalStatements(Engine engine, SessionState session, Transactions transactions, Reads reads) {
@@ -64,13 +66,13 @@ final class LocalStatements {
         lastError = null;
         ClientStatement body = statement.body();
         Expressions expressions = new Expressions(session, reads, parameters);
-        if (body instanceof ClientStatement.Read read) {
+        if (body instanceof ClientStatement.Read read && (read.into().isEmpty() || !session.servesOneRequest())) {
             return reads.run(statement, read, parameters);
         } else if (body instanceof ClientStatement.Show show) {
             return new Outcome.Answered(
                     new ShowListings(engine, expressions, show).list(previous).open());
         } else if (body instanceof ClientStatement.Explain explain) {
-            return explain(explain.subject(), parameters);
+            return explain(explain.subject(), parameters, explain.analyze());
         } else if (isDescribed(body)) {
             throw refusal(statement);
         } else if (session.servesOneRequest()) {
@@ -79,6 +81,14 @@ final class LocalStatements {
                     "A request can hold a query, SHOW, DESCRIBE or EXPLAIN, and no other statement");
         } else if (body instanceof ClientStatement.Scoped scoped) {
             return runScoped(scoped, expressions);
+        } else if (body instanceof ClientStatement.ExecuteNamed execute) {
+            ParsedStatement prepared = prepared(execute);
+            if (execute.parameters().size() != prepared.source().parameterCount()) {
+                throw new QueryException(ErrorCode.WRONG_ARGUMENTS, "Incorrect arguments to EXECUTE");
+            }
+            return run(
+                    prepared,
+                    execute.parameters().stream().map(expressions::evaluate).toList());
         }
         perform(body, expressions);
         return Outcome.DONE;
@@ -106,6 +116,11 @@ final class LocalStatements {
             transactions.returnTo(to.name(), to.release());
         } else if (body instanceof ClientStatement.Evaluate evaluate) {
             evaluate.expressions().forEach(expressions::evaluate);
+        } else if (body instanceof ClientStatement.PrepareNamed prepare) {
+            prepare(prepare.name(), expressions.evaluate(prepare.text()));
+        } else if (body instanceof ClientStatement.DeallocateNamed deallocate) {
+            named.get(deallocate.name(), "DEALLOCATE PREPARE");
+            named.remove(deallocate.name());
         } else if (body instanceof ClientStatement.KillConnection kill) {
             if (!(expressions.evaluate(kill.id()) instanceof Value.Int id)) {
                 throw new QueryException(ErrorCode.WRONG_ARGUMENTS, "KILL takes the id of a connection");
@@ -113,6 +128,22 @@ final class LocalStatements {
             engine.processes().kill(session.client().user(), id.value().longValue(), kill.onlyQuery());
             session.cancellation().check();
         }
+    }
+
+    /** As on MySQL, the name is free afterwards even if the text is wrong. */
+    private void prepare(String name, Value text) {
+        named.remove(name);
+        String sql = text instanceof Value.Bytes bytes
+                ? session.preferences().clientCharset().decode(bytes.bytes())
+                : text instanceof Value.Text written ? written.value() : "NULL";
+        ParsedStatement statement =
+                engine.parse(sql, session.settings(), session.options().dialect() == Dialect.DUCKDB);
+        describe(statement);
+        named.put(name, statement);
+    }
+
+    ParsedStatement prepared(ClientStatement.ExecuteNamed execute) {
+        return named.get(execute.name(), "EXECUTE");
     }
 
     /** Some versions of MySQL do not report all that SET NAMES and SET TRANSACTION have changed. */
@@ -141,11 +172,11 @@ final class LocalStatements {
         }
     }
 
-    private Outcome explain(ParsedStatement subject, List<Value> parameters) {
+    private Outcome explain(ParsedStatement subject, List<Value> parameters, boolean analyze) {
         if (!(subject.body() instanceof ClientStatement.Read)) {
             throw refusal(subject);
         }
-        Explanation explanation = reads.explain(subject, parameters);
+        Explanation explanation = reads.explain(subject, parameters, analyze);
         return explanation("duckdb", "DuckDB runs: " + explanation.plan().sql() + "\n" + explanation.physicalPlan());
     }
 

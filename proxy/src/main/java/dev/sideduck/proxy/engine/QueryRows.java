@@ -5,12 +5,13 @@ import dev.sideduck.proxy.result.ResultFormat;
 import dev.sideduck.proxy.result.RowBatch;
 import dev.sideduck.proxy.result.Rows;
 import dev.sideduck.proxy.sql.OutputColumn;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** An answer from DuckDB. */
-public record QueryRows(QueryResult result) implements Rows {
+/** An answer from DuckDB, and the time zone that its query ran in. */
+public record QueryRows(QueryResult result, ZoneId zone) implements Rows {
     @Override
     public List<OutputColumn> columns() {
         return result.columns();
@@ -18,7 +19,9 @@ public record QueryRows(QueryResult result) implements Rows {
 
     @Override
     public @Nullable RowBatch next(ResultFormat format) {
-        return result.next() ? RowBatch.of(result.columns(), result.batch(), format) : null;
+        return result.next()
+                ? RowBatch.of(result.columns(), result.batch(), new ResultFormat(zone, format.charset()))
+                : null;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.sideduck.proxy.engine;
 
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.proxy.query.Description;
 import dev.sideduck.proxy.query.Dialect;
 import dev.sideduck.proxy.query.Explanation;
@@ -7,16 +9,23 @@ import dev.sideduck.proxy.query.QueryOptions;
 import dev.sideduck.proxy.query.QueryRequest;
 import dev.sideduck.proxy.query.QueryResult;
 import dev.sideduck.proxy.query.QueryService;
+import dev.sideduck.proxy.query.Transaction;
+import dev.sideduck.proxy.result.ClientCharset;
 import dev.sideduck.proxy.result.Listing;
+import dev.sideduck.proxy.result.ResultFormat;
+import dev.sideduck.proxy.result.RowBatch;
 import dev.sideduck.proxy.result.Rows;
 import dev.sideduck.proxy.session.Globals;
 import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.session.Transactions;
+import dev.sideduck.proxy.sql.OutputColumn;
 import dev.sideduck.proxy.sql.Statement;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.statement.ClientStatement.Read;
 import dev.sideduck.proxy.statement.ParsedStatement;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +33,47 @@ import org.jspecify.annotations.Nullable;
 record Reads(SessionState session, Transactions transactions, QueryService queries) {
     Outcome run(ParsedStatement statement, Read read, List<Value> parameters) {
         Listing constant = ConstantSelect.answer(session, read);
-        return new Outcome.Answered(constant != null ? constant.open() : inContext(statement, parameters, this::open));
+        Rows rows = constant != null
+                ? constant.open()
+                : inContext(statement, parameters, read.calculatesFoundRows() ? this::openCounted : this::open);
+        return read.into().isEmpty() ? new Outcome.Answered(rows) : assign(rows, read.into());
+    }
+
+    /** As on MySQL, no row leaves the variables alone, and a second one is an error after the first was stored. */
+    private Outcome assign(Rows rows, List<String> variables) {
+        List<List<Value>> values = values(rows, 2);
+        if (variables.size() != rows.columns().size()) {
+            throw new QueryException(
+                    ErrorCode.UNEQUAL_SELECTS, "The used SELECT statements have a different number of columns");
+        }
+        for (int i = 0; !values.isEmpty() && i < variables.size(); i++) {
+            session.userVariables().set(variables.get(i), values.get(0).get(i));
+        }
+        if (values.size() > 1) {
+            throw new QueryException(ErrorCode.TOO_MANY_ROWS, "Result consisted of more than one row");
+        }
+        session.endedWithRows(values.size());
+        return new Outcome.Done(values.size());
+    }
+
+    /** Reads up to so many rows, and closes the result. */
+    List<List<Value>> values(Rows rows, int most) {
+        List<List<Value>> values = new ArrayList<>();
+        ResultFormat format = new ResultFormat(session.format().zone(), ClientCharset.UTF8MB4);
+        try (rows) {
+            for (RowBatch batch = rows.next(format);
+                    batch != null;
+                    batch = values.size() < most ? rows.next(format) : null) {
+                for (int row = 0; row < batch.size() && values.size() < most; row++) {
+                    List<Value> cells = new ArrayList<>();
+                    for (OutputColumn column : rows.columns()) {
+                        cells.add(Expressions.cell(column.type(), batch.column(cells.size()), row));
+                    }
+                    values.add(cells);
+                }
+            }
+        }
+        return values;
     }
 
     /** Neither blocks nor throws. */
@@ -34,21 +83,33 @@ record Reads(SessionState session, Transactions transactions, QueryService queri
         if (constant != null) {
             return constant.open();
         }
-        boolean plain = !transactions.isInside() && statement.settings().equals(session.settings());
-        QueryResult result =
-                plain ? queries.cached(session.request(statement.source(), parameters, session.options())) : null;
-        return result == null ? null : noted(result);
+        if (transactions.isInside()
+                || read.calculatesFoundRows()
+                || !read.into().isEmpty()) {
+            return null;
+        }
+        try {
+            return inContext(
+                            statement,
+                            parameters,
+                            request ->
+                                    Optional.ofNullable(queries.cached(request)).map(this::noted))
+                    .orElse(null);
+        } catch (QueryException toBeReportedByRun) {
+            return null;
+        }
     }
 
     Description describe(ParsedStatement statement, Read read) {
         Listing constant = ConstantSelect.answer(session, read);
-        return constant != null
+        Description description = constant != null
                 ? new Description(constant.columns(), 0)
                 : inContext(statement, List.of(), request -> queries.describe(request, session.cancellation()));
+        return read.into().isEmpty() ? description : new Description(List.of(), description.parameterCount());
     }
 
-    Explanation explain(ParsedStatement statement, List<Value> parameters) {
-        return inContext(statement, parameters, request -> queries.explain(request, session.cancellation()));
+    Explanation explain(ParsedStatement statement, List<Value> parameters, boolean analyze) {
+        return inContext(statement, parameters, request -> queries.explain(request, analyze, session.cancellation()));
     }
 
     /** Runs a query in MySQL's dialect that is part of another statement, so that sql_select_limit does not apply. */
@@ -65,16 +126,39 @@ record Reads(SessionState session, Transactions transactions, QueryService queri
             boolean sameSyntax = options.dialect() == Dialect.DUCKDB
                     || statement.settings().sqlMode().equals(session.settings().sqlMode());
             Statement query = sameSyntax ? statement.source() : Statement.of(statement.sql(), session.settings());
-            return action.apply(session.request(query, parameters, options));
+            if (options.dialect() == Dialect.DUCKDB
+                    || query.tokens().optimizerHints().isEmpty()) {
+                return action.apply(session.request(query, parameters, options));
+            }
+            return StatementHints.during(
+                    query, session, hinted -> action.apply(session.request(query, parameters, hinted)));
         });
     }
 
+    /** The count and the rows come from one snapshot. */
+    private QueryRows openCounted(QueryRequest request) {
+        QueryRequest counting =
+                session.request(request.statement().counting(), request.parameters(), request.options());
+        try (Transaction both = queries.begin()) {
+            Value count = values(open(counting, both), 1).get(0).get(0);
+            QueryRows rows = open(request, both);
+            session.calculatedFoundRows(((Value.Int) count).value().longValue());
+            return rows;
+        }
+    }
+
     private QueryRows open(QueryRequest request) {
+        return open(request, null);
+    }
+
+    private QueryRows open(QueryRequest request, @Nullable Transaction outsideTransactions) {
         boolean wasOpen = transactions.isOpen();
         Transactions.Characteristics asked = transactions.characteristics();
         boolean readTables = false;
         try {
-            QueryResult result = queries.open(request, transactions.forQuery(), session.cancellation());
+            Transaction snapshot = transactions.forQuery();
+            QueryResult result =
+                    queries.open(request, snapshot != null ? snapshot : outsideTransactions, session.cancellation());
             readTables = !result.plan().tables().isEmpty();
             return noted(result);
         } finally {
@@ -93,6 +177,6 @@ record Reads(SessionState session, Transactions transactions, QueryService queri
             session.variables().report(Globals.LAST_POSITION, Value.of(result.position()));
             session.variables().report(Globals.LAST_ROUTE, Value.of("duckdb"));
         }
-        return new QueryRows(result);
+        return new QueryRows(result, session.format().zone());
     }
 }

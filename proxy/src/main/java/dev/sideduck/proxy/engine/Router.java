@@ -48,7 +48,7 @@ record Router(User user, Set<Fact> facts, Predicate<TableName> omitsColumns) {
             return null;
         } else if (body instanceof ClientStatement.Batch) {
             return Reason.SEVERAL;
-        } else if (isSentToMySql(statement)) {
+        } else if (statement.source().hints().contains(TO_MYSQL)) {
             return Reason.HINT;
         } else if (body instanceof Read read) {
             return forRead(read, statement.mentions());
@@ -93,15 +93,13 @@ record Router(User user, Set<Fact> facts, Predicate<TableName> omitsColumns) {
         };
     }
 
-    static boolean isSentToMySql(ParsedStatement statement) {
-        return statement.source().hints().contains(TO_MYSQL);
-    }
-
     /** Whether the statement is Sideduck's own business, or was told to stay. */
     boolean staysHere(ParsedStatement statement) {
         ClientStatement body = statement.subject().body();
         return isDuckDbQuery(body)
                 || body instanceof ClientStatement.KillConnection
+                // MySQL would run text that was never checked.
+                || (body instanceof ClientStatement.Named && !user.readsEverything())
                 || statement.source().hints().contains(TO_DUCKDB)
                 || statement.mentions().ownVariables() > 0;
     }
@@ -158,6 +156,8 @@ record Router(User user, Set<Fact> facts, Predicate<TableName> omitsColumns) {
             return isOnMySql() || (has(Fact.CONNECTED) && !forNextTransaction);
         } else if (body instanceof ClientStatement.Evaluate evaluate) {
             return !evaluate.expressions().isEmpty();
+        } else if (body instanceof ClientStatement.Named) {
+            return true;
         }
         return has(Fact.CONNECTED) && (body instanceof ClientStatement.Use || body instanceof ClientStatement.Unlock);
     }

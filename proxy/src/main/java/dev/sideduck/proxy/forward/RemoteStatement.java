@@ -19,10 +19,6 @@ public final class RemoteStatement {
         this.database = database;
     }
 
-    public int length() {
-        return sql.length;
-    }
-
     public boolean hasCursor() {
         return cursorOpen;
     }

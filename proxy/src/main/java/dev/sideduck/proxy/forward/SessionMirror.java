@@ -4,12 +4,12 @@ import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.syntax.Token;
 import dev.sideduck.protocol.mysql.Ok;
-import dev.sideduck.proxy.session.Globals;
 import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.session.SystemVariables;
 import dev.sideduck.proxy.session.Transactions;
 import dev.sideduck.proxy.sql.Statement;
 import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.statement.Mentions;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -75,7 +75,7 @@ final class SessionMirror {
                 .all()
                 .forEach((name, value) -> assignments.add("@" + TableName.quote(name) + " = " + literal(value)));
         session.variables().changed().forEach((name, text) -> {
-            if (!name.startsWith(Globals.OWN_PREFIX)) {
+            if (!Mentions.isOwnVariable(name)) {
                 assignments.add("@@session." + name + " = " + systemLiteral(SystemVariables.typed(name, text)));
             }
         });

@@ -66,12 +66,15 @@ final class QueryEndpoint implements Endpoint {
     }
 
     private void send(Exchange exchange, ResultFormat format, SessionState session, Supplier<Rows> query) {
-        ZoneId zone = session.format().zone();
+
         try (Rows rows = query.get();
                 QueryResult result =
                         rows instanceof QueryRows own ? own.result() : queries.resultOf(rows, session.format());
                 ResponseStream body = new ResponseStream(exchange, format.mediaType(), result::keepAlive)) {
             describe(exchange, result);
+            ZoneId zone = rows instanceof QueryRows own
+                    ? own.zone()
+                    : session.format().zone();
             RowsWriter writer = switch (format) {
                 case JSON -> new JsonRows(result, zone, false);
                 case NDJSON -> new JsonRows(result, zone, true);

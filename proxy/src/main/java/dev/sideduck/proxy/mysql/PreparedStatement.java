@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement that a client has prepared. */
 final class PreparedStatement {
-    private static final int TOKEN_BYTES = 100;
 
     private final ParsedStatement parsed;
     private final List<OutputColumn> columns;
@@ -47,8 +46,7 @@ final class PreparedStatement {
 
     /** Roughly the heap that its text takes. */
     long textBytes() {
-        return 2L * remote.length()
-                + (long) TOKEN_BYTES * parsed.source().tokens().list().size();
+        return parsed.weight();
     }
 
     long longDataBytes() {

@@ -24,6 +24,10 @@ public record QueryOptions(
         this(dialect, fresh, maxLag, timeout, ResultForm.MYSQL, false, true);
     }
 
+    public QueryOptions withTimeout(Duration limit) {
+        return new QueryOptions(dialect, fresh, maxLag, limit, form, mixed, ownWrites);
+    }
+
     /** For a query that is part of another statement. */
     public QueryOptions internal() {
         return new QueryOptions(Dialect.MYSQL, fresh, maxLag, timeout, ResultForm.MYSQL, mixed, ownWrites);

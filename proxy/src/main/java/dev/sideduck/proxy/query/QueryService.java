@@ -131,8 +131,8 @@ public final class QueryService implements AutoCloseable {
         }
     }
 
-    /** What DuckDB would run for a query, and its plan for that as text. Blocks. */
-    public Explanation explain(QueryRequest request, Cancellation cancellation) {
+    /** What DuckDB would run for a query, and its plan for that as text; {@code analyze} runs it too. Blocks. */
+    public Explanation explain(QueryRequest request, boolean analyze, Cancellation cancellation) {
         try (Execution execution = new Execution(shared, request.options(), cancellation)) {
             Consistency consistency = consistency(request, execution.arrival());
             planAndWait(consistency, execution);
@@ -141,10 +141,15 @@ public final class QueryService implements AutoCloseable {
                     Plan plan = plan(request, lease.view(), execution);
                     consistency.head(plan, lease.view(), plan.tables(), false);
                     cancellation.arm(lease::interrupt);
+                    shared.guard().enter(cancellation);
                     try {
-                        return Explanation.of(lease.connection(), plan);
+                        return Explanation.of(lease.connection(), plan, analyze);
+                    } catch (QueryException e) {
+                        cancellation.check();
+                        throw e;
                     } finally {
                         cancellation.disarm();
+                        shared.guard().leave(cancellation);
                     }
                 }
             });

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The global system variables: the source's, except where Sideduck differs. Values are as SHOW VARIABLES has them. */
 public final class Globals {
-    public static final String OWN_PREFIX = "sideduck_";
+
     public static final String LAST_LAG = "sideduck_last_lag";
     public static final String LAST_POSITION = "sideduck_last_position";
     public static final String LAST_ROUTE = "sideduck_last_route";

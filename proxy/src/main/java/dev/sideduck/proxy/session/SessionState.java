@@ -38,6 +38,7 @@ public final class SessionState implements SessionValues {
     private Instant statementStart = Instant.now();
     private long rowCount = -1;
     private long foundRows;
+    private boolean foundRowsCalculated;
     private boolean forwardable;
     private @Nullable QueryOptions requestOptions;
 
@@ -168,6 +169,7 @@ public final class SessionState implements SessionValues {
 
     public void beginStatement(Cancellation stop) {
         cancellation = stop;
+        foundRowsCalculated = false;
         statementStart = Instant.now();
     }
 
@@ -178,7 +180,13 @@ public final class SessionState implements SessionValues {
 
     public void endedWithRows(long rows) {
         rowCount = -1;
+        foundRows = foundRowsCalculated ? foundRows : rows;
+    }
+
+    /** Sets FOUND_ROWS() to other than the rows that the statement returns. */
+    public void calculatedFoundRows(long rows) {
         foundRows = rows;
+        foundRowsCalculated = true;
     }
 
     public void endedWithoutRows(long affected) {

@@ -9,6 +9,7 @@ import dev.sideduck.proxy.result.ClientCharset;
 import dev.sideduck.proxy.sql.Value;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -63,6 +64,7 @@ record VariableRules(@Nullable SourceServer source) {
             case Globals.MAX_LAG, "max_statement_time" -> seconds(name, text, YEAR_SECONDS);
             case "timestamp" -> seconds(name, text, Integer.MAX_VALUE);
             case "time_zone" -> TimeZones.normalize(text, source);
+            case "lc_time_names" -> locale(text);
             case "sql_mode" -> sqlMode(text);
             case "character_set_client", "character_set_connection" -> charset(text);
             case "character_set_results" ->
@@ -75,7 +77,9 @@ record VariableRules(@Nullable SourceServer source) {
             case "max_execution_time", "cte_max_recursion_depth", "max_recursive_iterations" ->
                 integer(name, value, 0, BigInteger.valueOf(MAX_INT));
             case "wait_timeout", "net_write_timeout" -> integer(name, value, 1, BigInteger.valueOf(YEAR_SECONDS));
-            default -> other(name, text, present);
+            case "session_track_schema", "session_track_state_change" -> flag(name, text);
+            // Clients are not offered session tracking, so it is as if they had not asked for it at log-in.
+            default -> name.startsWith("session_track_") ? text : other(name, text, present);
         };
     }
 
@@ -140,6 +144,15 @@ record VariableRules(@Nullable SourceServer source) {
             throw wrong(name, text);
         }
         return text;
+    }
+
+    private static String locale(String text) {
+        Locale locale = Locale.forLanguageTag(text.replace('_', '-'));
+        if (!text.matches("[a-zA-Z]{2}_[a-zA-Z]{2}")
+                || !Arrays.asList(Locale.getISOLanguages()).contains(locale.getLanguage())) {
+            throw new QueryException(ErrorCode.UNKNOWN_LOCALE, "Unknown locale: '" + text + "'");
+        }
+        return locale.toString();
     }
 
     private static String sqlMode(String text) {

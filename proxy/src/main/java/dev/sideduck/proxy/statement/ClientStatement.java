@@ -65,8 +65,22 @@ public sealed interface ClientStatement {
             @Nullable Phrase where)
             implements ClientStatement {}
 
-    /** EXPLAIN of a statement. */
-    record Explain(ParsedStatement subject) implements ClientStatement {}
+    /** EXPLAIN of a statement, which ANALYZE also runs. */
+    record Explain(ParsedStatement subject, boolean analyze) implements ClientStatement {}
+
+    /** What is done to a statement that SQL has named; the name is in lower case. */
+    sealed interface Named extends ClientStatement {
+        String name();
+    }
+
+    /** PREPARE. */
+    record PrepareNamed(String name, Phrase text) implements Named {}
+
+    /** EXECUTE. */
+    record ExecuteNamed(String name, List<Phrase> parameters) implements Named {}
+
+    /** DEALLOCATE PREPARE. */
+    record DeallocateNamed(String name) implements Named {}
 
     /** KILL. */
     record KillConnection(Phrase id, boolean onlyQuery) implements ClientStatement {}

@@ -41,7 +41,7 @@ public record Mentions(
             Token token = tokens.get(i);
             if (token.type() == Token.Type.SYSTEM_VARIABLE) {
                 system = true;
-                own = own == 0 && VariableName.of(token.text()).name().startsWith(OWN) ? 1 : own;
+                own = own == 0 && isOwnVariable(VariableName.of(token.text()).name()) ? 1 : own;
             }
             own += batch && token.isName() && isOwnVariable(token.text().toLowerCase(Locale.ROOT)) ? 1 : 0;
             user |= token.type() == Token.Type.USER_VARIABLE || token.is("LAST_INSERT_ID");

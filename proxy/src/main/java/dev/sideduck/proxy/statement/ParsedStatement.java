@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement's text and what it asks for. Threads may share it. */
 public final class ParsedStatement {
+    private static final int TOKEN_BYTES = 150;
+
     private final Statement source;
     private final Settings settings;
     private final ClientStatement body;
@@ -59,6 +61,13 @@ public final class ParsedStatement {
 
     public ClientStatement body() {
         return body;
+    }
+
+    /** Roughly the heap that it holds with its tree, in bytes. */
+    public int weight() {
+        return (int) Math.min(
+                Integer.MAX_VALUE,
+                2L * sql().length() + TOKEN_BYTES * (4L + source.tokens().list().size()));
     }
 
     /** The statement that runs, which SET STATEMENT wraps. */

@@ -22,6 +22,7 @@ import dev.sideduck.proxy.statement.ClientStatement.Use;
 import dev.sideduck.proxy.statement.ClientStatement.Write;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 
 /** Reads <a href="https://dev.mysql.com/doc/refman/8.4/en/sql-statements.html">statements</a> as far as Sideduck needs to. */
@@ -59,7 +60,9 @@ final class StatementParser {
         if (parts.size() > 1) {
             return new Batch(parts);
         }
-        return switch (source.kind()) {
+        boolean dropsPrepared =
+                verb.equals("DROP") && tokens.size() > 1 && tokens.get(1).is("PREPARE");
+        return switch (dropsPrepared ? Statement.Kind.OTHER : source.kind()) {
             case READ -> new Read(false, SelectedConstant.listOf(source), source.into(), source.calculatesFoundRows());
             case LOCKING_READ -> new LockingRead();
             case WRITE -> new Write(ROW_VERBS.contains(verb));
@@ -111,8 +114,21 @@ final class StatementParser {
                 yield new Unlock();
             }
             case "ANALYZE", "CHANGE", "RESET", "STOP", "XA", "SHUTDOWN" -> new Write(false);
-            case "PREPARE", "EXECUTE", "DEALLOCATE", "HANDLER", "HELP", "CHECK", "CHECKSUM", "GET", "SIGNAL" ->
-                throw QueryException.notSupported(verb);
+            case "PREPARE" -> {
+                String name = statementName();
+                in.expect("FROM");
+                yield new ClientStatement.PrepareNamed(name, Phrase.read(in));
+            }
+            case "EXECUTE" -> {
+                in.refuse("IMMEDIATE");
+                yield new ClientStatement.ExecuteNamed(
+                        statementName(), in.accept("USING") ? in.commaSeparated(() -> Phrase.read(in)) : List.of());
+            }
+            case "DEALLOCATE", "DROP" -> {
+                in.expect("PREPARE");
+                yield new ClientStatement.DeallocateNamed(statementName());
+            }
+            case "HANDLER", "HELP", "CHECK", "CHECKSUM", "GET", "SIGNAL" -> throw QueryException.notSupported(verb);
             default -> {
                 in.moveTo(0);
                 throw in.error();
@@ -122,6 +138,10 @@ final class StatementParser {
             in.expectEnd();
         }
         return statement;
+    }
+
+    private String statementName() {
+        return in.identifier().toLowerCase(Locale.ROOT);
     }
 
     private Scoped scoped() {
@@ -137,14 +157,13 @@ final class StatementParser {
     }
 
     private ClientStatement explain() {
-        if (in.at("ANALYZE") || in.at("FOR")) {
-            throw QueryException.notSupported("EXPLAIN " + in.keyword(0));
-        }
+        in.refuse("FOR", "CONNECTION");
+        boolean analyze = in.accept("ANALYZE");
         in.acceptAny("EXTENDED", "PARTITIONS");
         if (in.accept("FORMAT", "=") && in.identifierOrString().equalsIgnoreCase("JSON")) {
             throw QueryException.notSupported("EXPLAIN FORMAT=JSON");
         }
-        return in.peek().isAny(EXPLAINED) ? new Explain(rest()) : new ShowParser(in).describe();
+        return in.peek().isAny(EXPLAINED) ? new Explain(rest(), analyze) : new ShowParser(in).describe();
     }
 
     private ParsedStatement rest() {

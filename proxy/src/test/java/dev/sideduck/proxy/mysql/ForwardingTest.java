@@ -42,6 +42,7 @@ class ForwardingTest {
                 "duckdb | SET SESSION TRANSACTION READ ONLY; SET autocommit = 0; SELECT COUNT(*) FROM fixed",
                 "duckdb | BEGIN; SELECT /*+ ROUTE_DUCKDB */ COUNT(*) FROM fixed",
                 "duckdb | SET sql_auto_is_null = 1; SET sql_auto_is_null = 0; SELECT COUNT(*) FROM fixed",
+                "duckdb | DO 0; SET session_track_schema = OFF; SELECT COUNT(*) FROM fixed",
                 "mysql: session_state | SET sql_auto_is_null = 1; SELECT COUNT(*) FROM fixed",
                 "mysql: session_state | CREATE TEMPORARY TABLE fixed (id INT); SELECT COUNT(*) FROM fixed",
                 "mysql: locking_read | SELECT id FROM fixed FOR UPDATE",

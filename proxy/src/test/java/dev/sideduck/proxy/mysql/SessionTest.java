@@ -36,6 +36,16 @@ class SessionTest {
                 "SHOW VARIABLES WHERE Variable_name IN ('autocommit', 'time_zone')",
                 "BEGIN; SET TRANSACTION READ ONLY; SAVEPOINT a; SAVEPOINT b; ROLLBACK TO a; RELEASE SAVEPOINT b; COMMIT; ROLLBACK TO a",
                 "START TRANSACTION READ ONLY, WITH CONSISTENT SNAPSHOT; COMMIT AND CHAIN; SET TRANSACTION READ ONLY; ROLLBACK WORK",
+                "SELECT SQL_CALC_FOUND_ROWS i, i FROM counted WHERE i < 50 ORDER BY 1 LIMIT 3, 2; SELECT FOUND_ROWS(); SELECT FOUND_ROWS()",
+                "SELECT SQL_CALC_FOUND_ROWS DISTINCT i % 7 FROM counted LIMIT 0; SELECT FOUND_ROWS()",
+                "SELECT MAX(i), 'é' INTO @a, @B FROM counted; SELECT ROW_COUNT(), @a, @b; SELECT i FROM counted WHERE i < 0 INTO @a; SELECT @a",
+                "SELECT i INTO @a FROM counted ORDER BY i; SELECT 1, 2 INTO @a",
+                "PREPARE S FROM 'SELECT i FROM counted WHERE i > ? ORDER BY i LIMIT ?'; SET @a = 7, @b = 2; EXECUTE s USING @a, @b; EXECUTE s; DROP PREPARE s; EXECUTE s",
+                "SET @q = CONCAT('SET @a = ', 2); PREPARE s FROM @q; EXECUTE s; SELECT @a; PREPARE s FROM 'SELEC'; DEALLOCATE PREPARE s",
+                "SELECT /*+ SET_VAR(div_precision_increment = 8) SET_VAR(default_week_format = 1) */ MAX(i) / 7 AS q, WEEK('2024-01-01') FROM counted; SELECT 1 / 7",
+                "SELECT /*+ SET_VAR(time_zone = '+05:00') */ ts FROM times ORDER BY id; SELECT /*+ SET_VAR(time_zone = 'xx') */ ts FROM times ORDER BY id",
+                "SELECT /*+ SET_VAR(sql_select_limit = 2) */ i FROM counted WHERE i < 5 ORDER BY i",
+                "SET session_track_schema = OFF, session_track_system_variables = 'autocommit', lc_time_names = 'DE_de'; SELECT @@session_track_schema, @@lc_time_names; SET lc_time_names = 'xx'",
                 "USE information_schema; SELECT DATABASE(); USE no_such_database; SELECT DATABASE()",
                 "SELECT * FROM missing; SELECT missing FROM counted; SELEC 1; KILL 999999; DO (SELECT MAX(i) FROM counted); SHOW WARNINGS"
             })
@@ -130,6 +140,8 @@ class SessionTest {
             assertThat(Sql.value(copy, "EXPLAIN SELECT SUM(i) FROM counted"))
                     .startsWith("Route: duckdb\nDuckDB runs: ")
                     .containsIgnoringCase("aggregate");
+            assertThat(Sql.value(copy, "EXPLAIN ANALYZE SELECT SUM(i) FROM counted"))
+                    .containsIgnoringCase("total time");
         }
     }
 }

@@ -267,7 +267,7 @@ class QueryServiceTest {
                 .singleElement()
                 .asString()
                 .contains("max(");
-        assertThat(queries.explain(request("FROM counter", ADMIN, PLAIN), new Cancellation())
+        assertThat(queries.explain(request("FROM counter", ADMIN, PLAIN), false, new Cancellation())
                         .physicalPlan())
                 .containsIgnoringCase("scan");
     }
