@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * How replication is going.
  *
  * @param problem the cause and the remedy, while something is wrong
- * @param ready whether every table has had its first copy
+ * @param ready whether every table has had its first copy, and replication is not stopped
  * @param lagSeconds the largest lag of the stream and the binlog-fed tables
  * @param fileBytes the database file and its write-ahead log
  */
@@ -29,7 +29,7 @@ public record ReplicaStatus(
         COPYING,
         STREAMING,
         PAUSED,
-        /** Going on could damage the copy; the problem says what to do. */
+        /** Nothing moves, and trying again will not help by itself; the problem says what to do. */
         STOPPED
     }
 
@@ -39,7 +39,9 @@ public record ReplicaStatus(
         COPYING,
         LIVE,
         /** The old copy answers while a new one is made. */
-        STALE
+        STALE,
+        /** Attempts at a copy keep failing; the problem says why. Any old copy answers. */
+        STOPPED
     }
 
     /**

@@ -7,6 +7,7 @@ import dev.sideduck.replicator.backup.Seed;
 import dev.sideduck.replicator.backup.Seeding;
 import dev.sideduck.replicator.session.Link;
 import dev.sideduck.replicator.session.Supervisor;
+import dev.sideduck.replicator.session.Trouble;
 import dev.sideduck.replicator.store.DataDirectory;
 import dev.sideduck.replicator.store.Database;
 import dev.sideduck.replicator.store.Orders;
@@ -37,6 +38,7 @@ import org.slf4j.LoggerFactory;
 /** Keeps the copy in a data directory up to date, and lets others read it. */
 public final class Replicator implements Replica, Controls, AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Replicator.class);
+    private static final Duration RESYNC_PATIENCE = Duration.ofSeconds(10);
     private static final Duration STOP_PATIENCE = Duration.ofSeconds(4);
 
     private final DataDirectory directory;
@@ -48,6 +50,7 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
     private final Backups backups;
     private final Seeding seeding;
     private final long bufferBytes;
+    private volatile long resyncAwaitedUntil = System.nanoTime();
 
     private Replicator(
             ReplicatorConfig config, DataDirectory directory, Database database, ReplicationListener listener) {
@@ -143,7 +146,7 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
     public void awaitFresh(long since, Predicate<TableName> tables, Duration timeout)
             throws InterruptedException, TimeoutException {
         Predicate<CommitView> settled = view -> publisher.isDiscovered(view)
-                && orders.state().resyncs().stream().noneMatch(tables)
+                && !awaitsResync(view, tables)
                 && view.behind(tables, since).isEmpty();
         Runnable startPolls = () -> {
             if (!publisher.latest().contents().definitions().polled().isEmpty()) {
@@ -159,6 +162,19 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
                     .orElseGet(() -> String.format(
                             Locale.ROOT, "The copy is %.1f seconds behind the source.", view.lagSeconds(List.of()))));
         }
+        Optional<String> stopped = publisher.latest().stopped(tables).findFirst();
+        if (stopped.isPresent()) {
+            throw new TableStoppedException(stopped.get());
+        }
+    }
+
+    /** A read just after a resync should see its effect. A long one must not hold up the readers of a table that is fed. */
+    private boolean awaitsResync(CommitView view, Predicate<TableName> tables) {
+        return orders.state().resyncs().stream().anyMatch(tables)
+                || (System.nanoTime() - resyncAwaitedUntil < 0
+                        && view.binlogTables()
+                                .anyMatch(
+                                        table -> table instanceof TrackedTable.Resyncing && tables.test(table.name())));
     }
 
     private @Nullable String problem() {
@@ -166,8 +182,8 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
         if (state.paused()) {
             return state.blocking().isEmpty() ? null : DriftPauseException.describe(state.blocking());
         }
-        Supervisor.Trouble trouble = supervisor.trouble();
-        return trouble == null ? null : trouble.message();
+        Trouble trouble = supervisor.trouble();
+        return trouble == null ? publisher.freshness().problem() : trouble.message();
     }
 
     @Override
@@ -181,7 +197,7 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
         List<ReplicaStatus.Table> tables = new StatusReport(view, copies).tables();
         return new ReplicaStatus(
                 state(publisher.isComplete(view)),
-                problem(),
+                Optional.ofNullable(problem()).orElse(view.summary().problem()),
                 isReady(),
                 publisher.freshness().isConnected(),
                 supervisor.reconnects(),
@@ -193,7 +209,13 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
 
     @Override
     public boolean isReady() {
-        return publisher.isReady();
+        return publisher.isReady() && !isStopped();
+    }
+
+    private boolean isStopped() {
+        Trouble trouble = supervisor.trouble();
+        return (trouble != null && trouble.needsOperator())
+                || publisher.latest().summary().allStopped();
     }
 
     @Override
@@ -202,13 +224,12 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
     }
 
     private ReplicaStatus.State state(boolean complete) {
-        Supervisor.Trouble trouble = supervisor.trouble();
         if (orders.state().paused()) {
             return ReplicaStatus.State.PAUSED;
-        } else if (!publisher.freshness().isConnected()) {
-            return trouble != null && trouble.needsOperator()
-                    ? ReplicaStatus.State.STOPPED
-                    : ReplicaStatus.State.CONNECTING;
+        } else if (isStopped()) {
+            return ReplicaStatus.State.STOPPED;
+        } else if (!publisher.freshness().isConnected() || supervisor.trouble() != null) {
+            return ReplicaStatus.State.CONNECTING;
         }
         return complete ? ReplicaStatus.State.STREAMING : ReplicaStatus.State.COPYING;
     }
@@ -237,8 +258,9 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
             throw new IllegalArgumentException(
                     "Table " + table + " is not replicated; `sideduck status` lists those that are.");
         }
-        Supervisor.Trouble trouble = supervisor.trouble();
-        boolean startOver = table == null && trouble != null && trouble.wrongSource();
+        Trouble trouble = supervisor.trouble();
+        boolean startOver = table == null && trouble != null && trouble.severity() == Trouble.Severity.WRONG_SOURCE;
+        resyncAwaitedUntil = System.nanoTime() + RESYNC_PATIENCE.toNanos();
         orders.change(state -> state.withResyncs(
                 Stream.concat(state.resyncs().stream(), table == null ? replicated.stream() : Stream.of(table))
                         .distinct()

@@ -8,6 +8,7 @@ import dev.sideduck.replicator.ReplicaStatus;
 import dev.sideduck.replicator.ReplicationListener;
 import dev.sideduck.replicator.Replicator;
 import dev.sideduck.replicator.SetupException;
+import dev.sideduck.replicator.TableStoppedException;
 import dev.sideduck.replicator.check.Finding;
 import dev.sideduck.replicator.check.Preflight;
 import java.time.Duration;
@@ -21,6 +22,8 @@ import picocli.CommandLine.ParseResult;
 /** Brings the copy up to the moment at which it started, and exits. It opens no port. */
 final class SyncCommand implements Command {
     private static final Duration POLL = Duration.ofMillis(250);
+    // Tables that the last run left stopped are tried again once the source is reached.
+    private static final Duration LEAST_PATIENCE = Duration.ofSeconds(5);
     private static final Duration LONGEST_PROBLEM = Duration.ofMinutes(2);
 
     private volatile boolean signalled;
@@ -72,14 +75,17 @@ final class SyncCommand implements Command {
             try {
                 replicator.awaitFresh(start, table -> true, POLL);
                 return replicator.status();
+            } catch (TableStoppedException e) {
+                throw new SetupException("The other tables are up to date. " + e.getMessage());
             } catch (TimeoutException stillBehind) {
                 ReplicaStatus status = replicator.status();
-                troubleFree = status.problem() == null ? System.nanoTime() : troubleFree;
+                troubleFree = status.state() != ReplicaStatus.State.CONNECTING ? System.nanoTime() : troubleFree;
                 if (status.state() == ReplicaStatus.State.PAUSED) {
                     throw new SetupException(
                             "Replication is paused. Start 'sideduck run', and then 'sideduck resume'.");
                 }
-                if (status.state() == ReplicaStatus.State.STOPPED
+                if ((status.state() == ReplicaStatus.State.STOPPED
+                                && System.nanoTime() - start > LEAST_PATIENCE.toNanos())
                         || System.nanoTime() - troubleFree > LONGEST_PROBLEM.toNanos()) {
                     throw new SetupException("The copy is not up to date. " + status.problem());
                 }

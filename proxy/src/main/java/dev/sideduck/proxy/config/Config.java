@@ -31,7 +31,7 @@ public record Config(
         Listeners listeners = Listeners.of(layers);
         listeners.requirePasswords(users);
         ReplicatorConfig replicator = new ReplicatorConfig(
-                source,
+                source.acceptingFilters(layers.get(Key.ACCEPT_BINLOG_FILTERS).flag()),
                 layers.get(Key.DATA).path(),
                 layers.find(Key.TABLES).map(TableRules::read).orElse(List.of()),
                 memory.duckDb(),

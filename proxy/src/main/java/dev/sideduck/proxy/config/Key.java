@@ -11,6 +11,7 @@ public enum Key {
     SOURCE_PASSWORD_FILE("FILE", null, "A file that holds the source's password. It may be rotated."),
     SOURCE_SSL_MODE("MODE", null, "DISABLED, PREFERRED, REQUIRED, VERIFY_CA or VERIFY_IDENTITY."),
     SOURCE_SSL_CA("FILE", null, "The PEM certificate of the authority that signed the source's."),
+    ACCEPT_BINLOG_FILTERS("BOOL", "false", "Whether to replicate from a source whose binlog filters can hide DDL."),
     DATA("DIR", "./data", "Where the copy is kept."),
     SEED_FROM("URL|FILE", null, "A peer's HTTP address or a backup, from which an empty data directory starts."),
     TABLES("LIST", null, "The tables to replicate, such as shop.orders,shop.item_*; all if unset."),

@@ -12,8 +12,8 @@ import dev.sideduck.replicator.ddl.SchemaChange;
 import dev.sideduck.replicator.ddl.StatementInterpreter;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.rows.ColumnFilter;
+import dev.sideduck.replicator.store.CopyAttempt;
 import dev.sideduck.replicator.store.Orders;
-import dev.sideduck.replicator.store.Recopy;
 import dev.sideduck.replicator.store.Spool;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.TrackedTable;
@@ -125,6 +125,11 @@ public final class Applier {
             }
         } else if (change instanceof Change.Undone undone) {
             ledger.copyWithChildren(undone.table(), "a large transaction was rolled back in part");
+        } else if (change instanceof Change.TooLarge large) {
+            ledger.copyWithChildren(
+                    large.table(),
+                    "a change of " + (large.bytes() >> 20)
+                            + " MiB to one of its rows does not fit in the memory budget");
         } else if (change instanceof Change.Gap gap) {
             ledger.copyAll(gap.reason());
         }
@@ -150,7 +155,9 @@ public final class Applier {
     // The table is looked up again, as a foreign-key action may just have changed its state.
     private void add(RowsEvent event, TableName name, FileOffset start) {
         TrackedTable table = Objects.requireNonNull(workspace.table(name));
-        Recopy recopy = table.recopy();
+        if (table.currentColumns() != null) {
+            workspace.noteWork(name, event.end() - event.start());
+        }
         histories.record(event, table);
         if (table.live() != null) {
             drifts.observe(event, Objects.requireNonNull(table.lastSchema()));
@@ -159,10 +166,17 @@ public final class Applier {
             applied.merge(operation(event), rows, Long::sum);
             String watcher = watch.spoolOwner(name);
             if (watcher != null) {
-                spool.add(watcher, start, name, withoutExcluded(event, table, table.stored()));
+                spool.add(watcher, start, name, withoutExcluded(event, table.lastSchema(), table.stored()));
             }
-        } else if (recopy != null && recopy.staging() != null) {
-            spool.add(Spool.ofCopy(recopy.id()), start, name, withoutExcluded(event, table, recopy.staging()));
+        }
+        CopyAttempt attempt = table.attempt();
+        CopyAttempt.Staging staging = table.staging();
+        if (attempt != null && staging != null) {
+            spool.add(
+                    Spool.ofCopy(attempt.group()),
+                    start,
+                    name,
+                    withoutExcluded(event, staging.schema(), staging.table()));
         }
     }
 
@@ -174,8 +188,8 @@ public final class Applier {
         };
     }
 
-    private static RowsEvent withoutExcluded(RowsEvent event, TrackedTable table, @Nullable StoredTable stored) {
-        TableSchema schema = table.lastSchema();
+    private static RowsEvent withoutExcluded(
+            RowsEvent event, @Nullable TableSchema schema, @Nullable StoredTable stored) {
         if (schema == null || stored == null || !stored.omitsColumns()) {
             return event;
         }
@@ -192,12 +206,12 @@ public final class Applier {
             if (table == null || table.currentSchema() == null) {
                 spool.add(owner, start, name, null);
             } else {
-                StoredTable stored = table.currentColumns();
                 spool.add(
                         owner,
                         start,
                         name,
-                        NeedsCopyException.blaming(name, () -> withoutExcluded(event, table, stored)));
+                        NeedsCopyException.blaming(
+                                name, () -> withoutExcluded(event, table.lastSchema(), table.currentColumns())));
             }
         } else if (change instanceof Change.Statement statement) {
             interpreter.interpret(statement.statement(), workspace).forEach(effect -> {
@@ -207,6 +221,8 @@ public final class Applier {
             });
         } else if (change instanceof Change.Undone undone) {
             spool.add(owner, start, undone.table(), null);
+        } else if (change instanceof Change.TooLarge large) {
+            spool.add(owner, start, large.table(), null);
         } else {
             workspace.tables().forEach(name -> spool.add(owner, start, name, null));
         }

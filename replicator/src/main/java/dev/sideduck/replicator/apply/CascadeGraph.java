@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The foreign keys that change child rows, by their parent. */
 public final class CascadeGraph {
@@ -24,6 +25,13 @@ public final class CascadeGraph {
 
         boolean isLoop() {
             return child.equals(key.parent());
+        }
+    }
+
+    /** An edge firing, as its parent's rows were deleted or their keys changed. */
+    record Firing(Edge edge, boolean parentDeleted) {
+        boolean deletesRows() {
+            return parentDeleted && edge.key().onDelete() == ForeignKey.Action.CASCADE;
         }
     }
 
@@ -57,6 +65,24 @@ public final class CascadeGraph {
                         || next.key().parentColumns().stream()
                                 .anyMatch(column -> indexOf(edge.key().columns(), column) >= 0))
                 .toList();
+    }
+
+    /** The edges that may fire because one did, to any depth. */
+    Set<Edge> downstream(Firing first) {
+        Set<Firing> reached = new LinkedHashSet<>();
+        for (Deque<Firing> open = new ArrayDeque<>(List.of(first)); !open.isEmpty(); ) {
+            Firing firing = open.remove();
+            after(firing.edge(), firing.deletesRows()).stream()
+                    .map(next -> new Firing(next, firing.deletesRows()))
+                    .filter(reached::add)
+                    .forEach(open::add);
+        }
+        return reached.stream().map(Firing::edge).collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    /** Whether actions can lead from the table through others back to it. */
+    boolean isOnCycle(TableName table) {
+        return reach(from(table)).stream().anyMatch(edge -> edge.child().equals(table) && !edge.isLoop());
     }
 
     static int indexOf(List<String> columns, String name) {

@@ -158,7 +158,7 @@ final class Cascades {
         } catch (UndecodableException | IndexOutOfBoundsException e) {
             if (edge.action(deletes).changesChild()) {
                 deleted.remove(edge);
-                actions.strand(
+                actions.copyDescendants(
                         List.of(edge), "the changed keys of " + edge.key().parent() + " could not be read");
             }
         }

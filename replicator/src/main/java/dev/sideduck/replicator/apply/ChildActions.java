@@ -1,17 +1,22 @@
 package dev.sideduck.replicator.apply;
 
 import dev.sideduck.mysql.schema.ForeignKey;
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.apply.CascadeGraph.Edge;
 import dev.sideduck.replicator.position.FileOffset;
-import dev.sideduck.replicator.rows.NotRepeatableException;
 import dev.sideduck.replicator.rows.TableWriter;
-import dev.sideduck.replicator.store.Recopy;
+import dev.sideduck.replicator.store.CopyAttempt;
+import dev.sideduck.replicator.store.CopyCause;
 import dev.sideduck.replicator.store.Spool;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.TrackedTable;
 import dev.sideduck.replicator.types.UndecodableException;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /**
  * Repeats foreign-key actions on child tables, to any depth. Keys are passed as the name of a relation with the columns
@@ -50,78 +55,103 @@ final class ChildActions {
 
     void propagate(Edge edge, String keys, boolean deleted, FileOffset transactionStart) {
         TrackedTable child = Objects.requireNonNull(workspace.table(edge.child()));
-        if (child.live() != null) {
-            String watcher = watch.spoolOwner(child.name());
-            if (watcher != null) {
-                spool.addCascade(
-                        watcher, transactionStart, child.name(), edge.key().name(), keys);
-            }
-            NeedsCopyException.blamingRun(
-                    child.name(),
-                    () -> act(
-                            live.writer(child),
-                            edge,
-                            keys,
-                            deleted,
-                            histories.isKept(child.name()),
-                            (next, nextKeys, gone) -> propagate(next, nextKeys, gone, transactionStart)));
-            return;
-        }
-        // Without the child's rows, the keys of the next level are unknown. Replay finds them for the child's own
-        // loops.
-        List<Edge> further = workspace.cascades().after(edge, deletesRows(edge, deleted));
-        Recopy recopy = child.recopy();
-        if (child.currentSchema() != null) {
-            histories.mark(child.name(), "gap", "a foreign-key action ran while it was being copied");
-        }
-        if (recopy != null && recopy.staging() != null) {
-            if (!recopy.exact() && (!deleted || further.stream().anyMatch(Edge::isLoop))) {
-                workspace.renew(child.name(), new NotRepeatableException("a foreign-key action ran"));
+        CascadeGraph.Firing firing = new CascadeGraph.Firing(edge, deleted);
+        CopyAttempt attempt = child.attempt();
+        if (attempt != null && attempt.staging() != null) {
+            // Repeating a delete on newer rows is harmless. Repeating a change of key, or the levels of a loop, is not.
+            if (!attempt.exact()
+                    && (!deleted
+                            || workspace.cascades().downstream(firing).stream()
+                                    .anyMatch(next -> next.child().equals(child.name())))) {
+                workspace.retry(child, CopyCause.needingSnapshot("a foreign-key action ran"));
             } else {
                 spool.addCascade(
-                        Spool.ofCopy(recopy.id()),
+                        Spool.ofCopy(attempt.group()),
                         transactionStart,
                         child.name(),
                         edge.key().name(),
                         keys);
             }
         }
-        if (!further.isEmpty()) {
-            List<Edge> others = workspace.cascades().from(child.name()).stream()
-                    .filter(next -> !next.isLoop()
-                            && (further.contains(next) || further.stream().anyMatch(Edge::isLoop)))
-                    .toList();
-            strand(
-                    others,
-                    "a foreign-key action passed through " + child.name() + ", of which there is no current copy");
+        if (child.live() == null) {
+            passThrough(child, firing);
+            return;
+        }
+        workspace.noteRewrite(child.name(), false);
+        String watcher = watch.spoolOwner(child.name());
+        if (watcher != null) {
+            spool.addCascade(watcher, transactionStart, child.name(), edge.key().name(), keys);
+        }
+        NeedsCopyException.blamingRun(
+                child.name(),
+                () -> act(
+                        live.writer(child),
+                        edge,
+                        keys,
+                        deleted,
+                        histories.isKept(child.name()),
+                        (next, nextKeys, gone) -> propagate(next, nextKeys, gone, transactionStart)));
+    }
+
+    /** Without the child's rows, the keys of the next level are unknown. Replay finds them among the tables of one snapshot. */
+    private void passThrough(TrackedTable child, CascadeGraph.Firing firing) {
+        TableName name = child.name();
+        Set<TableName> together = workspace.copiedWith(name);
+        Set<TableName> reached = workspace.cascades().downstream(firing).stream()
+                .map(Edge::child)
+                .collect(Collectors.toCollection(TreeSet::new));
+        reached.add(name);
+        reached.stream()
+                .filter(table ->
+                        together.contains(table) && workspace.schema(table).isPresent())
+                .forEach(table -> histories.mark(table, "gap", "a foreign-key action ran while it was being copied"));
+        if (together.containsAll(reached)) {
+            return;
+        }
+        CopyCause cause =
+                CopyCause.of("a foreign-key action passed through " + name + ", of which there is no current copy");
+        boolean allCopied = reached.stream()
+                .allMatch(table -> !(workspace.table(table) instanceof TrackedTable.Parent)
+                        && workspace.selection().includes(table));
+        if (allCopied && (together.size() > 1 || workspace.cascades().isOnCycle(name))) {
+            // Each would otherwise wait for the other's copy for as long as the deletes go on.
+            workspace.copyTogether(reached, cause);
+        } else {
+            reached.stream()
+                    .filter(table -> !table.equals(name) || workspace.cascades().isOnCycle(name))
+                    .forEach(table -> copyIfSelected(table, cause));
         }
     }
 
-    /** Repeats a spooled action on a new copy. */
-    void replay(TableWriter copy, Spool.Cascade cascade) {
-        ForeignKey key = copy.layout().source().foreignKeys().stream()
+    /** Repeats a spooled action on new copies that share a snapshot. */
+    void replay(Map<TableName, TableWriter> copies, Spool.Cascade cascade) {
+        ForeignKey key = Objects.requireNonNull(copies.get(cascade.table())).layout().source().foreignKeys().stream()
                 .filter(candidate -> candidate.name().equals(cascade.foreignKey()))
                 .findFirst()
                 .orElseThrow(() -> new UndecodableException("a foreign key changed during the copy"));
-        copy.flush();
+        copies.values().forEach(TableWriter::flush);
         replay(
-                copy,
-                new Edge(copy.layout().source().name(), key),
+                copies,
+                new Edge(cascade.table(), key),
                 cascade.keys(),
                 store.count(cascade.keys() + " WHERE new IS NOT NULL") == 0);
     }
 
-    private void replay(TableWriter copy, Edge edge, String keys, boolean deleted) {
-        act(copy, edge, keys, deleted, false, (next, nextKeys, gone) -> {
-            if (next.isLoop()) {
-                replay(copy, next, nextKeys, gone);
-            }
-        });
+    private void replay(Map<TableName, TableWriter> copies, Edge edge, String keys, boolean deleted) {
+        TableWriter copy = copies.get(edge.child());
+        if (copy != null) {
+            act(copy, edge, keys, deleted, false, (next, nextKeys, gone) -> replay(copies, next, nextKeys, gone));
+        }
     }
 
     private void act(TableWriter child, Edge edge, String keys, boolean deleted, boolean keepsHistory, Next next) {
-        ChildRows rows =
-                new ChildRows(store, child, edge.key(), keys, edge.action(deleted), deletesRows(edge, deleted));
+        ChildRows rows = new ChildRows(
+                store,
+                child,
+                edge.key(),
+                keys,
+                edge.action(deleted),
+                new CascadeGraph.Firing(edge, deleted).deletesRows());
         List<Edge> further = workspace.cascades().after(edge, rows.areDeleted());
         String prefix = "child_keys_" + depth + "_";
         List<Edge> known = further.stream()
@@ -136,7 +166,7 @@ final class ChildActions {
         if (rows.change() == 0) {
             return;
         }
-        strand(
+        copyDescendants(
                 further.stream().filter(other -> !known.contains(other)).toList(),
                 "a foreign-key action passed through an excluded column of " + edge.child());
         depth++;
@@ -149,25 +179,23 @@ final class ChildActions {
         }
     }
 
-    private static boolean deletesRows(Edge edge, boolean parentDeleted) {
-        return parentDeleted && edge.key().onDelete() == ForeignKey.Action.CASCADE;
+    /** Asks for new copies of all the tables that these edges can reach. */
+    void copyDescendants(List<Edge> edges, String reason) {
+        workspace.cascades().reach(edges).forEach(edge -> copyIfSelected(edge.child(), CopyCause.of(reason)));
     }
 
-    /** Asks for new copies of all the tables that these edges can reach. */
-    void strand(List<Edge> edges, String reason) {
-        for (Edge edge : workspace.cascades().reach(edges)) {
-            if (workspace.selection().includes(edge.child())) {
-                workspace.copyAgain(edge.child(), new UndecodableException(reason));
-            }
+    private void copyIfSelected(TableName table, CopyCause cause) {
+        if (workspace.selection().includes(table) && !workspace.isLeftOut(table)) {
+            workspace.copyAgain(table, cause);
         }
     }
 
     /** Whether a table that these edges can reach must know in which transaction each action happened. */
     boolean needPrompt(List<Edge> edges) {
         return workspace.cascades().reach(edges).stream().anyMatch(edge -> {
-            Recopy recopy =
-                    Objects.requireNonNull(workspace.table(edge.child())).recopy();
-            return histories.isKept(edge.child()) || (recopy != null && recopy.exact());
+            CopyAttempt attempt =
+                    Objects.requireNonNull(workspace.table(edge.child())).attempt();
+            return histories.isKept(edge.child()) || (attempt != null && attempt.exact());
         });
     }
 }

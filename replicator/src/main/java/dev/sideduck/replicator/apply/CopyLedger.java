@@ -7,12 +7,14 @@ import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.rows.TableWriter;
+import dev.sideduck.replicator.store.CopyAttempt;
+import dev.sideduck.replicator.store.CopyCause;
 import dev.sideduck.replicator.store.CopyProgress;
-import dev.sideduck.replicator.store.Recopy;
 import dev.sideduck.replicator.store.Spool;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.TrackedTable;
 import dev.sideduck.replicator.types.UndecodableException;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +29,7 @@ import org.jspecify.annotations.Nullable;
  * without meeting a statement that concerns the table.
  */
 public final class CopyLedger {
-    /** The reason for a table's first copy. */
-    public static final String FIRST_COPY = "it has not been copied yet";
+    private static final CopyCause UNKNOWN_ROWS = CopyCause.of("rows were logged for it, though its creation was not");
 
     private final StoreConnection store;
     private final Workspace workspace;
@@ -40,7 +41,7 @@ public final class CopyLedger {
     private final CopyReplay replay;
     private final DriftLog drifts;
     private final PollLedger polls;
-    private final Set<TableName> ignored = new HashSet<>();
+    private final Exclusions exclusions;
     private long statements;
 
     CopyLedger(
@@ -64,6 +65,7 @@ public final class CopyLedger {
         this.replay = replay;
         this.drifts = drifts;
         this.polls = polls;
+        this.exclusions = new Exclusions(workspace);
     }
 
     public PollLedger polls() {
@@ -72,7 +74,13 @@ public final class CopyLedger {
 
     /** Copies a table again because an administrator asked. */
     public void resync(TableName name) {
-        workspace.resync(name);
+        TrackedTable table = workspace.table(name);
+        CopyAttempt attempt = table == null ? null : table.attempt();
+        if (table instanceof TrackedTable.Live live) {
+            workspace.put(live.resync(Workspace.newId(), CopyCause.of("an administrator asked for it")));
+        } else if (table != null && attempt != null) {
+            workspace.put(table.withAttempt(attempt.withoutFailures()));
+        }
         polls.resync(name);
     }
 
@@ -88,13 +96,12 @@ public final class CopyLedger {
     void noteStatement() {
         statements++;
         watch.noteStatement();
-        ignored.clear();
     }
 
     /** Rows came for a table that is not tracked, perhaps because its creation was not logged. */
     void sawUntracked(TableName name) {
-        if (ignored.add(name) && workspace.selection().includes(name)) {
-            workspace.copyAgain(name, new UndecodableException(FIRST_COPY));
+        if (workspace.selection().includes(name) && !workspace.isLeftOut(name)) {
+            workspace.restartCopy(name, UNKNOWN_ROWS);
         }
     }
 
@@ -102,57 +109,75 @@ public final class CopyLedger {
     public void resume() {
         polls.resume();
         Selection selection = workspace.selection();
-        for (TrackedTable table : List.copyOf(workspace.all())) {
-            TableName name = table.name();
-            Recopy recopy = table.recopy();
-            if (!selection.includes(name)) {
-                unselect(table);
-            } else if (recopy != null && (recopy.exact() || !hasSelectedColumns(table, recopy.staging()))) {
-                workspace.renew(name, new UndecodableException(recopy.reason()));
-            } else if (recopy == null && table.stored() == null) {
-                workspace.renew(name, new UndecodableException(FIRST_COPY));
-            }
-            if (selection.includes(name) && !hasSelectedColumns(table, table.stored())) {
+        for (TableName name : List.copyOf(workspace.tables())) {
+            TrackedTable table = Objects.requireNonNull(workspace.table(name));
+            if (selection.includes(name)) {
+                resume(table);
                 reselectColumns(Objects.requireNonNull(workspace.table(name)));
+            } else {
+                unselect(table);
             }
         }
         workspace.editViews().keySet().removeIf(name -> selection.ruleFor(name).isEmpty());
         workspace.editDatabases().keySet().removeIf(name -> !selection.includesDatabase(name));
     }
 
+    private void resume(TrackedTable table) {
+        CopyAttempt attempt = table.attempt();
+        CopyAttempt.Staging staging = table.staging();
+        if (attempt == null) {
+            if (table instanceof TrackedTable.Parent && !workspace.isLeftOut(table.name())) {
+                workspace.restartCopy(table.name(), CopyCause.FIRST_COPY);
+            }
+            return;
+        }
+        // The settings that made it fail may have changed.
+        TrackedTable hopeful = table.withAttempt(attempt.withoutFailures());
+        workspace.put(hopeful);
+        if (staging != null && (attempt.exact() || !hasSelectedColumns(staging.schema(), staging.table()))) {
+            workspace.retry(hopeful, CopyCause.of(attempt.reason()));
+        }
+    }
+
     private void unselect(TrackedTable table) {
         boolean needed = workspace.cascades().reach(workspace.cascades().from(table.name())).stream()
                 .anyMatch(edge -> workspace.selection().includes(edge.child()));
-        if (!needed || table.copies() > 0 || table.recopy() != null) {
+        if (!needed || !(table instanceof TrackedTable.Parent)) {
             schemaChanges.drop(table.name());
             if (needed && table.currentSchema() != null) {
-                workspace.put(new TrackedTable(table.name(), table.currentSchema(), null, null, 0));
+                workspace.put(new TrackedTable.Parent(table.name(), table.currentSchema()));
             } else if (needed) {
-                workspace.renew(table.name(), new UndecodableException(FIRST_COPY));
+                workspace.restartCopy(table.name(), CopyCause.FIRST_COPY);
             }
         }
     }
 
-    private boolean hasSelectedColumns(TrackedTable table, @Nullable StoredTable stored) {
-        if (stored == null) {
-            return true;
-        }
-        boolean current = table.lastSchema() != null
-                && (table.recopy() == null || stored.equals(table.recopy().staging()));
-        TableSchema schema = current ? Objects.requireNonNull(table.lastSchema()) : stored.schema();
-        return workspace.project(schema).columns().equals(stored.schema().columns());
+    private boolean hasSelectedColumns(TableSchema source, StoredTable stored) {
+        return workspace.project(source).columns().equals(stored.schema().columns());
     }
 
     // Columns that are now excluded go at once; ones that are no longer excluded need a copy.
     private void reselectColumns(TrackedTable table) {
-        StoredTable stored = Objects.requireNonNull(table.stored());
-        StoredTable narrowed = schemaChanges.withoutExcludedColumns(stored);
-        TrackedTable changed = table.withStored(narrowed);
-        workspace.put(changed);
-        if (narrowed == null || !hasSelectedColumns(changed, narrowed)) {
-            workspace.copyAgain(table.name(), new UndecodableException("other columns are selected"));
+        StoredTable stored = table.stored();
+        if (stored == null) {
+            return;
         }
-        workspace.changeRows(table.name(), narrowed == null ? 0 : workspace.rowCount(table.name()));
+        TableName name = table.name();
+        TableSchema source = table instanceof TrackedTable.Live live ? live.lastSchema() : stored.schema();
+        if (hasSelectedColumns(source, stored)) {
+            return;
+        }
+        StoredTable narrowed = schemaChanges.withoutExcludedColumns(stored);
+        if (narrowed != null) {
+            workspace.put(table.withStored(narrowed));
+        }
+        if (narrowed == null || !hasSelectedColumns(source, narrowed)) {
+            workspace.copyAgain(name, CopyCause.of("other columns are selected"));
+        }
+        if (narrowed == null && workspace.table(name) instanceof TrackedTable.Stale stale) {
+            workspace.put(stale.withoutCopy());
+        }
+        workspace.changeRows(name, narrowed == null ? 0 : workspace.rowCount(name));
     }
 
     /** The binlog that would lead on from the stored position is gone. */
@@ -164,19 +189,19 @@ public final class CopyLedger {
     }
 
     void copyAll(String reason) {
-        List.copyOf(workspace.tables()).forEach(name -> workspace.renew(name, new UndecodableException(reason)));
+        List.copyOf(workspace.tables()).forEach(name -> workspace.restartCopy(name, CopyCause.of(reason)));
     }
 
     public void copyAgain(TableName name, UndecodableException reason) {
-        workspace.copyAgain(name, reason);
+        workspace.copyAgain(name, NeedsCopyException.causeOf(reason));
     }
 
     /** Asks for new copies of a table whose changes were missed, and of the tables that they may have reached. */
     void copyWithChildren(TableName name, String reason) {
-        if (workspace.table(name) != null && workspace.selection().includes(name)) {
-            workspace.copyAgain(name, new UndecodableException(reason));
+        if (workspace.table(name) != null && workspace.selection().includes(name) && !workspace.isLeftOut(name)) {
+            workspace.copyAgain(name, CopyCause.of(reason));
         }
-        actions.strand(workspace.cascades().from(name), reason);
+        actions.copyDescendants(workspace.cascades().from(name), reason);
     }
 
     /** Takes in a listing, unless a statement may have outdated it since the count was {@code statementsBefore}. */
@@ -190,7 +215,7 @@ public final class CopyLedger {
         polls.list(listing.tables(), listing.moment());
         listing.tables().stream()
                 .filter(name -> workspace.selection().includes(name) && workspace.table(name) == null)
-                .forEach(name -> workspace.renew(name, new UndecodableException(FIRST_COPY)));
+                .forEach(name -> workspace.restartCopy(name, CopyCause.FIRST_COPY));
         workspace.discoveredFor(listing.fingerprint());
         return true;
     }
@@ -206,21 +231,36 @@ public final class CopyLedger {
         for (TableName name : standing) {
             if (!actingKeys(Objects.requireNonNull(workspace.table(name)).lastSchema())
                     .containsAll(actingKeys(schemas.get(name)))) {
-                actions.strand(
+                actions.copyDescendants(
                         workspace.cascades().from(name),
                         "foreign-key actions may have passed through " + name + " unseen");
             }
         }
         for (TableName name : standing) {
-            TableSchema schema = schemas.get(name);
-            if (schema == null) {
-                schemaChanges.drop(name);
-                ignored.add(name);
-            } else if (workspace.selection().includes(name)) {
-                stage(Objects.requireNonNull(workspace.table(name)), schema);
-            } else {
-                workspace.put(new TrackedTable(name, schema, null, null, 0));
+            // Defining one table may have replaced another's attempt.
+            TrackedTable table = attempt(name, Objects.requireNonNull(attempts.get(name)));
+            if (table != null) {
+                define(table, schemas.get(name));
             }
+        }
+    }
+
+    private void define(TrackedTable table, @Nullable TableSchema schema) {
+        TableName name = table.name();
+        if (schema == null) {
+            schemaChanges.drop(name);
+            if (Objects.requireNonNull(table.attempt()).reason().equals(UNKNOWN_ROWS.reason())) {
+                workspace
+                        .editLeftOut()
+                        .put(name, "the source does not show its definition to this account; grant SELECT on it");
+            }
+        } else if (!workspace.selection().includes(name)) {
+            workspace.put(new TrackedTable.Parent(name, schema));
+        } else if (table.live() != null
+                && !Set.copyOf(actingKeys(table.lastSchema())).equals(Set.copyOf(actingKeys(schema)))) {
+            workspace.restartCopy(name, CopyCause.of("its foreign keys are not those that the binlog told of"));
+        } else {
+            stage(table, schema);
         }
     }
 
@@ -231,7 +271,13 @@ public final class CopyLedger {
     }
 
     private void stage(TrackedTable table, TableSchema schema) {
-        Recopy wanted = Objects.requireNonNull(table.recopy());
+        CopyAttempt wanted = Objects.requireNonNull(table.attempt());
+        TableSchema known = table.lastSchema();
+        if (known != null) {
+            exclusions.reread(known, schema);
+        } else if (!wanted.reason().equals(CopyCause.FIRST_COPY.reason())) {
+            exclusions.created(schema);
+        }
         Set<String> datesAsText = new HashSet<>(wanted.datesAsText());
         if (table.stored() != null) {
             datesAsText.addAll(table.stored().datesAsText());
@@ -245,19 +291,9 @@ public final class CopyLedger {
             StoredTable staging =
                     tables.describe(schema, StoredTables.stagingName(table.name(), wanted.id()), datesAsText);
             tables.create(schema, staging);
-            boolean keyless =
-                    schema.rowKey().filter(staging.schema().indexes()::contains).isEmpty();
-            Recopy staged = new Recopy(
-                    wanted.id(),
-                    wanted.reason(),
-                    wanted.asOf(),
-                    datesAsText,
-                    wanted.exact() || keyless,
-                    false,
-                    staging);
-            workspace.put(new TrackedTable(table.name(), schema, table.stored(), staged, table.copies()));
+            workspace.put(table.staged(new CopyAttempt.Staging(schema, staging)));
         } catch (UndecodableException e) {
-            workspace.renew(table.name(), e);
+            workspace.retry(table, NeedsCopyException.causeOf(e));
         }
     }
 
@@ -267,27 +303,45 @@ public final class CopyLedger {
     }
 
     /** Replaces a failed attempt with a new one. */
-    public void retry(TableName name, long id, UndecodableException reason) {
-        if (attempt(name, id) != null) {
-            workspace.renew(name, reason);
+    public void retry(TableName name, long id, CopyCause cause) {
+        TrackedTable table = attempt(name, id);
+        if (table != null) {
+            workspace.retry(table, cause);
         }
     }
 
-    /** Replays the spool over a finished copy and puts it in the old one's place. Returns whether the attempt still stood. */
-    public boolean publish(FinishedCopy copy) {
-        TableName name = copy.table();
-        TrackedTable table = attempt(name, copy.id());
-        if (table == null) {
-            return false;
+    /**
+     * Replays the spool over finished copies of one snapshot, and puts them in the old ones' places. Returns whether their
+     * attempts still stood.
+     */
+    public boolean publish(List<FinishedCopy> copies) {
+        Map<FinishedCopy, CopyAttempt.Staging> staged = new HashMap<>();
+        long group = 0;
+        for (FinishedCopy copy : copies) {
+            TrackedTable table = attempt(copy.table(), copy.id());
+            if (table == null) {
+                return false;
+            }
+            staged.put(copy, Objects.requireNonNull(table.staging()));
+            group = Objects.requireNonNull(table.attempt()).group();
         }
-        TableSchema schema = Objects.requireNonNull(table.lastSchema());
-        StoredTable staging =
-                Objects.requireNonNull(Objects.requireNonNull(table.recopy()).staging());
-        TableWriter replayed = NeedsCopyException.blaming(name, () -> replay.run(schema, staging, copy));
-        StoredTable stored = tables.replace(table.stored(), staging.withTextFacts(replayed.textFacts()));
-        workspace.put(new TrackedTable(name, schema, stored, null, table.copies() + 1));
-        workspace.changeRows(name, replayed.rowCount());
+        replay(copies.get(0).table(), staged, group).forEach((name, replayed) -> {
+            TrackedTable table = Objects.requireNonNull(workspace.table(name));
+            StoredTable staging = Objects.requireNonNull(table.staging()).table();
+            workspace.put(table.copied(tables.replace(table.stored(), staging.withTextFacts(replayed.textFacts()))));
+            workspace.changeRows(name, replayed.rowCount());
+        });
         return true;
+    }
+
+    private Map<TableName, TableWriter> replay(
+            TableName first, Map<FinishedCopy, CopyAttempt.Staging> copies, long group) {
+        workspace.noteRewrite(first, true);
+        try {
+            return NeedsCopyException.blaming(first, () -> replay.run(copies, group));
+        } catch (NeedsCopyException e) {
+            throw new NeedsCopyException(e.table(), e.copyCause(), true);
+        }
     }
 
     /** Puts a rewritten table in the live one's place, unless the watch has missed something. Returns whether it did. */
@@ -300,7 +354,10 @@ public final class CopyLedger {
         StoredTable rewritten = new StoredTable(
                 live.schema(), ticket.besides(live), live.omitsColumns(), live.datesAsText(), copy.textFacts());
         NeedsCopyException.blamingRun(table.name(), () -> {
-            TableWriter replayed = replay.run(Objects.requireNonNull(table.lastSchema()), rewritten, copy);
+            CopyAttempt.Staging staging =
+                    new CopyAttempt.Staging(Objects.requireNonNull(table.lastSchema()), rewritten);
+            TableWriter replayed = Objects.requireNonNull(
+                    replay.run(Map.of(copy, staging), copy.id()).get(table.name()));
             if (replayed.rowCount() != workspace.rowCount(table.name())) {
                 throw new UndecodableException("rewriting it gave another number of rows");
             }
@@ -312,7 +369,8 @@ public final class CopyLedger {
 
     private @Nullable TrackedTable attempt(TableName name, long id) {
         TrackedTable table = workspace.table(name);
-        return table != null && table.recopy() != null && table.recopy().id() == id ? table : null;
+        CopyAttempt attempt = table == null ? null : table.attempt();
+        return attempt != null && attempt.id() == id ? table : null;
     }
 
     /** Removes what finished and abandoned copies left, except those that a thread is still writing. */
@@ -321,9 +379,9 @@ public final class CopyLedger {
         ids.add(0L);
         ids.addAll(watch.ids());
         workspace.all().stream()
-                .map(TrackedTable::recopy)
+                .map(TrackedTable::attempt)
                 .filter(Objects::nonNull)
-                .forEach(recopy -> ids.add(recopy.id()));
+                .forEach(attempt -> ids.add(attempt.id()));
         String list = ids.stream().map(String::valueOf).collect(Collectors.joining(", "));
         tables.dropStagingExcept(ids);
         spool.keepOnlyCopies(list);

@@ -1,14 +1,18 @@
 package dev.sideduck.replicator.apply;
 
-import dev.sideduck.mysql.schema.TableSchema;
-import dev.sideduck.replicator.StoredTable;
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.binlog.RowsEvent;
+import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.rows.NotRepeatableException;
 import dev.sideduck.replicator.rows.TableWriter;
+import dev.sideduck.replicator.store.CopyAttempt;
 import dev.sideduck.replicator.store.Spool;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.types.Charsets;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
 
 /** Brings a finished copy up to the stream's position, from the changes that were spooled meanwhile. */
 final class CopyReplay {
@@ -28,30 +32,43 @@ final class CopyReplay {
         this.pageBytes = pageBytes;
     }
 
-    /** Returns the writer, which knows the row count and the facts about the text. */
-    TableWriter run(TableSchema schema, StoredTable staging, FinishedCopy copy) {
-        TableLayout layout = TableLayout.of(schema, staging, charsets);
-        boolean overlaps = copy.exactlyAt() == null;
-        TableWriter writer = new TableWriter(store, layout, copy.textFacts(), copy.rows(), overlaps);
+    /**
+     * Replays one spool over the copies that share it, which are given with their staging tables. Returns their writers,
+     * which know the row counts and the facts about the text.
+     */
+    Map<TableName, TableWriter> run(Map<FinishedCopy, CopyAttempt.Staging> copies, long spoolId) {
+        FileOffset exactlyAt = copies.keySet().iterator().next().exactlyAt();
+        boolean overlaps = exactlyAt == null;
+        Map<TableName, TableWriter> writers = new HashMap<>();
+        copies.forEach((copy, staging) -> writers.put(
+                copy.table(),
+                new TableWriter(
+                        store,
+                        TableLayout.of(staging.schema(), staging.table(), charsets),
+                        copy.textFacts(),
+                        copy.rows(),
+                        overlaps)));
         sawAction = false;
         sawPartialRow = false;
-        spool.replay(Spool.ofCopy(copy.id()), copy.exactlyAt(), pageBytes, page -> {
+        spool.replay(Spool.ofCopy(spoolId), exactlyAt, pageBytes, page -> {
             for (Spool.Entry entry : page) {
                 if (entry instanceof Spool.Rows rows) {
-                    writer.add(rows.event());
-                    sawPartialRow |= isPartialUpdate(rows.event(), layout);
+                    TableName name = rows.event().table().name();
+                    TableWriter writer = Objects.requireNonNull(writers.get(name));
+                    NeedsCopyException.blamingRun(name, () -> writer.add(rows.event()));
+                    sawPartialRow |= isPartialUpdate(rows.event(), writer.layout());
                 } else if (entry instanceof Spool.Cascade cascade) {
-                    actions.replay(writer, cascade);
+                    actions.replay(writers, cascade);
                     sawAction = true;
                 }
             }
-            writer.flush();
+            writers.values().forEach(TableWriter::flush);
         });
         // An action replayed on newer rows may delete one that only a whole image could bring back.
         if (overlaps && sawAction && sawPartialRow) {
             throw new NotRepeatableException("a foreign-key action met rows that were logged in part");
         }
-        return writer;
+        return writers;
     }
 
     private static boolean isPartialUpdate(RowsEvent event, TableLayout layout) {

@@ -92,7 +92,7 @@ final class DriftLog {
     }
 
     private void rule(TableName table, List<Column> columns) {
-        List<String> excluded = workspace.selection().excludedColumns(table);
+        List<String> excluded = workspace.excludedColumns(table);
         List<Drift> drifts = columns.stream()
                 .filter(column -> CascadeGraph.indexOf(excluded, column.name()) < 0)
                 .map(column -> new Drift(
@@ -162,7 +162,7 @@ final class DriftLog {
                     && values++ == 0
                     && drift.sample() == null
                     && !rows.after().isDifference(index)
-                    && CascadeGraph.indexOf(workspace.selection().excludedColumns(schema.name()), drift.column()) < 0) {
+                    && CascadeGraph.indexOf(workspace.excludedColumns(schema.name()), drift.column()) < 0) {
                 LayoutColumn column =
                         TableLayout.column(schema, schema.columns().get(index), true, charsets);
                 TableLayout.check(schema, List.of(column), formats);

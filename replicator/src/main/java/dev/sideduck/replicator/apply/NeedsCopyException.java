@@ -1,8 +1,13 @@
 package dev.sideduck.replicator.apply;
 
 import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.replicator.rows.NotRepeatableException;
+import dev.sideduck.replicator.store.CopyAttempt;
+import dev.sideduck.replicator.store.CopyCause;
 import dev.sideduck.replicator.store.StoreException;
 import dev.sideduck.replicator.store.StoreFault;
+import dev.sideduck.replicator.types.ImpossibleDateException;
+import dev.sideduck.replicator.types.RowTooLargeException;
 import dev.sideduck.replicator.types.UndecodableException;
 import java.time.DateTimeException;
 import java.util.function.Supplier;
@@ -12,12 +17,35 @@ public final class NeedsCopyException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private final transient TableName table;
-    private final UndecodableException reason;
+    private final transient CopyCause copyCause;
+    private final boolean inCopy;
 
-    public NeedsCopyException(TableName table, UndecodableException reason) {
-        super(table + ": " + reason.getMessage(), reason);
+    public NeedsCopyException(TableName table, CopyCause copyCause) {
+        this(table, copyCause, false);
+    }
+
+    /** {@code inCopy} says that the new copy failed, and not the one that answers queries. */
+    public NeedsCopyException(TableName table, CopyCause copyCause, boolean inCopy) {
+        super(table + ": " + copyCause.reason());
         this.table = table;
-        this.reason = reason;
+        this.copyCause = copyCause;
+        this.inCopy = inCopy;
+    }
+
+    public NeedsCopyException(TableName table, UndecodableException failure) {
+        this(table, causeOf(failure));
+    }
+
+    /** What a failure means for the next attempt at a copy. */
+    public static CopyCause causeOf(UndecodableException failure) {
+        String reason = String.valueOf(failure.getMessage());
+        if (failure instanceof ImpossibleDateException date) {
+            return new CopyCause(reason, date.column(), false, 0);
+        } else if (failure instanceof NotRepeatableException) {
+            return new CopyCause(reason, null, true, 0);
+        }
+        return new CopyCause(
+                reason, null, false, failure instanceof RowTooLargeException ? CopyAttempt.FAILURES_TO_STOP : 1);
     }
 
     /** Runs work on one table, and blames that table for whatever its data causes. */
@@ -42,11 +70,15 @@ public final class NeedsCopyException extends RuntimeException {
         });
     }
 
+    boolean inCopy() {
+        return inCopy;
+    }
+
     public TableName table() {
         return table;
     }
 
-    public UndecodableException reason() {
-        return reason;
+    public CopyCause copyCause() {
+        return copyCause;
     }
 }

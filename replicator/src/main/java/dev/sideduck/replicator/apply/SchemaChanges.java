@@ -5,8 +5,8 @@ import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.mysql.schema.View;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.ddl.SchemaChange;
+import dev.sideduck.replicator.store.CopyCause;
 import dev.sideduck.replicator.store.TrackedTable;
-import dev.sideduck.replicator.types.UndecodableException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -19,6 +19,7 @@ final class SchemaChanges {
     private final TableAlteration alteration;
     private final DriftLog drifts;
     private final Histories histories;
+    private final Exclusions exclusions;
 
     SchemaChanges(
             Workspace workspace,
@@ -31,6 +32,7 @@ final class SchemaChanges {
         this.alteration = alteration;
         this.drifts = drifts;
         this.histories = histories;
+        this.exclusions = new Exclusions(workspace);
     }
 
     void apply(List<SchemaChange> changes) {
@@ -64,7 +66,7 @@ final class SchemaChanges {
 
     private void copyAgain(TableName name, String reason) {
         if (workspace.follows(name)) {
-            workspace.renew(name, new UndecodableException(reason));
+            workspace.restartCopy(name, CopyCause.of(reason));
         }
     }
 
@@ -80,10 +82,14 @@ final class SchemaChanges {
                 .toList()
                 .forEach(this::drop);
         workspace.editViews().keySet().removeIf(view -> view.database().equals(name));
+        workspace.editLeftOut().keySet().removeIf(table -> table.database().equals(name));
         workspace.editDatabases().remove(name);
     }
 
     void drop(TableName name) {
+        if (workspace.isLeftOut(name)) {
+            workspace.editLeftOut().remove(name);
+        }
         TrackedTable table = workspace.table(name);
         if (table != null) {
             tables.drop(table.stored());
@@ -101,33 +107,38 @@ final class SchemaChanges {
             return;
         }
         drop(name);
-        workspace.put(new TrackedTable(name, schema, null, null, 0));
-        if (workspace.selection().includes(name)) {
-            empty(name, 1);
+        exclusions.created(schema);
+        workspace.put(new TrackedTable.Parent(name, schema));
+        // The batch may have failed on this table before.
+        if (workspace.selection().includes(name) && workspace.table(name) instanceof TrackedTable.Parent) {
+            workspace.put(new TrackedTable.Live(schema, createEmpty(schema), 1, 0));
         }
     }
 
     private void truncate(TableName name) {
         TrackedTable table = workspace.table(name);
-        if (table != null && table.recopy() != null) {
-            copyAgain(name, "it was truncated during its copy");
-        } else if (table != null && table.stored() != null) {
+        if (table != null && table.live() != null) {
+            TableSchema schema = Objects.requireNonNull(table.lastSchema());
             histories.mark(name, "truncate", null);
-            empty(name, table.copies());
+            tables.drop(table.stored());
+            putChanged(table.withStored(createEmpty(schema)), "it was truncated during its copy");
+        } else if (table != null && table.attempt() != null) {
+            copyAgain(name, "it was truncated during its copy");
         }
     }
 
-    private void empty(TableName name, int copies) {
-        TrackedTable table = Objects.requireNonNull(workspace.table(name));
-        TableSchema schema = table.currentSchema();
-        if (schema != null) {
-            tables.drop(table.stored());
-            StoredTable stored =
-                    NeedsCopyException.blaming(name, () -> tables.describe(schema, tables.freeName(name), Set.of()));
-            tables.create(schema, stored);
-            workspace.put(new TrackedTable(name, schema, stored, null, copies));
-            workspace.changeRows(name, 0);
-        }
+    private StoredTable createEmpty(TableSchema schema) {
+        TableName name = schema.name();
+        StoredTable stored =
+                NeedsCopyException.blaming(name, () -> tables.describe(schema, tables.freeName(name), Set.of()));
+        tables.create(schema, stored);
+        workspace.changeRows(name, 0);
+        return stored;
+    }
+
+    /** Takes note of a statement that was repeated on a table's copy, and that spoils any other copy under way. */
+    private void putChanged(TrackedTable table, String reason) {
+        workspace.put(table.attempt() == null ? table : table.retry(Workspace.newId(), CopyCause.of(reason)));
     }
 
     /** Drops the columns that the selection now excludes; null if that leaves none. */
@@ -149,18 +160,19 @@ final class SchemaChanges {
     private void alter(SchemaChange.AlterTable change) {
         TableName name = change.after().name();
         TrackedTable table = workspace.table(name);
-        if (table == null || table.recopy() != null) {
-            copyAgain(name, "it was altered during its copy");
-            return;
-        }
-        StoredTable old = table.stored();
-        if (old != null) {
+        exclusions.altered(change);
+        StoredTable old = table == null ? null : table.live();
+        if (table != null && old != null) {
+            workspace.noteRewrite(name, false);
             drifts.altered(change);
+            StoredTable altered = NeedsCopyException.blaming(name, () -> alteration.apply(old, change));
+            putChanged(table.withCopy(change.after(), altered, table.changedIn()), "it was altered during its copy");
+            workspace.changeRows(name, workspace.rowCount(name));
+        } else if (table instanceof TrackedTable.Parent) {
+            workspace.put(new TrackedTable.Parent(name, change.after()));
+        } else {
+            copyAgain(name, "it was altered during its copy");
         }
-        StoredTable altered =
-                old == null ? null : NeedsCopyException.blaming(name, () -> alteration.apply(old, change));
-        workspace.put(new TrackedTable(name, change.after(), altered, null, table.copies()));
-        workspace.changeRows(name, workspace.rowCount(name));
     }
 
     private void rename(TableName from, TableName to, List<SchemaChange> later) {
@@ -172,11 +184,8 @@ final class SchemaChanges {
         }
         TrackedTable table = workspace.table(from);
         StoredTable stored = table == null ? null : table.stored();
-        Selection selection = workspace.selection();
-        if (table != null
-                && stored != null
-                && selection.includes(to)
-                && selection.excludedColumns(from).equals(selection.excludedColumns(to))) {
+        exclusions.renamed(from, to);
+        if (table != null && stored != null && workspace.selection().includes(to) && keepsColumns(stored, to)) {
             move(table, stored, to);
             return;
         }
@@ -188,12 +197,19 @@ final class SchemaChanges {
             drop(from);
         }
         if (isParent || workspace.follows(to)) {
-            workspace.renew(to, new UndecodableException("it was renamed from " + from));
+            workspace.restartCopy(to, CopyCause.of("it was renamed from " + from));
         }
+    }
+
+    /** Whether the table's new name excludes none of the columns that its copy has. Those that it lacks stay excluded. */
+    private boolean keepsColumns(StoredTable stored, TableName to) {
+        return workspace.excludedColumns(to).stream()
+                .allMatch(column -> stored.schema().indexOf(column) < 0);
     }
 
     private void move(TrackedTable table, StoredTable stored, TableName to) {
         long rows = workspace.rowCount(table.name());
+        workspace.noteRewrite(table.name(), false);
         drop(to);
         workspace.remove(table.name());
         drifts.renamed(table.name(), to);
@@ -207,11 +223,8 @@ final class SchemaChanges {
                 stored.omitsColumns(),
                 stored.datesAsText(),
                 stored.textFacts());
-        workspace.put(new TrackedTable(
-                to, Objects.requireNonNull(table.lastSchema()).withName(to), moved, table.recopy(), table.copies()));
+        TableSchema schema = Objects.requireNonNull(table.lastSchema()).withName(to);
+        putChanged(table.withCopy(schema, moved, table.changedIn()), "it was renamed during its copy");
         workspace.changeRows(to, rows);
-        if (table.recopy() != null) {
-            copyAgain(to, table.recopy().reason());
-        }
     }
 }

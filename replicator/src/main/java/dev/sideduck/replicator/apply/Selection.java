@@ -6,22 +6,41 @@ import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TablePattern;
 import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.TableRule;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which tables and columns are replicated. */
 public final class Selection {
     private static final Set<String> SYSTEM_DATABASES =
             Set.of("mysql", "sys", "information_schema", "performance_schema");
+    private static final int MOST_KNOWN = 100_000;
     private static final TableRule EVERY_TABLE = new TableRule("*", TableRule.Mode.BINLOG, List.of());
+
+    // How pt-online-schema-change, gh-ost, Spirit, LHM and Facebook's OSC name their copies of a table.
+    private static final List<Pattern> SHADOW_NAMES = Stream.of(
+                    "_(.+)_(?:new|old|gho|del)",
+                    "_+(.+?)(?:_\\d{14})?_(?:new|old|gho|del)",
+                    "lhmn_(.+)",
+                    "lhma_(?:\\d+_)+(.+)",
+                    "__osc_(?:new|old|chg)_(.+)")
+            .map(Pattern::compile)
+            .toList();
 
     private record Rule(TablePattern pattern, TableRule settings) {}
 
     private final @Nullable String database;
     private final List<Rule> rules;
+    // The writer asks for each event of a table that it does not follow.
+    private final Map<TableName, Optional<TableRule>> known = new ConcurrentHashMap<>();
 
     public Selection(@Nullable String database, List<TableRule> rules, SourceServer server) {
         this.database = database == null ? null : server.trackedName(database);
@@ -74,6 +93,13 @@ public final class Selection {
 
     /** The rule that selects a table. */
     public Optional<TableRule> ruleFor(TableName name) {
+        if (known.size() > MOST_KNOWN) {
+            known.clear();
+        }
+        return known.computeIfAbsent(name, this::findRule);
+    }
+
+    private Optional<TableRule> findRule(TableName name) {
         return inScope(name.database())
                 ? rules.stream()
                         .filter(rule -> rule.pattern().matches(name))
@@ -83,8 +109,43 @@ public final class Selection {
                 : Optional.empty();
     }
 
+    /** Those that the table's rule names, and in a shadow table also those of the table that it is to replace. */
     public List<String> excludedColumns(TableName name) {
-        return ruleFor(name).map(TableRule::excludedColumns).orElse(List.of());
+        Stream<TableName> originals = SHADOW_NAMES.stream()
+                .map(pattern -> pattern.matcher(name.table()))
+                .filter(Matcher::matches)
+                .map(match -> new TableName(name.database(), match.group(1)));
+        return Stream.concat(Stream.of(name), originals)
+                .flatMap(table -> ruleFor(table).stream())
+                .flatMap(rule -> rule.excludedColumns().stream())
+                .distinct()
+                .toList();
+    }
+
+    boolean excludesAnyColumn() {
+        return rules.stream()
+                .anyMatch(rule -> !rule.settings().excludedColumns().isEmpty());
+    }
+
+    /** Whether the table's rule was written for it alone. */
+    boolean namesExactly(TableName name) {
+        return ruleFor(name).filter(rule -> !rule.pattern().contains("*")).isPresent();
+    }
+
+    /** Describes each excluded column that no table under its rule has, given the columns of all tables. */
+    public List<String> unmatchedExclusions(Map<TableName, List<String>> columns) {
+        List<String> unmatched = new ArrayList<>();
+        for (Rule rule : rules) {
+            for (String excluded : rule.settings().excludedColumns()) {
+                if (rule.settings().mode() != TableRule.Mode.OFF
+                        && columns.entrySet().stream()
+                                .noneMatch(table -> ruleFor(table.getKey()).equals(Optional.of(rule.settings()))
+                                        && table.getValue().stream().anyMatch(excluded::equalsIgnoreCase))) {
+                    unmatched.add(excluded + " of " + rule.settings().pattern());
+                }
+            }
+        }
+        return unmatched;
     }
 
     /** The definition without some columns, and without the indexes and foreign keys that use them. */

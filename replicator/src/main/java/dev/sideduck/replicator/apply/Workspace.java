@@ -7,53 +7,45 @@ import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.mysql.schema.View;
 import dev.sideduck.replicator.Drift;
+import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.ddl.TrackedSchemas;
-import dev.sideduck.replicator.rows.NotRepeatableException;
+import dev.sideduck.replicator.store.CopyAttempt;
+import dev.sideduck.replicator.store.CopyCause;
 import dev.sideduck.replicator.store.Definitions;
+import dev.sideduck.replicator.store.Epochs;
 import dev.sideduck.replicator.store.HistoryTable;
+import dev.sideduck.replicator.store.InheritedExclusion;
 import dev.sideduck.replicator.store.PolledTable;
-import dev.sideduck.replicator.store.Recopy;
 import dev.sideduck.replicator.store.TrackedTable;
-import dev.sideduck.replicator.types.ImpossibleDateException;
-import dev.sideduck.replicator.types.UndecodableException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The writer's view of the tables: the last commit plus the open batch. */
+/** The writer's view of the tables, through which every change of their state passes. For the writer's thread alone. */
 public final class Workspace implements TrackedSchemas {
     // Seeded from the clock, so that a copy never takes the id of one whose remains are still in the file.
     private static final AtomicLong IDS = new AtomicLong(System.currentTimeMillis() * 1000);
 
+    private static final long WHOLE_TABLE_BYTES = 1L << 50;
+
     private final SourceServer server;
     private final Selection selection;
     private final LongSupplier asOf;
-    private final Map<TableName, UndecodableException> condemned = new HashMap<>();
-    private final Set<TableName> touched = new HashSet<>();
-    private final SortedMap<TableName, TrackedTable> tables = new TreeMap<>();
-    private final SortedMap<String, Collation> databases = new TreeMap<>();
-    private final SortedMap<TableName, View> views = new TreeMap<>();
-    private final Map<TableName, Contents.Rows> rows = new HashMap<>();
-    private final SortedMap<TableName, PolledTable> polled = new TreeMap<>();
-    private final SortedMap<TableName, HistoryTable> histories = new TreeMap<>();
-    private final List<Drift> drifts = new ArrayList<>();
     private BiConsumer<TableName, String> onMissedChanges = (table, reason) -> {};
     private Contents committed;
-    private String discoveredFor = "";
-    private boolean redefined;
-    private @Nullable CascadeGraph graph;
-    private @Nullable StoredNames storedNames;
+    private Epochs epochs;
+    private Draft draft;
 
     /** Starts from a commit. {@code asOf} tells up to when the committed rows are known to be complete. */
     public Workspace(Contents committed, SourceServer server, Selection selection, LongSupplier asOf) {
@@ -61,68 +53,54 @@ public final class Workspace implements TrackedSchemas {
         this.server = server;
         this.selection = selection;
         this.asOf = asOf;
-        rollBack();
+        epochs = Epochs.of(committed.definitions().tables().values());
+        draft = newDraft();
     }
 
     public static long newId() {
         return IDS.incrementAndGet();
     }
 
-    /** Goes back to the last commit. */
-    public void rollBack() {
-        Definitions definitions = committed.definitions();
-        refill(tables, definitions.tables());
-        refill(databases, definitions.databases());
-        refill(views, definitions.views());
-        refill(polled, definitions.polled());
-        refill(histories, definitions.histories());
-        drifts.clear();
-        drifts.addAll(definitions.drifts());
-        refill(rows, committed.rows());
-        discoveredFor = definitions.discoveredFor();
-        redefined = !server.equals(definitions.server());
-        touched.clear();
-        graph = null;
-        storedNames = null;
+    private Draft newDraft() {
+        Draft fresh = new Draft(committed);
+        fresh.redefined = !server.equals(committed.definitions().server());
+        return fresh;
     }
 
-    private static <K, V> void refill(Map<K, V> map, Map<K, V> from) {
-        map.clear();
-        map.putAll(from);
+    /** Goes back to the last commit. */
+    public void rollBack() {
+        draft = newDraft();
     }
 
     /** What a commit now would hold. Parts that did not change are the last commit's own. */
     public Contents contents() {
-        Definitions definitions = redefined
-                ? new Definitions(
-                        server,
-                        discoveredFor,
-                        new TreeMap<>(databases),
-                        new TreeMap<>(views),
-                        new TreeMap<>(),
-                        new TreeMap<>(tables),
-                        new TreeMap<>(polled),
-                        new TreeMap<>(histories),
-                        List.copyOf(drifts))
-                : committed.definitions();
-        return new Contents(definitions, redefined || !touched.isEmpty() ? new HashMap<>(rows) : committed.rows());
+        long epoch = (draft.redefined ? Epochs.of(draft.tables.values()) : epochs).forChanges();
+        for (TableName name : draft.touched) {
+            TrackedTable table = draft.tables.get(name);
+            StoredTable live = table == null ? null : table.live();
+            if (table != null && live != null && table.changedIn() < epoch) {
+                replace(table.withCopy(Objects.requireNonNull(table.lastSchema()), live, epoch));
+            }
+        }
+        return new Contents(
+                draft.redefined ? draft.definitions(server) : committed.definitions(),
+                draft.redefined || !draft.touched.isEmpty() ? new HashMap<>(draft.rows) : committed.rows());
     }
 
     public boolean isRedefined() {
-        return redefined;
+        return draft.redefined;
     }
 
     public void committed(Contents contents) {
+        if (draft.redefined) {
+            epochs = Epochs.of(draft.tables.values());
+        }
         committed = contents;
-        redefined = false;
-        touched.clear();
-        condemned.clear();
-        storedNames = null;
+        draft.committed();
     }
 
-    /** Makes the table stale when the batch, run again, first comes to it. Returns false if that was tried already. */
-    public boolean condemn(NeedsCopyException failure) {
-        return condemned.put(failure.table(), failure.reason()) == null;
+    SourceServer server() {
+        return server;
     }
 
     Selection selection() {
@@ -131,99 +109,152 @@ public final class Workspace implements TrackedSchemas {
 
     @Nullable
     TrackedTable table(TableName name) {
-        UndecodableException verdict = condemned.get(name);
-        TrackedTable table = tables.get(name);
-        if (verdict != null && table != null && table.currentSchema() != null) {
-            renew(name, verdict);
-            return tables.get(name);
-        }
-        return table;
+        return draft.tables.get(name);
     }
 
     Collection<TrackedTable> all() {
-        return tables.values();
+        return draft.tables.values();
     }
 
+    /** Sets a table's state, and begins to follow the parents whose actions reach it. */
     void put(TrackedTable table) {
-        tables.put(table.name(), table);
-        redefine();
+        replace(table);
+        if (table.stored() != null || table.staging() != null) {
+            draft.leftOut.remove(table.name());
+        }
+        draft.graph = null;
+        CopyCause failure = draft.failed.get(table.name());
+        if (failure != null && table.currentSchema() != null) {
+            restartCopy(table.name(), failure);
+        }
         TableSchema schema = table.lastSchema();
         for (ForeignKey key : schema == null ? List.<ForeignKey>of() : schema.foreignKeys()) {
-            if (CascadeGraph.acts(key) && !selection.includes(key.parent()) && !tables.containsKey(key.parent())) {
-                renew(key.parent(), new UndecodableException("its foreign-key actions reach " + table.name()));
+            if (CascadeGraph.acts(key)
+                    && !draft.tables.containsKey(key.parent())
+                    && (!selection.includes(key.parent()) || table.staging() != null)) {
+                restartCopy(key.parent(), CopyCause.of("its foreign-key actions reach " + table.name()));
             }
         }
     }
 
-    void remove(TableName name) {
-        tables.remove(name);
-        if (!polled.containsKey(name)) {
-            rows.remove(name);
-        }
-        redefine();
+    private void replace(TrackedTable table) {
+        draft.tables.put(table.name(), table);
+        draft.redefined = true;
     }
 
-    private void redefine() {
-        redefined = true;
-        graph = null;
+    void remove(TableName name) {
+        Set<TableName> others = copiedWith(name);
+        others.remove(name);
+        draft.tables.remove(name);
+        if (!draft.polled.containsKey(name)) {
+            draft.rows.remove(name);
+        }
+        draft.redefined = true;
+        draft.graph = null;
+        copyTogether(others, CopyCause.of(name + " went while it was being copied"));
     }
 
     long rowCount(TableName name) {
-        Contents.Rows known = rows.get(name);
+        Contents.Rows known = draft.rows.get(name);
         return known == null ? 0 : known.count();
     }
 
     /** Notes that the open batch changes a stored table. */
     void changeRows(TableName name, long count) {
-        rows.put(name, new Contents.Rows(count, newId()));
-        touched.add(name);
+        draft.rows.put(name, new Contents.Rows(count, newId()));
+        draft.touched.add(name);
     }
 
-    /** Asks for a copy because of the table's rows. One that has not begun will do. */
-    void copyAgain(TableName name, UndecodableException reason) {
-        TrackedTable table = tables.get(name);
+    void noteWork(TableName name, long bytes) {
+        draft.work.merge(new Suspect(name, false), bytes, Long::sum);
+    }
+
+    /** Notes work that concerns all of a table's rows. */
+    void noteRewrite(TableName name, boolean inCopy) {
+        draft.work.put(new Suspect(name, inCopy), WHOLE_TABLE_BYTES);
+    }
+
+    public Optional<Suspect> suspect() {
+        return draft.work.entrySet().stream().max(Map.Entry.comparingByValue()).map(Map.Entry::getKey);
+    }
+
+    /** Keeps the open batch's changes from a table on which it failed before. To be called before they are applied. */
+    public void skip(NeedsCopyException failure) {
+        TrackedTable table = draft.tables.get(failure.table());
+        if (failure.inCopy() && table instanceof TrackedTable.Resyncing) {
+            retry(table, failure.copyCause());
+            return;
+        }
+        draft.failed.put(failure.table(), failure.copyCause());
+        if (table != null) {
+            copyAgain(failure.table(), failure.copyCause());
+        }
+    }
+
+    /** Asks for a copy as changes to the rows were missed. An attempt that has not read anything yet is good enough. */
+    void copyAgain(TableName name, CopyCause cause) {
+        TrackedTable table = draft.tables.get(name);
         if (table == null || table.currentSchema() != null) {
-            renew(name, reason);
+            restartCopy(name, cause);
         }
     }
 
-    /** Asks for a copy, and gives up any under way: its definition may be outdated. */
-    void renew(TableName name, UndecodableException reason) {
-        renew(name, reason, false);
+    /** Asks for a copy, and gives up any attempt under way, as the definition that it read may be outdated. */
+    void restartCopy(TableName name, CopyCause cause) {
+        copyTogether(Set.of(name), cause);
     }
 
-    /** Asks for a copy although nothing is known to be wrong, so that the table's changes can still be read. */
-    void resync(TableName name) {
-        TrackedTable table = tables.get(name);
-        if (table != null && table.live() != null) {
-            renew(name, new UndecodableException("an administrator asked for it"), true);
+    /** Asks for copies of these tables from one snapshot, along with those that already share one with any of them. */
+    void copyTogether(Set<TableName> names, CopyCause cause) {
+        Set<TableName> members = new TreeSet<>();
+        names.forEach(name -> members.addAll(copiedWith(name)));
+        List<TrackedTable> restarted =
+                members.stream().map(name -> stopFeeding(name, cause)).toList();
+        for (TrackedTable table : restarted) {
+            long group = Objects.requireNonNull(restarted.get(0).attempt()).id();
+            replace(
+                    restarted.size() == 1
+                            ? table
+                            : table.withAttempt(
+                                    Objects.requireNonNull(table.attempt()).inGroup(group)));
         }
     }
 
-    private void renew(TableName name, UndecodableException reason, boolean keepsSchema) {
-        TrackedTable table = tables.getOrDefault(name, new TrackedTable(name, null, null, null, 0));
-        if (table.live() != null && touched.contains(name) && !condemned.containsKey(name)) {
-            throw new NeedsCopyException(name, reason);
+    private TrackedTable stopFeeding(TableName name, CopyCause cause) {
+        TrackedTable table = draft.tables.getOrDefault(name, new TrackedTable.Parent(name, null));
+        if (table.live() != null && draft.touched.contains(name) && !draft.failed.containsKey(name)) {
+            // Its old copy must be that of a whole commit, so the batch is run again without it.
+            throw new NeedsCopyException(name, cause);
         }
-        Recopy earlier = table.recopy();
-        if (!keepsSchema && (earlier == null || table.currentSchema() != null)) {
-            onMissedChanges.accept(name, String.valueOf(reason.getMessage()));
+        if (table.attempt() == null || table.currentSchema() != null) {
+            onMissedChanges.accept(name, cause.reason());
         }
-        Set<String> datesAsText = new HashSet<>(earlier == null ? Set.of() : earlier.datesAsText());
-        if (reason instanceof ImpossibleDateException date) {
-            datesAsText.add(date.column());
+        return table.needsCopy(newId(), cause, asOf.getAsLong(), epochs.ofLastChange());
+    }
+
+    /** The table, and those whose copies share its snapshot. */
+    Set<TableName> copiedWith(TableName name) {
+        Set<TableName> members = new TreeSet<>(Set.of(name));
+        TrackedTable table = draft.tables.get(name);
+        CopyAttempt attempt = table == null ? null : table.attempt();
+        if (attempt != null && attempt.exact()) {
+            for (TrackedTable other : draft.tables.values()) {
+                CopyAttempt theirs = other.attempt();
+                if (theirs != null && theirs.group() == attempt.group()) {
+                    members.add(other.name());
+                }
+            }
         }
-        tables.put(
-                name,
-                table.withRecopy(new Recopy(
-                        newId(),
-                        String.valueOf(reason.getMessage()),
-                        earlier != null ? earlier.asOf() : asOf.getAsLong(),
-                        datesAsText,
-                        reason instanceof NotRepeatableException || (earlier != null && earlier.exact()),
-                        keepsSchema,
-                        null)));
-        redefined = true;
+        return members;
+    }
+
+    /** Replaces the attempt under way, although no change was missed. */
+    void retry(TrackedTable table, CopyCause cause) {
+        if (table instanceof TrackedTable.Resyncing) {
+            replace(table.retry(newId(), cause));
+        } else {
+            restartCopy(table.name(), cause);
+        }
     }
 
     /** Hears when a table's changes can no longer be followed. */
@@ -231,96 +262,118 @@ public final class Workspace implements TrackedSchemas {
         onMissedChanges = action;
     }
 
+    /** The columns that a rule excludes, under whatever name they have come to this table. */
+    List<String> excludedColumns(TableName table) {
+        return Exclusions.of(table, selection, draft.exclusions).stream()
+                .map(InheritedExclusion::column)
+                .toList();
+    }
+
     /** The definition without the columns that are excluded or skipped. */
     TableSchema project(TableSchema schema) {
-        List<String> omitted = new ArrayList<>(selection.excludedColumns(schema.name()));
-        drifts.stream()
+        List<String> omitted = new ArrayList<>(excludedColumns(schema.name()));
+        draft.drifts.stream()
                 .filter(drift ->
                         drift.action() == Drift.Action.SKIPPED && drift.table().equals(schema.name()))
                 .forEach(drift -> omitted.add(drift.column()));
         return Selection.without(schema, omitted);
     }
 
+    private <T> T edit(T part) {
+        draft.redefined = true;
+        return part;
+    }
+
+    List<InheritedExclusion> exclusions() {
+        return draft.exclusions;
+    }
+
+    List<InheritedExclusion> editExclusions() {
+        return edit(draft.exclusions);
+    }
+
     List<Drift> drifts() {
-        return drifts;
+        return draft.drifts;
     }
 
     List<Drift> editDrifts() {
-        redefined = true;
-        return drifts;
+        return edit(draft.drifts);
     }
 
     SortedMap<TableName, PolledTable> polled() {
-        return polled;
+        return draft.polled;
     }
 
     SortedMap<TableName, PolledTable> editPolled() {
-        redefined = true;
-        return polled;
+        return edit(draft.polled);
     }
 
     SortedMap<TableName, HistoryTable> histories() {
-        return histories;
+        return draft.histories;
     }
 
     SortedMap<TableName, HistoryTable> editHistories() {
-        redefined = true;
-        return histories;
-    }
-
-    CascadeGraph cascades() {
-        if (graph == null) {
-            graph = new CascadeGraph(tables.values());
-        }
-        return graph;
-    }
-
-    StoredNames storedNames() {
-        if (storedNames == null) {
-            storedNames = new StoredNames(
-                    () -> Definitions.storedAmong(tables.values(), polled.values(), histories.values()));
-        }
-        return storedNames;
+        return edit(draft.histories);
     }
 
     SortedMap<String, Collation> editDatabases() {
-        redefined = true;
-        return databases;
+        return edit(draft.databases);
     }
 
     boolean hasView(TableName name) {
-        return views.containsKey(name);
+        return draft.views.containsKey(name);
     }
 
     SortedMap<TableName, View> editViews() {
-        redefined = true;
-        return views;
+        return edit(draft.views);
+    }
+
+    boolean isLeftOut(TableName name) {
+        return draft.leftOut.containsKey(name);
+    }
+
+    SortedMap<TableName, String> editLeftOut() {
+        return edit(draft.leftOut);
     }
 
     void discoveredFor(String fingerprint) {
-        discoveredFor = fingerprint;
-        redefined = true;
+        draft.discoveredFor = edit(fingerprint);
+    }
+
+    CascadeGraph cascades() {
+        if (draft.graph == null) {
+            draft.graph = new CascadeGraph(draft.tables.values());
+        }
+        return draft.graph;
+    }
+
+    StoredNames storedNames() {
+        if (draft.storedNames == null) {
+            draft.storedNames = new StoredNames(() ->
+                    Definitions.storedAmong(draft.tables.values(), draft.polled.values(), draft.histories.values()));
+        }
+        return draft.storedNames;
     }
 
     @Override
     public boolean follows(TableName name) {
         return selection.includes(name)
-                || tables.containsKey(name)
+                || draft.tables.containsKey(name)
                 || !cascades().from(name).isEmpty();
     }
 
     @Override
     public Set<TableName> tables() {
-        return tables.keySet();
+        return draft.tables.keySet();
     }
 
     @Override
     public Optional<TableSchema> schema(TableName name) {
-        return Optional.ofNullable(tables.get(name)).map(TrackedTable::currentSchema);
+        return Optional.ofNullable(draft.tables.get(name)).map(TrackedTable::currentSchema);
     }
 
     @Override
     public Optional<Collation> databaseCollation(String database) {
-        return Optional.ofNullable(databases.get(database));
+        return Optional.ofNullable(draft.databases.get(database));
     }
 }

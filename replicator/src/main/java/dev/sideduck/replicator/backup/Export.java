@@ -112,7 +112,7 @@ final class Export {
 
     private static boolean isAtPosition(TableName name, Definitions definitions) {
         TrackedTable tracked = definitions.tables().get(name);
-        return !definitions.polled().containsKey(name) && (tracked == null || tracked.recopy() == null);
+        return !definitions.polled().containsKey(name) && (tracked == null || tracked.live() != null);
     }
 
     static List<Manifest.Column> columns(StoreConnection store, String tableOrQuery) {

@@ -4,29 +4,34 @@ import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.Drift;
 import dev.sideduck.replicator.ReplicationListener;
 import dev.sideduck.replicator.apply.CascadeGraph;
+import dev.sideduck.replicator.apply.NeedsCopyException;
 import dev.sideduck.replicator.apply.Selection;
 import dev.sideduck.replicator.apply.Writer;
 import dev.sideduck.replicator.source.SourceConnections;
+import dev.sideduck.replicator.store.CopyAttempt;
+import dev.sideduck.replicator.store.CopyCause;
 import dev.sideduck.replicator.store.Definitions;
 import dev.sideduck.replicator.store.Orders;
-import dev.sideduck.replicator.store.Recopy;
 import dev.sideduck.replicator.store.StoreException;
 import dev.sideduck.replicator.store.StoreFault;
 import dev.sideduck.replicator.store.TrackedTable;
 import dev.sideduck.replicator.types.Charsets;
-import dev.sideduck.replicator.types.ImpossibleDateException;
 import dev.sideduck.replicator.types.UndecodableException;
 import dev.sideduck.replicator.view.Publisher;
+import java.io.UncheckedIOException;
 import java.sql.SQLException;
 import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -43,6 +48,7 @@ import org.slf4j.LoggerFactory;
 public final class Copier implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Copier.class);
     private static final int MANY_JOBS = 10;
+    private static final int MOST_SETBACKS = 3;
     private static final long MAX_BATCH_BYTES = 16L << 20;
     // Only the binlog tells of new tables by itself.
     private static final long LIST_POLLED_NANOS = TimeUnit.SECONDS.toNanos(30);
@@ -59,7 +65,9 @@ public final class Copier implements AutoCloseable {
     private final Map<Long, CopyJob> running = new ConcurrentHashMap<>();
     private final Queue<CopyJob> ended = new ConcurrentLinkedQueue<>();
     private final Semaphore news = new Semaphore(0);
+    // Attempts that may have rows in their staging tables already.
     private final Set<Long> inherited;
+    private final Map<Long, Integer> setbacks = new HashMap<>();
     private int copied;
     private boolean needsSweep = true;
     private long lastProgress = System.nanoTime();
@@ -76,10 +84,10 @@ public final class Copier implements AutoCloseable {
         this.writer = writer;
         this.committed = () -> publisher.latest().contents().definitions();
         this.inherited = committed.get().tables().values().stream()
-                .map(TrackedTable::recopy)
+                .map(TrackedTable::attempt)
                 .filter(Objects::nonNull)
-                .map(Recopy::id)
-                .collect(Collectors.toSet());
+                .map(CopyAttempt::id)
+                .collect(Collectors.toCollection(HashSet::new));
         this.orders = orders;
         this.polls = selection.pollsAny();
         this.workers = workers;
@@ -112,7 +120,7 @@ public final class Copier implements AutoCloseable {
             poller.tick(this::wake);
             Map<TableName, Long> undefined = undefined();
             if (!undefined.isEmpty()) {
-                undefined.keySet().forEach(delays::defined);
+                undefined.keySet().forEach(name -> delays.began(name, System.nanoTime()));
                 survey.define(undefined);
                 needsSweep = true;
             }
@@ -134,7 +142,7 @@ public final class Copier implements AutoCloseable {
             boolean busy = polls
                     || !discovered
                     || !running.isEmpty()
-                    || committed.get().tables().values().stream().anyMatch(table -> table.recopy() != null);
+                    || committed.get().tables().values().stream().anyMatch(table -> table.attempt() != null);
             boolean unused =
                     news.tryAcquire(busy ? RetryDelays.SHORTEST_MILLIS : Long.MAX_VALUE, TimeUnit.MILLISECONDS);
         }
@@ -143,6 +151,7 @@ public final class Copier implements AutoCloseable {
     private void obeyOrders() throws InterruptedException {
         List<TableName> resyncs = orders.state().resyncs();
         if (!resyncs.isEmpty()) {
+            resyncs.forEach(delays::succeeded);
             writer.run(null, ledger -> resyncs.forEach(ledger::resync));
             orders.change(state -> state.withResyncs(
                     state.resyncs().stream()
@@ -164,9 +173,11 @@ public final class Copier implements AutoCloseable {
     private Map<TableName, Long> undefined() {
         Map<TableName, Long> attempts = new HashMap<>();
         for (TrackedTable table : committed.get().tables().values()) {
-            Recopy recopy = table.recopy();
-            if (recopy != null && recopy.staging() == null && delays.isDue(table.name())) {
-                attempts.put(table.name(), recopy.id());
+            CopyAttempt attempt = table.attempt();
+            if (attempt != null
+                    && attempt.staging() == null
+                    && delays.isDue(table.name(), attempt.failures(), System.nanoTime())) {
+                attempts.put(table.name(), attempt.id());
             }
         }
         return attempts;
@@ -174,32 +185,34 @@ public final class Copier implements AutoCloseable {
 
     private void startJobs(SourceSurvey survey) throws SQLException, InterruptedException {
         Definitions definitions = committed.get();
-        List<CopyJob> jobs = new ArrayList<>();
-        for (TrackedTable table : definitions.tables().values()) {
-            Recopy recopy = table.recopy();
-            if (recopy != null && recopy.staging() != null && !running.containsKey(recopy.id())) {
-                jobs.add(new CopyJob(
-                        recopy.id(),
-                        Objects.requireNonNull(table.lastSchema()),
-                        recopy.staging(),
-                        recopy.exact(),
-                        survey.estimatedRows(table.name())));
-                if (table.stored() != null) {
-                    log.info("Copying {} again, as {}", table.name(), recopy.reason());
-                }
-            }
-        }
         for (CopyJob job : running.values()) {
             TrackedTable table = definitions.tables().get(job.table());
-            if (table == null || table.recopy() == null || table.recopy().id() != job.id()) {
+            CopyAttempt attempt = table == null ? null : table.attempt();
+            if (attempt == null || attempt.id() != job.id()) {
                 job.abandon();
             }
         }
-        if (jobs.isEmpty()) {
+        // The first table of a group has the group's id.
+        List<List<CopyJob>> groups = definitions.tables().values().stream()
+                .filter(table -> table.attempt() != null)
+                .collect(Collectors.groupingBy(
+                        table -> Objects.requireNonNull(table.attempt()).group(),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
+                .entrySet()
+                .stream()
+                .filter(group -> !running.containsKey(group.getKey())
+                        && group.getValue().stream().allMatch(table -> table.staging() != null))
+                .map(group -> group.getValue().stream()
+                        .map(table -> job(table, survey))
+                        .toList())
+                .toList();
+        if (groups.isEmpty()) {
             return;
         }
         survey.catchUp();
-        long first = jobs.stream()
+        long first = groups.stream()
+                .flatMap(List::stream)
                 .filter(job -> Objects.requireNonNull(definitions.tables().get(job.table()))
                                 .stored()
                         == null)
@@ -209,17 +222,33 @@ public final class Copier implements AutoCloseable {
         }
         CascadeGraph cascades = new CascadeGraph(definitions.tables().values());
         List<CopyJob> small = new ArrayList<>();
-        for (CopyJob job : jobs) {
-            if (jobs.size() >= MANY_JOBS && TableCopier.seemsSmall(job) && !inherited.contains(job.id())) {
+        for (List<CopyJob> group : groups) {
+            CopyJob job = group.get(0);
+            if (job.isExact()) {
+                Set<TableName> sources = group.stream()
+                        .flatMap(member -> cascades.withAncestors(member.table()).stream())
+                        .collect(Collectors.toSet());
+                CompletableFuture<Boolean> result = tableCopier.copyExactly(group, sources);
+                group.forEach(member -> follow(member, result));
+            } else if (groups.size() >= MANY_JOBS && TableCopier.seemsSmall(job) && !inherited.contains(job.id())) {
                 small.add(job);
             } else {
-                Set<TableName> sources = job.isExact() ? cascades.withAncestors(job.table()) : Set.of();
-                follow(job, tableCopier.copy(job, sources, inherited.contains(job.id())));
+                follow(job, tableCopier.copy(job, inherited.contains(job.id())));
             }
         }
         Iterator<CompletableFuture<Boolean>> results =
                 tableCopier.copySmall(small).iterator();
         small.forEach(job -> follow(job, results.next()));
+    }
+
+    private static CopyJob job(TrackedTable table, SourceSurvey survey) {
+        CopyAttempt attempt = Objects.requireNonNull(table.attempt());
+        CopyAttempt.Staging staging = Objects.requireNonNull(attempt.staging());
+        if (table.stored() != null && !table.isStopped()) {
+            log.info("Copying {} again, as {}", table.name(), attempt.reason());
+        }
+        return new CopyJob(
+                attempt.id(), staging.schema(), staging.table(), attempt.exact(), survey.estimatedRows(table.name()));
     }
 
     private void follow(CopyJob job, CompletableFuture<Boolean> result) {
@@ -234,8 +263,9 @@ public final class Copier implements AutoCloseable {
     private void collectEnded() throws InterruptedException, ExecutionException {
         for (CopyJob job = ended.poll(); job != null; job = ended.poll()) {
             Throwable failure = job.failure();
+            delays.ended(job.table(), System.nanoTime());
             if (failure != null) {
-                retry(job, reasonFor(failure));
+                recover(job, failure);
             } else if (!job.isAbandoned() || isLive(job.table())) {
                 delays.succeeded(job.table());
                 copied += isLive(job.table()) ? 1 : 0;
@@ -246,16 +276,24 @@ public final class Copier implements AutoCloseable {
     }
 
     private boolean isLive(TableName name) {
-        TrackedTable table = committed.get().tables().get(name);
-        return table != null && table.live() != null;
+        return committed.get().tables().get(name) instanceof TrackedTable.Live;
     }
 
-    private void retry(CopyJob job, UndecodableException reason) throws InterruptedException {
-        if (!(reason instanceof ImpossibleDateException)) {
-            delays.failed(job.table());
-            log.warn("The copy of {} failed and will be tried again: {}", job.table(), reason.getMessage());
+    /** A shortage of memory may be the queries' doing, so the copy first goes on from its last commit a few times. */
+    private void recover(CopyJob job, Throwable failure) throws InterruptedException, ExecutionException {
+        if (isShortage(failure) && !job.isExact() && setbacks.merge(job.id(), 1, Integer::sum) < MOST_SETBACKS) {
+            inherited.add(job.id());
+            return;
         }
-        writer.run(null, ledger -> ledger.retry(job.table(), job.id(), reason));
+        setbacks.remove(job.id());
+        CopyCause cause = NeedsCopyException.causeOf(reasonFor(failure));
+        if (cause.failures() > 0) {
+            log.warn(
+                    "The copy of {} failed and will be tried again, while the other tables go on: {}",
+                    job.table(),
+                    cause.reason());
+        }
+        writer.run(null, ledger -> ledger.retry(job.table(), job.id(), cause));
     }
 
     /** Blames the table where it can be; anything else ends the session, after which copies resume. */
@@ -269,8 +307,24 @@ public final class Copier implements AutoCloseable {
                 || (failure instanceof StoreException store && store.fault() == StoreFault.DATA)) {
             return new UndecodableException(
                     "a row does not fit its definition, or DuckDB cannot hold one of its values");
+        } else if (isShortage(failure)) {
+            return new UndecodableException(
+                    "its copy ran out of memory; raise memory, or list its longest columns under exclude_columns");
+        } else if (failure instanceof RuntimeException
+                && !(failure instanceof StoreException)
+                && !(failure instanceof CancellationException)
+                && !(failure instanceof UncheckedIOException)) {
+            log.error("A copy failed unexpectedly", failure);
+            return new UndecodableException(
+                    "its copy met a fault in Sideduck (" + failure.getClass().getSimpleName()
+                            + "); report it with the log, and set the table's mode to off meanwhile");
         }
         throw new ExecutionException(failure);
+    }
+
+    private static boolean isShortage(Throwable failure) {
+        return failure instanceof OutOfMemoryError
+                || (failure instanceof StoreException store && store.fault() == StoreFault.MEMORY);
     }
 
     private void logProgress() {

@@ -1,6 +1,7 @@
 package dev.sideduck.replicator.copy;
 
 import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.replicator.store.CopyAttempt;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -9,31 +10,50 @@ import java.util.concurrent.TimeUnit;
 final class RetryDelays {
     static final long SHORTEST_MILLIS = 100;
     private static final long LONGEST_MILLIS = 60_000;
+    private static final int MOST_DOUBLINGS = 10;
+    private static final int REST_PER_WORK = 5;
 
-    private record Delay(long millis, long sinceNanos) {}
+    /** Readings of {@link System#nanoTime}. */
+    private record Span(long began, long ended, int failures) {}
 
-    private final Map<TableName, Delay> delays = new HashMap<>();
+    private final Map<TableName, Span> last = new HashMap<>();
 
-    boolean isDue(TableName table) {
-        Delay delay = delays.get(table);
-        return delay == null || System.nanoTime() - delay.sinceNanos() >= TimeUnit.MILLISECONDS.toNanos(delay.millis());
+    /** Even an attempt that was spoilt through no fault of its own is not repeated at once. */
+    boolean isDue(TableName table, int failures, long now) {
+        Span span = last.get(table);
+        long rest = TimeUnit.MILLISECONDS.toNanos(
+                Math.min(LONGEST_MILLIS, SHORTEST_MILLIS << Math.min(failures, MOST_DOUBLINGS)));
+        return span == null
+                || now - span.ended()
+                        >= (failures < CopyAttempt.FAILURES_TO_STOP
+                                ? rest
+                                : Math.max(rest, REST_PER_WORK * (span.ended() - span.began())));
     }
 
-    /** An attempt begins; even one that is spoilt through no fault of its own is not repeated at once. */
-    void defined(TableName table) {
-        delays.put(table, new Delay(millis(table), System.nanoTime()));
+    /** By the failures that were told to {@link #failed}. */
+    boolean isDue(TableName table) {
+        return isDue(table, failures(table), System.nanoTime());
+    }
+
+    void began(TableName table, long now) {
+        last.put(table, new Span(now, now, 0));
+    }
+
+    void ended(TableName table, long now) {
+        last.computeIfPresent(table, (name, span) -> new Span(span.began(), now, 0));
     }
 
     void failed(TableName table) {
-        delays.put(table, new Delay(Math.min(LONGEST_MILLIS, 2 * millis(table)), System.nanoTime()));
+        long now = System.nanoTime();
+        last.put(table, new Span(now, now, failures(table) + 1));
+    }
+
+    private int failures(TableName table) {
+        Span span = last.get(table);
+        return span == null ? 0 : span.failures();
     }
 
     void succeeded(TableName table) {
-        delays.remove(table);
-    }
-
-    private long millis(TableName table) {
-        Delay delay = delays.get(table);
-        return delay == null ? SHORTEST_MILLIS : delay.millis();
+        last.remove(table);
     }
 }

@@ -30,9 +30,9 @@ final class TableCopier {
     private static final int SMALL_ROWS = 2000;
     private static final int SMALL_TABLES_PER_COMMIT = 100;
 
-    private record Ready(Writer writer, FinishedCopy copy, FileOffset end) {
+    private record Ready(Writer writer, List<FinishedCopy> copies, FileOffset end) {
         CompletableFuture<Boolean> publish() {
-            return writer.submit(end, (ledger, position) -> ledger.publish(copy));
+            return writer.submit(end, (ledger, position) -> ledger.publish(copies));
         }
     }
 
@@ -71,7 +71,7 @@ final class TableCopier {
             for (CopyJob job : group) {
                 results.add(copied.thenCompose(done -> {
                     Ready ready = done.get(job);
-                    return ready != null ? ready.publish() : copy(job, Set.of(), true);
+                    return ready != null ? ready.publish() : copy(job, true);
                 }));
             }
         }
@@ -89,25 +89,18 @@ final class TableCopier {
         }
         FileOffset end = desk.source().end();
         Map<CopyJob, Ready> done = new HashMap<>();
-        whole.forEach((job, read) -> done.put(job, ready(job, List.of(read), end, null)));
+        whole.forEach((job, read) -> done.put(job, ready(job, List.of(read), end)));
         return done;
     }
 
-    /**
-     * Completes once no thread works on the job any more, with whether the copy was published.
-     *
-     * @param sources the tables whose changes can change this one
-     */
-    CompletableFuture<Boolean> copy(CopyJob job, Set<TableName> sources, boolean mayHaveBegun) {
-        if (job.isExact()) {
-            return workers.submit(desk -> copyExactly(job, sources, desk)).thenCompose(Ready::publish);
-        }
+    /** Completes once no thread works on the job any more, with whether the copy was published. */
+    CompletableFuture<Boolean> copy(CopyJob job, boolean mayHaveBegun) {
         return workers.submit(desk -> {
                     List<Lane> lanes = plan(job, desk, mayHaveBegun);
                     return new Planned(
                             lanes,
                             lanes.stream().allMatch(Lane::done)
-                                    ? ready(job, lanes, desk.source().end(), null)
+                                    ? ready(job, lanes, desk.source().end())
                                     : null);
                 })
                 .thenCompose(planned ->
@@ -121,8 +114,7 @@ final class TableCopier {
                 .thenCompose(all -> workers.submit(desk -> ready(
                         job,
                         finished.stream().map(CompletableFuture::join).toList(),
-                        desk.source().end(),
-                        null)))
+                        desk.source().end())))
                 .thenCompose(Ready::publish);
     }
 
@@ -164,22 +156,35 @@ final class TableCopier {
                 .thenCompose(further -> finish(job, further));
     }
 
-    private Ready copyExactly(CopyJob job, Set<TableName> sources, Desk desk)
+    /**
+     * As {@link #copy}, for tables that are read in one snapshot and share the first one's spool.
+     *
+     * @param sources the tables whose changes can change them
+     */
+    CompletableFuture<Boolean> copyExactly(List<CopyJob> jobs, Set<TableName> sources) {
+        return workers.submit(desk -> copyExactly(jobs, sources, desk)).thenCompose(Ready::publish);
+    }
+
+    private Ready copyExactly(List<CopyJob> jobs, Set<TableName> sources, Desk desk)
             throws SQLException, IOException, InterruptedException {
+        CopyJob job = jobs.get(0);
         job.checkWanted();
         BinlogStatus observer = workers.borrow();
         try {
             ExactSnapshot snapshot = new ExactSnapshot(job, writer, desk.source(), observer);
             AtomicReference<@Nullable FileOffset> at = new AtomicReference<>();
-            Lane all;
+            List<FinishedCopy> copies = new ArrayList<>();
             if (job.schema().engine().equalsIgnoreCase("InnoDB")) {
                 at.set(snapshot.open(sources));
-                all = load(job, desk).readAll(desk.channel(), "", () -> {});
+                for (CopyJob member : jobs) {
+                    copies.add(finished(
+                            member, List.of(load(member, desk).readAll(desk.channel(), "", () -> {})), at.get()));
+                }
                 Queries.execute(desk.source().connection(), "COMMIT");
             } else {
                 // Without snapshots, a SELECT sees the table as it is when it starts.
                 FileOffset from = snapshot.openWindow();
-                all = load(job, desk)
+                Lane all = load(job, desk)
                         .readAll(
                                 desk.channel(),
                                 "",
@@ -188,20 +193,24 @@ final class TableCopier {
                                                 .orElseThrow(
                                                         () -> new UndecodableException(
                                                                 "it has neither a key nor transactions, and changed while its copy began"))));
+                copies.add(finished(job, List.of(all), at.get()));
             }
-            return ready(job, List.of(all), observer.end(), at.get());
+            return new Ready(writer, copies, observer.end());
         } finally {
             workers.giveBack(observer);
         }
     }
 
     /** {@code end} is a position that nothing read lies beyond. */
-    private Ready ready(CopyJob job, List<Lane> lanes, FileOffset end, @Nullable FileOffset exactlyAt) {
+    private Ready ready(CopyJob job, List<Lane> lanes, FileOffset end) {
+        return new Ready(writer, List.of(finished(job, lanes, null)), end);
+    }
+
+    private static FinishedCopy finished(CopyJob job, List<Lane> lanes, @Nullable FileOffset exactlyAt) {
         Set<TextFact> textFacts = new HashSet<>(job.staging().textFacts());
         lanes.forEach(lane -> textFacts.retainAll(lane.textFacts()));
-        FinishedCopy copy = new FinishedCopy(
+        return new FinishedCopy(
                 job.table(), job.id(), lanes.stream().mapToLong(Lane::rows).sum(), textFacts, exactlyAt);
-        return new Ready(writer, copy, end);
     }
 
     private StagingLoad load(CopyJob job, Desk desk) {

@@ -1,15 +1,22 @@
 package dev.sideduck.replicator.session;
 
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.RightOfWay;
 import dev.sideduck.replicator.apply.Applier;
+import dev.sideduck.replicator.apply.DriftPauseException;
 import dev.sideduck.replicator.apply.NeedsCopyException;
 import dev.sideduck.replicator.apply.Workspace;
+import dev.sideduck.replicator.binlog.Transaction;
+import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.StoreException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The work in the open DuckDB transaction, which can be rolled back and run again. That happens when queries have taken
@@ -26,6 +33,8 @@ final class Batch {
     private final Applier applier;
     private final RightOfWay rightOfWay;
     private final List<Runnable> steps = new ArrayList<>();
+    private final Set<TableName> skipped = new HashSet<>();
+    private @Nullable NeedsCopyException skipAgain;
     private boolean repeatable = true;
     private boolean claimsNextSpill;
     private int done;
@@ -50,18 +59,42 @@ final class Batch {
                 steps.get(done).run();
                 done++;
             } catch (NeedsCopyException e) {
-                if (!repeatable || !workspace.condemn(e)) {
+                if (!repeatable || !skipped.add(e.table())) {
                     throw e;
                 }
+                steps.add(0, () -> workspace.skip(e));
                 startAgain();
             } catch (StoreException e) {
                 if (!repeatable || !e.isPassing() || shortages == MOST_SHORTAGES) {
-                    throw e;
+                    throw withSuspect(e);
                 }
                 awaitMemory();
                 startAgain();
+            } catch (DriftPauseException e) {
+                throw e;
+            } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
+                throw withSuspect(e);
             }
         }
+    }
+
+    private BatchFailedException withSuspect(Throwable failure) {
+        return new BatchFailedException(workspace.suspect().orElse(null), failure);
+    }
+
+    /** Keeps a table from the batch, now and again at the next source transaction, which may be the one that creates it. */
+    void skip(NeedsCopyException failure) {
+        skipAgain = failure;
+        run(() -> workspace.skip(failure));
+    }
+
+    void apply(Transaction transaction, FileOffset start) {
+        NeedsCopyException failure = skipAgain;
+        skipAgain = null;
+        if (failure != null) {
+            run(() -> workspace.skip(failure));
+        }
+        run(() -> applier.apply(transaction, start));
     }
 
     private void awaitMemory() {
@@ -104,6 +137,7 @@ final class Batch {
         forgetSteps();
         repeatable = true;
         shortages = 0;
+        skipped.clear();
         rightOfWay.release();
     }
 

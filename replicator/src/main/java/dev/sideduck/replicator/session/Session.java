@@ -5,7 +5,6 @@ import dev.sideduck.replicator.ReplicationListener;
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.TableRule;
 import dev.sideduck.replicator.apply.Applier;
-import dev.sideduck.replicator.apply.NeedsCopyException;
 import dev.sideduck.replicator.apply.Selection;
 import dev.sideduck.replicator.apply.Workspace;
 import dev.sideduck.replicator.binlog.Transaction;
@@ -47,18 +46,6 @@ public final class Session {
     private static final Logger log = LoggerFactory.getLogger(Session.class);
     private static final long MAX_BATCH_BYTES = 128L << 20;
 
-    /** What an earlier session learnt that this one must act on before it streams. */
-    public sealed interface Legacy {}
-
-    /** The binlog cannot be read past the checkpoint. */
-    public record UnreadableBinlog() implements Legacy {}
-
-    /** A table failed inside a transaction too large to run again from memory. */
-    public record FailedTable(NeedsCopyException failure) implements Legacy {}
-
-    /** Memory ran out again and again at one place in the binlog, where queries may be to blame. */
-    public record ShortOfMemory() implements Legacy {}
-
     private final ReplicatorConfig config;
     private final Database database;
     private final Publisher publisher;
@@ -84,7 +71,7 @@ public final class Session {
     }
 
     /** Returns only after {@link #stop}. */
-    public void run(@Nullable Legacy legacy)
+    public void run(@Nullable Recovery recovery)
             throws SQLException, IOException, InterruptedException, ExecutionException {
         publisher.settleDoubt();
         try (StoreConnection store = database.connect().transactional()) {
@@ -94,7 +81,7 @@ public final class Session {
             Connection control = connections.open();
             SourceServer server = ServerInspector.read(control);
             BinlogStatus status = new BinlogStatus(control, server);
-            replicate(store, status, findResumption(status, legacy), legacy);
+            replicate(store, status, findResumption(status, recovery), recovery);
         } finally {
             database.rightOfWay().release();
             connections.close();
@@ -112,7 +99,7 @@ public final class Session {
         crew.rethrow();
     }
 
-    private Resumption findResumption(BinlogStatus status, @Nullable Legacy legacy)
+    private Resumption findResumption(BinlogStatus status, @Nullable Recovery recovery)
             throws SQLException, IOException, InterruptedException {
         Checkpoint checkpoint = publisher.latest().checkpoint();
         if (!TableRule.needsBinlog(config.rules())) {
@@ -122,12 +109,13 @@ public final class Session {
         } else if (orders.state().startOver()) {
             return Resumption.anew(status, "an administrator asked for it");
         }
-        return legacy instanceof UnreadableBinlog
+        return recovery instanceof Recovery.UnreadableBinlog
                 ? Resumption.anew(status, "a part of the source's binlog cannot be read")
                 : Resumption.from(checkpoint, status, connections);
     }
 
-    private void replicate(StoreConnection store, BinlogStatus status, Resumption resumption, @Nullable Legacy legacy)
+    private void replicate(
+            StoreConnection store, BinlogStatus status, Resumption resumption, @Nullable Recovery recovery)
             throws SQLException, IOException, InterruptedException {
         SourceServer server = status.server();
         long batchBytes = Math.min(MAX_BATCH_BYTES, config.bufferBytes() / 4);
@@ -140,7 +128,7 @@ public final class Session {
                 () -> publisher.latest().asOf());
         Applier applier = new Applier(store, workspace, server, orders, charsets, batchBytes);
         Batch batch = new Batch(store, workspace, applier, database.rightOfWay());
-        if (legacy instanceof ShortOfMemory) {
+        if (recovery instanceof Recovery.ShortOfMemory) {
             batch.claimNextSpill();
         }
         Latencies latencies = new Latencies(listener);
@@ -156,12 +144,12 @@ public final class Session {
         batch.run(() -> {
             if (resumption.gap() != null) {
                 applier.ledger().startOver(resumption.gap());
-            } else if (legacy instanceof FailedTable failed) {
-                applier.ledger()
-                        .copyAgain(failed.failure().table(), failed.failure().reason());
             }
             applier.ledger().resume();
         });
+        if (recovery instanceof Recovery.FailedTable failed) {
+            batch.skip(failed.failure());
+        }
         if (resumption.gap() != null && publisher.latest().checkpoint() != null) {
             log.warn("Copying all tables again, as {}. The old copies answer meanwhile.", resumption.gap());
         }

@@ -5,13 +5,14 @@ import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.SetupException;
 import dev.sideduck.replicator.apply.DriftPauseException;
 import dev.sideduck.replicator.apply.NeedsCopyException;
-import dev.sideduck.replicator.binlog.DamagedBinlogException;
 import dev.sideduck.replicator.copy.CopyJob;
 import dev.sideduck.replicator.store.Checkpoint;
 import dev.sideduck.replicator.store.Database;
 import dev.sideduck.replicator.store.Orders;
 import dev.sideduck.replicator.store.StoreException;
 import dev.sideduck.replicator.store.StoreFault;
+import dev.sideduck.replicator.view.CommitView;
+import dev.sideduck.replicator.view.Moments;
 import dev.sideduck.replicator.view.Publisher;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -33,17 +34,9 @@ public final class Supervisor {
     private static final Logger log = LoggerFactory.getLogger(Supervisor.class);
     private static final Duration SHORTEST_PAUSE = Duration.ofMillis(50);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
-    private static final String OUT_OF_MEMORY =
-            "Replication ran out of memory and starts again from its last commit. If this repeats, raise --memory.";
-    private static final int CANNOT_READ_BINLOG = 1236;
-    private static final int READS_BEFORE_GIVING_UP = 4;
 
-    /** What ended the last session. {@code needsOperator} if trying again will not help by itself. */
-    public record Trouble(String message, boolean needsOperator, boolean wrongSource) {
-        Trouble(String message, boolean needsOperator) {
-            this(message, needsOperator, false);
-        }
-    }
+    /** A trouble, with the copy's position and the moment at which it came. */
+    private record Setback(Trouble trouble, @Nullable Checkpoint at, long moment) {}
 
     private final ReplicatorConfig config;
     private final Database database;
@@ -56,10 +49,9 @@ public final class Supervisor {
     private volatile boolean stopped;
     private final AtomicLong reconnects = new AtomicLong();
     private volatile @Nullable Session session;
-    private volatile @Nullable Trouble trouble;
-    private Session.@Nullable Legacy legacy;
-    private int unreadable;
-    private int shortages;
+    private volatile @Nullable Setback setback;
+    private final SessionFailures failures;
+    private @Nullable Recovery recovery;
 
     public Supervisor(
             ReplicatorConfig config,
@@ -72,6 +64,7 @@ public final class Supervisor {
         this.publisher = publisher;
         this.orders = orders;
         this.listener = listener;
+        this.failures = new SessionFailures(config);
     }
 
     public void start() {
@@ -89,7 +82,8 @@ public final class Supervisor {
                 }
                 Checkpoint before = publisher.latest().checkpoint();
                 long started = System.nanoTime();
-                Throwable failure = runSession();
+                Throwable thrown = runSession();
+                Throwable failure = thrown instanceof BatchFailedException ? thrown.getCause() : thrown;
                 if (failure instanceof DriftPauseException drift) {
                     log.warn(drift.getMessage());
                     orders.change(state -> state.withPause(true, drift.drifts()));
@@ -102,7 +96,8 @@ public final class Supervisor {
                         || System.nanoTime() - started > LONGEST_PAUSE.toNanos()) {
                     pauseMillis = SHORTEST_PAUSE.toMillis();
                 }
-                recover(failure, moved);
+                recover(new SessionFailures.Failure(
+                        failure, thrown instanceof BatchFailedException batch ? batch.suspect() : null, moved));
                 if (!interruptions.tryAcquire(
                         ThreadLocalRandom.current().nextLong(pauseMillis / 2, pauseMillis), TimeUnit.MILLISECONDS)) {
                     reconnects.incrementAndGet();
@@ -120,7 +115,7 @@ public final class Supervisor {
         try {
             synchronized (sessionLock) {
                 if (!stopped && !orders.state().paused()) {
-                    next.run(legacy);
+                    next.run(recovery);
                 }
             }
             return null;
@@ -138,35 +133,27 @@ public final class Supervisor {
         }
     }
 
-    private void recover(Throwable failure, boolean moved) {
-        boolean cannotRead = failure instanceof DamagedBinlogException
-                || (failure instanceof SQLException sql && sql.getErrorCode() == CANNOT_READ_BINLOG);
-        unreadable = !cannotRead ? 0 : moved ? 1 : unreadable + 1;
-        boolean shortOfMemory = failure instanceof StoreException store && store.fault() == StoreFault.MEMORY;
-        shortages = !shortOfMemory ? 0 : moved ? 1 : shortages + 1;
-        legacy = legacyOf(failure);
-        Trouble next = explain(failure);
-        if (!next.equals(trouble) || moved) {
-            boolean expected = next.needsOperator()
-                    || failure instanceof SQLException
-                    || failure instanceof IOException
-                    || failure instanceof NeedsCopyException;
-            log.atWarn().setCause(expected ? null : failure).log(next.message());
+    private void recover(SessionFailures.Failure failure) {
+        SessionFailures.Verdict verdict = failures.judge(failure);
+        Trouble trouble = verdict.trouble();
+        Setback last = setback;
+        if (last == null || !trouble.equals(last.trouble()) || failure.moved()) {
+            log.atWarn()
+                    .setCause(trouble.severity() == Trouble.Severity.STALLED ? failure.cause() : null)
+                    .log(trouble.message());
         }
-        trouble = next;
-        if (failure instanceof StoreException store && store.fault() == StoreFault.DAMAGED) {
+        recovery = verdict.recovery();
+        if (recovery instanceof Recovery.FailedTable failed && !(failure.cause() instanceof NeedsCopyException)) {
+            log.error("The other tables go on without {}", failed.failure().getMessage());
+        }
+        report(trouble);
+        if (failure.cause() instanceof StoreException store && store.fault() == StoreFault.DAMAGED) {
             reopen(store);
         }
     }
 
-    private Session.@Nullable Legacy legacyOf(Throwable failure) {
-        if (failure instanceof NeedsCopyException table) {
-            return new Session.FailedTable(table);
-        } else if (unreadable >= READS_BEFORE_GIVING_UP) {
-            return new Session.UnreadableBinlog();
-        }
-        // Ever more seldom, so that a transaction that cannot fit even alone does not keep queries out for good.
-        return shortages > 1 && Integer.bitCount(shortages) == 1 ? new Session.ShortOfMemory() : null;
+    private void report(Trouble trouble) {
+        setback = new Setback(trouble, publisher.latest().checkpoint(), Moments.now());
     }
 
     /** Has a fatal error of DuckDB dealt with, which an idle writer would not notice. Safe from any thread. */
@@ -187,43 +174,21 @@ public final class Supervisor {
         try {
             publisher.reload(() -> database.reopen(damage));
         } catch (SetupException | StoreException e) {
-            trouble = new Trouble("DuckDB failed and cannot be opened again yet: " + e.getMessage(), true);
+            report(new Trouble(
+                    "DuckDB failed and cannot be opened again yet: " + e.getMessage(), Trouble.Severity.STOPPED));
         }
     }
 
-    private Trouble explain(Throwable failure) {
-        if (failure instanceof WrongSourceException || failure instanceof SetupException) {
-            return new Trouble(String.valueOf(failure.getMessage()), true, failure instanceof WrongSourceException);
-        } else if (failure instanceof StoreException store && store.fault() == StoreFault.DISK_FULL) {
-            return new Trouble(
-                    "The disk of " + config.dataDirectory()
-                            + " is full. Nothing is lost, and replication goes on once there is room.",
-                    true);
-        } else if (failure instanceof StoreException store && store.fault() == StoreFault.MEMORY) {
-            return new Trouble(OUT_OF_MEMORY, false);
-        } else if (failure instanceof StoreException) {
-            return new Trouble(
-                    "DuckDB failed, so replication starts again from its last commit: " + failure.getMessage(), false);
-        } else if (failure instanceof OutOfMemoryError) {
-            return new Trouble(OUT_OF_MEMORY, true);
-        } else if (failure instanceof NeedsCopyException) {
-            return new Trouble("Reading a large transaction again without " + failure.getMessage(), false);
-        }
-        Throwable root = failure;
-        while (root.getCause() != null) {
-            root = root.getCause();
-        }
-        return new Trouble(
-                "Cannot replicate from " + config.source() + ": "
-                        + Objects.requireNonNullElse(root.getMessage(), root.toString())
-                                .replaceFirst("\\.\\s*$", "")
-                        + ". Trying again; `sideduck check` tests the connection.",
-                false);
-    }
-
-    /** Null while the stream is running. */
+    /** Null while the stream is running. A connection alone does not end a failure that lies ahead in the binlog. */
     public @Nullable Trouble trouble() {
-        return publisher.freshness().isConnected() ? null : trouble;
+        Setback last = setback;
+        CommitView view = publisher.latest();
+        boolean over = last == null
+                || (publisher.freshness().isConnected()
+                        && (last.trouble().severity() == Trouble.Severity.DISCONNECTED
+                                || view.asOf() > last.moment()
+                                || !Objects.equals(view.checkpoint(), last.at())));
+        return last == null || over ? null : last.trouble();
     }
 
     public long reconnects() {
@@ -258,7 +223,7 @@ public final class Supervisor {
     public void awaitPause() {
         interrupt();
         synchronized (sessionLock) {
-            trouble = null;
+            setback = null;
         }
     }
 

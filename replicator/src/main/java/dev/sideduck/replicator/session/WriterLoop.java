@@ -141,7 +141,7 @@ final class WriterLoop implements Writer {
         }
         if (!transaction.changes().isEmpty() || transaction.xa() != null) {
             FileOffset start = Objects.requireNonNull(position).at();
-            batch.run(() -> applier.apply(transaction, start));
+            batch.apply(transaction, start);
         }
         bytes += arrival.bytes();
         insideTransaction = end == null;

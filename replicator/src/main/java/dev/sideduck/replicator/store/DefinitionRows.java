@@ -26,7 +26,28 @@ public final class DefinitionRows {
 
     private static final TableName WHOLE_SOURCE = new TableName("", "");
 
-    private record Key(Class<?> kind, TableName name) {}
+    /** The kinds of row. Their names in the file, and the components of their records, are the format. */
+    enum Kind {
+        SERVER("SourceServer", SourceServer.class),
+        DISCOVERY("Discovery", Discovery.class),
+        DRIFTS("Drifts", Drifts.class),
+        EXCLUSIONS("Exclusions", Exclusions.class),
+        VIEW("View", View.class),
+        LEFT_OUT("LeftOut", String.class),
+        TABLE("TrackedTable", TableRecord.class),
+        POLLED("PolledTable", PolledTable.class),
+        HISTORY("HistoryTable", HistoryTable.class);
+
+        final String stored;
+        final Class<?> record;
+
+        Kind(String stored, Class<?> record) {
+            this.stored = stored;
+            this.record = record;
+        }
+    }
+
+    private record Key(Kind kind, TableName name) {}
 
     private record Row(String kind, TableName name, String json) {}
 
@@ -34,33 +55,40 @@ public final class DefinitionRows {
 
     private record Drifts(List<Drift> drifts) {}
 
+    private record Exclusions(List<InheritedExclusion> inherited) {}
+
     private DefinitionRows() {}
 
     public static Definitions load(StoreConnection store) {
         List<Row> rows = store.query(
                 "FROM " + TABLE,
                 row -> new Row(row.getString(1), new TableName(row.getString(2), row.getString(3)), row.getString(4)));
-        Discovery discovery =
-                read(rows, Discovery.class).getOrDefault(WHOLE_SOURCE, new Discovery("", new TreeMap<>()));
+        Discovery discovery = read(rows, Kind.DISCOVERY, Discovery.class)
+                .getOrDefault(WHOLE_SOURCE, new Discovery("", new TreeMap<>()));
+        SortedMap<TableName, TrackedTable> tables = new TreeMap<>();
+        read(rows, Kind.TABLE, TableRecord.class).forEach((name, table) -> tables.put(name, table.toTable()));
         return new Definitions(
-                read(rows, SourceServer.class).get(WHOLE_SOURCE),
+                read(rows, Kind.SERVER, SourceServer.class).get(WHOLE_SOURCE),
                 discovery.discoveredFor(),
                 discovery.databases(),
-                read(rows, View.class),
-                new TreeMap<>(),
-                read(rows, TrackedTable.class),
-                read(rows, PolledTable.class),
-                read(rows, HistoryTable.class),
-                read(rows, Drifts.class)
+                read(rows, Kind.VIEW, View.class),
+                read(rows, Kind.LEFT_OUT, String.class),
+                tables,
+                read(rows, Kind.POLLED, PolledTable.class),
+                read(rows, Kind.HISTORY, HistoryTable.class),
+                read(rows, Kind.DRIFTS, Drifts.class)
                         .getOrDefault(WHOLE_SOURCE, new Drifts(List.of()))
-                        .drifts());
+                        .drifts(),
+                read(rows, Kind.EXCLUSIONS, Exclusions.class)
+                        .getOrDefault(WHOLE_SOURCE, new Exclusions(List.of()))
+                        .inherited());
     }
 
-    private static <T> SortedMap<TableName, T> read(List<Row> rows, Class<T> kind) {
+    private static <T> SortedMap<TableName, T> read(List<Row> rows, Kind kind, Class<T> type) {
         SortedMap<TableName, T> values = new TreeMap<>();
         rows.stream()
-                .filter(row -> row.kind().equals(kind.getSimpleName()))
-                .forEach(row -> values.put(row.name(), StateJson.read(row.json(), kind)));
+                .filter(row -> row.kind().equals(kind.stored))
+                .forEach(row -> values.put(row.name(), type.cast(StateJson.read(row.json(), kind.record))));
         return values;
     }
 
@@ -73,7 +101,7 @@ public final class DefinitionRows {
                     "DELETE FROM " + TABLE
                             + " t USING (SELECT unnest(?::VARCHAR[]) AS k, unnest(?::VARCHAR[]) AS d, unnest(?::VARCHAR[]) AS n)"
                             + " WHERE t.kind = k AND t.database = d AND t.name = n",
-                    list(outdated, key -> key.kind().getSimpleName()),
+                    list(outdated, key -> key.kind().stored),
                     list(outdated, key -> key.name().database()),
                     list(outdated, key -> key.name().table()));
         }
@@ -84,7 +112,7 @@ public final class DefinitionRows {
         try (DuckDBAppender rows = store.jdbc().createAppender(DuckSql.DATABASE, Metadata.SCHEMA, NAME)) {
             for (Key key : added) {
                 rows.beginRow()
-                        .append(key.kind().getSimpleName())
+                        .append(key.kind().stored)
                         .append(key.name().database())
                         .append(key.name().table())
                         .append(StateJson.write(Objects.requireNonNull(current.get(key))))
@@ -104,17 +132,18 @@ public final class DefinitionRows {
         Map<Key, Object> rows = new HashMap<>();
         SourceServer server = definitions.server();
         if (server != null) {
-            for (Object value : List.of(
-                    server,
-                    new Discovery(definitions.discoveredFor(), definitions.databases()),
-                    new Drifts(definitions.drifts()))) {
-                rows.put(new Key(value.getClass(), WHOLE_SOURCE), value);
-            }
+            rows.put(new Key(Kind.SERVER, WHOLE_SOURCE), server);
+            rows.put(
+                    new Key(Kind.DISCOVERY, WHOLE_SOURCE),
+                    new Discovery(definitions.discoveredFor(), definitions.databases()));
+            rows.put(new Key(Kind.DRIFTS, WHOLE_SOURCE), new Drifts(definitions.drifts()));
+            rows.put(new Key(Kind.EXCLUSIONS, WHOLE_SOURCE), new Exclusions(definitions.exclusions()));
         }
-        for (Map<TableName, ?> byName :
-                List.of(definitions.views(), definitions.tables(), definitions.polled(), definitions.histories())) {
-            byName.forEach((name, value) -> rows.put(new Key(value.getClass(), name), value));
-        }
+        definitions.views().forEach((name, view) -> rows.put(new Key(Kind.VIEW, name), view));
+        definitions.leftOut().forEach((name, reason) -> rows.put(new Key(Kind.LEFT_OUT, name), reason));
+        definitions.tables().forEach((name, table) -> rows.put(new Key(Kind.TABLE, name), TableRecord.of(table)));
+        definitions.polled().forEach((name, table) -> rows.put(new Key(Kind.POLLED, name), table));
+        definitions.histories().forEach((name, table) -> rows.put(new Key(Kind.HISTORY, name), table));
         return rows;
     }
 

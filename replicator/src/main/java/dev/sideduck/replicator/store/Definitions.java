@@ -29,11 +29,8 @@ public record Definitions(
         SortedMap<TableName, TrackedTable> tables,
         SortedMap<TableName, PolledTable> polled,
         SortedMap<TableName, HistoryTable> histories,
-        List<Drift> drifts) {
-
-    public boolean hasStaleTable() {
-        return tables.values().stream().anyMatch(table -> table.stored() != null && table.live() == null);
-    }
+        List<Drift> drifts,
+        List<InheritedExclusion> exclusions) {
 
     /** Every table that answers queries. */
     public Stream<StoredTable> stored() {

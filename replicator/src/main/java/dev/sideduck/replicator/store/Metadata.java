@@ -12,7 +12,7 @@ import java.util.Optional;
 /** Reads and writes the definitions and the checkpoint, in the same transactions as the rows. */
 public final class Metadata {
     /** The version of all that a data directory holds. */
-    public static final int FORMAT = 1;
+    public static final int FORMAT = 2;
 
     public static final String SCHEMA = "_sideduck";
     static final String STATE = table("state");
@@ -52,6 +52,9 @@ public final class Metadata {
             throw new SetupException(
                     "The data directory has format " + format + ", from a newer Sideduck; this one reads up to "
                             + FORMAT + ". Upgrade Sideduck, or give an empty folder as --data.");
+        } else if (format < FORMAT) {
+            // Format 2 only adds to the records, but a release that knows format 1 would misread them.
+            store.execute("UPDATE " + STATE + " SET format = " + FORMAT);
         }
     }
 

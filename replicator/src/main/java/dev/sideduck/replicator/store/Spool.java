@@ -37,7 +37,7 @@ public final class Spool {
     public record Mention(TableName table) implements Entry {}
 
     /** Keys of a parent table that went or changed; {@code keys} is a relation of old and new values. */
-    public record Cascade(String foreignKey, String keys) implements Entry {}
+    public record Cascade(TableName table, String foreignKey, String keys) implements Entry {}
 
     private record Pending(
             String owner, long sequence, FileOffset after, TableName table, byte[] event, String foreignKey) {}
@@ -170,7 +170,8 @@ public final class Spool {
         }
         return foreignKey.isEmpty()
                 ? new Mention(table)
-                : new Cascade(foreignKey, "(SELECT old, new FROM " + KEYS + " WHERE sequence = " + sequence + ")");
+                : new Cascade(
+                        table, foreignKey, "(SELECT old, new FROM " + KEYS + " WHERE sequence = " + sequence + ")");
     }
 
     public void remove(String owner) {

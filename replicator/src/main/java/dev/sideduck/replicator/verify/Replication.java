@@ -3,6 +3,7 @@ package dev.sideduck.replicator.verify;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.Replica;
 import dev.sideduck.replicator.ReplicaStatus;
+import dev.sideduck.replicator.TableStoppedException;
 import dev.sideduck.replicator.apply.CopyLedger;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.position.Position;
@@ -48,6 +49,8 @@ public record Replication(Replica replica, Publisher publisher, Supplier<@Nullab
             try {
                 replica.awaitFresh(since, name::equals, POLL);
                 return;
+            } catch (TableStoppedException e) {
+                throw new Interruption(Interruption.Reach.TABLE, String.valueOf(e.getMessage()));
             } catch (TimeoutException e) {
                 ReplicaStatus status = replica.status();
                 if (status.state() == ReplicaStatus.State.PAUSED) {

@@ -70,7 +70,7 @@ final class TableVerifier implements AutoCloseable {
             throws SQLException, IOException, InterruptedException {
         replication.awaitFresh(run, name);
         TrackedTable table = replication.tracked(name);
-        if (table == null || (table.stored() == null && table.recopy() == null)) {
+        if (table == null || table instanceof TrackedTable.Parent) {
             return TableResult.whole(name, Outcome.SKIPPED, "It was dropped or renamed.");
         } else if (table.live() == null) {
             throw Interruption.redefined();

@@ -40,7 +40,8 @@ final class Catalogs {
                 }
             });
             definitions.tables().values().stream()
-                    .filter(table -> selection.includes(table.name()))
+                    .filter(table -> selection.includes(table.name())
+                            && !definitions.leftOut().containsKey(table.name()))
                     .forEach(table -> offer.accept(table.name(), table.stored()));
             definitions.polled().values().stream()
                     .filter(table -> selection.polls(table.name()))

@@ -5,9 +5,12 @@ import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.ReplicaView;
 import dev.sideduck.replicator.apply.Contents;
 import dev.sideduck.replicator.store.Checkpoint;
+import dev.sideduck.replicator.store.Definitions;
+import dev.sideduck.replicator.store.Epochs;
 import dev.sideduck.replicator.store.PolledTable;
 import dev.sideduck.replicator.store.TrackedTable;
 import java.util.Collection;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -20,13 +23,19 @@ public final class CommitView implements ReplicaView {
     private final Contents contents;
     private final @Nullable Checkpoint checkpoint;
     private final Catalog catalog;
+    private final TableSummary summary;
     private volatile long asOf;
 
-    CommitView(Contents contents, @Nullable Checkpoint checkpoint, Catalog catalog, long asOf) {
+    CommitView(Contents contents, @Nullable Checkpoint checkpoint, Catalog catalog, TableSummary summary, long asOf) {
+        this.summary = summary;
         this.contents = contents;
         this.checkpoint = checkpoint;
         this.catalog = catalog;
         this.asOf = asOf;
+    }
+
+    public TableSummary summary() {
+        return summary;
     }
 
     public Contents contents() {
@@ -51,7 +60,10 @@ public final class CommitView implements ReplicaView {
         if (polled != null) {
             return polled.asOf();
         }
-        return table == null || table.recopy() == null ? asOf : table.recopy().asOf();
+        if (table instanceof TrackedTable.Stale stale) {
+            return stale.asOf();
+        }
+        return table instanceof TrackedTable.Copying copying ? copying.asOf() : asOf;
     }
 
     /** The selected tables that the binlog feeds. */
@@ -65,15 +77,26 @@ public final class CommitView implements ReplicaView {
     /** What keeps one of these tables from holding all that the source had committed at a {@link System#nanoTime}, the stream aside. */
     public Optional<String> behind(Predicate<TableName> wanted, long sinceNanos) {
         Stream<String> copied = binlogTables()
-                .filter(table -> table.recopy() != null && wanted.test(table.name()))
-                .map(table -> "Table " + table.name() + " is being copied, as "
-                        + Objects.requireNonNull(table.recopy()).reason() + ".");
+                .filter(table -> table.live() == null
+                        && table.attempt() != null
+                        && !table.isStopped()
+                        && wanted.test(table.name()))
+                .map(TableSummary::describeCopy);
         Stream<String> polled = contents.definitions().polled().values().stream()
                 .filter(table ->
                         (table.fullAsOf() == 0 || table.asOf() < Moments.of(sinceNanos)) && wanted.test(table.name()))
                 .map(table -> "Table " + table.name() + " is being polled"
                         + (table.note() == null ? "." : "; " + table.note() + "."));
         return Stream.concat(copied, polled).findFirst();
+    }
+
+    /** Describes the stopped tables among these, with the cause and the remedy. */
+    public Stream<String> stopped(Predicate<TableName> wanted) {
+        return summary.problem() == null
+                ? Stream.empty()
+                : binlogTables()
+                        .filter(table -> table.isStopped() && wanted.test(table.name()))
+                        .map(TableSummary::describeCopy);
     }
 
     void completeAt(long moment) {
@@ -110,14 +133,24 @@ public final class CommitView implements ReplicaView {
 
     @Override
     public Optional<String> mismatch(Collection<TableName> tables) {
-        return tables.stream()
-                .map(name -> contents.definitions().tables().get(name))
-                .filter(table -> table != null
-                        && table.recopy() != null
-                        && tables.stream().distinct().count() > 1)
-                .findFirst()
-                .map(table -> "Table " + table.name()
-                        + " is being copied again, and the others have changed since its old copy.");
+        if (!summary.hasStaleTable()) {
+            return Optional.empty();
+        }
+        Definitions definitions = contents.definitions();
+        List<TrackedTable> tracked = tables.stream()
+                .map(name -> definitions.tables().get(name))
+                .filter(Objects::nonNull)
+                .toList();
+        // A history has no epochs, and goes on beside its stale table.
+        Optional<TableName> history = definitions.histories().values().stream()
+                .map(kept -> kept.stored().schema().name())
+                .filter(tables::contains)
+                .findFirst();
+        return Epochs.mismatch(tracked)
+                .or(() ->
+                        history.flatMap(name -> Epochs.oldest(tracked).map(stale -> new Epochs.Mismatch(stale, name))))
+                .map(found -> TableSummary.describeCopy(found.stale()) + " Table " + found.other()
+                        + " has changed since its old copy.");
     }
 
     @Override

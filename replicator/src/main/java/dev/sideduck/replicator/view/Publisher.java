@@ -13,14 +13,19 @@ import dev.sideduck.replicator.store.Definitions;
 import dev.sideduck.replicator.store.Metadata;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.StoreException;
+import dev.sideduck.replicator.store.TrackedTable;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Commits for the writer, and gives readers the view that belongs to their snapshot. */
 public final class Publisher {
+    private static final Logger log = LoggerFactory.getLogger(Publisher.class);
+
     private final ReplicatorConfig config;
     private final Database database;
     private final String fingerprint;
@@ -59,6 +64,7 @@ public final class Publisher {
                     new Contents(definitions, rows),
                     checkpoint,
                     Catalogs.of(definitions, config, Workspace.newId()),
+                    TableSummary.of(definitions, config),
                     asOf);
         }
     }
@@ -97,9 +103,16 @@ public final class Publisher {
         return view.contents().definitions().discoveredFor().equals(fingerprint);
     }
 
-    /** Whether every table has had its first copy. */
+    /** Whether every table has had its first copy, bar those that are stopped beside others that are not. */
     public boolean isComplete(CommitView view) {
-        return isDiscovered(view) && view.catalog().awaitingCopy().isEmpty();
+        Map<TableName, TrackedTable> tracked = view.contents().definitions().tables();
+        Catalog catalog = view.catalog();
+        return isDiscovered(view)
+                && (catalog.awaitingCopy().isEmpty()
+                        || (!catalog.tables().isEmpty()
+                                && catalog.awaitingCopy().stream()
+                                        .map(tracked::get)
+                                        .allMatch(table -> table != null && table.isStopped())));
     }
 
     /** Whether a commit has been complete. A table that appears later does not take the others out of service. */
@@ -139,13 +152,17 @@ public final class Publisher {
         boolean redefined = !contents.definitions().equals(old.contents().definitions());
         Catalog candidate = redefined ? Catalogs.of(contents.definitions(), config, Workspace.newId()) : old.catalog();
         Catalog catalog = redefined && Catalogs.differ(candidate, old.catalog()) ? candidate : old.catalog();
+        TableSummary summary = redefined ? TableSummary.of(contents.definitions(), config) : old.summary();
+        if (summary.problem() != null && !summary.problem().equals(old.summary().problem())) {
+            log.error(summary.problem());
+        }
         Runnable commitAndShow = () -> {
             runCommit(commit);
-            freshness.show(new CommitView(contents, checkpoint, catalog, old.asOf()), streamed);
+            freshness.show(new CommitView(contents, checkpoint, catalog, summary, old.asOf()), streamed);
         };
         // Which tables are in step with each other must not change between a reader's view and its snapshot either.
         if (catalog.version() != old.catalog().version()
-                || (redefined && contents.definitions().hasStaleTable())) {
+                || (redefined && (summary.hasStaleTable() || old.summary().hasStaleTable()))) {
             exclusively(commitAndShow);
         } else {
             commitAndShow.run();

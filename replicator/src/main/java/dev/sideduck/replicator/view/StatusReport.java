@@ -4,9 +4,9 @@ import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.ReplicaStatus;
 import dev.sideduck.replicator.ReplicaStatus.TableState;
 import dev.sideduck.replicator.TableRule;
-import dev.sideduck.replicator.apply.CopyLedger;
+import dev.sideduck.replicator.store.CopyAttempt;
+import dev.sideduck.replicator.store.CopyCause;
 import dev.sideduck.replicator.store.PolledTable;
-import dev.sideduck.replicator.store.Recopy;
 import dev.sideduck.replicator.store.TrackedTable;
 import java.util.Comparator;
 import java.util.List;
@@ -38,15 +38,15 @@ public final class StatusReport {
     }
 
     private ReplicaStatus.Table describe(TrackedTable table) {
-        Recopy recopy = table.recopy();
+        CopyAttempt attempt = table.attempt();
         TableState state =
-                recopy == null ? TableState.LIVE : table.stored() == null ? TableState.COPYING : TableState.STALE;
+                table.stored() == null ? TableState.COPYING : attempt == null ? TableState.LIVE : TableState.STALE;
         return describe(
                 table.name(),
                 TableRule.Mode.BINLOG,
-                state,
+                table.isStopped() ? TableState.STOPPED : state,
                 table.copies(),
-                recopy == null || recopy.reason().equals(CopyLedger.FIRST_COPY) ? null : recopy.reason());
+                attempt == null || attempt.reason().equals(CopyCause.FIRST_COPY.reason()) ? null : attempt.reason());
     }
 
     private ReplicaStatus.Table describe(PolledTable table) {

@@ -1,0 +1,76 @@
+package dev.sideduck.replicator.view;
+
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
+import dev.sideduck.replicator.ReplicatorConfig;
+import dev.sideduck.replicator.apply.Selection;
+import dev.sideduck.replicator.store.Definitions;
+import dev.sideduck.replicator.store.TrackedTable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What takes a pass over all tables to tell, and changes only with their definitions.
+ *
+ * @param allStopped whether there are tables, and none of them moves
+ * @param problem names stopped tables, and exclusions that match nothing
+ */
+public record TableSummary(
+        boolean hasStaleTable, boolean allStopped, @Nullable String problem) {
+    static TableSummary of(Definitions definitions, ReplicatorConfig config) {
+        List<TrackedTable> stopped = definitions.tables().values().stream()
+                .filter(TrackedTable::isStopped)
+                .toList();
+        List<String> problems = new ArrayList<>();
+        if (!stopped.isEmpty()) {
+            problems.add(describeCopy(stopped.get(0))
+                    + (stopped.size() > 1 ? " So are " + (stopped.size() - 1) + " more." : ""));
+        }
+        unmatchedExclusions(definitions, config)
+                .forEach(column ->
+                        problems.add("No table has the excluded column " + column + "; correct exclude_columns."));
+        return new TableSummary(
+                definitions.tables().values().stream().anyMatch(TrackedTable.Stale.class::isInstance),
+                !stopped.isEmpty()
+                        && definitions.polled().isEmpty()
+                        && definitions.tables().values().stream()
+                                .allMatch(table -> table.isStopped() || table instanceof TrackedTable.Parent),
+                problems.isEmpty() ? null : String.join(" ", problems));
+    }
+
+    static String describeCopy(TrackedTable table) {
+        return "Table " + table.name() + (table.isStopped() ? " is stopped, as " : " is being copied, as ")
+                + Objects.requireNonNull(table.attempt()).reason() + ".";
+    }
+
+    /** None while a definition is still to be read. */
+    private static List<String> unmatchedExclusions(Definitions definitions, ReplicatorConfig config) {
+        if (definitions.server() == null
+                || definitions.discoveredFor().isEmpty()
+                || config.rules().stream()
+                        .allMatch(rule -> rule.excludedColumns().isEmpty())) {
+            return List.of();
+        }
+        Map<TableName, List<String>> columns = new HashMap<>();
+        for (TrackedTable table : definitions.tables().values()) {
+            TableSchema schema = table.lastSchema();
+            if (schema != null) {
+                columns.put(
+                        table.name(),
+                        schema.columns().stream().map(Column::name).toList());
+            } else if (table.attempt() != null) {
+                return List.of();
+            }
+        }
+        definitions.polled().forEach((name, table) -> columns.put(name, table.sourceColumns()));
+        return columns.containsValue(List.of())
+                ? List.of()
+                : new Selection(config.source().database(), config.rules(), definitions.server())
+                        .unmatchedExclusions(columns);
+    }
+}
