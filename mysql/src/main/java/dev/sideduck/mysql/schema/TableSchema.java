@@ -2,8 +2,13 @@ package dev.sideduck.mysql.schema;
 
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** The definition of a source table. Columns are in binlog order, invisible ones included. */
+/**
+ * The definition of a source table. Columns are in binlog order, invisible ones included.
+ *
+ * @param partitioning null unless it is known which rows each partition holds
+ */
 public record TableSchema(
         TableName name,
         List<Column> columns,
@@ -11,18 +16,34 @@ public record TableSchema(
         List<ForeignKey> foreignKeys,
         String engine,
         Collation defaultCollation,
-        String comment) {
+        String comment,
+        @Nullable Partitioning partitioning) {
+
+    public TableSchema(
+            TableName name,
+            List<Column> columns,
+            List<Index> indexes,
+            List<ForeignKey> foreignKeys,
+            String engine,
+            Collation defaultCollation,
+            String comment) {
+        this(name, columns, indexes, foreignKeys, engine, defaultCollation, comment, null);
+    }
+
+    public TableSchema withPartitioning(@Nullable Partitioning newPartitioning) {
+        return new TableSchema(name, columns, indexes, foreignKeys, engine, defaultCollation, comment, newPartitioning);
+    }
 
     public TableSchema withName(TableName newName) {
-        return new TableSchema(newName, columns, indexes, foreignKeys, engine, defaultCollation, comment);
+        return new TableSchema(newName, columns, indexes, foreignKeys, engine, defaultCollation, comment, partitioning);
     }
 
     public TableSchema withIndexes(List<Index> newIndexes) {
-        return new TableSchema(name, columns, newIndexes, foreignKeys, engine, defaultCollation, comment);
+        return new TableSchema(name, columns, newIndexes, foreignKeys, engine, defaultCollation, comment, partitioning);
     }
 
     public TableSchema withForeignKeys(List<ForeignKey> newKeys) {
-        return new TableSchema(name, columns, indexes, newKeys, engine, defaultCollation, comment);
+        return new TableSchema(name, columns, indexes, newKeys, engine, defaultCollation, comment, partitioning);
     }
 
     /** The position of a column, whose name ignores case as in MySQL, or -1. */

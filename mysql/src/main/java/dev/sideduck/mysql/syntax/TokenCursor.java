@@ -61,9 +61,9 @@ public final class TokenCursor {
         return peek(0);
     }
 
-    /** Past the end, a symbol without text. */
+    /** Looks back if negative. Past either end, it gives a symbol without text. */
     public Token peek(int ahead) {
-        return position + ahead < tokens.size() ? tokens.get(position + ahead) : end;
+        return position + ahead >= 0 && position + ahead < tokens.size() ? tokens.get(position + ahead) : end;
     }
 
     public Token next() {

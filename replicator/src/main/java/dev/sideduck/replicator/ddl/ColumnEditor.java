@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -124,10 +125,18 @@ final class ColumnEditor {
     }
 
     private boolean feedsGenerated(Column base) {
-        String name = base.name().toLowerCase(Locale.ROOT);
+
         return slots.stream()
                 .anyMatch(slot -> slot.column().defaultValue() instanceof ColumnDefault.Generated generated
-                        && generated.sql().toLowerCase(Locale.ROOT).contains(name));
+                        && mayName(generated.sql(), base.name()));
+    }
+
+    /** The dictionary garbles quotes and what is not ASCII in an expression, so such a name may always be in it. */
+    static boolean mayName(String expression, String column) {
+        return !column.matches("[\\w $-]+")
+                || Pattern.compile("(?<!\\w)" + Pattern.quote(column) + "(?!\\w)", Pattern.CASE_INSENSITIVE)
+                        .matcher(expression)
+                        .find();
     }
 
     private Origin filling(Column column) {

@@ -6,6 +6,7 @@ import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.ddl.SchemaChange.Origin;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,6 +22,8 @@ final class Effects {
     private final List<SchemaChange> changes = new ArrayList<>();
     private final Map<TableName, Boolean> presence = new HashMap<>();
     private final Map<TableName, Optional<TableSchema>> schemas = new HashMap<>();
+
+    private final Set<TableName> sameColumns = new HashSet<>();
 
     Effects(TrackedSchemas tracked) {
         this.tracked = tracked;
@@ -42,6 +45,25 @@ final class Effects {
         return presence.containsKey(name)
                 ? presence.get(name)
                 : tracked.tables().contains(name);
+    }
+
+    /** Whether a table or view has this name, be it replicated or left out. */
+    boolean isTaken(TableName name) {
+        return exists(name) || tracked.views().containsKey(name) || isLeftOut(name);
+    }
+
+    boolean isLeftOut(TableName name) {
+        return tracked.leftOut().containsKey(name);
+    }
+
+    /** Whether the statement may have redefined a table that it has copied again. */
+    boolean mayHaveOtherColumns(TableName name) {
+        return !sameColumns.contains(name);
+    }
+
+    /** Notes that a table keeps its columns' names and order, even if it needs a new copy. */
+    void keepColumns(TableName name) {
+        sameColumns.add(name);
     }
 
     Optional<TableSchema> schema(TableName name) {
@@ -68,8 +90,38 @@ final class Effects {
         record(schema.name(), true, Optional.of(schema));
     }
 
+    void leaveOut(TableName name, String reason) {
+        drop(name);
+        changes.add(new SchemaChange.LeaveOut(name, reason));
+    }
+
+    /** Leaves a view out until the source has been asked for its text. */
+    void askForView(TableName name) {
+        SchemaChange drop = new SchemaChange.DropView(name);
+        if (!changes.contains(drop)) {
+            changes.addAll(List.of(
+                    drop,
+                    new SchemaChange.LeaveOut(name, LeftOutReasons.unclearView(name)),
+                    new SchemaChange.ListAgain()));
+        }
+    }
+
+    /** The binlog names only the MERGE table, and its parts may be any MyISAM tables. */
+    void copyPartsIfMerge(TableName written) {
+        if (LeftOutReasons.MERGE.equals(tracked.leftOut().get(written))) {
+            for (TableName name : tracked.tables()) {
+                if (schema(name)
+                        .filter(table -> table.engine().equals("MyISAM"))
+                        .isPresent()) {
+                    keepColumns(name);
+                    copyAgain(name, "it may be a part of the MERGE table " + written + ", which was written to");
+                }
+            }
+        }
+    }
+
     void drop(TableName name) {
-        if (follows(name)) {
+        if (follows(name) || isLeftOut(name)) {
             changes.add(new SchemaChange.DropTable(name));
             record(name, false, Optional.empty());
         }
@@ -98,6 +150,10 @@ final class Effects {
         }
         // Even between names that are not followed, it can outdate a child's definition that is just being read.
         changes.add(new SchemaChange.RenameTable(from, to));
+        if (isLeftOut(from)) {
+            // Grants go by name.
+            changes.add(new SchemaChange.ListAgain());
+        }
         if (follows(from) || follows(to)) {
             Optional<TableSchema> moved = schema(from).filter(unused -> follows(to));
             record(to, exists(from), moved.map(table -> table.withName(to)));

@@ -1,6 +1,7 @@
 package dev.sideduck.replicator.ddl;
 
 import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.StoredFunction;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.mysql.schema.View;
@@ -40,8 +41,23 @@ public sealed interface SchemaChange {
     /** A view was created or replaced. */
     record DefineView(View view) implements SchemaChange {}
 
-    /** A view went, or became one that cannot be followed. */
+    /** A view went. */
     record DropView(TableName name) implements SchemaChange {}
+
+    /** A table or view exists under this name but cannot be replicated. Whatever had the name before is gone. */
+    record LeaveOut(TableName name, String reason) implements SchemaChange {}
+
+    /** The source may now show tables, views or functions that the binlog does not tell, or may hide some. */
+    record ListAgain() implements SchemaChange {}
+
+    /** A stored function was created or replaced. */
+    record DefineFunction(StoredFunction function) implements SchemaChange {}
+
+    /** A stored function went. */
+    record DropFunction(TableName name) implements SchemaChange {}
+
+    /** The rows for which a MySQL condition is true went, with their partitions. */
+    record DeleteRows(TableName name, String condition) implements SchemaChange {}
 
     /** Where an altered table's column gets its values. */
     sealed interface Origin {}
@@ -54,6 +70,9 @@ public sealed interface SchemaChange {
 
     /** From an old DATETIME to a TIMESTAMP or back: the value, read as UTC, plus the seconds. A zero date stays. */
     record Shifted(String oldName, int seconds) implements Origin {}
+
+    /** From a MySQL expression over the old row, whose result the column stores. */
+    record Computed(String expression) implements Origin {}
 
     /** The same value in every row, written like a constant default. */
     record Filled(@Nullable String text) implements Origin {}

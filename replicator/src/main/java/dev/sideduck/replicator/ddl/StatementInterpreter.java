@@ -1,6 +1,8 @@
 package dev.sideduck.replicator.ddl;
 
 import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.syntax.Token;
 import dev.sideduck.mysql.syntax.TokenCursor;
 import java.util.List;
 import java.util.Set;
@@ -34,6 +36,16 @@ public final class StatementInterpreter {
         }
     }
 
+    /** The effects of rows that were logged for a table that is not tracked. */
+    public List<SchemaChange> afterRowsOf(TableName table, TrackedSchemas tracked) {
+        if (!tracked.leftOut().containsKey(table)) {
+            return List.of();
+        }
+        Effects effects = new Effects(tracked);
+        effects.copyPartsIfMerge(table);
+        return effects.changes();
+    }
+
     private static void dispatch(LoggedTokens tokens, LoggedSession session, Effects effects) {
         TokenCursor cursor = tokens.cursor();
         if (cursor.accept("SET", "STATEMENT")) {
@@ -51,15 +63,7 @@ public final class StatementInterpreter {
         cursor.skipAll(MODIFIERS);
 
         switch (verb) {
-            case "CREATE", "ALTER", "DROP" -> {
-                if (cursor.accept("DATABASE") || cursor.accept("SCHEMA")) {
-                    new DatabaseDdl(cursor, session, effects).resolve(verb, orReplace);
-                } else if (ViewDdl.acceptHeading(cursor)) {
-                    new ViewDdl(tokens.requireWhole(), session, effects).resolve(verb);
-                } else if (cursor.peek().isAny(TableDdl.STARTS)) {
-                    new TableDdl(tokens.requireWhole(), session, effects).resolve(verb, orReplace);
-                }
-            }
+            case "CREATE", "ALTER", "DROP" -> define(verb, orReplace, tokens, session, effects);
             case "RENAME" -> {
                 if (cursor.next().isAny(TABLE_WORDS)) {
                     new TableDdl(tokens.requireWhole(), session, effects).rename();
@@ -68,18 +72,62 @@ public final class StatementInterpreter {
             case "TRUNCATE" -> new TableDdl(tokens.requireWhole(), session, effects).truncate();
             case "REPAIR" -> {
                 cursor.next();
-                session.tableNames(cursor).stream()
-                        .filter(effects::exists)
-                        .forEach(name -> effects.copyAgain(name, "it was repaired, which can remove rows"));
+                for (TableName name : session.tableNames(cursor)) {
+                    effects.keepColumns(name);
+                    if (effects.exists(name)) {
+                        effects.copyAgain(name, "it was repaired, which can remove rows");
+                    }
+                }
             }
             case "ANALYZE" -> {
                 // MariaDB's ANALYZE also runs a write, to show its plan.
                 if (!cursor.peek().isAny(TABLE_WORDS)) {
                     new LoggedWrites(cursor, session, effects).resolve(false);
+                    return;
                 }
             }
-            case "", "GRANT", "REVOKE", "SET", "FLUSH", "OPTIMIZE", "INSTALL", "UNINSTALL", "RELEASE" -> {}
+            case "GRANT", "REVOKE" -> effects.add(new SchemaChange.ListAgain());
+            case "SET", "FLUSH" -> {
+                if (cursor.at("DEFAULT", "ROLE") || cursor.at("PRIVILEGES")) {
+                    effects.add(new SchemaChange.ListAgain());
+                }
+            }
+            case "", "OPTIMIZE", "INSTALL", "UNINSTALL", "RELEASE" -> {}
             default -> throw NotInPlaceException.unknownSyntax();
+        }
+        new OutdatedViews(session.server(), effects).askForThem();
+    }
+
+    /** Temporary tables, procedures, triggers, accounts and the like fall through without effect. */
+    private static void define(
+            String verb, boolean orReplace, LoggedTokens tokens, LoggedSession session, Effects effects) {
+        TokenCursor cursor = tokens.cursor();
+        skipHeading(cursor);
+        if (cursor.acceptAny("DATABASE", "SCHEMA")) {
+            new DatabaseDdl(cursor, session, effects).resolve(verb, orReplace);
+        } else if (cursor.accept("VIEW")) {
+            new ViewDdl(tokens.requireWhole(), session, effects).resolve(verb);
+        } else if (cursor.accept("FUNCTION") || cursor.accept("AGGREGATE", "FUNCTION")) {
+            new FunctionDdl(tokens, session).resolve(verb, effects);
+        } else if (cursor.peek().isAny(TableDdl.STARTS)) {
+            new TableDdl(tokens.requireWhole(), session, effects).resolve(verb, orReplace);
+        } else if (cursor.accept("SEQUENCE")) {
+            new TableDdl(cursor, session, effects).sequence(verb);
+        }
+    }
+
+    private static void skipHeading(TokenCursor cursor) {
+        if (cursor.accept("ALGORITHM", "=")) {
+            cursor.next();
+        }
+        if (cursor.accept("DEFINER", "=")) {
+            cursor.next();
+            if (!cursor.accept("(", ")") && cursor.at(Token.Type.USER_VARIABLE)) {
+                cursor.next();
+            }
+        }
+        if (cursor.accept("SQL", "SECURITY")) {
+            cursor.next();
         }
     }
 }

@@ -4,6 +4,7 @@ import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.mysql.schema.Index;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
+import dev.sideduck.mysql.syntax.Token;
 import dev.sideduck.mysql.syntax.TokenCursor;
 import java.util.List;
 import java.util.Map;
@@ -34,13 +35,26 @@ record TableDdl(TokenCursor cursor, LoggedSession session, Effects effects) {
             boolean conditional = cursor.accept("IF", "EXISTS");
             Clause drop = new Clause.DropIndex(cursor.identifier());
             cursor.skipPast("ON");
-            change(session.tableName(cursor), () -> List.of(drop.when(conditional)));
+            change(session.tableName(cursor), List.of(), () -> List.of(drop.when(conditional)));
+        }
+    }
+
+    /** MariaDB's sequences share their names with tables. */
+    void sequence(String verb) {
+        boolean conditional = cursor.accept("IF", "NOT", "EXISTS") || cursor.accept("IF", "EXISTS");
+        for (TableName name : session.tableNames(cursor)) {
+            if (verb.equals("DROP") && !effects.exists(name)) {
+                effects.drop(name);
+            } else if (verb.equals("CREATE") && effects.follows(name) && !(conditional && effects.isTaken(name))) {
+                effects.leaveOut(name, LeftOutReasons.SEQUENCE);
+            }
         }
     }
 
     void truncate() {
         cursor.accept("TABLE");
         TableName name = session.tableName(cursor);
+        effects.copyPartsIfMerge(name);
         if (effects.follows(name) && !mayBeTemporary(name)) {
             effects.add(new SchemaChange.TruncateTable(name));
         }
@@ -72,21 +86,34 @@ record TableDdl(TokenCursor cursor, LoggedSession session, Effects effects) {
 
     private void create(boolean ifNotExists) {
         TableName name = session.tableName(cursor);
-        if (!effects.follows(name) || (ifNotExists && effects.exists(name))) {
+        if (ifNotExists && effects.isTaken(name)) {
             return;
         }
-        try {
-            TableSchema schema = cursor.accept("LIKE") || cursor.accept("(", "LIKE")
-                    ? like(name, session.tableName(cursor))
-                    : new TableEditor(session, effects, name, databaseCollation(name))
-                            .create(TableParser.create(TableBody.read(cursor, session), session));
-            if (effects.exists(name)) {
-                effects.drop(name);
+        TableName model = cursor.accept("LIKE") || cursor.accept("(", "LIKE") ? session.tableName(cursor) : null;
+        TableBody body = TableBody.read(cursor, session);
+        if (body.makesMergeTable()
+                || (model != null
+                        && LeftOutReasons.MERGE.equals(
+                                effects.before().leftOut().get(model)))) {
+            effects.leaveOut(name, LeftOutReasons.MERGE);
+        } else if (effects.follows(name)) {
+            try {
+                TableSchema schema = model == null ? defined(name, body) : like(name, model);
+                if (effects.exists(name)) {
+                    effects.drop(name);
+                }
+                effects.create(schema);
+            } catch (RuntimeException e) {
+                effects.copyAgain(name, NotInPlaceException.reasonOf(e));
             }
-            effects.create(schema);
-        } catch (RuntimeException e) {
-            effects.copyAgain(name, NotInPlaceException.reasonOf(e));
         }
+    }
+
+    private TableSchema defined(TableName name, TableBody body) {
+        TableSchema table = new TableEditor(session, effects, name, databaseCollation(name))
+                .create(TableParser.create(body, session));
+        return table.withPartitioning(
+                PartitionChange.of(body.partitionClause(), table, session).after());
     }
 
     private TableSchema like(TableName name, TableName model) {
@@ -109,7 +136,7 @@ record TableDdl(TokenCursor cursor, LoggedSession session, Effects effects) {
         boolean conditional = cursor.accept("IF", "NOT", "EXISTS");
         String index = cursor.identifier();
         cursor.skipPast("ON");
-        change(session.tableName(cursor), () -> {
+        change(session.tableName(cursor), List.of(), () -> {
             skipLockWait();
             Clause add = new Clause.AddIndex(new Index(index, kind, keys.parts()));
             return orReplace ? List.of(new Clause.DropIndex(index).when(true), add) : List.of(add.when(conditional));
@@ -132,20 +159,30 @@ record TableDdl(TokenCursor cursor, LoggedSession session, Effects effects) {
         if (!newName.equals(name)) {
             rename(name, newName);
         }
-        if (body.mayRenameColumns() && !effects.children(newName).isEmpty()) {
+        if (body.mentions("CHANGE", "RENAME") && !effects.children(newName).isEmpty()) {
             followRenamedColumns(newName, body);
         }
-        change(newName, () -> {
-            if (ignore) {
-                throw new NotInPlaceException("ALTER IGNORE can remove rows");
-            }
-            return TableParser.alter(body, session);
-        });
+        if (!body.mentions("ADD", "DROP", "CHANGE", "RENAME", "FIRST", "AFTER", "VISIBLE", "INVISIBLE", "MODIFY")) {
+            effects.keepColumns(newName);
+        }
+        if (body.makesMergeTable()) {
+            effects.leaveOut(newName, LeftOutReasons.MERGE);
+        } else if (effects.isLeftOut(name) && body.mentions("ENGINE", "VERSIONING")) {
+            effects.drop(newName);
+            effects.copyAgain(newName, "it can be replicated now");
+        } else if (!effects.isLeftOut(name)) {
+            change(newName, body.partitionClause(), () -> {
+                if (ignore) {
+                    throw new NotInPlaceException("ALTER IGNORE can remove rows");
+                }
+                return TableParser.alter(body, session);
+            });
+        }
         body.otherTables().forEach(other -> effects.copyAgain(other, "it traded rows with a partition"));
     }
 
-    private void change(TableName name, Supplier<List<Clause>> clauses) {
-        if (!effects.follows(name) || mayBeTemporary(name)) {
+    private void change(TableName name, List<Token> partitionClause, Supplier<List<Clause>> clauses) {
+        if (!effects.follows(name) || effects.isLeftOut(name) || mayBeTemporary(name)) {
             return;
         }
         try {
@@ -153,7 +190,12 @@ record TableDdl(TokenCursor cursor, LoggedSession session, Effects effects) {
                     .orElseThrow(() -> new NotInPlaceException("it was altered before its new copy began"));
             SchemaChange.AlterTable altered =
                     new TableEditor(session, effects, name, databaseCollation(name)).alter(before, clauses.get());
-            effects.alter(altered.after(), altered.origins());
+            PartitionChange partitions = PartitionChange.of(partitionClause, altered.after(), session);
+            if (partitions.removal().orElse(null) instanceof SchemaChange.DeleteRows) {
+                throw new NotInPlaceException("a partition operation changed its rows");
+            }
+            partitions.removal().ifPresent(effects::add);
+            effects.alter(altered.after().withPartitioning(partitions.after()), altered.origins());
         } catch (RuntimeException e) {
             effects.copyAgain(name, NotInPlaceException.reasonOf(e));
         }

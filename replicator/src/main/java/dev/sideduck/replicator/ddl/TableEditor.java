@@ -2,6 +2,7 @@ package dev.sideduck.replicator.ddl;
 
 import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.mysql.schema.Index;
+import dev.sideduck.mysql.schema.Partitioning;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
 import java.util.ArrayList;
@@ -10,6 +11,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Resolves parsed clauses against a table's definition. A new table is an empty one that gets all its clauses. */
 record TableEditor(LoggedSession session, Effects effects, TableName name, Supplier<Collation> databaseCollation) {
@@ -62,8 +64,27 @@ record TableEditor(LoggedSession session, Effects effects, TableName name, Suppl
                 .collect(Collectors.toSet()));
         return new Edited(
                 new TableSchema(
-                        name, columns.columns(), keys.indexes(), keys.foreignKeys(), engine, collation, comment),
+                        name,
+                        columns.columns(),
+                        keys.indexes(),
+                        keys.foreignKeys(),
+                        engine,
+                        collation,
+                        comment,
+                        partitioning(before, clauses)),
                 columns);
+    }
+
+    /** Its expression names columns, so it is forgotten when one of them may have been renamed. */
+    private static @Nullable Partitioning partitioning(TableSchema before, List<Clause> clauses) {
+        Partitioning known = before.partitioning();
+        return known == null
+                        || clauses.stream()
+                                .flatMap(clause -> clause.columnRename().stream())
+                                .anyMatch(rename -> !rename.oldName().equalsIgnoreCase(rename.newName())
+                                        && ColumnEditor.mayName(known.expression(), rename.oldName()))
+                ? null
+                : known;
     }
 
     private Collation collation(List<Clause> clauses, Supplier<Collation> inherited) {

@@ -206,7 +206,7 @@ final class TableParser {
             clauses.add(new Clause.SetComment(optionValue()));
         } else if (in.accept("DATA", "DIRECTORY") || in.accept("INDEX", "DIRECTORY")) {
             optionValue();
-        } else if (!in.accept("START", "TRANSACTION") && !in.accept("REMOVE", "PARTITIONING")) {
+        } else if (!in.accept("START", "TRANSACTION")) {
             // MariaDB quotes the names of an engine's own options.
             if (!OPTIONS_WITHOUT_EFFECT.contains(in.identifier().toUpperCase(Locale.ROOT))) {
                 throw NotInPlaceException.unknownSyntax();

@@ -1,8 +1,11 @@
 package dev.sideduck.replicator.ddl;
 
 import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.StoredFunction;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
+import dev.sideduck.mysql.schema.View;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -17,4 +20,17 @@ public interface TrackedSchemas {
     Optional<TableSchema> schema(TableName name);
 
     Optional<Collation> databaseCollation(String database);
+
+    default Map<TableName, View> views() {
+        return Map.of();
+    }
+
+    /** The tables and views that exist but are not replicated, with the reasons. */
+    default Map<TableName, String> leftOut() {
+        return Map.of();
+    }
+
+    default Map<TableName, StoredFunction> functions() {
+        return Map.of();
+    }
 }

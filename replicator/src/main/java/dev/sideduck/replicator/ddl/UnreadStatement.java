@@ -24,6 +24,13 @@ final class UnreadStatement {
         Effects effects = new Effects(tracked);
         String reason = NotInPlaceException.reasonOf(NotInPlaceException.unknownSyntax());
         doubtful.forEach(name -> effects.copyAgain(name, reason));
+        new OutdatedViews(session.server(), effects).askForThem();
+        if (doubtful.stream()
+                .anyMatch(name -> effects.follows(name) && !tracked.tables().contains(name))) {
+            // A name that is no table may be a view's.
+            doubtful.stream().filter(tracked.views()::containsKey).forEach(effects::askForView);
+            effects.add(new SchemaChange.ListAgain());
+        }
         return effects.changes();
     }
 

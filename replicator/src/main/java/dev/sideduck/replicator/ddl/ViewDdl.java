@@ -1,40 +1,23 @@
 package dev.sideduck.replicator.ddl;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.sideduck.mysql.schema.Column;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.mysql.schema.View;
 import dev.sideduck.mysql.syntax.Token;
 import dev.sideduck.mysql.syntax.TokenCursor;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
-/** CREATE, ALTER and DROP VIEW. A view whose text would mean something else later, or in another mode, is dropped. */
+/**
+ * CREATE, ALTER and DROP VIEW. The server fixes the columns of a star when the view is made, so stars are written out
+ * where the tables are known. {@link OutdatedViews} watches those that remain.
+ */
 record ViewDdl(TokenCursor cursor, LoggedSession session, Effects effects) {
-    private static final Set<String> BEFORE_STAR = Set.of("SELECT", "DISTINCT", "DISTINCTROW", "ALL", ",", ".");
-    private static final Set<String> AFTER_ONLY_TABLE = Set.of("WHERE", "GROUP", "HAVING", "ORDER", "LIMIT");
-    private static final Set<String> BEFORE_TABLE = Set.of("FROM", "JOIN", "STRAIGHT_JOIN");
-
-    /** Moves past the clauses that may precede VIEW, and tells whether that word follows. */
-    static boolean acceptHeading(TokenCursor cursor) {
-        if (cursor.accept("ALGORITHM", "=")) {
-            cursor.next();
-        }
-        if (cursor.accept("DEFINER", "=")) {
-            cursor.next();
-            if (!cursor.accept("(", ")") && cursor.at(Token.Type.USER_VARIABLE)) {
-                cursor.next();
-            }
-        }
-        if (cursor.accept("SQL", "SECURITY")) {
-            cursor.next();
-        }
-        return cursor.accept("VIEW");
-    }
-
+    /** Takes over after the word VIEW. */
     void resolve(String verb) {
         if (verb.equals("DROP")) {
             cursor.accept("IF", "EXISTS");
@@ -43,28 +26,40 @@ record ViewDdl(TokenCursor cursor, LoggedSession session, Effects effects) {
                     .forEach(name -> effects.add(new SchemaChange.DropView(name)));
             return;
         }
-        // With IF NOT EXISTS there is no telling which definition holds.
         boolean conditional = cursor.accept("IF", "NOT", "EXISTS");
         TableName name = session.tableName(cursor);
-        if (effects.follows(name)) {
-            Optional<View> view = conditional ? Optional.empty() : read(name);
-            effects.add(view.<SchemaChange>map(SchemaChange.DefineView::new).orElse(new SchemaChange.DropView(name)));
+        if (effects.follows(name) && !(conditional && effects.isTaken(name))) {
+            read(name)
+                    .ifPresentOrElse(
+                            view -> effects.add(new SchemaChange.DefineView(view)), () -> effects.askForView(name));
         }
     }
 
-    private Optional<View> read(TableName name) {
-        List<String> columns = new ArrayList<>();
-        while (cursor.accept("(") || cursor.accept(",")) {
-            columns.add(cursor.identifier());
+    /** The tokens from here up to the check option. */
+    static List<Token> selectTokens(TokenCursor in) {
+        int start = in.position();
+        while (!in.atEnd()
+                && !(in.at("WITH") && (in.peek(1).is("CHECK") || in.peek(2).is("CHECK")))) {
+            in.next();
         }
-        cursor.skipPast("AS");
-        List<Token> tokens = new ArrayList<>();
-        while (!cursor.atEnd() && !atCheckOption()) {
-            tokens.add(cursor.next());
+        return in.tokensSince(start);
+    }
+
+    private Optional<View> read(TableName name) {
+        List<String> columns =
+                cursor.at("(") ? cursor.parenthesized(() -> cursor.commaSeparated(cursor::identifier)) : List.of();
+        cursor.expect("AS");
+        List<Token> tokens = selectTokens(cursor);
+        Map<Integer, String> stars = new HashMap<>();
+        for (SelectBlock block : SelectBlock.all(tokens, session)) {
+            for (int star : block.stars()) {
+                String qualifier =
+                        tokens.get(star - 1).is(".") ? tokens.get(star - 2).text() : "";
+                writtenOut(block, qualifier).ifPresent(text -> stars.put(star, text));
+            }
         }
         String database = session.defaultDatabase();
-        return select(tokens)
-                .filter(this::meansTheSameInAnyMode)
+        return PortableText.of(tokens, session, stars)
                 .map(select -> new View(
                         name,
                         List.copyOf(columns),
@@ -73,77 +68,35 @@ record ViewDdl(TokenCursor cursor, LoggedSession session, Effects effects) {
                         session.statement().connectionCollation()));
     }
 
-    private boolean atCheckOption() {
-        return cursor.peek().is("WITH")
-                && (cursor.peek(1).is("CHECK") || cursor.peek(2).is("CHECK"));
-    }
-
-    private boolean meansTheSameInAnyMode(String select) {
-        return !(session.has("ANSI_QUOTES") && select.contains("\""))
-                && !(session.has("NO_BACKSLASH_ESCAPES") && select.contains("\\"))
-                && !(session.has("PIPES_AS_CONCAT") && select.contains("||"))
-                && !session.has("ORACLE");
-    }
-
-    /** The text without comments. The server fixes the columns of a star when the view is made, and so must we. */
-    private Optional<String> select(List<Token> tokens) {
-        String sql = session.statement().sql();
-        StringBuilder text = new StringBuilder();
-        for (int i = 0; i < tokens.size(); i++) {
-            Token token = tokens.get(i);
-            if (i > 0) {
-                String gap = sql.substring(tokens.get(i - 1).end(), token.start());
-                text.append(gap.isBlank() ? gap : " ");
-            }
-            if (token.is("TABLE") || token.is("NATURAL")) {
-                return Optional.empty();
-            }
-            if (!isStar(tokens, i)) {
-                text.append(sql, token.start(), token.end());
-                continue;
-            }
-            String qualifier = tokens.get(i - 1).is(".") ? tokens.get(i - 2).text() : "";
-            Optional<TableSchema> table = starTable(tokens, qualifier);
+    private Optional<String> writtenOut(SelectBlock block, String qualifier) {
+        List<SelectBlock.Source> sources = block.sources().stream()
+                .filter(source -> qualifier.isEmpty() || source.alias().equals(qualifier))
+                .toList();
+        // Tables of the same name in two databases share their alias.
+        if (sources.isEmpty()
+                || (qualifier.isEmpty() && block.mergesColumns())
+                || sources.stream().map(SelectBlock.Source::alias).distinct().count() < sources.size()) {
+            return Optional.empty();
+        }
+        List<String> columns = new ArrayList<>();
+        for (SelectBlock.Source source : sources) {
+            Optional<TableSchema> table = Optional.ofNullable(source.table()).flatMap(effects::schema);
             if (table.isEmpty()) {
                 return Optional.empty();
             }
-            text.append(qualifier.isEmpty() ? " " : "")
-                    .append(table.get().columns().stream()
-                            .filter(column -> !column.invisible())
-                            .map(column -> TableName.quote(column.name()))
-                            .collect(joining(qualifier.isEmpty() ? ", " : ", " + TableName.quote(qualifier) + ".")));
+            for (String column : visibleColumns(table.get())) {
+                // The star's own qualifier serves the first column.
+                boolean bare = qualifier.isEmpty() ? sources.size() == 1 : columns.isEmpty();
+                columns.add((bare ? "" : TableName.quote(source.alias()) + ".") + TableName.quote(column));
+            }
         }
-        return Optional.of(text.toString());
+        return Optional.of(String.join(", ", columns));
     }
 
-    private static boolean isStar(List<Token> tokens, int i) {
-        return tokens.get(i).is("*")
-                && tokens.get(i - 1).isAny(BEFORE_STAR)
-                && !(i >= 3 && tokens.get(i - 3).is("EXISTS"));
-    }
-
-    /** The table that a star stands for, in a query without subqueries. */
-    private Optional<TableSchema> starTable(List<Token> tokens, String qualifier) {
-        if (tokens.stream().filter(token -> token.is("SELECT")).count() != 1) {
-            return Optional.empty();
-        }
-        TokenCursor from = session.cursor(tokens);
-        while (!from.atEnd()) {
-            if (!from.next().isAny(BEFORE_TABLE) || !from.peek().isName()) {
-                continue;
-            }
-            TableName table = session.tableName(from);
-            boolean aliased = from.accept("AS") || from.peek().text().equals(qualifier);
-            if (qualifier.isEmpty()) {
-                if (aliased) {
-                    from.next();
-                }
-                return from.atEnd() || from.peek().isAny(AFTER_ONLY_TABLE) ? effects.schema(table) : Optional.empty();
-            }
-            if (aliased ? from.peek().text().equals(qualifier) : table.table().equals(qualifier)) {
-                return effects.schema(table);
-            }
-        }
-        return Optional.empty();
+    static List<String> visibleColumns(TableSchema table) {
+        return table.columns().stream()
+                .filter(column -> !column.invisible())
+                .map(Column::name)
+                .toList();
     }
 }

@@ -68,7 +68,7 @@ final class ColumnProbe {
                 select + ", COUNT(*) FROM " + table,
                 select + " FROM (SELECT 1 AS `sideduck row`) AS o LEFT JOIN (SELECT " + column + " FROM " + table
                         + " LIMIT 1) AS t ON TRUE")) {
-            SourceQuery.probe(connection, sql, row -> {
+            SourceQuery.attempt(connection, sql, row -> {
                 if (row.getString(1) != null) {
                     answers.add(row.getString(1));
                 }
@@ -94,7 +94,7 @@ final class ColumnProbe {
                     .collect(joining(" OR "));
             String sql = "SELECT %s, CONVERT(%s USING utf8mb4) FROM %s WHERE %s LIMIT 1"
                     .formatted(number, column, table, condition);
-            SourceQuery.probe(connection, sql, row -> {
+            SourceQuery.attempt(connection, sql, row -> {
                 BigInteger value = new BigInteger(row.getString(1));
                 List<Integer> indexes = set ? setBits(value) : List.of(value.intValue() - 1);
                 String text = row.getString(2);

@@ -84,7 +84,7 @@ final class ForeignKeyReader {
     /** MariaDB hides {@code referential_constraints} from an account that can only read. */
     private static Map<String, Actions> shownActions(DictionaryRows dictionary, TableName table) throws SQLException {
         Map<String, Actions> actions = new HashMap<>();
-        SourceQuery.probe(
+        SourceQuery.attempt(
                 dictionary.connection(),
                 "/*M! SET STATEMENT sql_quote_show_create = 1 FOR */ SHOW CREATE TABLE " + table.quoted(),
                 row -> {

@@ -8,10 +8,13 @@ import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.mysql.schema.Column;
 import dev.sideduck.mysql.schema.ForeignKey;
 import dev.sideduck.mysql.schema.Index;
+import dev.sideduck.mysql.schema.Partitioning;
 import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.StoredFunction;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.mysql.schema.View;
+import dev.sideduck.replicator.ddl.ShownDefinitions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -22,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads today's databases, tables and views, over a connection with time zone '+00:00', an empty SQL mode and utf8mb4.
@@ -81,40 +85,30 @@ public final class SchemaInspector {
 
     /** The views whose definition the account may read, which takes the SHOW VIEW privilege. */
     public List<View> views(String database) throws SQLException {
-        List<View> views = new ArrayList<>();
-        SourceQuery.forEachRow(
-                connection,
-                "SELECT table_name, view_definition, collation_connection FROM information_schema.views"
-                        + " WHERE table_schema = ? AND view_definition <> '' ORDER BY table_name",
-                List.of(database),
-                row -> views.add(new View(
-                        name(database, row.getString(1)),
-                        List.of(),
-                        row.getString(2),
-                        server.trackedName(database),
-                        new Collation(row.getString(3)))));
-        List<View> named = new ArrayList<>();
-        for (View view : views) {
-            named.add(new View(
-                    view.name(), columnNames(view), view.select(), view.defaultDatabase(), view.connectionCollation()));
-        }
-        return named;
+        return new ProgramReader(connection, server, database).views();
     }
 
-    /** MySQL 8 keeps a view's column list apart from its SELECT. */
-    private List<String> columnNames(View view) throws SQLException {
-        List<String> names = new ArrayList<>();
-        new DictionaryRows(
-                        connection,
-                        server,
-                        view.name().database(),
-                        Set.of(view.name().table()))
-                .forEachRow(
-                        "columns",
-                        "column_name",
-                        "ORDER BY ordinal_position",
-                        (table, row) -> names.add(row.getString("column_name")));
-        return List.copyOf(names);
+    /** The views whose definition the account may not read. */
+    public List<TableName> hiddenViews(String database) throws SQLException {
+        return new AccessInspector(connection, server).hiddenViews(database);
+    }
+
+    /** The stored functions that the account can see. */
+    public List<StoredFunction> functions(String database) throws SQLException {
+        return new ProgramReader(connection, server, database).functions();
+    }
+
+    /**
+     * The tables and views of these databases that cannot be replicated, with the reasons. Where there are MyISAM
+     * tables, so are the MERGE tables of all databases, as writes through them change their parts.
+     */
+    public Map<TableName, String> leftOut(Collection<String> databases) throws SQLException {
+        return new AccessInspector(connection, server).leftOut(databases);
+    }
+
+    /** Asks about one table, without reading its definition. */
+    public TableAccess access(TableName table) throws SQLException {
+        return new AccessInspector(connection, server).access(table);
     }
 
     private Map<TableName, TableSchema> read(DictionaryRows dictionary) throws SQLException {
@@ -124,14 +118,15 @@ public final class SchemaInspector {
         Map<TableName, TableOptions> options = new TreeMap<>();
         dictionary.forEachRow(
                 "tables",
-                "engine, table_collation, table_comment",
+                "engine, table_collation, table_comment, create_options",
                 "AND table_type = 'BASE TABLE' AND engine IS NOT NULL",
                 (table, row) -> options.put(
                         table,
                         new TableOptions(
                                 row.getString("engine"),
                                 new Collation(Objects.requireNonNullElse(row.getString("table_collation"), "binary")),
-                                row.getString("table_comment"))));
+                                row.getString("table_comment"),
+                                String.valueOf(row.getString("create_options")).contains("partitioned"))));
         Map<TableName, TableSchema> schemas = new TreeMap<>();
         for (Map.Entry<TableName, TableOptions> entry : options.entrySet()) {
             TableName table = entry.getKey();
@@ -149,15 +144,22 @@ public final class SchemaInspector {
                                 foreignKeys.getOrDefault(table, List.of()),
                                 entry.getValue().engine(),
                                 entry.getValue().collation(),
-                                entry.getValue().comment()));
+                                entry.getValue().comment(),
+                                entry.getValue().partitioned() ? partitioning(table) : null));
             }
         }
         return schemas;
+    }
+
+    private @Nullable Partitioning partitioning(TableName table) throws SQLException {
+        List<String> shown = new ArrayList<>();
+        SourceQuery.attempt(connection, "SHOW CREATE TABLE " + table.quoted(), row -> shown.add(row.getString(2)));
+        return shown.isEmpty() ? null : new ShownDefinitions(server).partitioning(shown.get(0));
     }
 
     private TableName name(String database, String table) {
         return new TableName(server.trackedName(database), server.trackedName(table));
     }
 
-    private record TableOptions(String engine, Collation collation, String comment) {}
+    private record TableOptions(String engine, Collation collation, String comment, boolean partitioned) {}
 }

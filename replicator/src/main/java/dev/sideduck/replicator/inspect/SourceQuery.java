@@ -6,9 +6,14 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /** Runs a query and hands over each row. */
 final class SourceQuery {
+    /** A MERGE table without its parts, no longer a view, a view that cannot be explained or has lost its tables. */
+    private static final Set<Integer> BROKEN_OBJECT = Set.of(1168, 1345, 1347, 1356);
+
     /** Takes the result set's current row. */
     interface RowHandler {
         void accept(ResultSet row) throws SQLException;
@@ -33,14 +38,17 @@ final class SourceQuery {
         }
     }
 
-    /** Like {@link #forEachRow}, but finds no rows in a table that has just changed or that we may not read. */
-    static void probe(Connection connection, String sql, RowHandler handler) throws SQLException {
+    /** Like {@link #forEachRow}, but returns the error if the object has just changed, is broken or may not be read. */
+    static Optional<SQLException> attempt(Connection connection, String sql, RowHandler handler) throws SQLException {
         try {
             forEachRow(connection, sql, handler);
+            return Optional.empty();
         } catch (SQLException e) {
-            if (e.getSQLState() == null || !e.getSQLState().startsWith("42")) {
+            if (!BROKEN_OBJECT.contains(e.getErrorCode())
+                    && (e.getSQLState() == null || !e.getSQLState().startsWith("42"))) {
                 throw e;
             }
+            return Optional.of(e);
         }
     }
 

@@ -118,7 +118,7 @@ class SchemaFollowingTest {
         List<SchemaChange> changes = interpret(sql);
         changes.forEach(tracker::apply);
         List<TableName> present = inspector.tables(database).keySet().stream()
-                .filter(tracker::follows)
+                .filter(name -> tracker.follows(name) && !tracker.leftOut.containsKey(name))
                 .toList();
         Map<TableName, TableSchema> fresh = inspector.read(present);
         tracker.tables.replaceAll((name, schema) -> schema.or(() -> Optional.ofNullable(fresh.get(name))));
@@ -130,6 +130,10 @@ class SchemaFollowingTest {
                 .as(sql)
                 .isEqualTo(
                         actual.stream().filter(line -> !tracked.contains(line)).toList());
+        assertThat(tracker.functions.values())
+                .as(sql)
+                .containsExactlyElementsOf(inspector.functions(database))
+                .noneMatch(function -> function.body().isEmpty());
         return changes.stream()
                 .filter(SchemaChange.CopyAgain.class::isInstance)
                 .map(SchemaChange.CopyAgain.class::cast)

@@ -18,6 +18,13 @@ public final class SchemaLines {
             lines.add(name + table.engine() + " " + table.defaultCollation() + " " + table.comment());
             table.columns().forEach(column -> lines.add(name + table.indexOf(column.name()) + " " + plain(column)));
             table.indexes().forEach(index -> lines.add(name + index));
+            if (table.partitioning() != null) {
+                lines.add(name
+                        + table.partitioning().partitions().stream()
+                                .map(partition ->
+                                        partition.name() + partition.values().size())
+                                .toList());
+            }
             table.foreignKeys().forEach(key -> lines.add(name + key));
         }
         return lines;

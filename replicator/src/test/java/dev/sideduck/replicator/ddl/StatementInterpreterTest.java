@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.View;
 import dev.sideduck.mysql.syntax.SqlMode;
 import dev.sideduck.replicator.ddl.SchemaChange.AlterTable;
 import dev.sideduck.replicator.ddl.SchemaChange.CopyAgain;
 import dev.sideduck.replicator.ddl.SchemaChange.DefineView;
-import dev.sideduck.replicator.ddl.SchemaChange.DropView;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -51,7 +51,6 @@ class StatementInterpreterTest {
     @ValueSource(
             strings = {
                 "CREATE USER u IDENTIFIED BY 'orders'",
-                "GRANT SELECT ON shop.orders TO u",
                 "RENAME USER orders TO u",
                 "CREATE DEFINER=`root`@`%` PROCEDURE `wipe`() TRUNCATE TABLE orders",
                 "CREATE DEFINER=`root`@`%` TRIGGER t AFTER INSERT ON orders FOR EACH ROW DELETE FROM cache",
@@ -157,19 +156,45 @@ class StatementInterpreterTest {
             quoteCharacter = '^',
             value = {
                 "SELECT id * 2, COUNT(*) /* c */ FROM orders WITH CASCADED CHECK OPTION|SELECT id * 2, COUNT(*) FROM orders",
-                "SELECT* FROM orders WHERE id > 1|SELECT `id`, `a b` FROM orders WHERE id > 1",
+                "SELECT* FROM orders WHERE id > 1|SELECT`id`, `a b` FROM orders WHERE id > 1",
                 "SELECT o.* FROM cache JOIN shop.orders o|SELECT o.`id`, `o`.`a b` FROM cache JOIN shop.orders o",
-                "SELECT * FROM orders JOIN cache|"
+                "SELECT * FROM cache c USE INDEX FOR ORDER BY (k), crm.notes|SELECT `c`.`id`, `notes`.`o` FROM cache c USE INDEX FOR ORDER BY (k), crm.notes",
+                "SELECT * FROM (SELECT * FROM cache) orders|SELECT * FROM (SELECT `id` FROM cache) orders",
+                "WITH orders AS (SELECT 1) SELECT * FROM orders|WITH orders AS (SELECT 1) SELECT * FROM orders",
+                "SELECT * FROM orders JOIN cache USING (id)|SELECT * FROM orders JOIN cache USING (id)"
             })
-    void fixesAViewsColumnsOrDropsIt(String select, String expected) {
-        SchemaChange change = interpret(
-                        "CREATE ALGORITHM=UNDEFINED DEFINER=`root`@`%` SQL SECURITY DEFINER VIEW `v` AS " + select)
-                .get(0);
-        if (expected == null) {
-            assertThat(change).isEqualTo(new DropView(new TableName("shop", "v")));
-        } else {
-            assertThat(((DefineView) change).view().select()).isEqualTo(expected);
-        }
+    void writesOutTheStarsOfAViewWhereItCan(String select, String expected) {
+        assertThat(interpret(
+                        "CREATE ALGORITHM=UNDEFINED DEFINER=`root`@`%` SQL SECURITY DEFINER VIEW `v` AS " + select))
+                .singleElement()
+                .extracting(change -> ((DefineView) change).view().select())
+                .isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "SELECT * FROM orders JOIN cache USING (id)|ALTER TABLE cache ADD x INT|true",
+                "SELECT * FROM orders JOIN cache USING (id)|ALTER TABLE cache ADD KEY (id), MODIFY id BIGINT|false",
+                "SELECT * FROM orders JOIN cache USING (id)|ALTER TABLE cache CONVERT TO CHARSET utf8mb4|false",
+                "SELECT * FROM orders JOIN cache USING (id)|RENAME TABLE cache TO old, off_new TO cache|true",
+                "SELECT id FROM orders NATURAL JOIN cache|ALTER TABLE cache ADD x INT AUTO_INCREMENT KEY|true",
+                "SELECT * FROM (SELECT * FROM cache) c|ALTER TABLE cache ADD x INT|false",
+                "SELECT (SELECT MAX(o) FROM cache) FROM crm.notes|ALTER TABLE cache ADD o INT|true",
+                "SELECT (SELECT MAX(n.o) FROM cache) FROM crm.notes n|ALTER TABLE cache ADD o INT|false",
+                "SELECT * FROM other_view|ALTER VIEW other_view AS SELECT 1|true",
+                "SELECT 1|CREATE VIEW IF NOT EXISTS v AS SELECT 2|false"
+            })
+    void asksTheSourceForAViewWhoseTextNoLongerSaysWhatItMeans(String select, String change, boolean asks) {
+        interpret("CREATE VIEW v AS " + select).forEach(tracker::apply);
+        Map<TableName, View> before = Map.copyOf(tracker.views);
+        List<SchemaChange> changes = interpret(change);
+        changes.forEach(tracker::apply);
+        TableName view = new TableName("shop", "v");
+        assertThat(changes.contains(new SchemaChange.ListAgain())).isEqualTo(asks);
+        assertThat(tracker.leftOut.containsKey(view)).isEqualTo(asks);
+        assertThat(tracker.views.get(view)).isEqualTo(asks ? null : before.get(view));
     }
 
     @Test
@@ -177,7 +202,7 @@ class StatementInterpreterTest {
         assertThat(interpret("INSERT INTO logs.lines VALUES " + "(1, 'secret'), ".repeat(300_000) + "(1, '')"))
                 .hasSameSizeAs(tracker.tables());
         assertThat(interpret("CREATE TABLE deep (a INT CHECK " + "(".repeat(50_000) + "1" + ")".repeat(50_000) + ")"))
-                .singleElement()
+                .first()
                 .isInstanceOf(CopyAgain.class);
     }
 

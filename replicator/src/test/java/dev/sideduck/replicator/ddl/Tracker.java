@@ -1,8 +1,10 @@
 package dev.sideduck.replicator.ddl;
 
 import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.StoredFunction;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
+import dev.sideduck.mysql.schema.View;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -13,6 +15,25 @@ import java.util.TreeMap;
 final class Tracker implements TrackedSchemas {
     final Map<TableName, Optional<TableSchema>> tables = new TreeMap<>();
     final Map<String, Collation> databases = new HashMap<>();
+
+    final Map<TableName, View> views = new TreeMap<>();
+    final Map<TableName, String> leftOut = new TreeMap<>();
+    final Map<TableName, StoredFunction> functions = new TreeMap<>();
+
+    @Override
+    public Map<TableName, View> views() {
+        return views;
+    }
+
+    @Override
+    public Map<TableName, String> leftOut() {
+        return leftOut;
+    }
+
+    @Override
+    public Map<TableName, StoredFunction> functions() {
+        return functions;
+    }
 
     @Override
     public boolean follows(TableName name) {
@@ -41,6 +62,17 @@ final class Tracker implements TrackedSchemas {
             tables.put(alter.after().name(), Optional.of(alter.after()));
         } else if (change instanceof SchemaChange.DropTable drop) {
             tables.remove(drop.name());
+            leftOut.remove(drop.name());
+        } else if (change instanceof SchemaChange.DefineView define) {
+            views.put(define.view().name(), define.view());
+        } else if (change instanceof SchemaChange.DropView drop) {
+            views.remove(drop.name());
+        } else if (change instanceof SchemaChange.LeaveOut left) {
+            leftOut.put(left.name(), left.reason());
+        } else if (change instanceof SchemaChange.DefineFunction define) {
+            functions.put(define.function().name(), define.function());
+        } else if (change instanceof SchemaChange.DropFunction drop) {
+            functions.remove(drop.name());
         } else if (change instanceof SchemaChange.CopyAgain copy) {
             tables.put(copy.name(), Optional.empty());
         } else if (change instanceof SchemaChange.DefineDatabase define) {

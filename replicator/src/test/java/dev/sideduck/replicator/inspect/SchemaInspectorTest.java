@@ -11,13 +11,18 @@ import dev.sideduck.mysql.schema.ForeignKey;
 import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
+import dev.sideduck.mysql.schema.View;
+import dev.sideduck.replicator.ddl.LeftOutReasons;
 import dev.sideduck.testkit.Flavor;
 import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.Sql;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -58,6 +63,55 @@ class SchemaInspectorTest {
                 .isEqualTo(Integer.parseInt(Sql.value(
                         connection,
                         "SELECT TIMESTAMPDIFF(SECOND, '2024-07-01', CONVERT_TZ('2024-07-01', '+00:00', 'SYSTEM'))")));
+    }
+
+    @Test
+    void namesWhatCannotBeReplicatedAndWhy() throws SQLException {
+        String user = database;
+        mysql.executeIn(
+                database,
+                "CREATE TABLE granted (a INT) ENGINE MyISAM",
+                "CREATE TABLE partly (a INT, b INT)",
+                "CREATE TABLE denied (a INT)",
+                "CREATE TABLE merged (a INT) ENGINE MERGE UNION (granted)",
+                "CREATE VIEW hidden AS SELECT 1",
+                "CREATE USER " + user + " IDENTIFIED BY 'narrow'",
+                "GRANT SELECT ON granted TO " + user,
+                "GRANT SELECT ON merged TO " + user,
+                "GRANT SELECT ON hidden TO " + user,
+                "GRANT SELECT (b), INSERT ON partly TO " + user);
+        try (Connection narrow = DriverManager.getConnection(mysql.jdbcUrl(""), user, "narrow")) {
+            SchemaInspector limited = new SchemaInspector(narrow, server);
+            TableName partly = new TableName(database, "partly");
+            TableName hidden = new TableName(database, "hidden");
+            assertThat(limited.leftOut(List.of(database)))
+                    .isEqualTo(Map.of(
+                            partly,
+                            LeftOutReasons.unreadableTable(partly),
+                            hidden,
+                            LeftOutReasons.hiddenView(hidden),
+                            new TableName(database, "merged"),
+                            LeftOutReasons.MERGE));
+            assertThat(limited.access(new TableName(database, "granted")))
+                    .isEqualTo(new TableAccess("MyISAM", true, Set.of(), Optional.empty()));
+            assertThat(limited.access(partly).readableColumns()).containsExactly("b");
+            assertThat(limited.access(new TableName(database, "denied")).refusal())
+                    .isPresent();
+            assertThat(inspector.access(new TableName(database, "gone")))
+                    .isEqualTo(new TableAccess(null, true, Set.of(), Optional.empty()));
+        } finally {
+            mysql.execute("DROP USER " + user);
+        }
+    }
+
+    @Test
+    void readsAViewWithCharactersThatTheDictionaryLacks() throws SQLException {
+        mysql.runScript(database, "SET NAMES utf8mb4; CREATE VIEW v (a) AS SELECT '🦆?' AS b;");
+        try (Connection owner = mysql.connect(database, "characterEncoding=UTF-8")) {
+            View view = new SchemaInspector(owner, server).views(database).get(0);
+            assertThat(view.columnNames()).containsExactly("a");
+            assertThat(Sql.value(owner, view.select())).isEqualTo("🦆?");
+        }
     }
 
     @Test
