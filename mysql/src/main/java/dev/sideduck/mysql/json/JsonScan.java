@@ -1,0 +1,121 @@
+package dev.sideduck.mysql.json;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Finds values in the UTF-8 of a document that MySQL has written, without taking it apart. It relies on that one
+ * spelling: a space after each comma and colon and nowhere else, and no needless escape.
+ */
+public final class JsonScan {
+    public static final int NOT_FOUND = -1;
+
+    private final List<JsonPath.Step> steps;
+    private final byte[][] keys;
+
+    /** The path must have no wildcard. */
+    public JsonScan(JsonPath path) {
+        steps = path.single().steps();
+        keys = steps.stream()
+                .map(step -> step instanceof JsonPath.Member member
+                        ? JsonText.quoted(Objects.requireNonNull(member.key()))
+                        : "")
+                .map(key -> key.getBytes(StandardCharsets.UTF_8))
+                .toArray(byte[][]::new);
+    }
+
+    /** Where the value at the path starts. */
+    public int find(byte[] json) {
+        int at = 0;
+        for (int i = 0; i < keys.length && at != NOT_FOUND; i++) {
+            at = keys[i].length > 0 ? member(json, at, keys[i]) : element(json, at, (JsonPath.Cell) steps.get(i));
+        }
+        return at;
+    }
+
+    private static int member(byte[] json, int object, byte[] key) {
+        if (json[object] != '{') {
+            return NOT_FOUND;
+        }
+        for (int at = object + 1; json[at] == '"'; at += 2) {
+            int same = 1;
+            while (same < key.length && json[at + same] == key[same]) {
+                same++;
+            }
+            if (same == key.length) {
+                return at + same + 2;
+            }
+            at = end(json, stringEnd(json, at) + 2);
+            if (json[at] == '}') {
+                break;
+            }
+        }
+        return NOT_FOUND;
+    }
+
+    /** What is no array counts as an array of itself. */
+    private static int element(byte[] json, int array, JsonPath.Cell cell) {
+        if (json[array] != '[') {
+            return cell.in(1) == 0 ? array : NOT_FOUND;
+        }
+        int index = cell.index() < 0 ? cell.in(size(json, array)) : cell.index();
+        int at = array + 1;
+        for (int i = 0; i < index && json[at] != ']'; i++) {
+            at = end(json, at);
+            at += json[at] == ',' ? 2 : 0;
+        }
+        return index < 0 || json[at] == ']' ? NOT_FOUND : at;
+    }
+
+    /** How many elements or members a value has; 1 for a scalar. */
+    public static int size(byte[] json, int start) {
+        if (json[start] != '[' && json[start] != '{') {
+            return 1;
+        }
+        int count = 0;
+        for (int at = start + 1; json[at] != ']' && json[at] != '}'; ) {
+            at = end(json, at);
+            count += json[at] == ':' ? 0 : 1;
+            at += json[at] == ',' || json[at] == ':' ? 2 : 0;
+        }
+        return count;
+    }
+
+    /** The index after the value that starts here. */
+    public static int end(byte[] json, int start) {
+        int at = start;
+        int depth = 0;
+        do {
+            byte next = json[at];
+            depth += next == '{' || next == '[' ? 1 : next == '}' || next == ']' ? -1 : 0;
+            at = next == '"' ? stringEnd(json, at) : at + 1;
+        } while (depth > 0
+                || (at < json.length && json[at] != ',' && json[at] != ':' && json[at] != '}' && json[at] != ']'));
+        return at;
+    }
+
+    private static int stringEnd(byte[] json, int quote) {
+        int at = quote + 1;
+        while (json[at] != '"') {
+            at += json[at] == '\\' ? 2 : 1;
+        }
+        return at + 1;
+    }
+
+    /** The value's text; for a string, its characters. */
+    public static byte[] unquoted(byte[] json, int start, int end) {
+        if (end - start < 2 || json[start] != '"' || json[end - 1] != '"') {
+            return Arrays.copyOfRange(json, start, end);
+        }
+        for (int at = start + 1; at < end - 1; at++) {
+            if (json[at] == '\\' || json[at] == '"' || (json[at] >= 0 && json[at] < ' ')) {
+                Json string = JsonText.required(
+                        JsonText.parse(new String(json, start, end - start, StandardCharsets.UTF_8), true));
+                return ((Json.Text) string).value().getBytes(StandardCharsets.UTF_8);
+            }
+        }
+        return Arrays.copyOfRange(json, start + 1, end - 1);
+    }
+}

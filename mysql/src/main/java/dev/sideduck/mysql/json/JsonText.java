@@ -1,0 +1,161 @@
+package dev.sideduck.mysql.json;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.text.DoubleText;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads JSON, and writes it as MySQL does. */
+public final class JsonText {
+    private static final int DEEPEST = 100;
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(DEEPEST + 1)
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
+            .build();
+
+    private JsonText() {}
+
+    /** Reads what MySQL or this class has written. */
+    public static Json read(String text) {
+        return required(parse(text, false));
+    }
+
+    public static Json required(@Nullable Json parsed) {
+        if (parsed == null) {
+            throw QueryException.notSupported("text that is not valid JSON as JSON");
+        }
+        return parsed;
+    }
+
+    /** Null if the text is not JSON. In foreign text, a number that is no 64-bit integer becomes a double. */
+    public static @Nullable Json parse(String text, boolean foreign) {
+        try (JsonParser in = FACTORY.createParser(text)) {
+            Json value = in.nextToken() == null ? null : value(in, foreign);
+            return in.nextToken() == null ? value : null;
+        } catch (StreamConstraintsException e) {
+            throw QueryException.notSupported("JSON that is nested this deeply or has so long a number");
+        } catch (IOException e) {
+            return null;
+        }
+    }
+
+    private static Json value(JsonParser in, boolean foreign) throws IOException {
+        switch (in.currentToken()) {
+            case START_OBJECT -> {
+                Json.Members object = new Json.Members();
+                while (in.nextToken() != JsonToken.END_OBJECT) {
+                    String key = wellFormed(in.currentName(), foreign);
+                    in.nextToken();
+                    object.members().put(key, value(in, foreign));
+                }
+                return object;
+            }
+            case START_ARRAY -> {
+                List<Json> elements = new ArrayList<>();
+                while (in.nextToken() != JsonToken.END_ARRAY) {
+                    elements.add(value(in, foreign));
+                }
+                return new Json.Array(elements);
+            }
+            case VALUE_STRING -> {
+                return new Json.Text(wellFormed(in.getText(), foreign));
+            }
+            default -> {
+                return new Json.Literal(foreign && in.currentToken().isNumeric() ? number(in) : in.getText());
+            }
+        }
+    }
+
+    private static String wellFormed(String text, boolean foreign) {
+        if (foreign && text.codePoints().anyMatch(c -> Character.getType(c) == Character.SURROGATE)) {
+            throw QueryException.notSupported("JSON with half of a surrogate pair");
+        }
+        return text;
+    }
+
+    private static String number(JsonParser in) throws IOException {
+        if (in.currentToken() == JsonToken.VALUE_NUMBER_INT) {
+            BigInteger integer = in.getBigIntegerValue();
+            if (integer.bitLength() <= (integer.signum() < 0 ? Long.SIZE - 1 : Long.SIZE)) {
+                return integer.toString();
+            }
+        }
+        // MySQL's parser is exact only where the digits and the power of ten are each exact as doubles.
+        if (in.getTextLength() > 40
+                || in.getText().matches(".*[eE].{4,}")
+                || in.getDecimalValue().precision() > 15
+                || Math.abs(in.getDecimalValue().scale()) > 22) {
+            throw QueryException.notSupported("reading a JSON number of more than 15 digits from text");
+        }
+        return ofDouble(Double.parseDouble(in.getText()));
+    }
+
+    /** Whether a number is written as a double could be. */
+    public static boolean mayBeDouble(String number) {
+        return ofDouble(Double.parseDouble(number)).equals(number);
+    }
+
+    public static String ofDouble(double value) {
+        String text = DoubleText.of(value);
+        return text.contains(".") || text.contains("e") ? text : text + ".0";
+    }
+
+    public static String write(Json value) {
+        return write(value, null, new StringBuilder()).toString();
+    }
+
+    public static String pretty(Json value) {
+        return write(value, "\n", new StringBuilder()).toString();
+    }
+
+    /** {@code line} starts a line at this depth; it is null where all goes on one. */
+    private static StringBuilder write(Json value, @Nullable String line, StringBuilder out) {
+        if (value instanceof Json.Literal literal) {
+            return out.append(literal.text());
+        } else if (value instanceof Json.Text text) {
+            return out.append(quoted(text.value()));
+        }
+        Iterator<String> keys =
+                value instanceof Json.Members object ? object.members().keySet().iterator() : null;
+        List<Json> children = value.children();
+        String inner = line == null ? null : line + "  ";
+        out.append(keys == null ? '[' : '{');
+        for (int i = 0; i < children.size(); i++) {
+            out.append(i == 0 ? "" : inner == null ? ", " : ",").append(inner == null ? "" : inner);
+            write(
+                    children.get(i),
+                    inner,
+                    keys == null ? out : out.append(quoted(keys.next())).append(": "));
+        }
+        return out.append(line == null || children.isEmpty() ? "" : line).append(keys == null ? ']' : '}');
+    }
+
+    public static String quoted(String text) {
+        StringBuilder out = new StringBuilder(text.length() + 2).append('"');
+        for (int i = 0; i < text.length(); i++) {
+            char next = text.charAt(i);
+            int named = next >= ' ' && next != '"' && next != '\\' ? -1 : "\"\\\b\f\n\r\t".indexOf(next);
+            if (named >= 0) {
+                out.append('\\').append("\"\\bfnrt".charAt(named));
+            } else if (next < ' ') {
+                out.append("\\u").append(HexFormat.of().toHexDigits(next));
+            } else {
+                out.append(next);
+            }
+        }
+        return out.append('"').toString();
+    }
+}
