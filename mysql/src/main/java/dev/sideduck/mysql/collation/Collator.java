@@ -2,13 +2,16 @@ package dev.sideduck.mysql.collation;
 
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.Collation;
+import java.nio.charset.StandardCharsets;
 import java.text.Normalizer;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Compares text under one collation, and tells when something cheaper gives the same answer. */
@@ -47,17 +50,44 @@ public final class Collator {
     private final @Nullable Weights weights;
     private final int levels;
     private final int space;
-    private final Map<Integer, Character> asciiByWeight = new HashMap<>();
+    /** The lower-case ASCII character that has a weight, plus one. */
+    private final byte[] asciiByWeight = new byte[1 << 16];
+
+    /** Filled without a lock as characters come up: a page is immutable, and making one twice is harmless. */
+    private final @Nullable Page[] pages = new Page[(Character.MAX_CODE_POINT >> 8) + 1];
+
+    private final Map<String, Long> identities = new ConcurrentHashMap<>();
+    private final AtomicInteger lastIdentity = new AtomicInteger();
+    private final boolean contracts;
+
+    /** The weights of 256 characters, one after another, and the {@link #identity} of each. */
+    private static final class Page {
+        final int[] starts = new int[257];
+        final long[] identities = new long[256];
+        final int[] weights;
+
+        Page(Collator collator, int first) {
+            IntStream.Builder all = IntStream.builder();
+            for (int i = 0; i < identities.length; i++) {
+                int[] own = collator.weigh(first + i);
+                Arrays.stream(own).forEach(all);
+                starts[i + 1] = starts[i] + own.length;
+                identities[i] = collator.isExact() ? first + i : collator.identify(own);
+            }
+            weights = all.build().toArray();
+        }
+    }
 
     private Collator(int id) {
         this.id = id;
         name = id / 2 < TABLES.size() ? TABLES.get(id / 2) : BY_CODE_POINT.get(0);
         weights = id / 2 < TABLES.size() ? new Weights(name) : null;
         levels = name.endsWith("_as_cs") ? 3 : name.endsWith("_as_ci") ? 2 : 1;
+        contracts = name.contains("uca1400");
         space = weigh(' ')[0];
         for (char c = 0; c < 0x80 && keysAsciiByLowerCase(); c++) {
             if (weigh(c).length == 1) {
-                asciiByWeight.put(weigh(c)[0], Character.toLowerCase(c));
+                asciiByWeight[weigh(c)[0]] = (byte) (Character.toLowerCase(c) + 1);
             }
         }
     }
@@ -121,19 +151,55 @@ public final class Collator {
         return name.equals("utf8mb4_0900_ai_ci") || name.equals("utf8mb4_uca1400_ai_ci");
     }
 
-    /** Whether two characters match in LIKE. */
-    public boolean same(int codePoint, int other) {
-        return codePoint == other || (!isExact() && Arrays.equals(weigh(codePoint), weigh(other)));
+    /** Two characters match in LIKE if this is the same for both. */
+    public long identity(int codePoint) {
+        return page(codePoint).identities[codePoint & 0xFF];
+    }
+
+    /** Most characters have at most three weights of 16 bits, which are their own identity. */
+    private long identify(int[] own) {
+        if (own.length > 3) {
+            return identities.computeIfAbsent(Arrays.toString(own), rare -> (long) lastIdentity.incrementAndGet());
+        }
+        long packed = 1L + own.length;
+        for (int i = 0; i < 3; i++) {
+            packed = packed << 16 | (i < own.length ? own[i] : 0);
+        }
+        return packed;
+    }
+
+    private Page page(int codePoint) {
+        Page page = pages[codePoint >> 8];
+        if (page == null) {
+            page = new Page(this, codePoint & ~0xFF);
+            pages[codePoint >> 8] = page;
+        }
+        return page;
     }
 
     /** Text that is the same for just those texts that are equal; only where {@link #keysAsciiByLowerCase}. */
     public String equalityKey(String text) {
-        StringBuilder key = new StringBuilder(text.length());
-        for (int weight : weighText(text)) {
-            Character ascii = asciiByWeight.get(weight);
-            key.appendCodePoint(ascii != null ? ascii : codePointFor(weight + 0x80));
+        return new String(equalityKey(text.getBytes(StandardCharsets.UTF_8)), StandardCharsets.UTF_8);
+    }
+
+    /** As above, from and to UTF-8. */
+    public byte[] equalityKey(byte[] text) {
+        byte[] lower = new byte[text.length];
+        int size = 0;
+        for (; size < text.length && text[size] >= ' ' && text[size] <= '~'; size++) {
+            lower[size] = (byte) (text[size] >= 'A' && text[size] <= 'Z' ? text[size] + ('a' - 'A') : text[size]);
         }
-        return key.toString();
+        if (size == text.length && !(padsSpaces() && size > 0 && text[size - 1] == ' ')) {
+            return lower;
+        }
+        int[] all = weighText(text);
+        byte[] key = new byte[4 * all[0]];
+        size = 0;
+        for (int i = 1; i <= all[0]; i++) {
+            int ascii = (asciiByWeight[all[i]] & 0xFF) - 1;
+            size = Utf8.write(ascii >= 0 ? ascii : codePointFor(all[i] + 0x80), key, size);
+        }
+        return Arrays.copyOf(key, size);
     }
 
     /**
@@ -141,49 +207,72 @@ public final class Collator {
      * and before a letter; so each space is followed by a mark that says how the next other character compares to it.
      */
     public String orderKey(String text) {
+        return new String(orderKey(text.getBytes(StandardCharsets.UTF_8)), StandardCharsets.UTF_8);
+    }
+
+    /** As above, from and to UTF-8, whose bytes sort in the same way. */
+    public byte[] orderKey(byte[] text) {
         int[] all = weighText(text);
-        StringBuilder key = new StringBuilder(all.length + 2);
+        byte[] key = new byte[4 * all[0] + 4];
+        int size = 0;
         int other = 0;
-        for (int i = 0; i < all.length; i++) {
-            key.appendCodePoint(codePointFor(all[i]));
+        for (int i = 1; i <= all[0]; i++) {
+            size = Utf8.write(codePointFor(all[i]), key, size);
             if (all[i] == space && padsSpaces()) {
                 other = Math.max(other, i);
                 while (all[other] == space) {
                     other++;
                 }
-                key.append(all[other] < space ? '0' : '2');
+                key[size++] = (byte) (all[other] < space ? '0' : '2');
             }
         }
-        return (padsSpaces() ? key.appendCodePoint(codePointFor(space)).append('1') : key).toString();
+        return Arrays.copyOf(
+                key, padsSpaces() ? Utf8.write('1', key, Utf8.write(codePointFor(space), key, size)) : size);
     }
 
-    /** The weights level by level, without those of trailing padding. */
-    private int[] weighText(String text) {
-        if (name.contains("uca1400")
-                && (CONTRACTING.matcher(text).find() || !Normalizer.isNormalized(text, Normalizer.Form.NFC))) {
-            throw QueryException.notSupported("characters that " + name + " weighs together");
+    /** How many weights there are, and then those weights, level by level and without those of trailing padding. */
+    private int[] weighText(byte[] text) {
+        if (contracts) {
+            checkSeparate(text);
         }
-        int[] all = new int[text.length() * levels + levels];
-        int size = 0;
+        int[] all = new int[(text.length + 1) * levels + 1];
+        int size = 1;
         for (int level = 0; level < levels; level++) {
-            for (int i = 0; i < text.length(); i += Character.charCount(text.codePointAt(i))) {
-                int[] own = weigh(text.codePointAt(i));
-                all = size + own.length < all.length ? all : Arrays.copyOf(all, 2 * (size + own.length + levels));
-                int at = 0;
-                for (int weight : own) {
-                    if (weight == 0 && levels > 1) {
-                        at++;
-                    } else if (at == level) {
-                        all[size++] = weight;
+            for (int at = 0; at < text.length; at += Utf8.length(text[at])) {
+                int codePoint = Utf8.read(text, at);
+                Page page = page(codePoint);
+                int first = page.starts[codePoint & 0xFF];
+                int end = page.starts[(codePoint & 0xFF) + 1];
+                all = size + end - first < all.length ? all : Arrays.copyOf(all, 2 * (size + end - first + levels));
+                for (int i = first, own = 0; i < end; i++) {
+                    if (page.weights[i] == 0 && levels > 1) {
+                        own++;
+                    } else if (own == level) {
+                        all[size++] = page.weights[i];
                     }
                 }
             }
             size += level + 1 < levels ? 1 : 0;
         }
-        while (padsSpaces() && size > 0 && all[size - 1] == space) {
+        while (padsSpaces() && size > 1 && all[size - 1] == space) {
             size--;
         }
-        return Arrays.copyOf(all, size);
+        all[0] = size - 1;
+        return all;
+    }
+
+    /** Latin, Cyrillic and Han letters are never weighed together, so most text needs no closer look. */
+    private void checkSeparate(byte[] utf8) {
+        for (int at = 0; at < utf8.length; at += Utf8.length(utf8[at])) {
+            int c = Utf8.read(utf8, at);
+            if (c == 0xB7 || (c >= 0x300 && !(c >= 0x400 && c < 0x480) && !(c >= 0x4E00 && c < 0xA000))) {
+                String text = new String(utf8, StandardCharsets.UTF_8);
+                if (CONTRACTING.matcher(text).find() || !Normalizer.isNormalized(text, Normalizer.Form.NFC)) {
+                    throw QueryException.notSupported("characters that " + name + " weighs together");
+                }
+                return;
+            }
+        }
     }
 
     private int[] weigh(int codePoint) {

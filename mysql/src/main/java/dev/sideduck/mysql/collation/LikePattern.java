@@ -1,5 +1,6 @@
 package dev.sideduck.mysql.collation;
 
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /** A pattern of LIKE, with its escapes resolved. */
@@ -44,31 +45,62 @@ public final class LikePattern {
         return Arrays.stream(parts).anyMatch(part -> part == ANY_ONE);
     }
 
-    /** After a mismatch it is enough to let the latest % take one more character, so the time is not exponential. */
     public boolean matches(String text, Collator collator) {
-        int at = 0;
-        int part = 0;
-        int resumePart = -1;
-        int resumeAt = 0;
-        while (at < text.length()) {
-            int c = text.codePointAt(at);
-            if (part < parts.length && parts[part] == ANY_RUN) {
-                resumePart = ++part;
-                resumeAt = at;
-            } else if (part < parts.length && (parts[part] == ANY_ONE || collator.same(c, parts[part]))) {
-                part++;
-                at += Character.charCount(c);
-            } else if (resumePart < 0) {
-                return false;
-            } else {
-                resumeAt += Character.charCount(text.codePointAt(resumeAt));
-                at = resumeAt;
-                part = resumePart;
+        return under(collator).matches(text.getBytes(StandardCharsets.UTF_8), () -> {});
+    }
+
+    public Collated under(Collator collator) {
+        return new Collated(parts, collator);
+    }
+
+    /** A pattern that is ready to be matched under one collation. */
+    public static final class Collated {
+        private final long[] parts;
+        private final Collator collator;
+
+        private Collated(int[] characters, Collator collator) {
+            this.collator = collator;
+            parts = Arrays.stream(characters)
+                    .mapToLong(part -> part < 0 ? part : collator.identity(part))
+                    .toArray();
+        }
+
+        /**
+         * After a mismatch it is enough to let the latest % take one more character, so the time is not exponential.
+         *
+         * @param checkpoint is run now and then in a long match, and may throw to end it
+         */
+        public boolean matches(byte[] text, Runnable checkpoint) {
+            int at = 0;
+            int part = 0;
+            int resumePart = -1;
+            int resumeAt = 0;
+            for (int steps = 1; at < text.length; steps++) {
+                if (part < parts.length && parts[part] == ANY_RUN) {
+                    resumePart = ++part;
+                    resumeAt = at;
+                    if (part == parts.length) {
+                        return true;
+                    }
+                } else if (part < parts.length
+                        && (parts[part] == ANY_ONE || parts[part] == collator.identity(Utf8.read(text, at)))) {
+                    part++;
+                    at += Utf8.length(text[at]);
+                } else if (resumePart < 0) {
+                    return false;
+                } else {
+                    resumeAt += Utf8.length(text[resumeAt]);
+                    at = resumeAt;
+                    part = resumePart;
+                }
+                if ((steps & 0xFFFFF) == 0) {
+                    checkpoint.run();
+                }
             }
+            while (part < parts.length && parts[part] == ANY_RUN) {
+                part++;
+            }
+            return part == parts.length;
         }
-        while (part < parts.length && parts[part] == ANY_RUN) {
-            part++;
-        }
-        return part == parts.length;
     }
 }

@@ -17,11 +17,9 @@ import java.util.zip.GZIPInputStream;
  * one from each character to the next (0 for none), and the first character's weights.
  */
 final class Weights {
-    private static final int CACHED = 0x800;
 
     private final int[][] runs;
     private final int[] starts;
-    private final int[][] cached = new int[CACHED][];
 
     Weights(String table) {
         try (BufferedReader in = new BufferedReader(new InputStreamReader(
@@ -37,15 +35,9 @@ final class Weights {
             throw new UncheckedIOException(e);
         }
         starts = Arrays.stream(runs).mapToInt(run -> run[0]).toArray();
-        Arrays.setAll(cached, this::compute);
     }
 
-    /** The array must not be changed. */
     int[] of(int codePoint) {
-        return codePoint < CACHED ? cached[codePoint] : compute(codePoint);
-    }
-
-    private int[] compute(int codePoint) {
         int found = Arrays.binarySearch(starts, codePoint);
         int[] run = runs[found >= 0 ? found : -found - 2];
         int[] weights = Arrays.copyOfRange(run, 2, run.length);

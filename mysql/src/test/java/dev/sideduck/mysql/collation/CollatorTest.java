@@ -88,7 +88,7 @@ class CollatorTest {
                 assertThat(collator.equalityKey(a + "x")).isEqualTo(a.toLowerCase(Locale.ROOT) + "x");
             }
             for (String b : characters) {
-                assertThat(collator.same(a.charAt(0), b.charAt(0)))
+                assertThat(collator.identity(a.charAt(0)) == collator.identity(b.charAt(0)))
                         .isEqualTo(collator.ignoresCase() ? a.equalsIgnoreCase(b) : a.equals(b));
                 if (collator.sortsAsciiByUpperCase()) {
                     assertThat(Integer.signum(collator.orderKey(a).compareTo(collator.orderKey(b))))

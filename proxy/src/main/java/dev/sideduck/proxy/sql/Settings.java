@@ -5,6 +5,7 @@ import dev.sideduck.mysql.syntax.SqlMode;
 import dev.sideduck.mysql.syntax.Syntax;
 import java.math.BigInteger;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param roundsQuotients whether a division forgets the digits beyond its scale
  * @param rollsUpNoRows whether WITH ROLLUP gives a grand total of no rows
  * @param derivesParameterTypes whether a parameter is typed by its place in the query, and not as a literal would be
+ * @param hasNamedZones whether the source's time zone tables are loaded
+ * @param systemZone what SYSTEM stands for; null if that is not known
  */
 public record Settings(
         boolean mariaDb,
@@ -35,7 +38,10 @@ public record Settings(
         boolean ignoresTableNameCase,
         boolean roundsQuotients,
         boolean rollsUpNoRows,
-        boolean derivesParameterTypes) {
+        boolean derivesParameterTypes,
+        long maxAllowedPacket,
+        boolean hasNamedZones,
+        @Nullable ZoneId systemZone) {
     public static final long NO_LIMIT = Long.MAX_VALUE;
 
     /**
@@ -61,7 +67,12 @@ public record Settings(
                 !variable.apply("lower_case_table_names", "0").equals("0"),
                 variable.apply("sideduck_source_rounds_quotients", "OFF").equals("ON"),
                 variable.apply("sideduck_source_rolls_up_no_rows", "OFF").equals("ON"),
-                false);
+                false,
+                number(variable.apply("max_allowed_packet", "67108864")),
+                variable.apply("sideduck_source_has_named_zones", "OFF").equals("ON"),
+                variable.apply("time_zone", "SYSTEM").equals("SYSTEM")
+                        ? timeZone
+                        : variable.apply("system_time_zone", "").equals("UTC") ? ZoneOffset.UTC : null);
     }
 
     public Syntax syntax() {
@@ -113,7 +124,10 @@ public record Settings(
                 ignoresTableNameCase,
                 roundsQuotients,
                 rollsUpNoRows,
-                derives);
+                derives,
+                maxAllowedPacket,
+                hasNamedZones,
+                systemZone);
     }
 
     private static long number(String text) {

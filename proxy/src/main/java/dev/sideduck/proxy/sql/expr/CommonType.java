@@ -8,6 +8,7 @@ import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.Value;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
@@ -151,7 +152,7 @@ public record CommonType(Expr shape, UnaryOperator<Expr> conversion) {
     }
 
     private static int bytes(Expr value) {
-        return value.type() instanceof ColumnType.Int integer ? integer.bytes() : 2;
+        return value.type() instanceof ColumnType.Int integer && !value.calls(Set.of("YEAR")) ? integer.bytes() : 2;
     }
 
     private static CommonType decimals(List<Expr> values) {

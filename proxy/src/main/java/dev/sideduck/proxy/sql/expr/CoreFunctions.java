@@ -8,6 +8,7 @@ public final class CoreFunctions {
 
     public static List<JavaFunction> all() {
         return List.of(
+                Widths.RESERVE,
                 Numbers.TEXT_TO_DOUBLE,
                 Numbers.HEX_TO_DOUBLE,
                 Numbers.TEXT_TO_INTEGER,

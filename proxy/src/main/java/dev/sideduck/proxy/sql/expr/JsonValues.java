@@ -3,36 +3,41 @@ package dev.sideduck.proxy.sql.expr;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.DOUBLE;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sideduck.mysql.error.QueryException;
-import dev.sideduck.replicator.types.DoubleText;
+import dev.sideduck.mysql.json.Json;
+import dev.sideduck.mysql.json.JsonText;
+import dev.sideduck.mysql.text.NumberText;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 
 /** Compares JSON values as MySQL does: first by type, then by value. */
 final class JsonValues {
     static final JavaFunction TO_DOUBLE = JavaFunction.of("json_to_double", DOUBLE, List.of(VARCHAR), in -> {
-        JsonNode value = parse(in.text(0));
-        return value.isTextual() ? NumberText.real(value.textValue()) : value.asDouble();
+        Json value = JsonText.read(in.text(0));
+        return value instanceof Json.Text text
+                ? NumberText.real(text.value())
+                : in.text(0).equals("true") ? 1.0 : 0.0;
     });
     static final JavaFunction EQUALITY_KEY =
-            JavaFunction.of("json_key", VARCHAR, List.of(VARCHAR), in -> key(parse(in.text(0))));
+            JavaFunction.of("json_key", VARCHAR, List.of(VARCHAR), in -> key(JsonText.read(in.text(0))));
     static final JavaFunction ORDER_KEY = JavaFunction.of("json_order_key", VARCHAR, List.of(VARCHAR), in -> {
-        JsonNode value = parse(in.text(0));
-        if (value.isContainerNode()) {
+        Json value = JsonText.read(in.text(0));
+        if (!value.isScalar()) {
             throw QueryException.notSupported("ordering JSON arrays and objects");
         }
         return key(value);
     });
 
-    private static final ObjectMapper JSON = new ObjectMapper();
     private static final int EXPONENT_BIAS = 5000;
 
     private JsonValues() {}
+
+    /** DuckDB's cast reads every JSON number, and nothing else of JSON. */
+    static String toDouble(Expr value) {
+        return Sql.let(
+                Sql.cast(value, "VARCHAR"),
+                text -> Sql.call("coalesce", "TRY_CAST(" + text + " AS DOUBLE)", TO_DOUBLE.call(text)));
+    }
 
     /** The key of JSON, or of the JSON scalar that a SQL value stands for in a comparison. */
     static String key(Expr value, boolean ordered) {
@@ -47,24 +52,20 @@ final class JsonValues {
         };
     }
 
-    private static String key(JsonNode value) {
-        if (value.isNull()) {
-            return "1";
-        } else if (value.isNumber()) {
-            return "2"
-                    + numberKey(new BigDecimal(value.isDouble() ? DoubleText.of(value.doubleValue()) : value.asText()));
-        } else if (value.isTextual()) {
-            return "3" + value.textValue();
-        } else if (value.isBoolean()) {
-            return "6" + value.asInt();
+    private static String key(Json value) {
+        if (value instanceof Json.Literal literal) {
+            return literal.isNumber()
+                    ? "2" + numberKey(new BigDecimal(literal.text()))
+                    : literal.equals(Json.Literal.NULL) ? "1" : literal.text().equals("true") ? "61" : "60";
+        } else if (value instanceof Json.Text text) {
+            return "3" + text.value();
         }
-        StringBuilder key = new StringBuilder(value.isObject() ? "4" : "5");
-        if (value.isObject()) {
-            Map<String, JsonNode> members = new TreeMap<>();
-            value.properties().forEach(member -> members.put(member.getKey(), member.getValue()));
-            members.forEach((name, member) -> key.append(delimited(name)).append(delimited(key(member))));
+        StringBuilder key = new StringBuilder(value instanceof Json.Members ? "4" : "5");
+        if (value instanceof Json.Members object) {
+            object.members()
+                    .forEach((name, member) -> key.append(delimited(name)).append(delimited(key(member))));
         } else {
-            value.forEach(element -> key.append(delimited(key(element))));
+            value.children().forEach(element -> key.append(delimited(key(element))));
         }
         return key.toString();
     }
@@ -86,13 +87,5 @@ final class JsonValues {
         StringBuilder key = new StringBuilder("0");
         digits.chars().forEach(digit -> key.append((char) ('9' - digit + '0')));
         return key.append('~').toString();
-    }
-
-    private static JsonNode parse(String text) {
-        try {
-            return JSON.readTree(text);
-        } catch (JsonProcessingException e) {
-            throw QueryException.notSupported("comparing this JSON value");
-        }
     }
 }

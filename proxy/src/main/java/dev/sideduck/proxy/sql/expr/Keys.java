@@ -17,12 +17,12 @@ public final class Keys {
             "text_key",
             VARCHAR,
             List.of(VARCHAR, BIGINT),
-            in -> Collator.byId(in.integer(1)).equalityKey(in.text(0)));
+            in -> Collator.byId(in.integer(1)).equalityKey(in.bytes(0)));
     static final JavaFunction TEXT_ORDER = JavaFunction.of(
             "text_order_key",
             VARCHAR,
             List.of(VARCHAR, BIGINT),
-            in -> Collator.byId(in.integer(1)).orderKey(in.text(0)));
+            in -> Collator.byId(in.integer(1)).orderKey(in.bytes(0)));
 
     private Keys() {}
 
@@ -88,12 +88,7 @@ public final class Keys {
         } else if (text.ascii()) {
             return trimmed(Letters.LOWER.fold(text), text, collator);
         }
-        return Sql.let(
-                text,
-                value -> Sql.when(
-                        collator.ignoresControls() ? Sql.call("regexp_full_match", value, "'[ -~]*'") : isAscii(value),
-                        trimmed(Sql.call("lower", value), text, collator),
-                        TEXT_EQUALITY.call(value, collator.id())));
+        return TEXT_EQUALITY.call(text, collator.id());
     }
 
     /** For ASCII under a collation that ignores case. These keys are comparable only with each other. */

@@ -26,6 +26,6 @@ public enum Letters {
     public String fold(Expr text) {
         return text.letters() == this || text.letters() == NONE
                 ? text.sql()
-                : Sql.call(this == UPPER ? "upper" : "lower", text);
+                : Widths.copying(text, value -> Sql.call(this == UPPER ? "upper" : "lower", value));
     }
 }

@@ -7,6 +7,7 @@ import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.text.NumberText;
 import dev.sideduck.proxy.sql.RuntimeErrors;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.Value;
@@ -69,11 +70,9 @@ public final class Numbers {
                         ? Sql.cast(position(value), "DOUBLE")
                         : TEXT_TO_DOUBLE.call(value);
             case BYTES ->
-                value.number() != null
-                        ? Sql.cast(value.number(), "DOUBLE")
-                        : HEX_TO_DOUBLE.call(Sql.call("hex", value));
+                value.number() != null ? Sql.cast(value.number(), "DOUBLE") : HEX_TO_DOUBLE.call(Strings.hex(value));
             case DATE, DATETIME, TIME -> toDouble(temporal(value)).sql();
-            case JSON -> JsonValues.TO_DOUBLE.call(Sql.cast(value, "VARCHAR"));
+            case JSON -> JsonValues.toDouble(value);
             default -> throw QueryException.notSupported("a spatial, vector or address value as a number");
         };
         return Expr.of(sql, Types.DOUBLE, value.nullable());
@@ -112,6 +111,11 @@ public final class Numbers {
             throw QueryException.notSupported("this " + value.kind() + " value as an integer");
         }
         return Expr.of(Sql.cast(number.precise(), "BIGINT"), Types.bigint(21), value.nullable());
+    }
+
+    /** The integer that a text starts with. */
+    public static String bigintOf(Object text) {
+        return TEXT_TO_INTEGER.call(text);
     }
 
     /** Whether a value is other than zero. */

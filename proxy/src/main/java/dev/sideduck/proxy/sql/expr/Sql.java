@@ -12,6 +12,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Builds DuckDB expressions. A client's text must first go through {@code DuckSql.string}. */
 public final class Sql {
@@ -32,22 +33,30 @@ public final class Sql {
 
     /** {@code name(arguments)}, each argument being an {@link Expr}, SQL or a number. */
     public static String call(String name, Object... arguments) {
-        return Arrays.stream(arguments).map(Sql::text).collect(Collectors.joining(", ", name + "(", ")"));
+        return name + "(" + list(Arrays.asList(arguments)) + ")";
+    }
+
+    public static String list(List<?> values) {
+        return values.stream().map(Sql::text).collect(Collectors.joining(", "));
     }
 
     public static String infix(Object left, String operator, Object right) {
         return "(" + text(left) + " " + operator + " " + text(right) + ")";
     }
 
-    /** Strings joined with {@code ||} in a balanced tree, as DuckDB limits the depth of an expression. */
     public static String concatenate(List<?> strings) {
-        int half = strings.size() / 2;
+        return chain("||", strings);
+    }
+
+    /** Operands of an associative operator, in a balanced tree, as DuckDB limits the depth of an expression. */
+    public static String chain(String operator, List<?> operands) {
+        int half = operands.size() / 2;
         return half == 0
-                ? text(strings.get(0))
+                ? text(operands.get(0))
                 : infix(
-                        concatenate(strings.subList(0, half)),
-                        "||",
-                        concatenate(strings.subList(half, strings.size())));
+                        chain(operator, operands.subList(0, half)),
+                        operator,
+                        chain(operator, operands.subList(half, operands.size())));
     }
 
     public static String cast(Object value, String duckDbType) {
@@ -107,13 +116,18 @@ public final class Sql {
     public static String share(List<Expr> values, Function<List<Expr>, String> body) {
         List<String> carriers = values.stream()
                 .filter(value -> !isLeaf(value))
-                .map(Expr::carrier)
+                .flatMap(value -> Stream.concat(Stream.of(value.carrier()), Stream.ofNullable(value.shown())))
                 .toList();
         return letAll(carriers, names -> {
             Iterator<String> name = names.iterator();
             List<Expr> shared = new ArrayList<>();
             for (Expr value : values) {
-                shared.add(isLeaf(value) ? value : value.carriedBy(name.next()).withTerm(value.term()));
+                shared.add(
+                        isLeaf(value)
+                                ? value
+                                : value.carriedBy(name.next())
+                                        .withShown(value.shown() == null ? null : name.next())
+                                        .withTerm(value.term()));
             }
             return body.apply(shared);
         });

@@ -9,6 +9,7 @@ import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.text.DoubleText;
 import dev.sideduck.proxy.result.ClientCharset;
 import dev.sideduck.proxy.sql.Value;
 import java.util.HexFormat;
@@ -21,7 +22,7 @@ public final class Strings {
             "float_text",
             VARCHAR,
             List.of(DOUBLE, BOOLEAN, BIGINT),
-            in -> NumberText.of(in.real(0), in.bool(1), (int) in.integer(2)));
+            in -> DoubleText.of(in.real(0), in.bool(1), (int) in.integer(2)));
     static final JavaFunction TIME_TEXT = JavaFunction.of(
             "time_text",
             VARCHAR,
@@ -176,6 +177,19 @@ public final class Strings {
                 : Sql.call("unhex", ENCODE.call(string, "'" + charset(charset).sqlName() + "'"));
         ColumnType type = Types.string(string.length() * Types.bytesPerCharacter(string.collation()), Collation.BINARY);
         return Expr.of(sql, type, string.nullable()).withText(string.coercibility(), false);
+    }
+
+    /** Bytes in hexadecimal, which is how they cross over to Java. */
+    public static String hex(Expr bytes) {
+        return bytes.width() <= Widths.SHORT || bytes.constant() != null
+                ? Sql.call("hex", bytes)
+                : Sql.let(
+                        bytes,
+                        value -> Widths.reserved(
+                                Sql.call("octet_length", value) + " * 2",
+                                Sql.call("hex", value),
+                                List.of(bytes),
+                                List.of(0)));
     }
 
     /** The text of constant bytes, which must be valid in the collation's character set. */

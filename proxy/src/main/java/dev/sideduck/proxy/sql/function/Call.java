@@ -16,7 +16,7 @@ import java.util.List;
  * @param words the keywords of its syntax, as {@code CallParser} lays them out
  */
 public record Call(String name, List<Expr> arguments, List<String> words, Settings settings, Volatiles volatiles) {
-    Call withArguments(List<Expr> others) {
+    public Call withArguments(List<Expr> others) {
         return new Call(name, others, words, settings, volatiles);
     }
 

@@ -35,15 +35,17 @@ final class ComparisonOperators {
                             .limitedBy("A date is not compared with a time, or with text that is no date."),
                     SqlFunction.of("IN", 2, MANY, ComparisonOperators::in),
                     SqlFunction.of("BETWEEN", 3, 3, ComparisonOperators::between),
-                    SqlFunction.of("COLLATE", 1, 1, ComparisonOperators::collate),
+                    SqlFunction.of("COLLATE", 1, 1, ComparisonOperators::collate)
+                            .unreserved(),
                     SqlFunction.of(
-                            "BINARY",
-                            1,
-                            1,
-                            call -> Strings.toBytes(call.string(0))
-                                    .withText(Coercibility.IMPLICIT, false)
-                                    .withNumber(null)
-                                    .withNullable(true))),
+                                    "BINARY",
+                                    1,
+                                    1,
+                                    call -> Strings.toBytes(call.string(0))
+                                            .withText(Coercibility.IMPLICIT, false)
+                                            .withNumber(null)
+                                            .withNullable(true))
+                            .unreserved()),
             List.of());
 
     private ComparisonOperators() {}

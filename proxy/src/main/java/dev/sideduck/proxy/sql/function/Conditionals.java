@@ -25,17 +25,19 @@ final class Conditionals {
     static final Family FAMILY = new Family(
             "Conditionals",
             List.of(
-                    SqlFunction.of("CASE", 3, MANY, Conditionals::caseOf),
-                    SqlFunction.of("IF", 3, 3, Conditionals::caseOf),
-                    SqlFunction.of("COALESCE", 1, MANY, Conditionals::coalesce),
-                    SqlFunction.of("IFNULL", 2, 2, Conditionals::coalesce),
-                    SqlFunction.of("NULLIF", 2, 2, Conditionals::nullIf),
+                    SqlFunction.of("CASE", 3, MANY, Conditionals::caseOf).unreserved(),
+                    SqlFunction.of("IF", 3, 3, Conditionals::caseOf).unreserved(),
+                    SqlFunction.of("COALESCE", 1, MANY, Conditionals::coalesce).unreserved(),
+                    SqlFunction.of("IFNULL", 2, 2, Conditionals::coalesce).unreserved(),
+                    SqlFunction.of("NULLIF", 2, 2, Conditionals::nullIf).unreserved(),
                     SqlFunction.of(
-                            "ANY_VALUE",
-                            1,
-                            1,
-                            call -> handedOn(call, call.arguments(), Types.asFunctionResult(call.argument(0)))),
+                                    "ANY_VALUE",
+                                    1,
+                                    1,
+                                    call -> handedOn(call, call.arguments(), Types.asFunctionResult(call.argument(0))))
+                            .unreserved(),
                     SqlFunction.of("GREATEST, LEAST", 2, MANY, Conditionals::extreme)
+                            .unreserved()
                             .limitedBy("The arguments are all numbers, all strings, or all dates or times."),
                     SqlFunction.of("INTERVAL", 2, MANY, Conditionals::interval)),
             List.of());

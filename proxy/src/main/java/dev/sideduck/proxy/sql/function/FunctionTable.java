@@ -6,8 +6,11 @@ import dev.sideduck.proxy.sql.expr.Decimals;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Quirk;
+import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Term;
+import dev.sideduck.proxy.sql.expr.Widths;
 import dev.sideduck.proxy.sql.function.json.JsonReading;
+import dev.sideduck.proxy.sql.function.json.JsonTypes;
 import dev.sideduck.proxy.sql.function.json.JsonWriting;
 import dev.sideduck.proxy.sql.function.number.MathFunctions;
 import dev.sideduck.proxy.sql.function.string.Encodings;
@@ -85,7 +88,7 @@ public final class FunctionTable {
         List<Expr> arguments = TAKE_ANY_ZERO_DATE.contains(call.name())
                 ? call.arguments()
                 : call.arguments().stream().map(Quirk::withoutPickedZero).toList();
-        Expr result = function.body().apply(call.withArguments(arguments));
+        Expr result = reserved(function, JsonTypes.relaxed(call.withArguments(arguments)));
         Decimals.checkScale(result, call.settings());
         if (COLLATING.matcher(call.name()).matches()
                 && arguments.stream().anyMatch(value -> value.kind() == Kind.TEXT)) {
@@ -94,5 +97,42 @@ public final class FunctionTable {
         return result.kind() == Kind.INT || result.kind() == Kind.DECIMAL
                 ? Quirk.DIGIT_SHORT.passedOn(arguments, result)
                 : result;
+    }
+
+    /** A string that is built of long ones first reserves the memory for them, and for its steps. */
+    private static Expr reserved(SqlFunction function, Call call) {
+        Expr result = function.body().apply(call);
+        List<Expr> strings =
+                call.arguments().stream().filter(FunctionTable::isText).toList();
+        if (!function.copies()
+                || !isText(result)
+                || result.constant() != null
+                || call.arguments().stream().allMatch(value -> value.constant() != null)
+                || strings.stream().mapToLong(Expr::width).sum() <= Widths.SHORT) {
+            return result;
+        }
+        // Joining many strings copies each at every level of a tree, and bytes pass through hex.
+        int steps = Integer.SIZE
+                - Integer.numberOfLeadingZeros(Math.max(1, strings.size() - 1))
+                + (call.arguments().stream().anyMatch(value -> value.kind() == Kind.BYTES) ? 2 : 0);
+        return result.withSql(Sql.share(call.arguments(), shared -> {
+                    List<String> sizes = shared.stream()
+                            .filter(FunctionTable::isText)
+                            .map(Widths::bytes)
+                            .toList();
+                    return Widths.reserved(
+                            Sql.infix(Sql.chain("+", sizes), "*", Sql.cast(steps, "BIGINT")),
+                            function.body().apply(call.withArguments(shared)).sql(),
+                            strings,
+                            shared.stream()
+                                    .filter(value -> value.constant() == null)
+                                    .map(Expr::carrier)
+                                    .toList());
+                }))
+                .withNumber(result.number());
+    }
+
+    private static boolean isText(Expr value) {
+        return value.kind().isString() || value.kind() == Kind.JSON;
     }
 }

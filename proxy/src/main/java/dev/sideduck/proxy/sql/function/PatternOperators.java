@@ -8,33 +8,39 @@ import dev.sideduck.mysql.collation.Collator;
 import dev.sideduck.mysql.collation.LikePattern;
 import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.expr.Arguments;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
-import dev.sideduck.proxy.sql.expr.Keys;
 import dev.sideduck.proxy.sql.expr.Letters;
 import dev.sideduck.proxy.sql.expr.Literals;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Strings;
+import dev.sideduck.proxy.sql.expr.Widths;
 import dev.sideduck.replicator.DuckSql;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 
 /** LIKE, which compares character by character under the operands' collation, and never pads. */
 final class PatternOperators {
     private static final Collation EXACT = new Collation("utf8mb4_0900_bin");
     private static final JavaFunction LIKE = JavaFunction.of(
-            "like",
-            BOOLEAN,
-            List.of(VARCHAR, VARCHAR, BIGINT, BIGINT),
-            in -> new LikePattern(in.text(1), (int) in.integer(2)).matches(in.text(0), Collator.byId(in.integer(3))));
+                    "like",
+                    BOOLEAN,
+                    List.of(VARCHAR, VARCHAR, BIGINT, BIGINT),
+                    in -> matches(in, in.bytes(0), text -> text, Collator.byId(in.integer(3))))
+            .streaming();
     private static final JavaFunction LIKE_BYTES = JavaFunction.of(
             "like_bytes",
             BOOLEAN,
             List.of(VARCHAR, VARCHAR, BIGINT),
-            in -> new LikePattern(bytewise(in.text(1)), (int) in.integer(2))
-                    .matches(bytewise(in.text(0)), Collator.of(EXACT)));
+            in -> matches(
+                    in,
+                    bytewise(in.text(0)).getBytes(StandardCharsets.UTF_8),
+                    PatternOperators::bytewise,
+                    Collator.of(EXACT)));
 
     static final Family FAMILY = new Family(
             "Patterns",
@@ -57,15 +63,17 @@ final class PatternOperators {
             return LIKE.call(subject, pattern, escape, collator.id());
         }
         String normalized = new LikePattern(constant.value(), escape).normalized();
-        if (collator.isExact() || subject.ascii()) {
-            return plain(subject, normalized, collator.ignoresCase());
-        }
-        return Sql.let(
-                subject,
-                text -> Sql.when(
-                        Keys.isAscii(text),
-                        plain(subject.withSql(text), normalized, collator.ignoresCase()),
-                        LIKE.call(text, pattern, escape, collator.id())));
+        return collator.isExact() || (subject.ascii() && subject.width() <= Widths.SHORT)
+                ? plain(subject, normalized, collator.ignoresCase())
+                : LIKE.call(subject, pattern, escape, collator.id());
+    }
+
+    private static boolean matches(Arguments in, byte[] text, UnaryOperator<String> decoder, Collator collator) {
+        return in.parsed(
+                        1,
+                        LikePattern.Collated.class,
+                        pattern -> new LikePattern(decoder.apply(pattern), (int) in.integer(2)).under(collator))
+                .matches(text, in::checkInterrupt);
     }
 
     private static String likeBytes(Expr subject, Expr pattern, int escape) {
@@ -76,7 +84,7 @@ final class PatternOperators {
                 return plain(subject, parsed.normalized(), false);
             }
         }
-        return LIKE_BYTES.call(Sql.call("hex", Strings.toBytes(subject)), Sql.call("hex", pattern), escape);
+        return LIKE_BYTES.call(Strings.hex(Strings.toBytes(subject)), Strings.hex(pattern), escape);
     }
 
     /** DuckDB has fast forms of LIKE only where there is no ESCAPE. */

@@ -114,7 +114,9 @@ final class CallParser {
             in.expect(")");
         }
         String charset = in.accept("CHARACTER", "SET") || in.accept("CHARSET") ? in.charsetName() : "";
-        if (!in.at(")") && in.peek(0).type() == Token.Type.WORD) {
+        if (!in.at(")")
+                && in.peek(0).type() == Token.Type.WORD
+                && !Set.of("NULL", "ERROR", "DEFAULT").contains(in.keyword(0))) {
             throw QueryException.notSupported("CAST to " + type + " " + in.keyword(0));
         }
         return switch (type) {
@@ -178,11 +180,22 @@ final class CallParser {
 
     private Node jsonValue() {
         List<Node> arguments = expressions.list();
-        List<String> type = in.accept("RETURNING") ? castType() : List.of();
-        if (!in.at(")")) {
-            throw QueryException.notSupported("JSON_VALUE with ON EMPTY or ON ERROR");
+        List<String> words = new ArrayList<>(in.accept("RETURNING") ? castType() : List.of("", "", "", ""));
+        if (arguments.size() != 2) {
+            throw in.error();
         }
-        return new Call("JSON_VALUE", arguments, type);
+        for (String event : List.of("EMPTY", "ERROR")) {
+            int after = in.at("DEFAULT") ? in.peek(1).is("-") ? 3 : 2 : 1;
+            boolean given =
+                    in.keyword(after).equals("ON") && in.keyword(after + 1).equals(event);
+            String response = given ? in.expectOneOf(Set.of("NULL", "ERROR", "DEFAULT")) : "NULL";
+            words.add(response);
+            arguments.add(response.equals("DEFAULT") ? expressions.arithmetic() : new Node.Literal(Value.NULL, null));
+            if (given) {
+                in.accept("ON", event);
+            }
+        }
+        return new Call("JSON_VALUE", arguments, words);
     }
 
     private Node aggregate(String name) {

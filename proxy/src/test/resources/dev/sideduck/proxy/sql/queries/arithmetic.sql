@@ -20,10 +20,10 @@ SELECT * FROM zeros
 SELECT id, wide + 1, wide * 2, huge + 1 FROM numbers WHERE id <> 2
 SELECT id, wide - 1, wide * 2, huge + huge, -wide, wide % 0.7 FROM numbers
 8.0+: SELECT id, wide / 3, wide * ti / 7000, wide * frac + 1 FROM numbers
-SELECT iu - 2 FROM numbers
-SELECT bu + 1 FROM numbers
-SELECT bi * bi FROM numbers
-SELECT db * db FROM numbers
+error: SELECT iu - 2 FROM numbers
+error: SELECT bu + 1 FROM numbers
+error: SELECT bi * bi FROM numbers
+error: SELECT db * db FROM numbers
 SET div_precision_increment = 9
 SELECT id, i / 7, d2 / 7, d6 / 7 FROM numbers
 SET div_precision_increment = 0

@@ -54,7 +54,7 @@ SELECT id, word COLLATE utf8mb4_bin = 'apple', word = 'APPLE' COLLATE utf8mb4_ge
 SELECT 'a' = 'A', 'a' = 'a ', 'ß' = 'ss', 'ß' LIKE 'ss', 'ø' LIKE 'o', 'あ' = 'ア', _latin1'a' = 'A', _binary'a' = 'A', N'é' = 'E', _utf8mb4 x'c3a9' = 'e', NULL LIKE 'a', 'a' LIKE NULL
 8.0+: SELECT id FROM words ORDER BY word COLLATE utf8mb4_0900_as_cs, id
 8.0+: SELECT id, word COLLATE utf8mb4_0900_as_ci = 'APPLE', plain COLLATE utf8mb4_0900_as_ci = 'APPLE', word COLLATE utf8mb4_0900_as_cs = 'apple', word COLLATE utf8mb4_0900_bin > 'apple', word COLLATE utf8mb4_0900_as_ci LIKE 'ä%' FROM words
-SELECT id FROM words WHERE general = unicode
+error: SELECT id FROM words WHERE general = unicode
 refused: SELECT id FROM words ORDER BY word COLLATE utf8mb4_turkish_ci
 SET collation_connection = 'utf8mb4_bin'
 SELECT 'a' = 'A', 'a' = 'a ', COUNT(*) FROM words WHERE word = 'APPLE'

@@ -17,8 +17,8 @@ SELECT id, size = 'LARGE', size = 2, size > 'm', size > 1, size IN ('small', 'me
 8.0+: SELECT COUNT(DISTINCT doc), MIN(doc), MAX(doc) FROM words
 SELECT (1, 2) = (1, 2), (1, NULL) = (1, 2), (1, NULL) = (2, 2), (1, 2) <> (1, NULL), (1, 2) < (1, 3), (NULL, 1) < (1, 2), (1, NULL) < (2, 0), ('a', 1) <=> ('A', 1), (1, 2) IN ((3, 4), (1, NULL))
 SELECT id FROM orders WHERE (ordered_at, id) > ('2024-02-29 12:00:00', 21) AND (customer_id, status) IN ((1, 'PAID'), (7, 'new'))
-SELECT (1, 2) = (1, 2, 3)
-SELECT (1, 2)
+error: SELECT (1, 2) = (1, 2, 3)
+error: SELECT (1, 2)
 refused: SELECT id FROM moments WHERE t = d
 refused: SELECT id FROM moments WHERE d = written
 refused: SELECT id FROM moments WHERE odd < dt6

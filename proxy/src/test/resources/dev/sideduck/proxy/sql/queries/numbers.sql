@@ -5,7 +5,7 @@ SELECT id, ROUND(f), ROUND(f, 2), ROUND(db), ROUND(db, 7), ROUND(db, 20), ROUND(
 SELECT id, TRUNCATE(i, -1), TRUNCATE(bu, -2), TRUNCATE(i, 1), TRUNCATE(d2, 1), TRUNCATE(d2, 0), TRUNCATE(d6, -2), TRUNCATE(frac, 2), TRUNCATE(d2, 5), TRUNCATE(d2 / 3, 5) FROM numbers
 SELECT id, FORMAT(i, 0), FORMAT(bu, 2), FORMAT(d2, 1), FORMAT(d6, 8), FORMAT(frac, 0), FORMAT(wide, 2), FORMAT(f, 2), FORMAT(fixed, 0), FORMAT(d2, -1), FORMAT('1234.5', 0), FORMAT(NULL, 1), FORMAT(d2 / 3, 8), FORMAT(-0.001, 1), FORMAT(-0.001e0, 1), FORMAT(i, 1, 'en_US') FROM numbers
 SELECT id, SQRT(d2), LN(i), LOG(d6), LOG2(iu), LOG10(db), LOG(2, i), LOG(i, 8), EXP(frac), POW(d2, 2), POWER(2, ti), SIN(d2), COS(i), TAN(frac), COT(id), ASIN(d2), ACOS(frac), ATAN(db), ATAN2(i, d2), DEGREES(d2), RADIANS(i), PI(), PI() * 2, PI() + 0e0, RAND() < 1 FROM numbers
-SELECT EXP(1000)
-SELECT POW(-8, 0.5)
-SELECT POW(0, -1)
+error: SELECT EXP(1000)
+error: SELECT POW(-8, 0.5)
+error: SELECT POW(0, -1)
 refused: SELECT ROUND(d2, id) FROM numbers

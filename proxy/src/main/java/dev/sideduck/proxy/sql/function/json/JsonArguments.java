@@ -3,8 +3,12 @@ package dev.sideduck.proxy.sql.function.json;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.DOUBLE;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 
+import dev.sideduck.mysql.json.Json;
+import dev.sideduck.mysql.json.JsonPath;
+import dev.sideduck.mysql.json.JsonText;
 import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.expr.Arguments;
 import dev.sideduck.proxy.sql.expr.Coercibility;
 import dev.sideduck.proxy.sql.expr.Decimals;
 import dev.sideduck.proxy.sql.expr.Expr;
@@ -24,7 +28,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a function's arguments into JSON text. Many of them reach Java together, as one JSON array. */
+/** Turns a function's arguments into JSON text.  */
 final class JsonArguments {
     static final JavaFunction PARSE =
             JavaFunction.of("json_parse", VARCHAR, List.of(VARCHAR), in -> normalized(in.text(0)));
@@ -39,20 +43,20 @@ final class JsonArguments {
 
     private JsonArguments() {}
 
-    /** A Java function of one array of arguments, whose result is JSON. */
-    static JavaFunction function(String name, Function<List<Json>, @Nullable Json> body) {
-        return JavaFunction.of(name, VARCHAR, List.of(VARCHAR), in -> {
-            Json result = body.apply(JsonText.read(in.text(0)).children());
+    /** A Java function of documents, paths and values as text, whose result is JSON. */
+    static JavaFunction function(String name, Function<Arguments, @Nullable Json> body) {
+        return JavaFunction.ofTexts(name, VARCHAR, in -> {
+            Json result = body.apply(in);
             return result == null ? null : JsonText.write(result);
         });
     }
 
-    static String string(Json argument) {
-        return ((Json.Text) argument).value();
+    static Json json(Arguments in, int index) {
+        return JsonText.read(in.text(index));
     }
 
-    static JsonPath path(Json argument) {
-        return JsonPath.of(string(argument));
+    static JsonPath path(Arguments in, int index) {
+        return in.parsed(index, JsonPath.class, JsonPath::of);
     }
 
     /** MariaDB keeps JSON as the text it was given, and its functions follow other rules. */
@@ -89,16 +93,18 @@ final class JsonArguments {
         return JsonText.write(JsonText.required(JsonText.parse(text, true)));
     }
 
-    /** A path or a key, as a JSON string. */
-    static String text(Call call, int index) {
+    /** A path, a key or other text. */
+    static Expr text(Call call, int index) {
         Expr text = call.string(index);
         if (text.kind() == Kind.BYTES) {
             throw call.refusal("of a binary string");
-        } else if (text.constant() instanceof Value.Text constant) {
-            return DuckSql.string(JsonText.quoted(constant.value()));
         }
-        return text.ascii()
-                ? "('\"' || replace(replace(" + text.sql() + ", '\\', '\\\\'), '\"', '\\\"') || '\"')"
+        return text;
+    }
+
+    private static String quoted(Expr text) {
+        return text.constant() instanceof Value.Text constant
+                ? DuckSql.string(JsonText.quoted(constant.value()))
                 : QUOTE.call(text);
     }
 
@@ -124,7 +130,7 @@ final class JsonArguments {
                 requireModern(call);
                 yield OF_DOUBLE.call(value);
             }
-            case TEXT -> text(call, index);
+            case TEXT -> quoted(text(call, index));
             case DATE, DATETIME, TIME -> {
                 int digits = value.scale();
                 String end = value.kind() == Kind.DATE ? "" : (digits == 0 ? "." : "") + "0".repeat(6 - digits);
@@ -150,14 +156,19 @@ final class JsonArguments {
                         digits));
     }
 
-    /** The array of the JSON that {@code argument} makes of each argument. It is NULL if one of them is. */
-    static String packed(Call call, IntFunction<String> argument) {
-        return joined("[", IntStream.range(0, call.size()).mapToObj(argument).toList(), "]");
+    /** What {@code argument} makes of each of the call's arguments. */
+    static Object[] each(Call call, IntFunction<Object> argument) {
+        return IntStream.range(0, call.size()).mapToObj(argument).toArray();
     }
 
-    static String joined(String open, List<String> parts, String close) {
-        List<String> pieces = new ArrayList<>();
-        for (String part : parts) {
+    /** So many documents, and then texts. */
+    static Object[] documentsAndTexts(Call call, int documents) {
+        return each(call, i -> i < documents ? document(call, i) : text(call, i));
+    }
+
+    static String joined(String open, List<?> parts, String close) {
+        List<Object> pieces = new ArrayList<>();
+        for (Object part : parts) {
             pieces.add(pieces.isEmpty() ? "'" + open + "'" : "', '");
             pieces.add(part);
         }
@@ -165,7 +176,7 @@ final class JsonArguments {
         return Sql.concatenate(pieces);
     }
 
-    static Expr json(String sql) {
+    static Expr result(String sql) {
         return Expr.of(sql, Types.JSON, true);
     }
 

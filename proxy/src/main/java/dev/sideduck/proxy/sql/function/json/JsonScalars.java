@@ -1,42 +1,43 @@
 package dev.sideduck.proxy.sql.function.json;
 
-import dev.sideduck.proxy.sql.RuntimeErrors;
-import dev.sideduck.proxy.sql.expr.Expr;
-import dev.sideduck.proxy.sql.expr.Sql;
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BOOLEAN;
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 
-/** JSON scalars as SQL numbers. What is no number, nor text or a truth value, is refused. */
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.json.Json;
+import dev.sideduck.mysql.json.JsonText;
+import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.JavaFunction;
+import dev.sideduck.proxy.sql.expr.Sql;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.List;
+
+/** JSON as SQL numbers. A string counts as the number that it starts with, and null, an array or an object as 0. */
 public final class JsonScalars {
+    static final JavaFunction NUMBER = JavaFunction.of("json_number", VARCHAR, List.of(VARCHAR, BOOLEAN), in -> {
+        Json value = JsonText.read(in.text(0));
+        if (value instanceof Json.Literal literal && literal.isNumber()) {
+            return in.bool(1) ? rounded(new BigDecimal(literal.text())).toString() : literal.text();
+        }
+        return value instanceof Json.Text text ? text.value() : in.text(0).equals("true") ? "1" : "0";
+    });
+
     private JsonScalars() {}
 
-    /** The text of a number, or of a string that MySQL would read one from. */
-    public static String numberText(Expr json) {
-        return Sql.let(
-                Sql.cast(json, "VARCHAR"),
-                text -> Sql.when(
-                        text + " = 'true'",
-                        "'1'",
-                        text + " = 'false'",
-                        "'0'",
-                        "NOT " + Sql.call("regexp_full_match", text, "'[-+.0-9e]+|\"-?[0-9]+(\\.[0-9]+)?\"'"),
-                        RuntimeErrors.refuse("CAST of JSON that is no number to a number"),
-                        Sql.call("trim", text, "'\"'")));
+    /** Text that a cast reads as MySQL does the JSON. */
+    public static String numberText(Expr json, boolean whole) {
+        return NUMBER.call(Sql.cast(json, "VARCHAR"), whole);
     }
 
-    /** A half is refused: it rounds one way if MySQL holds it as a double, and another if as a decimal. */
-    public static String toInteger(Expr json) {
-        return Sql.let(
-                Sql.cast(json, "VARCHAR"),
-                written -> Sql.let(
-                        numberText(json.withSql(written)),
-                        text -> Sql.when(
-                                Sql.call("regexp_full_match", written, "'.*(e[-0-9]+|\\.50*)'") + " AND " + written
-                                        + " NOT IN ('true', 'false')",
-                                RuntimeErrors.refuse("CAST of the JSON number with this fraction to an integer"),
-                                Sql.cast(
-                                        Sql.when(
-                                                Sql.call("starts_with", written, "'\"'"),
-                                                Sql.call("split_part", text, "'.'", 1),
-                                                text),
-                                        "BIGINT"))));
+    /** A half goes to the even side if MySQL holds it as a double, and away from zero if as a decimal. */
+    static BigInteger rounded(BigDecimal number) {
+        BigInteger away = number.setScale(0, RoundingMode.HALF_UP).toBigInteger();
+        if (!away.equals(number.setScale(0, RoundingMode.HALF_EVEN).toBigInteger())
+                && JsonText.mayBeDouble(number.toString())) {
+            throw QueryException.notSupported("rounding " + number + " from JSON, which may be a DOUBLE or a DECIMAL,");
+        }
+        return away;
     }
 }

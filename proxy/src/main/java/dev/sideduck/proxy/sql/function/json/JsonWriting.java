@@ -5,8 +5,13 @@ import static dev.sideduck.proxy.sql.function.SqlFunction.MANY;
 
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.json.Json;
+import dev.sideduck.mysql.json.JsonEdits;
+import dev.sideduck.mysql.json.JsonPath;
+import dev.sideduck.mysql.json.JsonText;
 import dev.sideduck.proxy.sql.RuntimeErrors;
 import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.expr.Arguments;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.expr.Kind;
@@ -19,6 +24,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Functions that make a JSON document, or a changed copy of one. */
 public final class JsonWriting {
@@ -26,18 +34,22 @@ public final class JsonWriting {
     private static final JavaFunction REWRITE =
             JavaFunction.of("json_rewrite", VARCHAR, List.of(VARCHAR), in -> JsonText.write(JsonText.read(in.text(0))));
     private static final JavaFunction REMOVE = JsonArguments.function("json_remove", JsonWriting::remove);
-    private static final JavaFunction MERGE = JsonArguments.function(
-            "json_merge", in -> in.stream().reduce(JsonWriting::merge).orElseThrow());
-    private static final JavaFunction PATCH = JsonArguments.function(
-            "json_patch", in -> in.stream().reduce(JsonWriting::patch).orElseThrow());
-    private static final JavaFunction SET = edit("json_set", JsonWriting::put);
+    private static final JavaFunction MERGE = JsonArguments.function("json_merge", in -> reduced(in, JsonEdits::merge));
+    private static final JavaFunction PATCH = JsonArguments.function("json_patch", JsonWriting::patch);
+    private static final JavaFunction SET = edit("json_set", JsonEdits::put);
     private static final JavaFunction INSERT = edit(
             "json_insert",
-            (document, path, value) -> path.first(document) == null ? put(document, path, value) : document);
+            (document, path, value) -> path.first(document) == null ? JsonEdits.put(document, path, value) : document);
     private static final JavaFunction REPLACE = edit(
             "json_replace",
-            (document, path, value) -> path.first(document) == null ? document : put(document, path, value));
-    private static final JavaFunction APPEND = edit("json_append", JsonWriting::append);
+            (document, path, value) -> path.first(document) == null ? document : JsonEdits.put(document, path, value));
+    private static final JavaFunction APPEND = edit("json_append", JsonEdits::append);
+    private static final JavaFunction ARRAY_INSERT = edit("json_array_insert", (document, path, value) -> {
+        if (path.steps().isEmpty() || !(path.last() instanceof JsonPath.Cell)) {
+            throw QueryException.notSupported("JSON_ARRAY_INSERT at a path that ends in no index");
+        }
+        return Objects.requireNonNullElse(JsonEdits.insert(document, path, value), document);
+    });
 
     public static final Family FAMILY = new Family(
             "Making JSON",
@@ -49,21 +61,20 @@ public final class JsonWriting {
                     SqlFunction.of("JSON_INSERT", 3, MANY, call -> edited(call, INSERT)),
                     SqlFunction.of("JSON_REPLACE", 3, MANY, call -> edited(call, REPLACE)),
                     SqlFunction.of("JSON_ARRAY_APPEND", 3, MANY, call -> edited(call, APPEND)),
+                    SqlFunction.of("JSON_ARRAY_INSERT", 3, MANY, call -> edited(call, ARRAY_INSERT)),
                     SqlFunction.of(
                             "JSON_REMOVE",
                             2,
                             MANY,
-                            call -> JsonArguments.json(REMOVE.call(JsonArguments.packed(
-                                    call,
-                                    i -> i == 0 ? JsonArguments.document(call, 0) : JsonArguments.text(call, i))))),
+                            call -> JsonArguments.result(REMOVE.call(JsonArguments.documentsAndTexts(call, 1)))),
                     SqlFunction.of(
                             "JSON_MERGE_PRESERVE, JSON_MERGE",
                             2,
                             MANY,
-                            call -> JsonArguments.json(
-                                    MERGE.call(JsonArguments.packed(call, i -> JsonArguments.document(call, i))))),
+                            call -> JsonArguments.result(
+                                    MERGE.call(JsonArguments.documentsAndTexts(call, call.size())))),
                     SqlFunction.of("JSON_MERGE_PATCH", 2, MANY, JsonWriting::patch)),
-            List.of(OBJECT, REWRITE, REMOVE, MERGE, PATCH, SET, INSERT, REPLACE, APPEND));
+            List.of(OBJECT, REWRITE, REMOVE, MERGE, PATCH, SET, INSERT, REPLACE, APPEND, ARRAY_INSERT));
 
     private JsonWriting() {}
 
@@ -73,18 +84,19 @@ public final class JsonWriting {
     }
 
     public static Expr cast(Call call) {
-        return JsonArguments.json(
+        return JsonArguments.result(
                 call.argument(0).kind() == Kind.TEXT ? JsonArguments.document(call, 0) : JsonArguments.scalar(call, 0));
     }
 
     /** Puts the members of an object in order, keeping the last of equal keys. */
     public static Expr ordered(Expr object) {
-        return JsonArguments.json(REWRITE.call(object));
+        return JsonArguments.result(REWRITE.call(object));
     }
 
     private static Expr array(Call call) {
         JsonArguments.requireMySql(call);
-        return JsonArguments.json(JsonArguments.packed(call, i -> JsonArguments.value(call, i)));
+        return JsonArguments.result(JsonArguments.joined(
+                "[", List.of(JsonArguments.each(call, i -> JsonArguments.value(call, i))), "]"));
     }
 
     private static Expr quote(Call call) {
@@ -110,14 +122,17 @@ public final class JsonWriting {
             }
         }
         if (2 * members.size() == call.size()) {
-            return JsonArguments.json(JsonArguments.joined("{", List.copyOf(members.values()), "}"));
+            return JsonArguments.result(JsonArguments.joined("{", List.copyOf(members.values()), "}"));
         }
         JsonArguments.requireModern(call);
-        return JsonArguments.json(OBJECT.call(JsonArguments.packed(
+        return JsonArguments.result(OBJECT.call(JsonArguments.each(
                 call,
                 i -> i % 2 == 1
                         ? JsonArguments.value(call, i)
-                        : Sql.call("coalesce", JsonArguments.text(call, i), "'null'"))));
+                        : Sql.call(
+                                "coalesce",
+                                JsonArguments.text(call, i),
+                                RuntimeErrors.refuse("NULL as the key of a JSON object")))));
     }
 
     private static void requirePairs(Call call, int before) {
@@ -128,20 +143,17 @@ public final class JsonWriting {
         }
     }
 
-    private static Json object(List<Json> arguments) {
+    private static Json object(Arguments in) {
         Json.Members object = new Json.Members();
-        for (int i = 0; i < arguments.size(); i += 2) {
-            if (!(arguments.get(i) instanceof Json.Text key)) {
-                throw QueryException.notSupported("NULL as the key of a JSON object");
-            }
-            object.members().put(key.value(), arguments.get(i + 1));
+        for (int i = 0; i < in.size(); i += 2) {
+            object.members().put(in.text(i), new Json.Literal(in.text(i + 1)));
         }
         return object;
     }
 
     private static Expr edited(Call call, JavaFunction edit) {
         requirePairs(call, 1);
-        return JsonArguments.json(edit.call(JsonArguments.packed(
+        return JsonArguments.result(edit.call(JsonArguments.each(
                 call,
                 i -> i == 0
                         ? JsonArguments.document(call, 0)
@@ -150,101 +162,48 @@ public final class JsonWriting {
 
     private static JavaFunction edit(String name, Edit edit) {
         return JsonArguments.function(name, in -> {
-            Json document = in.get(0);
+            Json document = JsonArguments.json(in, 0);
             for (int i = 1; i < in.size(); i += 2) {
-                document = edit.apply(document, JsonArguments.path(in.get(i)).single(), in.get(i + 1));
+                document = edit.apply(document, JsonArguments.path(in, i).single(), JsonArguments.json(in, i + 1));
             }
             return document;
         });
     }
 
-    /** Replaces the value at the path, or adds it if only the last step is missing. */
-    private static Json put(Json document, JsonPath path, Json value) {
-        if (path.steps().isEmpty()) {
-            return value;
-        }
-        Json parent = path.parent().first(document);
-        JsonPath.Step last = path.steps().get(path.steps().size() - 1);
-        if (parent instanceof Json.Members object && last instanceof JsonPath.Member member) {
-            object.members().put(Objects.requireNonNull(member.key()), value);
-        } else if (parent != null && last instanceof JsonPath.Cell cell) {
-            List<Json> elements = parent.asArray().elements();
-            int index = cell.in(elements);
-            boolean exists = index >= 0 && index < elements.size();
-            if (exists) {
-                elements.set(index, value);
-            } else {
-                elements.add(index < 0 ? 0 : elements.size(), value);
+    private static Json remove(Arguments in) {
+        Json document = JsonArguments.json(in, 0);
+        for (int i = 1; i < in.size(); i++) {
+            JsonPath path = JsonArguments.path(in, i).single();
+            if (path.first(document) != null && JsonEdits.remove(document, path) == null) {
+                throw QueryException.notSupported(
+                        "JSON_REMOVE of the whole document, or of an element of what is no array");
             }
-            return parent instanceof Json.Array
-                    ? document
-                    : put(document, path.parent(), exists ? value : new Json.Array(elements));
         }
         return document;
     }
 
-    private static Json append(Json document, JsonPath path, Json value) {
-        Json found = path.first(document);
-        if (found == null) {
-            return document;
-        }
-        Json.Array array = found.asArray();
-        array.elements().add(value);
-        return put(document, path, array);
+    private static Json reduced(Arguments in, BinaryOperator<Json> merge) {
+        return IntStream.range(0, in.size())
+                .mapToObj(i -> JsonArguments.json(in, i))
+                .reduce(merge)
+                .orElseThrow();
     }
 
-    private static Json remove(List<Json> arguments) {
-        for (Json argument : arguments.subList(1, arguments.size())) {
-            JsonPath path = JsonArguments.path(argument).single();
-            if (path.steps().isEmpty()) {
-                throw QueryException.notSupported("JSON_REMOVE of the whole document");
-            }
-            Json parent = path.parent().first(arguments.get(0));
-            JsonPath.Step last = path.steps().get(path.steps().size() - 1);
-            if (parent instanceof Json.Members object && last instanceof JsonPath.Member member) {
-                object.members().remove(member.key());
-            } else if (last instanceof JsonPath.Cell cell && path.first(arguments.get(0)) != null) {
-                if (!(parent instanceof Json.Array array)) {
-                    throw QueryException.notSupported("JSON_REMOVE of an element of what is no array");
-                }
-                array.elements().remove(cell.in(array.elements()));
-            }
-        }
-        return arguments.get(0);
-    }
-
-    private static Json merge(Json first, Json second) {
-        if (first instanceof Json.Members object && second instanceof Json.Members other) {
-            other.members().forEach((key, value) -> object.members().merge(key, value, JsonWriting::merge));
-            return object;
-        }
-        Json.Array array = first.asArray();
-        array.elements().addAll(second.asArray().elements());
-        return array;
-    }
-
-    /** NULL is an unknown document, which a later patch may or may not replace. */
+    /** NULL crosses over as the empty text. */
     private static Expr patch(Call call) {
-        String unknown = RuntimeErrors.refuse("JSON_MERGE_PATCH of NULL");
-        return JsonArguments.json(PATCH.call(JsonArguments.packed(
-                call,
-                i -> i == call.size() - 1
-                        ? JsonArguments.document(call, i)
-                        : Sql.call("coalesce", JsonArguments.document(call, i), unknown))));
+        return JsonArguments.result(PATCH.call(
+                JsonArguments.each(call, i -> Sql.call("coalesce", JsonArguments.document(call, i), "''"))));
     }
 
-    private static Json patch(Json target, Json patch) {
-        if (!(patch instanceof Json.Members changes)) {
-            return patch;
+    /** NULL is an unknown document, which stays unknown until a patch that is no object replaces it. */
+    private static @Nullable Json patch(Arguments in) {
+        Json result = null;
+        for (int i = 0; i < in.size(); i++) {
+            Json patch = in.text(i).isEmpty() ? null : JsonArguments.json(in, i);
+            result = i == 0 || !(patch instanceof Json.Members)
+                    ? patch
+                    : result == null ? null : JsonEdits.patch(result, patch);
         }
-        Json.Members result = target instanceof Json.Members object ? object : new Json.Members();
-        changes.members()
-                .forEach((key, value) -> result.members()
-                        .compute(
-                                key,
-                                (same, old) -> value.equals(Json.Literal.NULL)
-                                        ? null
-                                        : patch(old == null ? Json.Literal.NULL : old, value)));
         return result;
     }
 }

@@ -5,12 +5,13 @@ import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.text.NumberText;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Literals;
-import dev.sideduck.proxy.sql.expr.NumberText;
+import dev.sideduck.proxy.sql.expr.Numbers;
 import dev.sideduck.proxy.sql.expr.Quirk;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.StoredForms;
@@ -79,7 +80,7 @@ public final class NumberCasts {
         if (value.kind().isTemporal() && value.scale() == 0) {
             return call.number(0);
         } else if (value.kind() == Kind.JSON) {
-            return Expr.of(JsonScalars.toInteger(value), Types.bigint(21), true);
+            return Expr.of(Numbers.bigintOf(JsonScalars.numberText(value, true)), Types.bigint(21), true);
         } else if (value.kind().isString()
                 && value.number() == null
                 && !(value.type() instanceof ColumnType.Labelled)) {
@@ -132,7 +133,7 @@ public final class NumberCasts {
     private static @Nullable String asText(Call call) {
         Expr value = call.argument(0);
         if (value.kind() == Kind.JSON) {
-            return JsonScalars.numberText(value);
+            return JsonScalars.numberText(value, false);
         } else if (value.isWideDecimal()) {
             return call.string(0).sql();
         } else if (value.kind().isString()

@@ -9,6 +9,7 @@ import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.expr.Arguments;
 import dev.sideduck.proxy.sql.expr.Coercibility;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
@@ -29,6 +30,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -69,15 +71,17 @@ public final class Encodings {
     public static final Family FAMILY = new Family(
             "Hashes and encodings",
             List.of(
-                    SqlFunction.of("MD5", 1, 1, call -> Texts.ascii(call, Sql.call("md5", digested(call)), 32)),
-                    SqlFunction.of("SHA1, SHA", 1, 1, call -> Texts.ascii(call, Sql.call("sha1", digested(call)), 40)),
-                    SqlFunction.of("SHA2", 2, 2, Encodings::sha2),
+                    SqlFunction.of("MD5", 1, 1, call -> Texts.ascii(call, Sql.call("md5", digested(call)), 32))
+                            .unreserved(),
+                    SqlFunction.of("SHA1, SHA", 1, 1, call -> Texts.ascii(call, Sql.call("sha1", digested(call)), 40))
+                            .unreserved(),
+                    SqlFunction.of("SHA2", 2, 2, Encodings::sha2).unreserved(),
                     SqlFunction.of(
                             "CRC32",
                             1,
                             1,
                             call -> Expr.of(CHECKSUM.call(hex(call)), Types.bigint(10, true), call.anyNullable())),
-                    SqlFunction.of("HEX", 1, 1, Encodings::toHex),
+                    SqlFunction.of("HEX", 1, 1, Encodings::toHex).unreserved(),
                     SqlFunction.of(
                             "UNHEX",
                             1,
@@ -141,12 +145,12 @@ public final class Encodings {
         return Strings.toBytes(call.string(0));
     }
 
-    private static byte[] bytes(JavaFunction.Arguments in) {
+    private static byte[] bytes(Arguments in) {
         return HexFormat.of().parseHex(in.text(0));
     }
 
     private static String hex(Call call) {
-        return Sql.call("hex", bytes(call));
+        return Strings.hex(bytes(call));
     }
 
     private static String text(Call call) {

@@ -3,6 +3,7 @@ package dev.sideduck.proxy.sql.function.string;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.proxy.sql.expr.Arguments;
 import dev.sideduck.proxy.sql.expr.Literals;
 import java.util.List;
 import java.util.Locale;
@@ -93,8 +94,9 @@ record Regex(Pattern pattern, @Nullable String portable) {
                 "the regular expression '" + expression.substring(0, Math.min(40, expression.length())) + "'");
     }
 
-    /** Does the work with a matcher that gives up where backtracking gets out of hand, as MySQL's does. */
-    <T> @Nullable T search(String text, Function<Matcher, @Nullable T> work) {
+    /** Searches the first argument with a matcher that gives up where backtracking gets out of hand, as MySQL's does. */
+    <T> @Nullable T search(Arguments in, Function<Matcher, @Nullable T> work) {
+        String text = in.text(0);
         String expression = pattern.pattern();
         boolean sharpS = (pattern.flags() & Pattern.CASE_INSENSITIVE) != 0
                 && (expression.contains("ß")
@@ -105,7 +107,7 @@ record Regex(Pattern pattern, @Nullable String portable) {
             throw QueryException.notSupported("this regular expression on a text that ICU treats specially");
         }
         try {
-            return work.apply(pattern.matcher(new Metered(text)));
+            return work.apply(pattern.matcher(new Metered(text, in)));
         } catch (StackOverflowError e) {
             throw Metered.tooCostly();
         }
@@ -114,10 +116,12 @@ record Regex(Pattern pattern, @Nullable String portable) {
     /** A text that can be read only so often. */
     private static final class Metered implements CharSequence {
         private final String text;
+        private final Arguments call;
         private long reads;
 
-        Metered(String text) {
+        Metered(String text, Arguments call) {
             this.text = text;
+            this.call = call;
             reads = 100_000 + 100L * text.length();
         }
 
@@ -129,6 +133,8 @@ record Regex(Pattern pattern, @Nullable String portable) {
         public char charAt(int index) {
             if (--reads < 0) {
                 throw tooCostly();
+            } else if ((reads & 0xFFFF) == 0) {
+                call.checkInterrupt();
             }
             return text.charAt(index);
         }

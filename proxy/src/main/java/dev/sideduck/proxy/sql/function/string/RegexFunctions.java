@@ -7,6 +7,7 @@ import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.proxy.sql.RuntimeErrors;
 import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.expr.Arguments;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.expr.Kind;
@@ -31,12 +32,12 @@ public final class RegexFunctions {
             "regexp_like",
             BOOLEAN,
             List.of(VARCHAR, VARCHAR, VARCHAR),
-            in -> regex(in).search(in.text(0), Matcher::find));
+            in -> regex(in).search(in, Matcher::find));
     private static final JavaFunction SUBSTR = JavaFunction.of(
             "regexp_substr",
             VARCHAR,
             List.of(VARCHAR, VARCHAR, VARCHAR, BIGINT, BIGINT),
-            in -> regex(in).search(in.text(0), matcher -> find(matcher, in) ? matcher.group() : null));
+            in -> regex(in).search(in, matcher -> find(matcher, in) ? matcher.group() : null));
     private static final JavaFunction INSTR = JavaFunction.of(
             "regexp_instr",
             BIGINT,
@@ -46,7 +47,7 @@ public final class RegexFunctions {
             "regexp_replace",
             VARCHAR,
             List.of(VARCHAR, VARCHAR, VARCHAR, BIGINT, BIGINT, VARCHAR),
-            in -> regex(in).search(in.text(0), matcher -> replace(matcher, in)));
+            in -> regex(in).search(in, matcher -> replace(matcher, in)));
 
     private static final Pattern PLAIN_REPLACEMENT = Pattern.compile("(?:[^\\\\$]|\\\\[\\\\$]|\\$\\d(?!\\d))*+");
     private static final Pattern IN_EVERY_DIALECT =
@@ -60,10 +61,12 @@ public final class RegexFunctions {
                             .limitedBy(
                                     "Also written `REGEXP` and `RLIKE`. No back references, lookbehind, inline flags, Unicode properties or binary strings. With MySQL 5.7 or MariaDB, only ASCII."),
                     SqlFunction.of("REGEXP_SUBSTR", 2, 5, RegexFunctions::substring)
+                            .unreserved()
                             .limitedBy(MODERN),
                     SqlFunction.of("REGEXP_INSTR", 2, 6, RegexFunctions::position)
                             .limitedBy(MODERN),
                     SqlFunction.of("REGEXP_REPLACE", 3, 6, RegexFunctions::replace)
+                            .unreserved()
                             .limitedBy(MODERN)),
             List.of(LIKE, SUBSTR, INSTR, REPLACE));
 
@@ -176,12 +179,12 @@ public final class RegexFunctions {
                 .with(Quirk.MATCHED_TEXT);
     }
 
-    private static Regex regex(JavaFunction.Arguments in) {
-        return Regex.of(in.text(1), in.text(2));
+    private static Regex regex(Arguments in) {
+        return in.parsed(1, Regex.class, expression -> Regex.of(expression, in.text(2)));
     }
 
     /** Finds the occurrence that the fifth argument counts, from the position in the fourth. */
-    private static boolean find(Matcher matcher, JavaFunction.Arguments in) {
+    private static boolean find(Matcher matcher, Arguments in) {
         String text = in.text(0);
         long position = in.integer(3);
         if (position != 1 && (position < 1 || position > text.codePointCount(0, text.length()))) {
@@ -202,7 +205,7 @@ public final class RegexFunctions {
                 : matcher.find();
     }
 
-    private static @Nullable Integer position(JavaFunction.Arguments in) {
+    private static @Nullable Integer position(Arguments in) {
         String text = in.text(0);
         if ((in.integer(5) & ~1) != 0
                 || (in.integer(3) != 1 && in.text(1).matches("(?s).*(\\^|\\\\[bB]).*"))
@@ -211,11 +214,11 @@ public final class RegexFunctions {
         }
         return regex(in)
                 .search(
-                        text,
+                        in,
                         matcher -> !find(matcher, in) ? 0 : 1 + (in.integer(5) == 0 ? matcher.start() : matcher.end()));
     }
 
-    private static String replace(Matcher matcher, JavaFunction.Arguments in) {
+    private static String replace(Matcher matcher, Arguments in) {
         String text = in.text(0);
         String replacement = in.text(5);
         if (!PLAIN_REPLACEMENT.matcher(replacement).matches() || in.integer(4) < 0) {

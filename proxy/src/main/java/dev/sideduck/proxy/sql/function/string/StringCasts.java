@@ -77,7 +77,7 @@ public final class StringCasts {
 
     /** MySQL may take text for ASCII because it starts with that of a number, a date or HEX, and not convert it. */
     private static String recodable(Expr string) {
-        return string.coercibility().compareTo(Coercibility.LITERAL) < 0
+        return string.coercibility().compareTo(Coercibility.LITERAL) < 0 || string.isColumn()
                 ? string.sql()
                 : Sql.let(
                         string,

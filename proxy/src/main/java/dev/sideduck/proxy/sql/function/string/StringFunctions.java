@@ -12,6 +12,7 @@ import dev.sideduck.proxy.sql.expr.Literals;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Strings;
 import dev.sideduck.proxy.sql.expr.Types;
+import dev.sideduck.proxy.sql.expr.Widths;
 import dev.sideduck.proxy.sql.function.Call;
 import dev.sideduck.proxy.sql.function.Family;
 import dev.sideduck.proxy.sql.function.SqlFunction;
@@ -19,6 +20,7 @@ import dev.sideduck.replicator.DuckSql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Functions that measure, join, cut and pad strings. */
@@ -43,7 +45,6 @@ public final class StringFunctions {
                             .replace("'", "\\'")
                             .replace("\0", "\\0")
                             .replace("\032", "\\Z") + "'");
-    private static final String TOO_LONG = "A result of over a million characters is refused.";
 
     public static final Family FAMILY = new Family(
             "Strings",
@@ -57,28 +58,27 @@ public final class StringFunctions {
                             .limitedBy(LetterCase.LIMITS),
                     SqlFunction.of("LOWER, LCASE", 1, 1, call -> LetterCase.change(call, false))
                             .limitedBy(LetterCase.LIMITS),
-                    SqlFunction.of("LEFT, RIGHT", 2, 2, StringFunctions::end),
-                    SqlFunction.of("SUBSTRING, SUBSTR, MID", 2, 3, StringFunctions::substring),
+                    SqlFunction.of("LEFT, RIGHT", 2, 2, StringFunctions::end).unreserved(),
+                    SqlFunction.of("SUBSTRING, SUBSTR, MID", 2, 3, StringFunctions::substring)
+                            .unreserved(),
                     SqlFunction.of("TRIM", 1, 2, call -> trim(call, call.words().get(0))),
                     SqlFunction.of("LTRIM", 1, 1, call -> trim(call, "LEADING")),
                     SqlFunction.of("RTRIM", 1, 1, call -> trim(call, "TRAILING")),
-                    SqlFunction.of("REPLACE", 3, 3, StringFunctions::replace),
+                    SqlFunction.of("REPLACE", 3, 3, StringFunctions::replace).unreserved(),
                     SqlFunction.of("INSERT", 4, 4, StringFunctions::insert),
                     SqlFunction.of("LPAD, RPAD", 3, 3, StringFunctions::pad)
-                            .limitedBy(TOO_LONG + " So is padding with an empty string."),
-                    SqlFunction.of("REPEAT", 2, 2, StringFunctions::repeat).limitedBy(TOO_LONG),
+                            .unreserved()
+                            .limitedBy("Not with empty padding."),
+                    SqlFunction.of("REPEAT", 2, 2, StringFunctions::repeat).unreserved(),
                     SqlFunction.of(
-                                    "SPACE",
-                                    1,
-                                    1,
-                                    call -> call.apply(
-                                            "REPEAT",
-                                            Literals.text(" ", call.settings().collation()),
-                                            call.argument(0)))
-                            .limitedBy(TOO_LONG),
+                            "SPACE",
+                            1,
+                            1,
+                            call -> call.apply(
+                                    "REPEAT", Literals.text(" ", call.settings().collation()), call.argument(0))),
                     SqlFunction.of("REVERSE", 1, 1, StringFunctions::reverse),
                     SqlFunction.of("QUOTE", 1, 1, StringFunctions::quote).limitedBy("Not of binary strings."),
-                    SqlFunction.of("ELT", 2, MANY, StringFunctions::element),
+                    SqlFunction.of("ELT", 2, MANY, StringFunctions::element).unreserved(),
                     SqlFunction.of("MAKE_SET", 2, Long.SIZE, StringFunctions::makeSet)),
             List.of(Texts.WIDEN, Texts.NARROW, LetterCase.CHANGE, REVERSE, TRIM, QUOTE));
 
@@ -121,28 +121,46 @@ public final class StringFunctions {
     private static Expr end(Call call) {
         Texts texts = Texts.of(call, 0);
         Expr count = Texts.count(call, 1);
-        return texts.result(
-                Sql.call(call.name(), texts.sql(0), notNegative(count)),
-                Math.min(texts.length(0), Texts.known(count, Long.MAX_VALUE)));
+        return part(texts, Literals.integer(1), count, v -> Sql.call(call.name(), v.get(0), v.get(2)));
     }
 
-    private static String notNegative(Expr count) {
+    /** A part of a string, which {@code cut} makes of that string, a position and a count that is not negative. */
+    private static Expr part(Texts texts, Expr start, Expr count, Function<List<String>, String> cut) {
+        long length = Math.min(texts.length(0), Texts.known(count, Long.MAX_VALUE));
+        Expr string = texts.strings().get(0);
+        String sql = Sql.letAll(
+                List.of(texts.text(0), start, notNegative(count)),
+                v -> 4 * length <= Widths.SHORT
+                        ? cut.apply(v)
+                        : Widths.reserved(
+                                Sql.call(
+                                        "least",
+                                        Sql.call("coalesce", Sql.call("strlen", v.get(0)), 0),
+                                        Sql.cast(v.get(2), "BIGINT") + " * 4"),
+                                cut.apply(v),
+                                List.of(string),
+                                v.subList(1, 3)));
+        return texts.result(sql, length);
+    }
+
+    private static Expr notNegative(Expr count) {
         return count.constant() != null
-                ? Long.toString(Texts.known(count, 0))
-                : Sql.let(count, n -> Sql.when(n + " < 0", 0, n));
+                ? Literals.integer(Texts.known(count, 0))
+                : count.withSql(Sql.let(count, n -> Sql.when(n + " < 0", 0, n)));
     }
 
     private static Expr substring(Call call) {
         Texts texts = Texts.of(call, 0);
         Expr start = Texts.count(call, 1);
         Expr count = call.size() > 2 ? Texts.count(call, 2) : Literals.integer(Integer.MAX_VALUE);
-        String sql = Texts.known(start, 0) > 0
-                ? Sql.call("substring", texts.sql(0), start, notNegative(count))
-                : Sql.letAll(List.of(texts.sql(0), start, notNegative(count)), v -> {
-                    String outside = v.get(1) + " = 0 OR " + v.get(1) + " + length(" + v.get(0) + ") < 0";
-                    return Sql.call("substring", v.get(0), v.get(1), Sql.infix(v.get(2), "*", Sql.when(outside, 0, 1)));
-                });
-        return texts.result(sql, Math.min(texts.length(0), Texts.known(count, Long.MAX_VALUE)));
+        return part(texts, start, count, v -> {
+            String outside = v.get(1) + " = 0 OR " + v.get(1) + " + length(" + v.get(0) + ") < 0";
+            return Sql.call(
+                    "substring",
+                    v.get(0),
+                    v.get(1),
+                    Texts.known(start, 0) > 0 ? v.get(2) : Sql.infix(v.get(2), "*", Sql.when(outside, 0, 1)));
+        });
     }
 
     private static Expr trim(Call call, String side) {
@@ -175,16 +193,32 @@ public final class StringFunctions {
     private static Expr replace(Call call) {
         Texts texts = Texts.of(call, 0, 1, 2);
         long growth = Math.max(1, Math.min(texts.length(2), Texts.LONGEST));
-        String sql = growth <= 16
-                ? Sql.call("replace", texts.allSql().toArray())
-                : Sql.letAll(
-                        texts.allSql(),
-                        v -> Sql.unless(
-                                "(length(%1$s) - length(replace(%1$s, %2$s, ''))) * (length(%3$s) / length(%2$s) - 1) > "
-                                                .formatted(v.toArray())
-                                        + Texts.LONGEST,
-                                "REPLACE with so long a result",
-                                Sql.call("replace", v.toArray())));
+        Expr result = texts.result(Sql.call("replace", texts.allSql().toArray()), texts.length(0) * growth);
+        if (result.width() <= Widths.SHORT) {
+            return result;
+        }
+        // Counting the matches takes a copy too, so it is done only where the text could grow much.
+        String sql = Sql.letAll(List.of(texts.text(0), texts.text(1), texts.text(2)), v -> {
+            String bytes =
+                    "(strlen(%1$s) * greatest(1, strlen(%3$s) / greatest(1, strlen(%2$s))))".formatted(v.toArray());
+            String exact =
+                    "(strlen(%1$s) + (strlen(%1$s) - strlen(replace(%4$s, %2$s, ''))) / greatest(1, strlen(%2$s)) * strlen(%3$s))"
+                            .formatted(
+                                    v.get(0),
+                                    v.get(1),
+                                    v.get(2),
+                                    Widths.reserved(Sql.call("strlen", v.get(0)), v.get(0), call.arguments(), v));
+            return Sql.let(
+                    Sql.when(bytes + " <= 2 * strlen(" + v.get(0) + ") + " + Widths.SHORT, bytes, exact),
+                    size -> Sql.call(
+                            "replace",
+                            Sql.unless(
+                                    size + " > " + call.settings().maxAllowedPacket(),
+                                    "REPLACE with a result near max_allowed_packet",
+                                    Widths.reserved(size, "(" + v.get(0) + ")", call.arguments(), v)),
+                            v.get(1),
+                            v.get(2)));
+        });
         return texts.result(sql, texts.length(0) * growth);
     }
 
@@ -209,29 +243,60 @@ public final class StringFunctions {
     private static Expr pad(Call call) {
         Texts texts = Texts.of(call, 0, 2);
         Expr count = Texts.count(call, 1);
-        String sql = Sql.letAll(
-                List.of(texts.sql(0), count, texts.sql(1)),
-                v -> Sql.when(
-                        v.get(1) + " < 0",
-                        "NULL",
-                        "%2$s > %4$s OR (%3$s = '' AND %2$s > length(%1$s))"
-                                .formatted(v.get(0), v.get(1), v.get(2), Texts.LONGEST),
-                        RuntimeErrors.refuse(call.name() + " with empty padding or so long a result"),
-                        Sql.call(call.name(), v.get(0), Sql.cast(v.get(1), "INTEGER"), v.get(2))));
+        int perCharacter = Types.bytesPerCharacter(texts.common().collation());
+        String sql = Sql.letAll(List.of(texts.text(0), count, texts.text(1)), v -> {
+            String characters = Sql.cast(v.get(1), "BIGINT");
+            String allowed = withinPacket(
+                    call,
+                    Sql.infix(characters, "*", perCharacter),
+                    Sql.infix(characters, "*", texts.common().ascii() ? 1 : 4),
+                    Sql.when(v.get(1) + " >= 0", v.get(1)),
+                    v);
+            return Sql.unless(
+                    "%3$s = '' AND %2$s > length(%1$s)".formatted(v.toArray()),
+                    call.name() + " with empty padding",
+                    Sql.call(
+                            call.name(),
+                            v.get(0),
+                            Sql.cast(
+                                    Texts.known(count, Long.MAX_VALUE) <= Widths.SHORT / 4
+                                            ? Sql.when(v.get(1) + " >= 0", v.get(1))
+                                            : allowed,
+                                    "INTEGER"),
+                            v.get(2)));
+        });
         return texts.result(sql, Texts.known(count, Texts.LONGEST));
     }
 
     private static Expr repeat(Call call) {
         Texts texts = Texts.of(call, 0);
         Expr count = Texts.count(call, 1);
-        String sql = Sql.let(
-                texts.sql(0),
-                notNegative(count),
-                (text, times) -> Sql.unless(
-                        "length(" + text + ") * " + times + " > " + Texts.LONGEST,
-                        "REPEAT with so long a result",
-                        Sql.call("repeat", text, times)));
+        boolean utf8 = texts.common().collation().charset().startsWith("utf8");
+        String sql = Sql.let(texts.text(0), notNegative(count), (text, times) -> {
+            String bytes = Sql.infix(Sql.call("strlen", text), "*", times);
+            String inMySql = utf8 ? bytes : Sql.infix(Sql.call("length", text), "*", times);
+            return Sql.call(
+                    "repeat",
+                    text,
+                    withinPacket(
+                            call,
+                            inMySql,
+                            bytes,
+                            Sql.when(text + " = '' AND " + times + " > 0", 0, times),
+                            List.of(text, times)));
+        });
         return texts.result(sql, texts.length(0) * Texts.known(count, Texts.LONGEST));
+    }
+
+    /**
+     * A count, or NULL where the result would pass {@code max_allowed_packet}, as in MySQL. The check is in the argument,
+     * because DuckDB computes a call of constants even in a branch that is never taken.
+     */
+    private static String withinPacket(
+            Call call, String bytesInMySql, String bytes, String count, List<String> inputs) {
+        return Sql.when(
+                bytesInMySql + " <= " + call.settings().maxAllowedPacket(),
+                Widths.reserved(bytes, count, call.arguments(), inputs));
     }
 
     private static Expr reverse(Call call) {

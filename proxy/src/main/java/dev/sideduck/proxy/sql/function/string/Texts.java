@@ -38,7 +38,7 @@ public record Texts(Strings.Common common, List<Expr> strings) {
             List.of(VARCHAR),
             in -> HexFormat.of().formatHex(in.text(0).getBytes(StandardCharsets.ISO_8859_1)));
 
-    /** MySQL gives NULL beyond its {@code max_allowed_packet}, which by default holds at least so many characters. */
+    /** The length that a result is declared with where its arguments do not tell. */
     static final int LONGEST = 1 << 20;
 
     /** The arguments from {@code first} on, in the collation that prevails among them. */
@@ -106,8 +106,13 @@ public record Texts(Strings.Common common, List<Expr> strings) {
     /** A VARCHAR. */
     public String sql(int index) {
         return common.isBinary()
-                ? WIDEN.call(Sql.call("hex", strings.get(index)))
+                ? WIDEN.call(Strings.hex(strings.get(index)))
                 : strings.get(index).sql();
+    }
+
+    /** As {@link #sql}, for {@link Sql#let}. */
+    Object text(int index) {
+        return common.isBinary() ? sql(index) : strings.get(index);
     }
 
     List<String> allSql() {

@@ -1,0 +1,156 @@
+package dev.sideduck.proxy.sql.function.json;
+
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BOOLEAN;
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
+
+import dev.sideduck.mysql.collation.Collator;
+import dev.sideduck.mysql.collation.LikePattern;
+import dev.sideduck.mysql.json.Json;
+import dev.sideduck.mysql.json.JsonPath;
+import dev.sideduck.mysql.json.JsonScan;
+import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.expr.Arguments;
+import dev.sideduck.proxy.sql.expr.Coercibility;
+import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.JavaFunction;
+import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Types;
+import dev.sideduck.proxy.sql.function.Call;
+import dev.sideduck.replicator.DuckSql;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The functions that take values out of a document. One path without wildcards is followed through the bytes. */
+final class JsonExtraction {
+    private static final JavaFunction AT = JavaFunction.of(
+                    "json_at", VARCHAR, List.of(VARCHAR, VARCHAR, BOOLEAN), in -> {
+                        byte[] json = in.bytes(0);
+                        int start = in.parsed(1, JsonScan.class, path -> new JsonScan(JsonPath.of(path)))
+                                .find(json);
+                        if (start == JsonScan.NOT_FOUND) {
+                            return null;
+                        }
+                        int end = JsonScan.end(json, start);
+                        return in.bool(2) ? JsonScan.unquoted(json, start, end) : Arrays.copyOfRange(json, start, end);
+                    })
+            .streaming();
+    private static final JavaFunction EXTRACT = JsonArguments.function("json_extract", JsonExtraction::extract);
+    private static final JavaFunction UNQUOTE = JavaFunction.of("json_unquote", VARCHAR, List.of(VARCHAR), in -> {
+                byte[] text = in.bytes(0);
+                return JsonScan.unquoted(text, 0, text.length);
+            })
+            .streaming();
+    private static final JavaFunction SEARCH = JsonArguments.function("json_search", JsonExtraction::search);
+
+    static final List<JavaFunction> JAVA_FUNCTIONS = List.of(AT, EXTRACT, UNQUOTE, SEARCH);
+
+    private JsonExtraction() {}
+
+    /** The first argument, or the part of it that an optional path without wildcards names. */
+    static String part(Call call, int pathIndex) {
+        String document = JsonArguments.document(call, 0);
+        return call.size() > pathIndex ? AT.call(document, JsonArguments.text(call, pathIndex), false) : document;
+    }
+
+    static Expr extract(Call call) {
+        return JsonArguments.result(
+                hasOnePath(call.arguments()) ? part(call, 1) : EXTRACT.call(JsonArguments.documentsAndTexts(call, 1)));
+    }
+
+    private static boolean hasOnePath(List<Expr> arguments) {
+        return arguments.size() == 2
+                && arguments.get(1).constant() instanceof Value.Text path
+                && JsonPath.of(path.value()).isSingle();
+    }
+
+    private static @Nullable Json extract(Arguments in) {
+        Json document = JsonArguments.json(in, 0);
+        List<Json> found = IntStream.range(1, in.size())
+                .mapToObj(i -> JsonArguments.path(in, i))
+                .flatMap(path -> path.find(document).stream())
+                .toList();
+        return found.isEmpty()
+                ? null
+                : in.size() == 2 && JsonArguments.path(in, 1).isSingle() ? found.get(0) : new Json.Array(found);
+    }
+
+    /** {@code document->>path} is one call. */
+    static Expr unquote(Call call) {
+        JsonArguments.requireMySql(call);
+        Expr value = call.argument(0);
+        if (value.kind() != Kind.JSON && value.kind() != Kind.TEXT && value.kind() != Kind.NULL) {
+            throw call.refusal("of a " + value.kind() + " value");
+        }
+        List<Expr> inner = value.term().arguments();
+        boolean extracted = value.calls(Set.of("JSON_EXTRACT")) && value.isScalar() && hasOnePath(inner);
+        return JsonArguments.textResult(
+                extracted
+                        ? AT.call(JsonArguments.document(call.withArguments(inner), 0), inner.get(1), true)
+                        : UNQUOTE.call(call.string(0)),
+                value.length());
+    }
+
+    static Expr search(Call call) {
+        String escape = call.size() < 4 || call.argument(3).kind() == Kind.NULL
+                ? "\\"
+                : call.argument(3).constant() instanceof Value.Text text ? text.value() : "??";
+        if (escape.length() > 1 || call.argument(2).coercibility() == Coercibility.EXPLICIT) {
+            throw call.refusal("with COLLATE, or an escape that is not one constant character");
+        }
+        List<Object> arguments = new ArrayList<>(
+                List.of(JsonArguments.documentsAndTexts(call, 1)).subList(0, 3));
+        arguments.add(DuckSql.string(escape));
+        IntStream.range(4, call.size()).forEach(i -> arguments.add(JsonArguments.text(call, i)));
+        return JsonArguments.result(SEARCH.call(arguments.toArray()));
+    }
+
+    private static @Nullable Json search(Arguments in) {
+        Json document = JsonArguments.json(in, 0);
+        LikePattern.Collated pattern = in.parsed(
+                2,
+                LikePattern.Collated.class,
+                text -> new LikePattern(
+                                text,
+                                in.text(3).isEmpty()
+                                        ? LikePattern.NO_ESCAPE
+                                        : in.text(3).charAt(0))
+                        .under(Collator.of(Types.JSON_COLLATION)));
+        IdentityHashMap<Json, String> paths = new IdentityHashMap<>();
+        name(document, "$", paths);
+        List<Json> roots = in.size() == 4
+                ? List.of(document)
+                : IntStream.range(4, in.size())
+                        .mapToObj(i -> JsonArguments.path(in, i))
+                        .flatMap(path -> path.find(document).stream())
+                        .toList();
+        JsonPath within = new JsonPath(List.of(new JsonPath.Descendants()));
+        List<Json> found = roots.stream()
+                .flatMap(root -> within.find(root).stream())
+                .filter(value -> value instanceof Json.Text text
+                        && pattern.matches(text.value().getBytes(StandardCharsets.UTF_8), in::checkInterrupt))
+                .map(paths::get)
+                .distinct()
+                .limit(JsonReading.isAll(in.text(1)) ? Long.MAX_VALUE : 1)
+                .<Json>map(Json.Text::new)
+                .toList();
+        return found.isEmpty() ? null : found.size() == 1 ? found.get(0) : new Json.Array(found);
+    }
+
+    private static void name(Json value, String path, IdentityHashMap<Json, String> paths) {
+        if (value instanceof Json.Members object) {
+            object.members().forEach((key, member) -> name(member, path + JsonPath.member(key), paths));
+        } else if (value instanceof Json.Array array) {
+            for (int i = 0; i < array.elements().size(); i++) {
+                name(array.elements().get(i), path + "[" + i + "]", paths);
+            }
+        } else {
+            paths.put(value, path);
+        }
+    }
+}
