@@ -23,7 +23,7 @@ final class CompressedTransaction implements AutoCloseable {
     private final PushbackInputStream events;
     private final EventReader reader;
 
-    CompressedTransaction(Event payload, long maxEventBytes) throws IOException {
+    CompressedTransaction(Event payload, EventReader reader) throws IOException {
         ByteReader in = payload.body();
         boolean zstd = false;
         for (long field = in.packed(); field != END_OF_FIELDS; field = in.packed()) {
@@ -33,12 +33,12 @@ final class CompressedTransaction implements AutoCloseable {
         InputStream head = new ByteArrayInputStream(in.array(), in.position(), in.remaining());
         InputStream raw = payload.rest() == null ? head : new SequenceInputStream(head, payload.rest());
         events = new PushbackInputStream(zstd ? new ZstdInputStreamNoFinalizer(raw) : raw);
-        reader = new EventReader(maxEventBytes, false);
+        this.reader = reader;
     }
 
     /** Of an event over the limit, only the beginning. */
     @Nullable
-    Event next() throws IOException {
+    Event next() throws IOException, InterruptedException {
         try {
             Event event = reader.read(events);
             if (event != null) {

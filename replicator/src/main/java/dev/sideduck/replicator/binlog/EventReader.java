@@ -19,20 +19,27 @@ final class EventReader {
     /** Room for the fields that open any event. */
     private static final int HEAD_LENGTH = 1024;
 
+    /** Holds the reader back until the events before a large one have left the memory. */
+    interface Gate {
+        void awaitRoom() throws InterruptedException;
+    }
+
     private final long maxBytes;
+    private final Gate gate;
     private final byte[] header = new byte[Event.HEADER_LENGTH];
     private final CRC32 crc = new CRC32();
     private boolean checksummed;
 
-    /** {@code checksummed} holds until a format description says otherwise. */
-    EventReader(long maxBytes, boolean checksummed) {
-        this.maxBytes = Math.max(2 * HEAD_LENGTH, Math.min(maxBytes, Integer.MAX_VALUE - Byte.SIZE));
+    /** An update may take twice {@code maxBytes}. {@code checksummed} holds until a format description says otherwise. */
+    EventReader(long maxBytes, boolean checksummed, Gate gate) {
+        this.gate = gate;
+        this.maxBytes = Math.max(2 * HEAD_LENGTH, Math.min(maxBytes, Integer.MAX_VALUE / 4));
         this.checksummed = checksummed;
     }
 
     /** Null at the end of the input. The {@link Event#rest} of an event must be used up before the next is read. */
     @Nullable
-    Event read(InputStream in) throws IOException {
+    Event read(InputStream in) throws IOException, InterruptedException {
         int count = in.readNBytes(header, 0, header.length);
         if (count == 0) {
             return null;
@@ -42,7 +49,11 @@ final class EventReader {
         if (count < header.length || length < header.length + trailer) {
             throw new DamagedBinlogException("an event is shorter than its header", null);
         }
-        byte[] bytes = Arrays.copyOf(header, length > maxBytes ? HEAD_LENGTH : (int) length);
+        boolean fits = length <= maxBytes * EventType.imagesPerRow(header[TYPE_OFFSET] & 0xff);
+        if (fits && length > maxBytes / 2) {
+            gate.awaitRoom();
+        }
+        byte[] bytes = Arrays.copyOf(header, fits ? (int) length : HEAD_LENGTH);
         readFully(in, bytes, header.length);
         crc.reset();
         if (bytes.length < length) {

@@ -50,4 +50,12 @@ final class EventType {
     static final int MARIADB_COMPRESSED_DELETE_ROWS = 168;
 
     private EventType() {}
+
+    /** How many images of a row an event of this type holds, if it holds rows. */
+    static int imagesPerRow(int type) {
+        return switch (type) {
+            case UPDATE_ROWS, UPDATE_ROWS_V1, PARTIAL_UPDATE_ROWS, MARIADB_COMPRESSED_UPDATE_ROWS -> 2;
+            default -> 1;
+        };
+    }
 }

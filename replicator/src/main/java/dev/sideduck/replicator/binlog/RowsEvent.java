@@ -49,7 +49,7 @@ public record RowsEvent(
         BitSet before = table.share(readColumns(in, columns));
         BitSet after = kind == Kind.INSERT || kind == Kind.DELETE ? before : table.share(readColumns(in, columns));
         boolean compressed = type >= EventType.MARIADB_COMPRESSED_WRITE_ROWS;
-        if (compressed && inflatedLength(in) > maxBytes) {
+        if (compressed && inflatedLength(in) > maxBytes * EventType.imagesPerRow(type)) {
             return new Change.TooLarge(table.name(), inflatedLength(in));
         }
         ByteReader rows = compressed ? new ByteReader(MariaDbZlib.inflate(in)) : in;

@@ -47,7 +47,7 @@ public final class TransactionAssembler {
      *
      * @param resumeAt events up to here are applied already; null on a server whose files are new to us
      * @param partBytes a larger transaction is handed on in parts
-     * @param maxEventBytes a larger event is skipped, and reported as {@link Change.TooLarge}
+     * @param maxEventBytes a larger event, or an update of twice that size, is skipped and reported as {@link Change.TooLarge}
      */
     public TransactionAssembler(
             SourceServer server,
@@ -63,7 +63,7 @@ public final class TransactionAssembler {
         this.gtids = gtids;
         this.partBytes = partBytes;
         this.maxEventBytes = maxEventBytes;
-        this.reader = new EventReader(maxEventBytes, true);
+        this.reader = new EventReader(maxEventBytes, true, this::awaitRoom);
         this.sink = sink;
         this.tables = new TableMaps(server::trackedName);
     }
@@ -84,7 +84,7 @@ public final class TransactionAssembler {
     /** The second in which the source opened a file. */
     public static long creationSecond(BinlogClient client, String file)
             throws IOException, SQLException, InterruptedException {
-        EventReader reader = new EventReader(0, true);
+        EventReader reader = new EventReader(0, true, () -> {});
         OffsetTracker offsets = new OffsetTracker();
         client.from(new FileOffset(file, FileOffset.FIRST_EVENT)).read(in -> {
             offsets.advance(next(reader, in));
@@ -93,7 +93,7 @@ public final class TransactionAssembler {
         return offsets.fileCreated();
     }
 
-    private static Event next(EventReader reader, InputStream in) throws IOException {
+    private static Event next(EventReader reader, InputStream in) throws IOException, InterruptedException {
         Event event = reader.read(in);
         if (event == null || (event.isWhole() && in.read() >= 0)) {
             throw new DamagedBinlogException("an event does not have the length that its header gives", null);
@@ -167,7 +167,8 @@ public final class TransactionAssembler {
             case EventType.XA_PREPARE ->
                 finish(xa(event.body().u8() == 0 ? Transaction.Xa.Step.PREPARE : Transaction.Xa.Step.COMMIT));
             case EventType.TRANSACTION_PAYLOAD -> {
-                try (CompressedTransaction inner = new CompressedTransaction(event, maxEventBytes)) {
+                try (CompressedTransaction inner =
+                        new CompressedTransaction(event, new EventReader(maxEventBytes, false, this::awaitRoom))) {
                     for (Event next = inner.next(); next != null; next = inner.next()) {
                         interpret(next);
                     }
@@ -282,9 +283,23 @@ public final class TransactionAssembler {
 
     private void add(Change change, int bytes) throws InterruptedException {
         if (open.heapBytes() >= partBytes) {
-            sink.accept(open.take(null, xid == null ? null : xa(Transaction.Xa.Step.PREPARE), opener));
+            handOnPart();
         }
         open.add(change, bytes);
+    }
+
+    // The sink takes a part only once the one before has gone on, so at most two large events are in memory.
+    private void awaitRoom() throws InterruptedException {
+        if (inGroup) {
+            if (open.heapBytes() > 0) {
+                handOnPart();
+            }
+            handOnPart();
+        }
+    }
+
+    private void handOnPart() throws InterruptedException {
+        sink.accept(open.take(null, xid == null ? null : xa(Transaction.Xa.Step.PREPARE), opener));
     }
 
     private void finish(Transaction.@Nullable Xa xa) throws InterruptedException {

@@ -32,6 +32,11 @@ public final class Preflight {
 
     /** The findings in the order in which to show them. Checks that need a connection are left out if there is none. */
     public static List<Finding> run(ReplicatorConfig config) {
+        return run(config, holdsCopy(config.dataDirectory()));
+    }
+
+    /** For a sidecar that is starting, and creates its file whether or not it had a copy. */
+    public static List<Finding> run(ReplicatorConfig config, boolean hasCopy) {
         List<Finding> findings = new ArrayList<>();
 
         ConnectionCheck connectionCheck = new ConnectionCheck(config.source());
@@ -45,7 +50,7 @@ public final class Preflight {
             if (needsBinlog) {
                 findings.add(new ReplicationGrantCheck(connections, connection, account).run());
             }
-            TableCheck tables = new TableCheck(connection, server, account, config);
+            TableCheck tables = new TableCheck(connection, server, account, config, hasCopy);
             findings.addAll(tables.run());
             List<ReplicationChannel> channels = ReplicationChannel.read(connection, server);
             if (needsBinlog) {
@@ -91,7 +96,7 @@ public final class Preflight {
         }
         SourceServer server = status.server();
         TableCheck tables =
-                new TableCheck(status.connection(), server, Account.of(status.connection(), server), config);
+                new TableCheck(status.connection(), server, Account.of(status.connection(), server), config, true);
         return new BinlogCheck(status, server, config.source()).filters(tables.databases());
     }
 }

@@ -5,15 +5,19 @@ import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TablePattern;
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.TableRule;
+import dev.sideduck.replicator.apply.Selection;
 import dev.sideduck.replicator.inspect.SchemaInspector;
 import dev.sideduck.replicator.source.Queries;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Whether the databases exist, and the account may read what is in them. */
-record TableCheck(Connection connection, SourceServer server, Account account, ReplicatorConfig config) {
+record TableCheck(
+        Connection connection, SourceServer server, Account account, ReplicatorConfig config, boolean hasCopy) {
     private static final String NAME = "tables";
     private static final String ABSENT = "sideduck check";
     private static final int SHOWN_NAMES = 5;
@@ -47,12 +51,13 @@ record TableCheck(Connection connection, SourceServer server, Account account, R
         if (only != null && readsAll && databases.isEmpty()) {
             return List.of(missingDatabase(only));
         }
+        Selection selection = selection();
         List<TableName> tables = new ArrayList<>();
         List<TableName> versioned = new ArrayList<>();
         for (List<String> row : Queries.rows(
                 connection, "SELECT table_schema, table_name, table_type FROM information_schema.tables")) {
             TableName name = new TableName(server.trackedName(row.get(0)), server.trackedName(row.get(1)));
-            if (databases.contains(name.database()) && row.get(2).matches("BASE TABLE|SYSTEM VERSIONED")) {
+            if (selection.ruleFor(name).isPresent() && row.get(2).matches("BASE TABLE|SYSTEM VERSIONED")) {
                 (row.get(2).equals("BASE TABLE") ? tables : versioned).add(name);
             }
         }
@@ -67,14 +72,46 @@ record TableCheck(Connection connection, SourceServer server, Account account, R
                     "system-versioned tables are not replicated: " + some(versioned),
                     "Query them on the source."));
         }
+        findings.addAll(exclusions(databases));
         return findings;
+    }
+
+    /** A misspelt exclusion would let the column in. With a copy at hand, the column may just have been dropped. */
+    private List<Finding> exclusions(List<String> databases) throws SQLException {
+        if (config.rules().stream().allMatch(rule -> rule.excludedColumns().isEmpty())) {
+            return List.of();
+        }
+        Map<TableName, List<String>> columns = new HashMap<>();
+        for (List<String> row : Queries.rows(
+                connection, "SELECT table_schema, table_name, column_name FROM information_schema.columns")) {
+            TableName name = new TableName(server.trackedName(row.get(0)), server.trackedName(row.get(1)));
+            if (databases.contains(name.database())) {
+                columns.computeIfAbsent(name, table -> new ArrayList<>()).add(row.get(2));
+            }
+        }
+        List<String> unmatched = selection().unmatchedExclusions(columns);
+        return unmatched.isEmpty()
+                ? List.of()
+                : List.of(new Finding(
+                        NAME,
+                        unlessCopied(),
+                        "exclude_columns names no column of the source: " + String.join(", ", unmatched),
+                        "Correct the name in `tables`, or remove it."));
+    }
+
+    private Selection selection() {
+        return new Selection(config.source().database(), config.rules(), server);
+    }
+
+    private Finding.Status unlessCopied() {
+        return hasCopy ? Finding.Status.WARNING : Finding.Status.FAILURE;
     }
 
     /** With a copy at hand, the database may just have been dropped, which replication has to follow. */
     private Finding missingDatabase(String name) {
         return new Finding(
                 NAME,
-                DirectoryCheck.holdsCopy(config.dataDirectory()) ? Finding.Status.WARNING : Finding.Status.FAILURE,
+                unlessCopied(),
                 "the source has no database " + name + " that can be replicated",
                 "Check the name in --source, or run on the source: CREATE DATABASE " + TableName.quote(name) + ";");
     }

@@ -91,6 +91,13 @@ class TransactionAssemblerTest {
     }
 
     @Test
+    void hasHandedOnEverythingBeforeItReadsALargeEvent() throws Exception {
+        transaction(false, inner -> inner.insert("a", 10).insert("b", 9000));
+        assertThat(read()).containsExactly("a", "b.");
+        assertThat(transactions.get(transactions.size() - 2).changes()).isEmpty();
+    }
+
+    @Test
     void reportsAGapForWhatItCannotRead() throws Exception {
         binlog.gtid(1).query("DROP TABLE t /* " + "x".repeat(MAX_EVENT_BYTES) + " */");
         binlog.event(EventType.INCIDENT, body -> body.putZeros(3)).event(99, body -> body.put(0));

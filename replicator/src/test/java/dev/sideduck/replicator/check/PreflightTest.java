@@ -7,8 +7,10 @@ import static dev.sideduck.replicator.check.Finding.Status.WARNING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.SourceConfig;
 import dev.sideduck.replicator.SourceConfig.TlsMode;
+import dev.sideduck.replicator.TableRule;
 import dev.sideduck.testkit.FaultProxy;
 import dev.sideduck.testkit.Flavor;
 import dev.sideduck.testkit.MySqlServer;
@@ -77,6 +79,22 @@ class PreflightTest {
         grant("SELECT (id) ON " + database + ".a");
         assertThat(checks.expect(source, FAILURE, "tables", "GRANT SELECT").detail())
                 .endsWith(database + ".a");
+    }
+
+    @Test
+    void refusesAnExclusionThatNamesNoColumnUnlessThereIsACopy() {
+        grant("SELECT, " + REPLICATION);
+        TableRule rule = new TableRule(database + ".*", TableRule.Mode.BINLOG, List.of("secret", "secert"));
+        ReplicatorConfig config = new ReplicatorConfig(source, checks.directory(), List.of(rule), 0, 0);
+        for (boolean hasCopy : new boolean[] {false, true}) {
+            assertThat(Preflight.run(config, hasCopy))
+                    .filteredOn(finding -> finding.detail().contains("exclude_columns"))
+                    .singleElement()
+                    .satisfies(finding -> {
+                        assertThat(finding.detail()).contains("secert").doesNotContain("secret");
+                        assertThat(finding.status()).isEqualTo(hasCopy ? WARNING : FAILURE);
+                    });
+        }
     }
 
     @Test

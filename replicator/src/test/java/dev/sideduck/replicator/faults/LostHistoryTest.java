@@ -127,6 +127,8 @@ class LostHistoryTest {
     @ValueSource(booleans = {true, false})
     void leavesTheCopyAloneOnAStrangerWithTheSameFileNames(boolean gtids) {
         start(gtids);
+        // MariaDB has no UUID, so files of one name and server id are told apart by the second of their creation.
+        mysql.execute("DO SLEEP(1)");
         MySqlServer stranger = server(gtids, 1);
         stranger.execute(SHOP);
         stranger.runScript("shop", (VISIT + ";").repeat(5));
