@@ -7,6 +7,7 @@ import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.rows.TableWriter;
 import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.store.TableRows;
 import dev.sideduck.replicator.types.UndecodableException;
 import java.util.List;
 import java.util.StringJoiner;
@@ -76,17 +77,17 @@ final class ChildRows {
 
     /** Runs the action and returns the number of rows concerned. */
     long change() {
-        String name = table.layout().sqlName();
-        String delete = "DELETE FROM " + name + " t USING " + keys + " k WHERE " + matches;
+        TableRows stored = new TableRows(store, table.layout());
         if (deleted) {
-            long rows = store.execute(delete);
+            long rows = stored.delete(keys + " k", matches);
             table.deleted(rows);
             return rows;
         }
-        long rows = store.stash(CHANGED, newRows());
+        TableRows.Stash stash = stored.stash(CHANGED, newRows(), null);
+        long rows = stash.rows();
         if (rows > 0) {
-            store.execute(delete);
-            store.execute("INSERT INTO " + name + " FROM " + CHANGED);
+            stored.delete(keys + " k", matches);
+            stored.insert(stash.select());
             if (action == ForeignKey.Action.CASCADE) {
                 List<String> changed =
                         key.columns().stream().map(part -> column(part).name()).toList();

@@ -13,15 +13,15 @@ import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.rows.HistoryRows;
 import dev.sideduck.replicator.store.HistoryTable;
 import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.store.TableRows;
 import dev.sideduck.replicator.store.TrackedTable;
 import dev.sideduck.replicator.types.Charsets;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Appends the changes of tables with {@code history: true}, in the same commits as the changes themselves. */
@@ -75,10 +75,8 @@ final class Histories {
         HistoryRows rows = pending.get(name);
         if (rows == null) {
             StoredTable history = prepare(name, stored);
-            List<LayoutColumn> leading = HistoryShape.LEADING.stream()
-                    .map(column -> TableLayout.column(history.schema(), column, false, charsets))
-                    .toList();
-            rows = new HistoryRows(TableLayout.of(schema, stored, charsets), leading, store.count(history.sqlName()));
+            rows = new HistoryRows(
+                    TableLayout.of(schema, stored, charsets), leadingColumns(history), store.count(history.sqlName()));
             pending.put(name, rows);
         }
         rows.add(event, Objects.requireNonNull(commit));
@@ -91,10 +89,13 @@ final class Histories {
         if (isKept(name) && table != null && table.live() != null) {
             write(name);
             StoredTable history = prepare(name, table.live());
-            appended(
-                    history,
-                    store.execute(insert(history, layout) + " SELECT " + leading(history, operation, "NULL")
-                            + ", * FROM (" + select + ")"));
+            TableRows rows = rowsOf(history, layout.columns());
+            TableRows.Stash changes = rows.stash(
+                    "history_rows",
+                    "SELECT " + leading(history, operation, "NULL") + ", * FROM (" + select + ")",
+                    null);
+            rows.insert(changes.select());
+            appended(history, changes.rows());
         }
     }
 
@@ -104,10 +105,9 @@ final class Histories {
         if (history != null && history.open()) {
             write(name);
             StoredTable stored = history.stored();
-            appended(
-                    stored,
-                    store.execute("INSERT INTO " + stored.sqlName() + names(Stream.of()) + " SELECT "
-                            + leading(stored, operation, note == null ? "NULL" : DuckSql.string(note))));
+            rowsOf(stored, List.of())
+                    .insert("SELECT " + leading(stored, operation, note == null ? "NULL" : DuckSql.string(note)));
+            appended(stored, 1);
         }
     }
 
@@ -121,10 +121,8 @@ final class Histories {
 
     private StoredTable prepare(TableName name, StoredTable table) {
         HistoryTable old = workspace.histories().get(name);
-        StoredTable fitted = shape.fit(
-                old == null ? shape.create(name) : old.stored(),
-                table,
-                workspace.selection().excludedColumns(name));
+        StoredTable fitted =
+                shape.fit(old == null ? shape.create(name) : old.stored(), table, workspace.excludedColumns(name));
         HistoryTable history = new HistoryTable(fitted, true);
         if (!history.equals(old)) {
             workspace.editHistories().put(name, history);
@@ -133,15 +131,18 @@ final class Histories {
         return fitted;
     }
 
-    private static String insert(StoredTable history, TableLayout layout) {
-        return "INSERT INTO " + history.sqlName()
-                + names(layout.columns().stream().map(column -> HistoryShape.nameOf(column.name())));
+    /** For rows of the leading columns and the given ones of the source. */
+    private TableRows rowsOf(StoredTable history, List<LayoutColumn> own) {
+        List<LayoutColumn> columns = new ArrayList<>(leadingColumns(history));
+        own.forEach(column -> columns.add(column.named(HistoryShape.nameOf(column.name()))));
+        return new TableRows(
+                store, new TableLayout(history.schema(), history.storedName(), columns, columns.subList(0, 1)));
     }
 
-    private static String names(Stream<String> own) {
-        return Stream.concat(HistoryShape.LEADING.stream().map(column -> column.name()), own)
-                .map(DuckSql::identifier)
-                .collect(Collectors.joining(", ", " (", ")"));
+    private List<LayoutColumn> leadingColumns(StoredTable history) {
+        return HistoryShape.LEADING.stream()
+                .map(column -> TableLayout.column(history.schema(), column, false, charsets))
+                .toList();
     }
 
     private void appended(StoredTable history, long rows) {
@@ -156,8 +157,7 @@ final class Histories {
                     Objects.requireNonNull(workspace.histories().get(name)).stored();
             appended(history, NeedsCopyException.blaming(name, () -> {
                 rows.batch().checkText(new HashSet<>());
-                return store.execute(
-                        insert(history, rows.layout()) + " " + rows.batch().select(), rows.batch());
+                return rowsOf(history, rows.layout().columns()).insert(rows.batch());
             }));
         }
     }

@@ -9,6 +9,7 @@ import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.TextFact;
+import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.types.Codecs;
@@ -72,14 +73,14 @@ final class HistoryShape {
 
     /** Makes room for the columns of {@code table}, and drops the excluded ones. */
     StoredTable fit(StoredTable history, StoredTable table, List<String> excluded) {
-        String alter = "ALTER TABLE " + history.sqlName();
+        List<String> clauses = new ArrayList<>();
         List<Column> columns = new ArrayList<>(history.schema().columns());
         Set<String> datesAsText = new HashSet<>(history.datesAsText());
         for (Column old : history.schema().columns()) {
             if (!LEADING.contains(old)
                     && Stream.of(old.name(), old.name().replaceFirst("__(\\d+|source)$", ""))
                             .anyMatch(name -> CascadeGraph.indexOf(excluded, name) >= 0)) {
-                store.execute(alter + " DROP COLUMN " + DuckSql.identifier(old.name()));
+                clauses.add("DROP COLUMN " + DuckSql.identifier(old.name()));
                 columns.remove(old);
             }
         }
@@ -93,25 +94,28 @@ final class HistoryShape {
                         duckType(old, datesAsText.contains(old.name())).equals(type);
                 if (sameType ? keepsMeaning(old.type(), source.type()) : widens(old.type(), source.type())) {
                     if (!sameType) {
-                        store.execute(alter + " ALTER COLUMN " + DuckSql.identifier(old.name()) + " TYPE " + type);
+                        clauses.add("ALTER COLUMN " + DuckSql.identifier(old.name()) + " TYPE " + type);
                     }
                     columns.set(index, column(old.name(), historic(source.type())));
                     continue;
                 }
                 String aside = freeName(columns, old.name());
-                store.execute(alter + " RENAME COLUMN " + DuckSql.identifier(old.name()) + " TO "
-                        + DuckSql.identifier(aside));
+                clauses.add("RENAME COLUMN " + DuckSql.identifier(old.name()) + " TO " + DuckSql.identifier(aside));
                 columns.set(index, column(aside, old.type()));
                 if (datesAsText.remove(old.name())) {
                     datesAsText.add(aside);
                 }
             }
-            store.execute(alter + " ADD COLUMN " + DuckSql.identifier(nameOf(source.name())) + " " + type);
+            clauses.add("ADD COLUMN "
+                    + TableLayout.column(table.schema(), source, asText, charsets)
+                            .named(nameOf(source.name()))
+                            .declaration());
             columns.add(column(nameOf(source.name()), historic(source.type())));
             if (asText) {
                 datesAsText.add(nameOf(source.name()));
             }
         }
+        store.tables().alter(history.storedName(), columns.size(), clauses);
         TableSchema schema =
                 new TableSchema(history.schema().name(), columns, List.of(), List.of(), "InnoDB", COLLATION, "");
         return new StoredTable(schema, history.storedName(), false, datesAsText, history.textFacts());

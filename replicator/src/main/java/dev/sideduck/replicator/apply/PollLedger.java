@@ -10,6 +10,7 @@ import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.store.PolledTable;
 import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.store.TableRows;
 import dev.sideduck.replicator.types.Charsets;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -141,24 +142,25 @@ public final class PollLedger {
 
     // Most rows were read before. Only those that differ are written, so that an idle table keeps its cached results.
     private StoredTable merge(StoredTable stored, Poll poll) {
-        List<LayoutColumn> key = TableLayout.of(poll.source(), stored, charsets).key();
-        String sameKey = key.stream()
+        TableLayout layout = TableLayout.of(poll.source(), stored, charsets);
+        TableRows rows = new TableRows(store, layout);
+        String sameKey = layout.key().stream()
                 .map(column -> comparable(column, "t.") + " = " + comparable(column, "n."))
                 .collect(Collectors.joining(" AND "));
         String read = poll.staging().sqlName();
-        long changed = poll.rows() == 0
-                ? 0
-                : store.stash(
+        TableRows.Stash changed = poll.rows() == 0
+                ? null
+                : rows.stash(
                         CHANGED,
                         "FROM " + read + " EXCEPT ALL SELECT t.* FROM " + stored.sqlName() + " t SEMI JOIN " + read
-                                + " n ON " + sameKey);
+                                + " n ON " + sameKey,
+                        null);
         tables.drop(poll.staging());
-        if (changed > 0) {
-            long replaced =
-                    store.execute("DELETE FROM " + stored.sqlName() + " t USING " + CHANGED + " n WHERE " + sameKey);
-            store.execute("INSERT INTO " + stored.sqlName() + " FROM " + CHANGED);
+        if (changed != null && changed.rows() > 0) {
+            long replaced = rows.delete("(" + changed.select() + ") n", sameKey);
+            rows.insert(changed.select());
             TableName name = poll.source().name();
-            workspace.changeRows(name, workspace.rowCount(name) + changed - replaced);
+            workspace.changeRows(name, workspace.rowCount(name) + changed.rows() - replaced);
         }
         Set<TextFact> textFacts = new HashSet<>(stored.textFacts());
         textFacts.retainAll(poll.staging().textFacts());

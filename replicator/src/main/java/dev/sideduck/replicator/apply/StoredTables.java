@@ -4,12 +4,12 @@ import dev.sideduck.mysql.schema.Column;
 import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
-import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.store.Metadata;
 import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.store.Tables;
 import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.types.UndecodableException;
 import java.util.List;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Creates, names, moves and drops the DuckDB tables. */
 final class StoredTables {
-    static final String STAGING_PREFIX = "_sideduck_copy_";
+
     private static final Set<String> RESERVED_SCHEMAS = Set.of(Metadata.SCHEMA, "pg_catalog", "information_schema");
 
     private final StoreConnection store;
@@ -62,18 +62,12 @@ final class StoredTables {
     }
 
     void create(TableSchema source, StoredTable table) {
-        createSchema(table.storedName());
-        store.execute(TableLayout.of(source, table, charsets).createTable());
-    }
-
-    private void createSchema(TableName storedName) {
-        store.execute(
-                "CREATE SCHEMA IF NOT EXISTS " + DuckSql.DATABASE + "." + DuckSql.identifier(storedName.database()));
+        store.tables().create(TableLayout.of(source, table, charsets));
     }
 
     void drop(@Nullable StoredTable table) {
         if (table != null) {
-            store.execute("DROP TABLE " + table.sqlName());
+            store.tables().drop(table.storedName());
         }
     }
 
@@ -86,25 +80,18 @@ final class StoredTables {
                 staging.schema(), name, staging.omitsColumns(), staging.datesAsText(), staging.textFacts());
     }
 
-    /** DuckDB cannot move a table to another schema, so that takes a copy. */
     void move(TableName from, TableName to) {
-        if (StoredNames.fold(from.database()).equals(StoredNames.fold(to.database()))) {
-            store.execute("ALTER TABLE " + DuckSql.table(from) + " RENAME TO " + DuckSql.identifier(to.table()));
-        } else {
-            createSchema(to);
-            store.execute("CREATE TABLE " + DuckSql.table(to) + " AS FROM " + DuckSql.table(from));
-            store.execute("DROP TABLE " + DuckSql.table(from));
-        }
+        store.tables().move(from, to);
     }
 
     /** A table beside the final one, so that it takes its place by a rename. */
     static TableName stagingName(TableName source, long id) {
-        return new TableName(schemaName(source), STAGING_PREFIX + id);
+        return new TableName(schemaName(source), Tables.STAGING_PREFIX + id);
     }
 
     /** The source's own name where possible. DuckDB ignores letter case, and MySQL often does not. */
     TableName freeName(TableName source) {
-        String base = source.table().toLowerCase(Locale.ROOT).startsWith(STAGING_PREFIX)
+        String base = source.table().toLowerCase(Locale.ROOT).startsWith(Tables.STAGING_PREFIX)
                 ? "~" + source.table()
                 : source.table();
         TableName name = new TableName(schemaName(source), base);
@@ -120,24 +107,7 @@ final class StoredTables {
                 : source.database();
     }
 
-    /** Drops the staging tables of all other copies, and the schemas that are left empty. */
     void dropStagingExcept(Set<Long> ids) {
-        String here = " WHERE database_name = '" + DuckSql.DATABASE + "'";
-        store
-                .query(
-                        "SELECT schema_name, table_name FROM duckdb_tables()" + here
-                                + " AND starts_with(table_name, ?)",
-                        row -> new TableName(row.getString(1), row.getString(2)),
-                        STAGING_PREFIX)
-                .stream()
-                .filter(name -> !ids.contains(Long.parseLong(name.table().substring(STAGING_PREFIX.length()))))
-                .forEach(name -> store.execute("DROP TABLE " + DuckSql.table(name)));
-        store.query(
-                        "SELECT schema_name FROM duckdb_schemas()" + here
-                                + " AND NOT internal AND schema_name <> 'main' EXCEPT SELECT schema_name FROM duckdb_tables()"
-                                + here,
-                        row -> row.getString(1))
-                .forEach(schema -> store.execute(
-                        "DROP SCHEMA " + DuckSql.DATABASE + "." + DuckSql.identifier(schema) + " CASCADE"));
+        store.tables().dropStagingExcept(ids);
     }
 }

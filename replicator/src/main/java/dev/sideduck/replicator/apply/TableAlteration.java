@@ -1,14 +1,13 @@
 package dev.sideduck.replicator.apply;
 
 import dev.sideduck.mysql.schema.ColumnType;
-import dev.sideduck.mysql.schema.TableName;
-import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.ddl.SchemaChange;
 import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.store.TableRows;
 import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.types.UndecodableException;
 import java.util.ArrayList;
@@ -46,22 +45,22 @@ final class TableAlteration {
         StoredTable altered = tables.describe(change.after(), old.storedName(), datesAsText);
         TableLayout before = TableLayout.of(old.schema(), old, charsets);
         Set<TextFact> textFacts = new HashSet<>(altered.textFacts());
-        List<Step> steps = TableLayout.of(change.after(), altered, charsets).columns().stream()
+        TableLayout after = TableLayout.of(change.after(), altered, charsets);
+        List<Step> steps = after.columns().stream()
                 .map(column -> step(column, change.origins().get(column.sourceIndex()), old, before, textFacts))
                 .toList();
-        if (keepsOrder(steps)) {
+        if (keepsOrder(steps) && !outdatesSpacers(before, after)) {
             alterColumns(before, steps);
         } else {
-            TableName scratch = StoredTables.stagingName(old.storedName(), Workspace.newId());
+            TableLayout scratch = after.in(StoredTables.stagingName(old.storedName(), Workspace.newId()));
             String values = steps.stream()
                     .map(step -> "CAST(" + step.value() + " AS "
-                            + step.column().codec().duckType() + ") AS "
-                            + step.column().sqlName())
+                            + step.column().codec().duckType() + ")")
                     .collect(Collectors.joining(", "));
-            store.execute("CREATE TABLE " + DuckSql.table(scratch) + " AS SELECT " + values + " FROM " + old.sqlName()
-                    + " t");
+            store.tables().create(scratch);
+            new TableRows(store, scratch).insert("SELECT " + values + " FROM " + old.sqlName() + " t");
             tables.drop(old);
-            tables.move(scratch, old.storedName());
+            store.tables().move(scratch.storedName(), old.storedName());
         }
         return altered.withTextFacts(textFacts);
     }
@@ -114,6 +113,17 @@ final class TableAlteration {
         return origin instanceof SchemaChange.Shifted shifted ? shifted.oldName() : null;
     }
 
+    /** Spacers are found by their row's key or, without one, by all its values. */
+    private boolean outdatesSpacers(TableLayout before, TableLayout after) {
+        return store.tables().hasSpacers(before.storedName())
+                && !(after.mayHoldLongRows() && identity(before).equals(identity(after)));
+    }
+
+    private static List<String> identity(TableLayout layout) {
+        return (layout.key().isEmpty() ? layout.columns() : layout.key())
+                .stream().map(LayoutColumn::name).toList();
+    }
+
     /** Whether old columns stay in their order and type, and new ones come last. */
     private static boolean keepsOrder(List<Step> steps) {
         int previous = -1;
@@ -129,7 +139,7 @@ final class TableAlteration {
 
     // New and renamed columns pass through a spare name, since their final one may still be in use.
     private void alterColumns(TableLayout before, List<Step> steps) {
-        String alter = "ALTER TABLE " + before.sqlName();
+        List<String> clauses = new ArrayList<>();
         List<String> finalNames = new ArrayList<>();
         for (Step step : steps) {
             if (step.same() != null && step.same().name().equals(step.column().name())) {
@@ -137,18 +147,18 @@ final class TableAlteration {
             }
             String spare = "_sideduck_" + Workspace.newId();
             if (step.same() != null) {
-                store.execute(alter + " RENAME COLUMN " + step.same().sqlName() + " TO " + spare);
+                clauses.add("RENAME COLUMN " + step.same().sqlName() + " TO " + spare);
             } else {
-                store.execute(alter + " ADD COLUMN " + spare + " "
-                        + step.column().codec().duckType() + " DEFAULT (" + step.value() + ")");
-                store.execute(alter + " ALTER COLUMN " + spare + " DROP DEFAULT");
+                clauses.add(
+                        "ADD COLUMN " + step.column().named(spare).declaration() + " DEFAULT (" + step.value() + ")");
+                clauses.add("ALTER COLUMN " + spare + " DROP DEFAULT");
             }
-            finalNames.add(
-                    alter + " RENAME COLUMN " + spare + " TO " + step.column().sqlName());
+            finalNames.add("RENAME COLUMN " + spare + " TO " + step.column().sqlName());
         }
         before.columns().stream()
                 .filter(column -> steps.stream().noneMatch(step -> column.equals(step.same())))
-                .forEach(column -> store.execute(alter + " DROP COLUMN " + column.sqlName()));
-        finalNames.forEach(store::execute);
+                .forEach(column -> clauses.add("DROP COLUMN " + column.sqlName()));
+        clauses.addAll(finalNames);
+        store.tables().alter(before.storedName(), steps.size(), clauses);
     }
 }

@@ -7,6 +7,7 @@ import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.store.Metadata;
 import dev.sideduck.replicator.store.Spool;
 import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.store.Tables;
 import dev.sideduck.replicator.store.TrackedTable;
 import java.util.HashSet;
 import java.util.Objects;
@@ -28,12 +29,12 @@ public final class Watch {
             return Spool.ofCopy(id);
         }
 
-        public String rowsTable() {
+        public TableName rowsTable() {
             return scratch(id);
         }
 
         public String keysTable() {
-            return scratch(secondId);
+            return DuckSql.table(scratch(secondId));
         }
 
         /** A third, which can take the given table's place by a rename. */
@@ -41,8 +42,8 @@ public final class Watch {
             return StoredTables.stagingName(table.storedName(), id);
         }
 
-        private static String scratch(long number) {
-            return DuckSql.table(new TableName(Metadata.SCHEMA, StoredTables.STAGING_PREFIX + number));
+        public static TableName scratch(long number) {
+            return new TableName(Metadata.SCHEMA, Tables.STAGING_PREFIX + number);
         }
     }
 
@@ -103,7 +104,7 @@ public final class Watch {
             subject = null;
         }
         spool.removeWithKeys(ticket.spoolOwner());
-        store.execute("DROP TABLE IF EXISTS " + ticket.rowsTable());
+        store.tables().drop(ticket.rowsTable());
         store.execute("DROP TABLE IF EXISTS " + ticket.keysTable());
     }
 

@@ -2,7 +2,9 @@ package dev.sideduck.replicator.backup;
 
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.DuckSql;
+import dev.sideduck.replicator.store.Database;
 import dev.sideduck.replicator.store.Metadata;
+import dev.sideduck.replicator.store.Spacers;
 import dev.sideduck.replicator.store.StoreConnection;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,6 +12,23 @@ import java.nio.file.Path;
 
 /** Fills a new database from an unpacked backup, and deletes each file once it is loaded. */
 record Restore(StoreConnection store, Manifest manifest, Path folder) {
+
+    /** Opens the database again once it has its tables, as they decide its settings. */
+    static void createTables(Database database, Manifest manifest) {
+        try (StoreConnection store = database.connect().transactional()) {
+            for (Manifest.Table table : manifest.tables()) {
+                TableName name = new TableName(table.database(), table.table());
+                store.tables().createSchema(name);
+                store.execute(String.valueOf(table.definition()));
+                store.tables()
+                        .created(
+                                Spacers.visibleName(name),
+                                !Spacers.visibleName(name).equals(name));
+            }
+            store.commit();
+        }
+        database.reopen(null);
+    }
 
     /** Sideduck's own tables, which are enough to tell whether the backup fits the source. */
     void state() throws IOException {
@@ -32,8 +51,6 @@ record Restore(StoreConnection store, Manifest manifest, Path folder) {
     private void load(Manifest.Table table) throws IOException {
         TableName name = new TableName(table.database(), table.table());
         Path file = folder.resolve(table.file());
-        store.execute("CREATE SCHEMA IF NOT EXISTS " + DuckSql.DATABASE + "." + DuckSql.identifier(name.database()));
-        store.execute(String.valueOf(table.definition()));
         String target = DuckSql.table(name);
         long rows = store.execute("INSERT INTO " + target + " SELECT "
                 + ExactColumns.fromParquet(Export.columns(store, target)) + " FROM read_parquet("

@@ -99,7 +99,7 @@ public final class Seeding implements AutoCloseable {
     }
 
     private void build(Manifest manifest, DataDirectory staged) throws IOException, InterruptedException {
-        try (Database built = openNew(staged);
+        try (Database built = openNew(staged, manifest);
                 StoreConnection store = built.connect()) {
             Restore restore = new Restore(store, manifest, staged.scratch());
             restore.state();
@@ -113,10 +113,16 @@ public final class Seeding implements AutoCloseable {
         }
     }
 
-    private synchronized Database openNew(DataDirectory staged) throws BackupException {
+    private synchronized Database openNew(DataDirectory staged, Manifest manifest) throws BackupException {
         requireOpen();
         building = new Database(staged, config.duckDbMemoryBytes());
-        return building;
+        try {
+            Restore.createTables(building, manifest);
+            return building;
+        } catch (RuntimeException e) {
+            building.close();
+            throw e;
+        }
     }
 
     private synchronized void install(DataDirectory staged) throws BackupException {

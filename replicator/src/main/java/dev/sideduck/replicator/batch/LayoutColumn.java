@@ -27,12 +27,33 @@ public record LayoutColumn(Column definition, int sourceIndex, Codec codec) {
     }
 
     /** For long values zstd is twice as quick to write as DuckDB's own choice, half the size, and a fifth slower to scan. */
-    String declaration() {
+    public String declaration() {
         ColumnType type = definition.type();
         boolean isLong = type instanceof ColumnType.Json
                 || (type instanceof ColumnType.Text text && text.size().compareTo(ColumnType.Size.TINY) > 0)
                 || (type instanceof ColumnType.Binary binary && binary.size().compareTo(ColumnType.Size.TINY) > 0);
         return sqlName() + " " + codec.duckType() + (isLong ? " USING COMPRESSION zstd" : "");
+    }
+
+    /** The same column under another name. */
+    public LayoutColumn named(String name) {
+        return new LayoutColumn(
+                new Column(name, definition.type(), true, definition.defaultValue(), false, false, null, ""),
+                sourceIndex,
+                codec);
+    }
+
+    /** In characters or bytes; 0 for a type whose values are always short. */
+    long greatestLength() {
+        ColumnType type = definition.type();
+        if (type instanceof ColumnType.Text text) {
+            return text.length();
+        } else if (type instanceof ColumnType.Binary binary) {
+            return binary.length();
+        } else if (type instanceof ColumnType.Vector vector) {
+            return (long) Float.BYTES * vector.dimensions();
+        }
+        return type instanceof ColumnType.Json || type instanceof ColumnType.Geometry ? Integer.MAX_VALUE : 0;
     }
 
     public String sqlName() {

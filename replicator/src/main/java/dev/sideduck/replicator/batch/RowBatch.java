@@ -1,10 +1,12 @@
 package dev.sideduck.replicator.batch;
 
 import dev.sideduck.replicator.TextFact;
+import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.types.Codec;
 import dev.sideduck.replicator.types.ColumnBuffer;
 import dev.sideduck.replicator.types.UndecodableException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -16,6 +18,8 @@ import org.apache.arrow.vector.types.pojo.Field;
 public final class RowBatch {
     /** DuckDB writes a batch of this many rows straight to the file, past its log and without copying it again. */
     public static final int ROW_GROUP = 122_880;
+    /** From this many bytes in values of variable width, a row is stored with spacers. */
+    public static final int LONG_ROW = 8 << 10;
 
     private final List<LayoutColumn> columns;
     private final ColumnBuffer[] buffers;
@@ -61,6 +65,23 @@ public final class RowBatch {
             bytes += buffer.size() + buffer.offsets().size();
         }
         return bytes;
+    }
+
+    public boolean hasLongRow() {
+        if (bytes() < LONG_ROW) {
+            return false;
+        }
+        int[] sizes = new int[rows];
+        for (ColumnBuffer buffer : buffers) {
+            ByteReader ends = new ByteReader(
+                    buffer.offsets().array(), Integer.BYTES, buffer.offsets().size());
+            for (int row = 0, start = 0; ends.remaining() > 0; row++) {
+                int end = ends.i32();
+                sizes[row] += end - start;
+                start = end;
+            }
+        }
+        return Arrays.stream(sizes).anyMatch(size -> size >= LONG_ROW);
     }
 
     public void clear() {

@@ -2,7 +2,9 @@ package dev.sideduck.replicator.batch;
 
 import dev.sideduck.mysql.schema.Column;
 import dev.sideduck.mysql.schema.Index;
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
+import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.types.CellFormat;
 import dev.sideduck.replicator.types.Charsets;
@@ -10,14 +12,17 @@ import dev.sideduck.replicator.types.Codecs;
 import dev.sideduck.replicator.types.UndecodableException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * How a source table's columns map to those of its copy. It holds codecs, so it serves one thread.
  *
  * @param key the columns that identify a row; empty if there are none, or if one of them is not replicated
  */
-public record TableLayout(TableSchema source, String sqlName, List<LayoutColumn> columns, List<LayoutColumn> key) {
+public record TableLayout(
+        TableSchema source, TableName storedName, List<LayoutColumn> columns, List<LayoutColumn> key) {
     public static TableLayout of(TableSchema source, StoredTable stored, Charsets charsets) {
         List<LayoutColumn> columns = stored.schema().columns().stream()
                 .map(column -> column(source, column, stored.datesAsText().contains(column.name()), charsets))
@@ -29,7 +34,7 @@ public record TableLayout(TableSchema source, String sqlName, List<LayoutColumn>
         List<LayoutColumn> key = keyIndexes.contains(-1)
                 ? List.of()
                 : keyIndexes.stream().map(columns::get).toList();
-        return new TableLayout(source, stored.sqlName(), columns, key);
+        return new TableLayout(source, stored.storedName(), columns, key);
     }
 
     public static LayoutColumn column(TableSchema source, Column column, boolean datesAsText, Charsets charsets) {
@@ -42,10 +47,33 @@ public record TableLayout(TableSchema source, String sqlName, List<LayoutColumn>
                 .findFirst();
     }
 
-    public String createTable() {
-        return columns.stream()
-                .map(LayoutColumn::declaration)
-                .collect(Collectors.joining(", ", "CREATE TABLE " + sqlName + " (", ")"));
+    public String sqlName() {
+        return DuckSql.table(storedName);
+    }
+
+    /** The same columns in another table. */
+    public TableLayout in(TableName other) {
+        return new TableLayout(source, other, columns, key);
+    }
+
+    public String declarations() {
+        return columns.stream().map(LayoutColumn::declaration).collect(Collectors.joining(", "));
+    }
+
+    public String columnNames() {
+        return columns.stream().map(LayoutColumn::sqlName).collect(Collectors.joining(", "));
+    }
+
+    /** The condition that the row {@code t} has a key, given an expression for each of its parts. */
+    public String sameKey(IntFunction<String> part) {
+        return IntStream.range(0, key.size())
+                .mapToObj(i -> "t." + key.get(i).sqlName() + " = " + part.apply(i))
+                .collect(Collectors.joining(" AND "));
+    }
+
+    /** Whether the columns' types allow for a row of {@link RowBatch#LONG_ROW} characters. */
+    public boolean mayHoldLongRows() {
+        return columns.stream().mapToLong(LayoutColumn::greatestLength).sum() >= RowBatch.LONG_ROW;
     }
 
     /** Makes sure that logged rows have the tracked shape. Some indexes add hidden columns at the end. */

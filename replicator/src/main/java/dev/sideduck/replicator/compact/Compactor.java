@@ -69,7 +69,7 @@ public final class Compactor {
         try (StoreConnection store = database.connect().transactional()) {
             boolean heldUp = folding.heldUp().compareTo(HELD_UP) >= 0;
             boolean anyLarge = changed.stream().anyMatch(table -> Wear.isLarge(view.rowCount(table.name())));
-            Map<TableName, Long> sizes = heldUp || anyLarge ? Wear.storedRows(store) : Map.of();
+            Map<TableName, Long> sizes = heldUp || anyLarge ? store.tables().storedRows() : Map.of();
             for (TrackedTable table : changed) {
                 StoredTable stored = Objects.requireNonNull(table.live());
                 long rows = view.rowCount(table.name());

@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.compact;
 
+import dev.sideduck.mysql.schema.Column;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.apply.FinishedCopy;
@@ -44,10 +45,7 @@ public final class Rewriter implements AutoCloseable {
         FinishedCopy copy = copyOrNull(table, ticket, inKeyOrder);
         return writer.call(null, (ledger, at) -> {
             boolean swapped = copy != null && ledger.swapIn(ticket, copy);
-            ledger.watch()
-                    .store()
-                    .execute("DROP TABLE IF EXISTS "
-                            + DuckSql.table(ticket.besides(Objects.requireNonNull(table.live()))));
+            ledger.watch().store().tables().drop(ticket.besides(Objects.requireNonNull(table.live())));
             ledger.watch().stop(ticket);
             return swapped;
         });
@@ -75,12 +73,11 @@ public final class Rewriter implements AutoCloseable {
                 .position()
                 .at();
         String order = Wear.sortColumn(stored.schema())
-                .filter(column -> inKeyOrder)
-                .map(column -> " ORDER BY " + DuckSql.identifier(column.name()))
-                .orElse("");
-        String copy = DuckSql.table(ticket.besides(stored));
-        store.execute("CREATE TABLE " + copy + " AS FROM " + stored.sqlName() + order);
-        long rows = store.count(copy);
+                .filter(column -> inKeyOrder && store.tables().canSort(stored.storedName()))
+                .map(Column::name)
+                .orElse(null);
+        store.tables().copy(stored.storedName(), ticket.besides(stored), order);
+        long rows = store.count(DuckSql.table(ticket.besides(stored)));
         store.commit();
         return new FinishedCopy(table.name(), ticket.id(), rows, stored.textFacts(), at);
     }

@@ -2,15 +2,12 @@ package dev.sideduck.replicator.compact;
 
 import dev.sideduck.mysql.schema.Column;
 import dev.sideduck.mysql.schema.ColumnType;
-import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.store.StoreConnection;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** Measures what updates have done to stored tables. Each one deletes a row where it was and appends it at the end. */
 final class Wear {
@@ -20,17 +17,6 @@ final class Wear {
     private static final int LEAST_GROUPS_PER_KEY = 64;
 
     private Wear() {}
-
-    /** By stored name, the rows that take up space, the deleted ones included. */
-    static Map<TableName, Long> storedRows(StoreConnection store) {
-        return store
-                .query(
-                        "SELECT schema_name, table_name, estimated_size FROM duckdb_tables() WHERE database_name = ?",
-                        row -> Map.entry(new TableName(row.getString(1), row.getString(2)), row.getLong(3)),
-                        DuckSql.DATABASE)
-                .stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
-    }
 
     /** More than DuckDB leaves when it is free to merge row groups, which is up to a third of the live rows. */
     static boolean isBloated(long storedRows, long liveRows) {
@@ -51,7 +37,7 @@ final class Wear {
     /** Whether finding a key means reading an eighth of a large table, because the ranges of its row groups overlap. */
     static boolean isScattered(StoreConnection store, StoredTable table, long liveRows) {
         Optional<Column> column = sortColumn(table.schema());
-        if (!isLarge(liveRows) || column.isEmpty()) {
+        if (!isLarge(liveRows) || column.isEmpty() || !store.tables().canSort(table.storedName())) {
             return false;
         }
         long groupsPerKey = store.query(
@@ -62,7 +48,7 @@ final class Wear {
                         SELECT count(*) // (SELECT greatest(count(*), 1) FROM ranges)
                         FROM ranges a JOIN ranges b ON a.low > b.low AND a.low < b.high""",
                         row -> row.getLong(1),
-                        table.sqlName(),
+                        DuckSql.table(store.tables().physical(table.storedName())),
                         column.get().name())
                 .get(0);
         return groupsPerKey >= Math.max(LEAST_GROUPS_PER_KEY, liveRows / RowBatch.ROW_GROUP / 8);

@@ -4,10 +4,10 @@ import dev.sideduck.replicator.ReplicationListener;
 import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.batch.TableLayout;
-import dev.sideduck.replicator.rows.TableStatements;
 import dev.sideduck.replicator.source.PacketChannel;
 import dev.sideduck.replicator.store.CopyProgress;
 import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.store.TableRows;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
@@ -122,7 +122,7 @@ final class StagingLoad {
         Queue<RowBatch> waiting = new ArrayDeque<>(batches);
         waiting.removeIf(filled -> filled.rows() == 0);
         if (!waiting.isEmpty()) {
-            TableStatements.insert(store, layout, waiting.remove(), waiting::poll);
+            new TableRows(store, layout).insert(waiting.remove(), waiting::poll);
         }
         for (RowBatch filled : batches) {
             uncommittedRows += filled.rows();

@@ -1,12 +1,10 @@
 package dev.sideduck.replicator.rows;
 
-import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.binlog.RowsEvent;
 import dev.sideduck.replicator.binlog.TableMap;
 import dev.sideduck.replicator.store.StoreConnection;
 import java.util.HashSet;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Lists which rows some events concern: by their keys or, without a key, by all values, both before and after. */
@@ -16,10 +14,10 @@ public final class ChangedRows {
     private @Nullable TableMap shape;
     private @Nullable KeylessChanges pending;
 
-    /** {@code into} is a table of the given columns. */
-    public ChangedRows(StoreConnection store, TableLayout table, List<LayoutColumn> identity, String into) {
+    /** {@code into} is a table of the identifying columns, without a key. */
+    public ChangedRows(StoreConnection store, TableLayout into) {
         this.store = store;
-        this.layout = new TableLayout(table.source(), into, identity, List.of());
+        this.layout = into;
     }
 
     public void add(RowsEvent event) {

@@ -7,6 +7,7 @@ import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.binlog.RowsEvent;
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.store.TableRows;
 import dev.sideduck.replicator.types.CellFormat;
 import dev.sideduck.replicator.types.UndecodableException;
 import java.util.Arrays;
@@ -121,23 +122,24 @@ final class KeyedChanges implements PendingChanges {
         if (overlapsCopy && merged.editStoredJson()) {
             throw new NotRepeatableException("a JSON value was logged as differences alone");
         }
-        long completed = merged.size() == 0 ? 0 : merged.complete(store, textFacts);
-        long deleted = deleteStored(store);
-        if (completed > 0) {
-            store.execute("INSERT INTO " + layout.sqlName() + " FROM " + MergedRows.COMPLETED);
+        TableRows table = new TableRows(store, layout);
+        TableRows.Stash completed = merged.size() == 0 ? null : merged.complete(store, textFacts);
+        long gained = -deleteStored(table);
+        if (completed != null) {
+            table.insert(completed.select());
+            gained += completed.rows();
         }
-        return insertWhole(store, textFacts) + completed - deleted;
+        return gained + insertWhole(table, textFacts);
     }
 
     // In pieces, as decoded rows can be many times the size of logged ones.
-    private long insertWhole(StoreConnection store, Set<TextFact> textFacts) {
+    private long insertWhole(TableRows table, Set<TextFact> textFacts) {
         RowBatch piece = new RowBatch(layout.columns());
         decodeNext(piece, textFacts);
         if (nextKey < keys.size()) {
-            return TableStatements.insert(store, layout, piece, () -> decodeNext(piece, textFacts) ? piece : null);
+            return table.insert(piece, () -> decodeNext(piece, textFacts) ? piece : null);
         }
-        TableStatements.insert(store, layout, piece);
-        return piece.rows();
+        return table.insert(piece);
     }
 
     private boolean decodeNext(RowBatch piece, Set<TextFact> textFacts) {
@@ -157,7 +159,7 @@ final class KeyedChanges implements PendingChanges {
         return piece.rows() > 0;
     }
 
-    private long deleteStored(StoreConnection store) {
+    private long deleteStored(TableRows table) {
         if (stored.isEmpty()) {
             return 0;
         }
@@ -166,7 +168,7 @@ final class KeyedChanges implements PendingChanges {
             keys.decode(key, gone, 0);
             gone.endRow();
         }
-        long deleted = TableStatements.delete(store, layout, gone);
+        long deleted = table.delete(gone);
         if (deleted != gone.rows() && !overlapsCopy) {
             throw TableWriter.diverged();
         }

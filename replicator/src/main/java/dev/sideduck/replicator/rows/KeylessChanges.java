@@ -5,6 +5,7 @@ import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.binlog.RowsEvent;
 import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.store.TableRows;
 import dev.sideduck.replicator.types.CellFormat;
 import dev.sideduck.replicator.types.UndecodableException;
 import java.util.Arrays;
@@ -78,30 +79,30 @@ final class KeylessChanges implements PendingChanges {
             }
         }
         added.checkText(textFacts);
-        TableStatements.insert(store, layout, added);
+        TableRows table = new TableRows(store, layout);
+        table.insert(added);
         if (merged.size() > 0) {
-            merged.complete(store, textFacts);
-            store.execute("INSERT INTO " + layout.sqlName() + " FROM " + MergedRows.COMPLETED);
+            table.insert(merged.complete(store, textFacts).select());
         }
         if (gone.rows() > 0) {
-            delete(store, gone);
+            delete(table, gone);
         }
         return (long) added.rows() + merged.size() - gone.rows();
     }
 
     // Equal rows cannot be told apart, so all of them go and the surplus comes back.
-    private void delete(StoreConnection store, RowBatch gone) {
-        String names = layout.columns().stream().map(column -> column.sqlName()).collect(Collectors.joining(", "));
-        String isGone = layout.columns().stream()
+    private void delete(TableRows table, RowBatch gone) {
+        String same = layout.columns().stream()
                 .map(column -> "t." + column.sqlName() + " IS NOT DISTINCT FROM g." + column.sqlName())
-                .collect(Collectors.joining(" AND ", " t WHERE EXISTS (FROM " + GONE + " g WHERE ", ")"));
-        store.stash(GONE, "FROM (" + gone.select() + ") g(" + names + ")", gone);
-        long twins = store.stash(TWINS, "SELECT * FROM " + layout.sqlName() + isGone + " EXCEPT ALL FROM " + GONE);
-        if (store.execute("DELETE FROM " + layout.sqlName() + isGone) - twins != gone.rows()) {
+                .collect(Collectors.joining(" AND "));
+        String rows = "(" + table.stash(GONE, gone.select(), gone).select() + ")";
+        String equal = "SELECT t.* FROM " + layout.sqlName() + " t SEMI JOIN " + rows + " g ON " + same;
+        TableRows.Stash twins = table.stash(TWINS, equal + " EXCEPT ALL FROM " + rows, null);
+        if (table.delete(rows + " g", same) - twins.rows() != gone.rows()) {
             throw TableWriter.diverged();
         }
-        if (twins > 0) {
-            store.execute("INSERT INTO " + layout.sqlName() + " FROM " + TWINS);
+        if (twins.rows() > 0) {
+            table.insert(twins.select());
         }
     }
 }

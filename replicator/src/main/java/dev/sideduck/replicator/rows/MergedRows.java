@@ -8,6 +8,7 @@ import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.bytes.ByteSink;
 import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.store.TableRows;
 import dev.sideduck.replicator.types.CellFormat;
 import dev.sideduck.replicator.types.Codec;
 import dev.sideduck.replicator.types.Codecs;
@@ -27,8 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Completes merged rows from the stored rows and the columns' defaults, all in one join. */
 final class MergedRows {
-    /** The temporary table that takes the complete rows. */
-    static final String COMPLETED = "completed_rows";
+    private static final String COMPLETED = "completed_rows";
 
     private final TableLayout layout;
     private final CellFormat[] formats;
@@ -54,8 +54,8 @@ final class MergedRows {
                 .anyMatch(row -> IntStream.range(0, layout.columns().size()).anyMatch(row::editsStored));
     }
 
-    /** Fills {@link #COMPLETED} and returns its row count, which lacks the rows whose base is not stored. */
-    long complete(StoreConnection store, Set<TextFact> textFacts) {
+    /** Leaves out the rows whose base is not stored. */
+    TableRows.Stash complete(StoreConnection store, Set<TextFact> textFacts) {
         List<LayoutColumn> columns = layout.columns();
         List<LayoutColumn> withKey = new ArrayList<>(columns);
         withKey.addAll(layout.key());
@@ -90,11 +90,11 @@ final class MergedRows {
         }
         String from = keyed
                 ? " FROM b LEFT JOIN " + layout.sqlName() + " t ON "
-                        + TableStatements.sameKey(layout, part -> batch.stored(columns.size() + part)) + " WHERE b.c"
+                        + layout.sameKey(part -> batch.stored(columns.size() + part)) + " WHERE b.c"
                         + isNew + " = 1 OR t."
                         + layout.key().get(0).sqlName() + " IS NOT NULL"
                 : " FROM b";
-        return store.stash(COMPLETED, "SELECT " + values + from, batch);
+        return new TableRows(store, layout).stash(COMPLETED, "SELECT " + values + from, batch);
     }
 
     private void writeBase(MergedRow row, RowBatch batch, int firstColumn) {
@@ -164,7 +164,7 @@ final class MergedRows {
                 COMPLETED,
                 "SELECT b.c" + number + ", t." + layout.columns().get(column).sqlName()
                         + "::VARCHAR AS document FROM b JOIN " + layout.sqlName() + " t ON "
-                        + TableStatements.sameKey(layout, wanted::stored),
+                        + layout.sameKey(wanted::stored),
                 wanted);
         store.query(
                         "FROM " + COMPLETED + " WHERE document IS NOT NULL",

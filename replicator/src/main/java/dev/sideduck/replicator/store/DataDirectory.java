@@ -3,6 +3,7 @@ package dev.sideduck.replicator.store;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.SetupException;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -22,6 +23,7 @@ public final class DataDirectory implements AutoCloseable {
 
     private final Path path;
     private final FileChannel lock;
+    private volatile int mostColumns;
 
     private DataDirectory(Path path, FileChannel lock) {
         this.path = path;
@@ -40,6 +42,7 @@ public final class DataDirectory implements AutoCloseable {
             }
             DataDirectory directory = new DataDirectory(closeToOthers(path.toAbsolutePath()), channel);
             Folders.delete(directory.scratch());
+            directory.mostColumns = (int) directory.columnsFile().toFile().length();
             return directory;
         } catch (IOException e) {
             throw new SetupException(
@@ -99,12 +102,36 @@ public final class DataDirectory implements AutoCloseable {
         return path.resolve(databaseFile().getFileName() + ".tmp");
     }
 
+    /** The width of the widest table. It is kept beside the database, as it must be known before the log is replayed. */
+    int mostColumns() {
+        return mostColumns;
+    }
+
+    // As the length of a file, which no crash can leave unreadable.
+    void setMostColumns(int columns) {
+        try (RandomAccessFile file = new RandomAccessFile(columnsFile().toFile(), "rw")) {
+            file.setLength(columns);
+            PrivateFiles.restrict(columnsFile());
+            mostColumns = columns;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Path columnsFile() {
+        return path.resolve(DATABASE_FILE + ".columns");
+    }
+
     Path walFile() {
         return path.resolve(databaseFile().getFileName() + ".wal");
     }
 
     private List<Path> files() {
         return List.of(walFile(), databaseFile());
+    }
+
+    long freeBytes() {
+        return path.toFile().getUsableSpace();
     }
 
     public long bytes() {

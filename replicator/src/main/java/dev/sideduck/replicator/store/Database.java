@@ -1,10 +1,13 @@
 package dev.sideduck.replicator.store;
 
+import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.RightOfWay;
 import dev.sideduck.replicator.SetupException;
+import dev.sideduck.replicator.batch.RowBatch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Properties;
@@ -33,18 +36,25 @@ public final class Database implements AutoCloseable {
             SET GLOBAL ieee_floating_point_ops = false;
             SET GLOBAL error_on_division_by_zero = false;
             SET GLOBAL immediate_transaction_mode = true;
-            SET GLOBAL allowed_configs = ['max_vacuum_tasks', 'operator_memory_limit', 'max_execution_time', 'dynamic_or_filter_threshold', 'TimeZone', 'schema', 'search_path', 'streaming_buffer_size', 'max_streaming_buffer_size'];
+            SET GLOBAL allowed_configs = ['max_vacuum_tasks', 'max_temp_directory_size', 'debug_enable_caching_operators', 'operator_memory_limit', 'max_execution_time', 'dynamic_or_filter_threshold', 'TimeZone', 'schema', 'search_path', 'streaming_buffer_size', 'max_streaming_buffer_size'];
             SET GLOBAL enable_external_access = false;
             SET GLOBAL lock_configuration = true""";
 
+    private static final String USE = "USE " + DuckSql.DATABASE;
     private static final long BYTES_PER_THREAD = 128L << 20;
+    private static final long BLOCK_BYTES = 256 << 10;
+    private static final int VECTOR_ROWS = 2048;
 
     private final DataDirectory directory;
     private final long memoryBytes;
     private final BufferAllocator allocator = new RootAllocator();
     private final Set<StoreConnection> connections = ConcurrentHashMap.newKeySet();
     private final RightOfWay rightOfWay = new RightOfWay();
+    // Both guarded by this.
     private DuckDBConnection root;
+    private int rowGroupRows;
+
+    private volatile boolean hasLongRows;
 
     public Database(DataDirectory directory, long memoryBytes) {
         this.directory = directory;
@@ -91,22 +101,95 @@ public final class Database implements AutoCloseable {
         properties.setProperty("autoinstall_known_extensions", "false");
         properties.setProperty("autoload_known_extensions", "false");
         properties.setProperty("allow_community_extensions", "false");
-        DuckDBConnection connection =
-                DuckDBConnection.newConnection("jdbc:duckdb:" + directory.databaseFile(), false, null, properties);
+        properties.setProperty("max_temp_directory_size", spillLimit() + "B");
+        properties.setProperty("temp_directory", directory.scratch().toString());
+        rowGroupRows = rowGroupRowsFor(directory.mostColumns());
+        boolean attached = rowGroupRows < RowBatch.ROW_GROUP;
+        DuckDBConnection connection = DuckDBConnection.newConnection(
+                "jdbc:duckdb:" + (attached ? "" : directory.databaseFile()), false, null, properties);
         try (Statement statement = connection.createStatement()) {
+            if (attached) {
+                // Only ATTACH takes the size of row groups.
+                statement.execute(
+                        "ATTACH " + DuckSql.string(directory.databaseFile().toString()) + " AS " + DuckSql.DATABASE
+                                + " (ROW_GROUP_SIZE " + rowGroupRows + ")");
+            }
             statement.execute(SETTINGS);
             PrivateFiles.restrict(directory.databaseFile());
-            return connection;
+            directory.setMostColumns(number(statement, "SELECT max(column_count) FROM duckdb_tables()"));
+            hasLongRows = number(statement, "SELECT count(*) FROM duckdb_views() WHERE NOT internal") > 0;
+            statement.execute(gathering(!hasLongRows));
         } catch (SQLException | IOException e) {
             connection.close();
             throw e;
         }
+        if (hasSmallEnoughRowGroups()) {
+            return connection;
+        }
+        connection.close();
+        return openFile();
+    }
+
+    private static int number(Statement statement, String select) throws SQLException {
+        try (ResultSet row = statement.executeQuery(select)) {
+            row.next();
+            return row.getInt(1);
+        }
+    }
+
+    /** A thread that reads or appends holds a block of each column, unless a column of a row group is far smaller than one. */
+    private int rowGroupRowsFor(int columns) {
+        long bytes = memoryBytes / 2 / threads();
+        return columns * BLOCK_BYTES <= bytes
+                ? RowBatch.ROW_GROUP
+                : (int) Math.max(VECTOR_ROWS, Long.highestOneBit(bytes / columns / Long.BYTES));
+    }
+
+    private synchronized boolean hasSmallEnoughRowGroups() {
+        return rowGroupRows <= rowGroupRowsFor(directory.mostColumns());
+    }
+
+    /** Fails, and has the database opened again with smaller row groups, if a table this wide needs them. */
+    synchronized void requireRoomFor(int columns) {
+        if (columns > directory.mostColumns()) {
+            directory.setMostColumns(columns);
+        }
+        if (!hasSmallEnoughRowGroups()) {
+            throw new StoreException(new SQLException("a table of " + columns
+                    + " columns needs smaller row groups, for which the database is opened again"));
+        }
+    }
+
+    /** After a filter or a join DuckDB gathers rows into full vectors, which would undo the work of {@link Spacers}. */
+    private static String gathering(boolean on) {
+        return "SET GLOBAL debug_enable_caching_operators = " + on;
+    }
+
+    void noteLongRows() {
+        if (!hasLongRows) {
+            try (StoreConnection store = connect()) {
+                store.execute(gathering(false));
+            }
+            hasLongRows = true;
+        }
+    }
+
+    /** Room to sort the whole file, unless that would take over half of the free disk. */
+    long spillLimit() {
+        return Math.min(directory.freeBytes() / 2, Math.max(16 * memoryBytes, 5 * directory.bytes()));
+    }
+
+    void closed(StoreConnection connection) {
+        connections.remove(connection);
     }
 
     public synchronized StoreConnection connect() {
         try {
-            StoreConnection connection = new StoreConnection(root.duplicate(), allocator, connections::remove);
+            StoreConnection connection = new StoreConnection(root.duplicate(), allocator, this);
             connections.add(connection);
+            if (rowGroupRows < RowBatch.ROW_GROUP) {
+                connection.executeAlone(USE);
+            }
             return connection;
         } catch (SQLException e) {
             throw new StoreException(e);
@@ -132,7 +215,7 @@ public final class Database implements AutoCloseable {
 
     /** Whether the disk has room for this many times the file and its log. */
     public boolean hasRoomFor(int times) {
-        return directory.databaseFile().toFile().getUsableSpace() >= times * directory.bytes();
+        return directory.freeBytes() >= times * directory.bytes();
     }
 
     /** Whether a transaction that is still open began by this reading of {@link System#nanoTime}. */
@@ -144,11 +227,11 @@ public final class Database implements AutoCloseable {
         return directory.walFile().toFile().length();
     }
 
-    /** False after a fatal error, from which DuckDB recovers only by being opened again. */
+    /** False after a fatal error, or once row groups must be smaller. The database must then be opened again. */
     public boolean isUsable() {
         try (StoreConnection connection = connect()) {
             connection.execute("SELECT * FROM " + Metadata.STATE + " LIMIT 0");
-            return true;
+            return hasSmallEnoughRowGroups();
         } catch (StoreException e) {
             return e.isPassing();
         }

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
@@ -37,17 +36,23 @@ public final class StoreConnection implements AutoCloseable {
 
     private final DuckDBConnection connection;
     private final BufferAllocator allocator;
-    private final Consumer<StoreConnection> onClose;
+    private final Database database;
+    private final Tables tables;
     private final Map<String, PreparedStatement> prepared = new LinkedHashMap<>();
     private volatile boolean closed;
     private boolean wantsTransaction;
     private volatile boolean inTransaction;
     private volatile long begunAt;
 
-    StoreConnection(DuckDBConnection connection, BufferAllocator allocator, Consumer<StoreConnection> onClose) {
+    StoreConnection(DuckDBConnection connection, BufferAllocator allocator, Database database) {
         this.connection = connection;
         this.allocator = allocator;
-        this.onClose = onClose;
+        this.database = database;
+        this.tables = new Tables(this, database);
+    }
+
+    public Tables tables() {
+        return tables;
     }
 
     /** From now on the first statement after each commit or rollback begins a transaction. */
@@ -102,14 +107,17 @@ public final class StoreConnection implements AutoCloseable {
 
     void commitUnsurely() {
         end("COMMIT");
+        tables.ended(true);
     }
 
     public void rollback() {
+        tables.ended(false);
         end("ROLLBACK");
     }
 
     /** Rolls back after a failure. Short of memory, BEGIN, COMMIT and ROLLBACK can each fail before or after their effect. */
     public void abandon() {
+        tables.ended(false);
         inTransaction = false;
         try {
             insist(() -> {
@@ -247,7 +255,7 @@ public final class StoreConnection implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        onClose.accept(this);
+        database.closed(this);
         try {
             connection.close();
         } catch (SQLException e) {

@@ -10,6 +10,7 @@ import dev.sideduck.replicator.position.Position;
 import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.replicator.source.CommitBarrier;
 import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.store.TableRows;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Objects;
@@ -77,7 +78,7 @@ final class Recheck {
                         (ledger, at) ->
                                 Optional.of(at).filter(any -> ledger.watch().start(ticket, attempt.table())))
                 .orElseThrow(Interruption::redefined);
-        store.execute("CREATE TABLE " + ticket.rowsTable() + " AS FROM " + layout.sqlName() + " LIMIT 0");
+        store.tables().create(layout.in(ticket.rowsTable()));
         store.execute("CREATE TABLE " + ticket.keysTable() + " AS SELECT *, row_number() OVER (ORDER BY "
                 + digest.names() + ") - 1 AS number FROM " + SUSPECTS + " ORDER BY number");
         new CommitBarrier(source).await(start.at(), start.gtids());
@@ -86,8 +87,7 @@ final class Recheck {
         } else if (suspects <= MOST_SUSPECTS_TO_FILTER) {
             attempt.rows().scan(batch -> keep(batch, ticket, ticket.keysTable()));
         } else {
-            attempt.rows()
-                    .scan(batch -> store.execute("INSERT INTO " + ticket.rowsTable() + " " + batch.select(), batch));
+            attempt.rows().scan(new TableRows(store, layout.in(ticket.rowsTable()))::insert);
         }
         return source.end();
     }
@@ -109,10 +109,8 @@ final class Recheck {
     }
 
     private void keep(RowBatch batch, Watch.Ticket ticket, String identities) {
-        store.execute(
-                "INSERT INTO " + ticket.rowsTable() + " SELECT t.* FROM "
-                        + digest.among(digest.relation(batch), identities),
-                batch);
+        new TableRows(store, layout.in(ticket.rowsTable()))
+                .insert("SELECT t.* FROM " + digest.among(digest.relation(batch), identities), batch);
     }
 
     private void requireWatch(Watch.Ticket ticket, @Nullable FileOffset after) throws InterruptedException {

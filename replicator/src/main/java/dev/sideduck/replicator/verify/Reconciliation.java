@@ -10,6 +10,7 @@ import dev.sideduck.replicator.rows.ChangedRows;
 import dev.sideduck.replicator.rows.TableWriter;
 import dev.sideduck.replicator.store.Spool;
 import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.store.TableRows;
 import dev.sideduck.replicator.types.UndecodableException;
 import java.util.HashSet;
 import java.util.List;
@@ -24,9 +25,9 @@ import java.util.stream.Collectors;
  * key, and changes that can be repeated. Otherwise the rows that the changes concern are left undecided.
  */
 final class Reconciliation {
-    private static final String WANTED = "verify_wanted";
+
     private static final String HELD = "verify_held";
-    private static final String CHANGED = "verify_changed";
+
     private static final String PARENT_KEYS = "verify_parent_keys";
     private static final String UNEQUAL = "verify_unequal";
     private static final String DIFFERING = "verify_differing";
@@ -36,6 +37,9 @@ final class Reconciliation {
     private final TableLayout layout;
     private final Watch.Ticket ticket;
     private final long pageBytes;
+    // Two tables that are dropped before the commit.
+    private final TableLayout wanted;
+    private final TableLayout changed;
 
     Reconciliation(StoreConnection store, TableLayout layout, Watch.Ticket ticket, long pageBytes) {
         this.store = store;
@@ -43,22 +47,30 @@ final class Reconciliation {
         this.layout = layout;
         this.ticket = ticket;
         this.pageBytes = pageBytes;
+        this.wanted = layout.in(Watch.Ticket.scratch(-ticket.id()));
+        this.changed = new TableLayout(
+                layout.source(), Watch.Ticket.scratch(-ticket.secondId()), digest.identifying(), List.of());
     }
 
     /** Finds the rows that differ for certain. */
     Differences compare() {
-        store.stash(HELD, "SELECT t.* FROM " + digest.among(layout.sqlName(), ticket.keysTable()));
-        store.stash(WANTED, "FROM " + ticket.rowsTable());
+        String held = "("
+                + new TableRows(store, layout)
+                        .stash(HELD, "SELECT t.* FROM " + digest.among(layout.sqlName(), ticket.keysTable()), null)
+                        .select()
+                + ")";
+        resetWanted();
         String undecided = null;
         if (!digest.isKeyed() || !replay()) {
-            store.stash(WANTED, "FROM " + ticket.rowsTable());
-            undecided = changedRows();
+            resetWanted();
+            undecided = changedRows(held);
         }
         String select = "SELECT " + digest.identity() + ", CAST(" + digest.hash() + " AS HUGEINT) AS h, ";
         store.stash(
                 UNEQUAL,
                 "SELECT " + digest.names() + ", sum(side) AS surplus FROM (" + select + "1 AS side FROM "
-                        + digest.among(WANTED, ticket.keysTable()) + " UNION ALL " + select + "-1 FROM " + HELD
+                        + digest.among(wanted.sqlName(), ticket.keysTable()) + " UNION ALL " + select + "-1 FROM "
+                        + held
                         + " t) GROUP BY " + digest.names() + " HAVING surplus <> 0 OR sum(side * h) <> 0");
         store.stash(DIFFERING, "FROM " + UNEQUAL + (undecided == null ? "" : without("(" + undecided + ")")));
         List<String> keys = digest.isKeyed()
@@ -74,6 +86,11 @@ final class Reconciliation {
                 .get(0);
     }
 
+    private void resetWanted() {
+        store.tables().drop(wanted.storedName());
+        store.tables().copy(ticket.rowsTable(), wanted.storedName(), null);
+    }
+
     private String without(String identities) {
         return " ANTI JOIN " + identities + " other USING (" + digest.names() + ")";
     }
@@ -84,7 +101,7 @@ final class Reconciliation {
     }
 
     private boolean replay() {
-        TableLayout wanted = new TableLayout(layout.source(), WANTED, layout.columns(), layout.key());
+
         TableWriter writer = new TableWriter(store, wanted, Set.of(), 0, true);
         try {
             new Spool(store).replay(ticket.spoolOwner(), null, pageBytes, page -> {
@@ -103,28 +120,28 @@ final class Reconciliation {
     }
 
     /** A SELECT of the identities that the watch's changes concern. */
-    private String changedRows() {
-        store.stash(CHANGED, "SELECT " + RowDigest.columnNames(digest.identifying()) + " FROM " + HELD + " LIMIT 0");
+    private String changedRows(String held) {
+        store.tables().create(changed);
         store.stash(PARENT_KEYS, "SELECT '' AS name, ['']::VARCHAR[] AS key LIMIT 0");
-        ChangedRows changed = new ChangedRows(store, layout, digest.identifying(), CHANGED);
+        ChangedRows list = new ChangedRows(store, changed);
         Set<String> acting = new HashSet<>();
         new Spool(store).replay(ticket.spoolOwner(), null, pageBytes, page -> {
             for (Spool.Entry entry : page) {
                 if (entry instanceof Spool.Rows rows) {
-                    changed.add(rows.event());
+                    list.add(rows.event());
                 } else if (entry instanceof Spool.Cascade cascade) {
                     acting.add(cascade.foreignKey());
                     store.execute("INSERT INTO " + PARENT_KEYS + " SELECT " + DuckSql.string(cascade.foreignKey())
                             + ", unnest([old, new]) FROM " + cascade.keys());
                 }
             }
-            changed.flush();
+            list.flush();
         });
         String select = "SELECT " + digest.identity() + " FROM ";
-        return select + CHANGED + " t"
+        return select + changed.sqlName() + " t"
                 + layout.source().foreignKeys().stream()
                         .filter(key -> acting.contains(key.name()))
-                        .map(key -> " UNION ALL " + select + "(FROM " + WANTED + " UNION ALL FROM " + HELD
+                        .map(key -> " UNION ALL " + select + "(FROM " + wanted.sqlName() + " UNION ALL FROM " + held
                                 + ") t WHERE " + mayFollow(key))
                         .collect(Collectors.joining());
     }
@@ -147,10 +164,10 @@ final class Reconciliation {
 
     /** Replaces the rows that {@link #compare} found to differ, in the same transaction. */
     Watch.Edit repair(Set<TextFact> textFacts) {
-        String right = digest.among(WANTED, DIFFERING);
-        long deleted = store.execute(
-                "DELETE FROM " + layout.sqlName() + " t USING " + DIFFERING + " s WHERE " + digest.matches());
-        long inserted = store.execute("INSERT INTO " + layout.sqlName() + " SELECT t.* FROM " + right);
+        String right = digest.among(wanted.sqlName(), DIFFERING);
+        TableRows rows = new TableRows(store, layout);
+        long deleted = rows.delete(DIFFERING + " s", digest.matches());
+        long inserted = rows.insert("SELECT t.* FROM " + right);
         Set<TextFact> lostFacts = textFacts.stream()
                 .filter(fact -> store.count(
                                 right + " WHERE " + fact.kind().isBrokenBy("t." + DuckSql.identifier(fact.column())))
@@ -160,7 +177,9 @@ final class Reconciliation {
     }
 
     void dropTables() {
-        for (String table : List.of(WANTED, HELD, CHANGED, PARENT_KEYS, UNEQUAL, DIFFERING)) {
+        store.tables().drop(wanted.storedName());
+        store.tables().drop(changed.storedName());
+        for (String table : List.of(HELD, PARENT_KEYS, UNEQUAL, DIFFERING)) {
             store.execute("DROP TABLE IF EXISTS temp.main." + table);
         }
     }

@@ -70,11 +70,7 @@ record RowDigest(TableLayout layout) {
 
     /** A batch as a relation with the table's columns. */
     String relation(RowBatch batch) {
-        return "(FROM (" + batch.select() + ") decoded(" + columnNames(layout.columns()) + "))";
-    }
-
-    static String columnNames(List<LayoutColumn> columns) {
-        return columns.stream().map(LayoutColumn::sqlName).collect(Collectors.joining(", "));
+        return "(FROM (" + batch.select() + ") decoded(" + layout.columnNames() + "))";
     }
 
     /** A key in a relation of identities, as text for people. */

@@ -58,7 +58,7 @@ public final class Archives {
         }
     }
 
-    static Seed seed(byte[] archive) {
+    public static Seed seed(byte[] archive) {
         return seed(() -> new ByteArrayInputStream(archive));
     }
 

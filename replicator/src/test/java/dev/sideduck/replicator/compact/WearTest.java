@@ -27,7 +27,7 @@ class WearTest {
                     StoreConnection store = database.connect()) {
                 store.execute("INSERT INTO " + table.sqlName() + " FROM range(" + ROWS + ")");
                 assertThat(Wear.isScattered(store, table, ROWS)).isFalse();
-                assertThat(Wear.isBloated(Wear.storedRows(store).get(table.storedName()), ROWS))
+                assertThat(Wear.isBloated(store.tables().storedRows().get(table.storedName()), ROWS))
                         .isFalse();
 
                 try (StoreConnection reader = database.connect()) {
@@ -36,7 +36,7 @@ class WearTest {
                     store.execute("INSERT INTO " + table.sqlName() + " FROM range(" + ROWS
                             + ") WHERE range % 4 > 0 ORDER BY hash(range)");
                     assertThat(Wear.isScattered(store, table, ROWS)).isTrue();
-                    assertThat(Wear.isBloated(Wear.storedRows(store).get(table.storedName()), ROWS))
+                    assertThat(Wear.isBloated(store.tables().storedRows().get(table.storedName()), ROWS))
                             .isTrue();
                 }
             }

@@ -26,8 +26,10 @@ class LongValuesTest {
                         + " (SELECT a.n * 1000 + b.n * 100 + c.n * 10 + d.n AS id FROM digits a, digits b, digits c, digits d) ids) vs");
         try (Sidecar sidecar = new Sidecar(server, database).start().awaitFresh()) {
             sidecar.stop().start().assertEqual();
-            assertThat(sidecar.query("SELECT DISTINCT compression FROM pragma_storage_info('" + database
-                            + ".t') WHERE column_name IN ('words', 'bytes', 'doc') AND segment_type <> 'VALIDITY'"))
+            assertThat(
+                            sidecar.query(
+                                    "SELECT DISTINCT compression FROM pragma_storage_info('" + database
+                                            + ".\"t with spacers \"') WHERE column_name IN ('words', 'bytes', 'doc') AND segment_type <> 'VALIDITY'"))
                     .containsExactly(List.of("ZSTD"));
 
             server.executeIn(

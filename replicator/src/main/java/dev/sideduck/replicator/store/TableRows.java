@@ -1,0 +1,140 @@
+package dev.sideduck.replicator.store;
+
+import dev.sideduck.replicator.DuckSql;
+import dev.sideduck.replicator.batch.RowBatch;
+import dev.sideduck.replicator.batch.RowParameters;
+import dev.sideduck.replicator.batch.TableLayout;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Inserts and deletes the rows of one table. No other class does. */
+public final class TableRows {
+    /** Rows in a temporary table; {@code select} reads them. */
+    public record Stash(String select, long rows) {}
+
+    private final StoreConnection store;
+    private final TableLayout layout;
+    private final boolean mayBeLong;
+    private @Nullable RowBatch heldBack;
+
+    public TableRows(StoreConnection store, TableLayout layout) {
+        this.store = store;
+        this.layout = layout;
+        this.mayBeLong = layout.mayHoldLongRows();
+    }
+
+    /** Returns the number of rows. */
+    public long insert(RowBatch rows) {
+        RowParameters few = new RowParameters(rows);
+        if (rows.rows() == 0) {
+            return 0;
+        } else if (!few.suit() || isLong(rows)) {
+            return insert(rows, () -> null);
+        }
+        String values = IntStream.range(0, layout.columns().size())
+                .mapToObj(few::stored)
+                .collect(Collectors.joining(", "));
+        return store.executeOften(insertion("SELECT " + values + few.relation("FROM"), false), few.values());
+    }
+
+    /** Inserts batches until {@code further} gives null, so that DuckDB can compress several at a time. */
+    public long insert(RowBatch first, Supplier<@Nullable RowBatch> further) {
+        AtomicLong rows = new AtomicLong();
+        for (RowBatch batch = first; batch != null; batch = heldBack) {
+            heldBack = null;
+            boolean isLong = isLong(batch);
+            rows.addAndGet(batch.rows());
+            // The first long row ends a plain statement, and starts one that adds spacers.
+            store.execute(insertion(batch.select(), isLong), batch, () -> {
+                RowBatch next = further.get();
+                if (next != null && !isLong && isLong(next)) {
+                    heldBack = next;
+                    return null;
+                }
+                rows.addAndGet(next == null ? 0 : next.rows());
+                return next;
+            });
+        }
+        return rows.get();
+    }
+
+    /** Inserts the rows of a SELECT of the table's columns, which must not read the table itself. */
+    public long insert(String select) {
+        boolean isLong = mayBeLong
+                && store.count("(FROM (" + select + ") t(" + layout.columnNames() + ") WHERE " + Spacers.needed(layout)
+                                + " > 0 LIMIT 1)")
+                        > 0;
+        long inserted = store.execute(insertion(select, isLong));
+        return isLong ? store.count("(" + select + ")") : inserted;
+    }
+
+    /** Inserts the rows that a SELECT picks from a batch. */
+    public void insert(String select, RowBatch batch) {
+        store.execute(insertion(select, isLong(batch)), batch);
+    }
+
+    private boolean isLong(RowBatch batch) {
+        return mayBeLong && batch.hasLongRow();
+    }
+
+    private String insertion(String select, boolean isLong) {
+        boolean spaced = isLong && store.tables().allowSpacers(layout.storedName());
+        return "INSERT INTO " + table() + " (" + layout.columnNames()
+                + (spaced ? ", " + Spacers.COLUMN + ") " + Spacers.added(layout, select) : ") " + select);
+    }
+
+    /** Deletes by key, and returns the number of rows that there were. */
+    public long delete(RowBatch keys) {
+        if (!hasSpacers()) {
+            return delete(keys, "");
+        }
+        delete(keys, " AND t." + Spacers.COLUMN + " IS NOT NULL");
+        return delete(keys, " AND t." + Spacers.COLUMN + " IS NULL");
+    }
+
+    private long delete(RowBatch keys, String more) {
+        RowParameters few = new RowParameters(keys);
+        String delete = "DELETE FROM " + table() + " t";
+        return few.suit()
+                ? store.executeOften(
+                        delete + few.relation("USING") + " WHERE " + layout.sameKey(few::stored) + more, few.values())
+                : store.execute(delete + " USING b WHERE " + layout.sameKey(keys::stored) + more, keys);
+    }
+
+    /** Deletes the rows {@code t} that meet a condition with any row of a relation, and returns their number. */
+    public long delete(String relation, String condition) {
+        String matches = " t WHERE EXISTS (FROM " + relation + " WHERE " + condition + ")";
+        String delete = "DELETE FROM " + table() + matches;
+        if (!hasSpacers()) {
+            return store.execute(delete);
+        }
+        store.execute("DELETE FROM " + table() + " WHERE " + Spacers.COLUMN + " IN (SELECT " + Spacers.owner(layout)
+                + " FROM " + layout.sqlName() + matches + ")");
+        return store.execute(delete + " AND t." + Spacers.COLUMN + " IS NULL");
+    }
+
+    /** Keeps a SELECT of the table's columns under a temporary name. It may read a batch as {@code b}. */
+    public Stash stash(String name, String select, @Nullable RowBatch batch) {
+        boolean spaced = hasSpacers() || (batch != null && isLong(batch));
+        String create = "CREATE OR REPLACE TEMP TABLE " + name + " AS "
+                + (spaced ? Spacers.added(layout, select) : "FROM (" + select + ") t(" + layout.columnNames() + ")");
+        if (batch == null) {
+            store.execute(create);
+        } else {
+            store.execute(create, batch);
+        }
+        String rows = spaced ? Spacers.hidden(name) : "FROM " + name;
+        return new Stash(rows, store.count("(" + rows + ")"));
+    }
+
+    private boolean hasSpacers() {
+        return mayBeLong && store.tables().hasSpacers(layout.storedName());
+    }
+
+    private String table() {
+        return DuckSql.table(hasSpacers() ? Spacers.tableBehind(layout.storedName()) : layout.storedName());
+    }
+}
