@@ -7,11 +7,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ends a statement that has no result, or the rows of one that has.
+ * Ends a statement that has no result, or the rows of one that has. See <a
+ * href="https://dev.mysql.com/doc/dev/mysql-server/latest/page_protocol_basic_ok_packet.html">OK_Packet</a>.
  *
  * @param info such as "Rows matched: 1"; empty if there is none
  * @param variables the system variables that the statement changed, if the session is tracked; read but never written
  * @param database likewise, the new default database
+ * @param transaction likewise, the eight letters that tell the state of its transaction and locks
  */
 public record Ok(
         long affectedRows,
@@ -20,7 +22,8 @@ public record Ok(
         int warnings,
         String info,
         Map<String, String> variables,
-        @Nullable String database)
+        @Nullable String database,
+        @Nullable String transaction)
         implements Message {
     public static final int HEADER = 0;
 
@@ -29,20 +32,25 @@ public record Ok(
 
     private static final int TRACKED_VARIABLE = 0;
     private static final int TRACKED_SCHEMA = 1;
+    private static final int TRACKED_TRANSACTION = 5;
 
     public static Ok of(int status) {
-        return new Ok(0, 0, status, 0, "", Map.of(), null);
+        return of(0, status);
+    }
+
+    public static Ok of(long affectedRows, int status) {
+        return new Ok(affectedRows, 0, status, 0, "", Map.of(), null, null);
     }
 
     public Ok withStatus(int newStatus) {
-        return new Ok(affectedRows, lastInsertId, newStatus, warnings, info, variables, database);
+        return new Ok(affectedRows, lastInsertId, newStatus, warnings, info, variables, database, transaction);
     }
 
     /** Reads an OK packet, or an EOF packet where the capabilities say that those are in use. */
     public static Ok read(ByteBuf in, int capabilities) {
         if (in.readUnsignedByte() == END_HEADER && !Capability.has(capabilities, Capability.DEPRECATE_EOF)) {
             int warnings = in.readUnsignedShortLE();
-            return new Ok(0, 0, in.readUnsignedShortLE(), warnings, "", Map.of(), null);
+            return new Ok(0, 0, in.readUnsignedShortLE(), warnings, "", Map.of(), null, null);
         }
         long affectedRows = Wire.readLength(in);
         long lastInsertId = Wire.readLength(in);
@@ -51,6 +59,7 @@ public record Ok(
         String info = in.isReadable() ? Wire.utf8(Wire.readSized(in)) : "";
         Map<String, String> variables = new LinkedHashMap<>();
         String database = null;
+        String transaction = null;
         if ((status & ServerStatus.SESSION_STATE_CHANGED) != 0 && in.isReadable()) {
             ByteBuf changes = in.readSlice((int) Wire.readLength(in));
             while (changes.isReadable()) {
@@ -60,11 +69,13 @@ public record Ok(
                     variables.put(Wire.utf8(Wire.readSized(change)), Wire.utf8(Wire.readSized(change)));
                 } else if (kind == TRACKED_SCHEMA) {
                     database = Wire.utf8(Wire.readSized(change));
+                } else if (kind == TRACKED_TRANSACTION) {
+                    transaction = Wire.utf8(Wire.readSized(change));
                 }
             }
         }
         int untracked = status & ~ServerStatus.SESSION_STATE_CHANGED;
-        return new Ok(affectedRows, lastInsertId, untracked, warnings, info, variables, database);
+        return new Ok(affectedRows, lastInsertId, untracked, warnings, info, variables, database, transaction);
     }
 
     @Override

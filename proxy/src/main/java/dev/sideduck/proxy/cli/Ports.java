@@ -59,7 +59,8 @@ public final class Ports implements AutoCloseable {
         engine = new Engine(queries, schema);
         forwarding = config.proxy() == null
                 ? null
-                : new Forwarding(config.proxy(), metrics.forwardingCounter(), queries::noteWrite);
+                : new Forwarding(
+                        config.proxy(), config.replicator().rules(), metrics.forwardingCounter(), queries::noteWrite);
         verifier = replica.startVerifier(config.verify());
         metrics.watch(verifier);
         api = new HttpApi(config, replica, engine, verifier, log);

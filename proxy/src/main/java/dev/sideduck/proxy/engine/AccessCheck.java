@@ -11,13 +11,16 @@ import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.statement.ClientStatement;
 import dev.sideduck.proxy.statement.ParsedStatement;
 import dev.sideduck.proxy.statement.ShowSubject;
+import java.text.Normalizer;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * Keeps a user who is limited to some tables within them on MySQL, where all users share one account. It does not rely
- * on our parser's idea of a query: no word of the statement may be the name of another table, a view or a stored routine.
+ * on our parser's idea of a query: no word of the statement may be the name of another table, a view, a stored routine
+ * or an excluded column.
  */
 record AccessCheck(SessionState session, RemoteSession remote) {
     private static final int MAX_NAMES = 5000;
@@ -70,10 +73,11 @@ record AccessCheck(SessionState session, RemoteSession remote) {
         if (statement.body() instanceof ClientStatement.Use use && !user().mayUse(use.database())) {
             session.checkDatabase(use.database());
         }
-        checkNames(statement.mentions().tables());
+        checkNames(statement);
     }
 
-    private void checkNames(Set<TableName> names) {
+    private void checkNames(ParsedStatement statement) {
+        Set<TableName> names = statement.mentions().tables();
         if (names.size() > MAX_NAMES) {
             throw denied("a statement with more than " + MAX_NAMES + " names");
         }
@@ -86,7 +90,29 @@ record AccessCheck(SessionState session, RemoteSession remote) {
                 throw denied("a statement that names '" + object.name()
                         + "' (if that is a column, put its table in front of it)");
             }
+            checkColumns(statement, object.name());
         }
+    }
+
+    private void checkColumns(ParsedStatement statement, TableName table) {
+        Set<String> excluded = remote.excludedColumns(tracked(table)).stream()
+                .map(AccessCheck::fold)
+                .collect(Collectors.toSet());
+        if (!excluded.isEmpty()
+                && (statement.mentions().allColumns()
+                        || statement.source().tokens().list().stream()
+                                .anyMatch(token -> token.isName() && excluded.contains(fold(token.text()))))) {
+            throw denied(
+                    "a statement that may use an excluded column of '" + table + "'; list the other columns by name");
+        }
+    }
+
+    /** Names that MySQL may take for the same come out equal. */
+    private static String fold(String name) {
+        return Normalizer.normalize(name, Normalizer.Form.NFKD)
+                .replaceAll("\\p{M}", "")
+                .toLowerCase(Locale.ROOT)
+                .toUpperCase(Locale.ROOT);
     }
 
     private void checkTokens(Tokens tokens) {

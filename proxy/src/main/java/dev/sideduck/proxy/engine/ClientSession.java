@@ -80,7 +80,8 @@ public final class ClientSession implements AutoCloseable {
             Router router = router(remote);
             if (router.straddles(statement)
                     || router.reasonFor(statement) != null
-                    || remote.mayHide(statement.source())) {
+                    || (isComputed(statement)
+                            && remote.mayDiffer(statement.mentions().tables()))) {
                 return null;
             }
         }
@@ -160,8 +161,8 @@ public final class ClientSession implements AutoCloseable {
         boolean stays = router.staysHere(statement);
         if (reason == null
                 && !stays
-                && statement.subject().body() instanceof Read
-                && mysql.mayHide(statement.source())) {
+                && isComputed(statement)
+                && mysql.differs(statement.mentions().tables())) {
             reason = Reason.SESSION_STATE;
         }
         if (reason != null) {
@@ -206,7 +207,7 @@ public final class ClientSession implements AutoCloseable {
         new AccessCheck(state, mysql).check(statement);
         ClientStatement body = statement.subject().body();
         Effect effect = effectOf(body, reason);
-        boolean succeeded = mysql.forward(statement, reason, effect, send);
+        boolean succeeded = mysql.forward(reason, effect, send);
         lastStatementOnMySql = true;
         lastQueryOnMySql |= effect != Effect.NONE || body instanceof Read;
         if (effect != Effect.NONE) {
@@ -232,6 +233,12 @@ public final class ClientSession implements AutoCloseable {
         return reason == Reason.OWN_WRITES || reason == Reason.MIXED_COMMITS || reason == Reason.LAG
                 ? Effect.READS
                 : Effect.WRITES;
+    }
+
+    /** Whether it is a query of more than constants. */
+    private static boolean isComputed(ParsedStatement statement) {
+        return statement.subject().body() instanceof Read read
+                && read.constants().isEmpty();
     }
 
     private void ranHere(ParsedStatement statement) {

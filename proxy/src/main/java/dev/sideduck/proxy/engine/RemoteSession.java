@@ -1,8 +1,6 @@
 package dev.sideduck.proxy.engine;
 
 import dev.sideduck.mysql.schema.TableName;
-import dev.sideduck.proxy.sql.Statement;
-import dev.sideduck.proxy.statement.ParsedStatement;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -29,7 +27,14 @@ public interface RemoteSession {
     /** Whether MySQL may split statements into other tokens than we do. */
     boolean lexesDifferently();
 
-    boolean mayHide(Statement statement);
+    /** Whether a variable or a temporary table may give a query of these names another meaning there. Does not block. */
+    boolean mayDiffer(Set<TableName> names);
+
+    /** Like {@link #mayDiffer}, but asks MySQL what it does not know. */
+    boolean differs(Set<TableName> names);
+
+    /** The columns of one of MySQL's tables that are kept out of the copy. */
+    Set<String> excludedColumns(TableName table);
 
     /** Asks MySQL what these names stand for. */
     List<NamedObject> lookUp(Set<TableName> names);
@@ -39,5 +44,5 @@ public interface RemoteSession {
      *
      * @return false if MySQL answered with an error
      */
-    boolean forward(ParsedStatement statement, Reason reason, Effect effect, BooleanSupplier send);
+    boolean forward(Reason reason, Effect effect, BooleanSupplier send);
 }

@@ -6,8 +6,10 @@ import dev.sideduck.protocol.mysql.Command;
 import dev.sideduck.protocol.mysql.Failure;
 import dev.sideduck.protocol.mysql.Message;
 import dev.sideduck.protocol.mysql.Ok;
+import dev.sideduck.protocol.mysql.Packet;
 import dev.sideduck.protocol.mysql.Parameter;
 import dev.sideduck.protocol.mysql.ServerStatus;
+import dev.sideduck.protocol.mysql.Wire;
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.bytes.ByteSink;
 import dev.sideduck.replicator.source.PacketChannel;
@@ -19,8 +21,10 @@ import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -116,9 +120,34 @@ final class Backend implements AutoCloseable {
     }
 
     /** Runs a statement of our own that has no result. */
-    void execute(byte[] sql) throws IOException, SQLException {
+    Ok execute(byte[] sql) throws IOException, SQLException {
         sendQuery(sql);
-        expectOk();
+        return expectOk();
+    }
+
+    /** Reads the answer to a query of our own, and gives its first row. Values are taken for ASCII, and NULL is empty. */
+    List<String> readFirstRow(Consumer<Ok> onEnd) throws IOException, SQLException {
+        long columns = Wire.readLength(readUnlessFailure());
+        for (long i = has(Capability.DEPRECATE_EOF) ? 0 : -1; i < columns; i++) {
+            read();
+        }
+        List<String> row = new ArrayList<>();
+        ByteBuf packet = readUnlessFailure();
+        while (!isEnd(packet)) {
+            while (row.size() < columns) {
+                boolean isNull = packet.getUnsignedByte(packet.readerIndex()) == Wire.NULL_VALUE;
+                row.add(isNull ? "" : new String(Wire.readSized(packet), StandardCharsets.ISO_8859_1));
+                packet.skipBytes(isNull ? 1 : 0);
+            }
+            packet = readUnlessFailure();
+        }
+        onEnd.accept(readOk(packet));
+        return row;
+    }
+
+    /** A row starts with the same byte only if its first value takes 16 MiB. */
+    static boolean isEnd(ByteBuf packet) {
+        return packet.getUnsignedByte(0) == Ok.END_HEADER && packet.readableBytes() < Packet.MAX_FRAME;
     }
 
     void allowMultiStatements(boolean allowed) throws IOException, SQLException {
@@ -135,13 +164,17 @@ final class Backend implements AutoCloseable {
     }
 
     Ok expectOk() throws IOException, SQLException {
+        return readOk(readUnlessFailure());
+    }
+
+    private ByteBuf readUnlessFailure() throws IOException, SQLException {
         ByteBuf packet = read();
         if (packet.getUnsignedByte(0) == Failure.HEADER) {
             Failure failure = Failure.read(packet);
             String message = new String(failure.message(), StandardCharsets.UTF_8);
             throw new SQLException(message, failure.sqlState(), failure.number());
         }
-        return readOk(packet);
+        return packet;
     }
 
     /** MySQL rolls back what is open. */

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Asks MySQL what names stand for. It has its own connection, since a query would reset a client's warnings. */
@@ -31,41 +32,60 @@ final class Dictionary implements AutoCloseable {
         this.connector = connector;
     }
 
-    synchronized List<NamedObject> find(Set<TableName> names) throws SQLException {
-        try {
-            return lookUp(names);
-        } catch (SQLException perhapsTimedOut) {
-            close();
-            return lookUp(names);
-        }
-    }
-
-    private List<NamedObject> lookUp(Set<TableName> names) throws SQLException {
-        if (connection == null) {
-            connection = connector.connect();
-        }
+    List<NamedObject> find(Set<TableName> names) throws SQLException {
         List<NamedObject> found = new ArrayList<>();
         Map<String, List<String>> byDatabase = names.stream()
                 .collect(Collectors.groupingBy(
                         TableName::database, Collectors.mapping(TableName::table, Collectors.toList())));
         for (var database : byDatabase.entrySet()) {
-            List<String> values = new ArrayList<>(List.of(database.getKey()));
-            values.addAll(database.getValue());
+            List<String> half = Stream.concat(Stream.of(database.getKey()), database.getValue().stream())
+                    .toList();
             String marks =
                     String.join(",", Collections.nCopies(database.getValue().size(), "?"));
-            try (PreparedStatement lookup = connection.prepareStatement(LOOKUP.formatted(marks))) {
-                for (int i = 0; i < 2 * values.size(); i++) {
-                    lookup.setString(i + 1, values.get(i % values.size()));
-                }
-                try (ResultSet rows = lookup.executeQuery()) {
-                    while (rows.next()) {
-                        found.add(new NamedObject(
-                                new TableName(database.getKey(), rows.getString(1)), rows.getBoolean(2)));
-                    }
-                }
-            }
+            found.addAll(query(
+                    LOOKUP.formatted(marks),
+                    Stream.concat(half.stream(), half.stream()).toList(),
+                    row -> new NamedObject(new TableName(database.getKey(), row.getString(1)), row.getBoolean(2))));
         }
         return found;
+    }
+
+    List<String> columns(TableName table) throws SQLException {
+        return query(
+                "SELECT column_name FROM information_schema.columns WHERE table_schema = ? AND table_name = ?",
+                List.of(table.database(), table.table()),
+                row -> row.getString(1));
+    }
+
+    private interface RowMapper<T> {
+        T map(ResultSet row) throws SQLException;
+    }
+
+    private synchronized <T> List<T> query(String sql, List<String> values, RowMapper<T> mapper) throws SQLException {
+        try {
+            return queryOnce(sql, values, mapper);
+        } catch (SQLException perhapsTimedOut) {
+            close();
+            return queryOnce(sql, values, mapper);
+        }
+    }
+
+    private <T> List<T> queryOnce(String sql, List<String> values, RowMapper<T> mapper) throws SQLException {
+        if (connection == null) {
+            connection = connector.connect();
+        }
+        try (PreparedStatement lookup = connection.prepareStatement(sql)) {
+            for (int i = 0; i < values.size(); i++) {
+                lookup.setString(i + 1, values.get(i));
+            }
+            List<T> found = new ArrayList<>();
+            try (ResultSet rows = lookup.executeQuery()) {
+                while (rows.next()) {
+                    found.add(mapper.map(rows));
+                }
+            }
+            return found;
+        }
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.sideduck.proxy.forward;
 import dev.sideduck.protocol.mysql.Capability;
 import dev.sideduck.protocol.mysql.Failure;
 import dev.sideduck.protocol.mysql.Ok;
-import dev.sideduck.protocol.mysql.Packet;
 import dev.sideduck.protocol.mysql.PacketWriter;
 import dev.sideduck.protocol.mysql.Prepared;
 import dev.sideduck.protocol.mysql.ServerStatus;
@@ -77,16 +76,16 @@ record Relay(Backend backend, PacketWriter client, int clientCapabilities, Unary
         copy(first);
         definitions(columns, true);
         ByteBuf next = backend.read();
-        if (isEnd(next) && (backend.readOk(next.duplicate()).status() & ServerStatus.CURSOR_EXISTS) != 0) {
+        if (Backend.isEnd(next) && (backend.readOk(next.duplicate()).status() & ServerStatus.CURSOR_EXISTS) != 0) {
             return rows(next);
         }
         endOfDefinitions();
-        return rows(backend.has(Capability.DEPRECATE_EOF) || !isEnd(next) ? next : backend.read());
+        return rows(backend.has(Capability.DEPRECATE_EOF) || !Backend.isEnd(next) ? next : backend.read());
     }
 
     private @Nullable Ok rows(ByteBuf first) throws IOException {
         ByteBuf packet = first;
-        while (!isEnd(packet)) {
+        while (!Backend.isEnd(packet)) {
             boolean failed = packet.getUnsignedByte(0) == Failure.HEADER;
             copy(packet);
             if (failed) {
@@ -113,11 +112,6 @@ record Relay(Backend backend, PacketWriter client, int clientCapabilities, Unary
             client.write(
                     Ok.of(backend.lastStatus() & ~ServerStatus.MORE_RESULTS).asEnd(clientCapabilities));
         }
-    }
-
-    /** A row starts with the same byte only if its first value takes 16 MiB. */
-    private static boolean isEnd(ByteBuf packet) {
-        return packet.getUnsignedByte(0) == Ok.END_HEADER && packet.readableBytes() < Packet.MAX_FRAME;
     }
 
     private void copy(ByteBuf packet) {

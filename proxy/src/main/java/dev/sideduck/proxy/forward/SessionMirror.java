@@ -2,26 +2,30 @@ package dev.sideduck.proxy.forward;
 
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.TableName;
-import dev.sideduck.mysql.syntax.Token;
 import dev.sideduck.protocol.mysql.Ok;
 import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.session.SystemVariables;
 import dev.sideduck.proxy.session.Transactions;
-import dev.sideduck.proxy.sql.Statement;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.statement.Mentions;
+import dev.sideduck.replicator.Catalog;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Keeps a session and its connection to MySQL in step. The connection starts as a copy of the session. After that MySQL
- * has the truth, and reports each change of a system variable or of the default database.
+ * has the truth, and reports each change of a system variable or of the default database. What a stored
+ * program may have changed without a report is asked for before the copy answers again.
  */
 final class SessionMirror {
     /** Changes that no answer from the copy depends on. */
@@ -29,7 +33,20 @@ final class SessionMirror {
             "session_track_.*|statement_id|last_insert_id|identity|insert_id|gtid_next|last_gtid|in_transaction"
                     + "|rand_seed\\d|pseudo_thread_id|(character_set|collation)_database");
 
-    private static final int LONGEST_TABLE_CLAUSE = 6;
+    private static final String TRACKING =
+            "session_track_schema = ON, session_track_system_variables = '*', session_track_transaction_info = STATE";
+    private static final List<String> ASKED =
+            List.of(("session_track_system_variables character_set_client character_set_results "
+                            + "collation_connection default_week_format div_precision_increment group_concat_max_len lc_time_names "
+                            + "sql_auto_is_null sql_mode sql_select_limit time_zone")
+                    .split(" ", -1));
+    private static final byte[] ASK_VARIABLES =
+            ("SELECT @@" + String.join(", @@", ASKED) + " LIMIT 1").getBytes(StandardCharsets.US_ASCII);
+    /** Denied, unknown, or a broken view: errors that a temporary table cannot give. */
+    private static final Set<Integer> NOT_TEMPORARY = Set.of(1044, 1049, 1142, 1143, 1146, 1356);
+    /** Questions are sent without waiting for answers, but no more than the socket's buffer holds. */
+    private static final int QUESTIONS_AT_ONCE = 32;
+
     private static final Pattern PLAIN_TEXT = Pattern.compile("[\\w,+:/=.-]*");
 
     private final SessionState session;
@@ -38,7 +55,10 @@ final class SessionMirror {
     /** Variables that MySQL's session has set to what the copy cannot honour. */
     private final Set<String> unhonoured = new HashSet<>();
 
-    private final Set<String> temporaryTables = new HashSet<>();
+    /** Whether a temporary table hides the table of that name, as far as MySQL was asked since the last statement. */
+    private final Map<TableName, Boolean> hidden = new HashMap<>();
+
+    private boolean variablesInDoubt;
     private boolean tablesLocked;
 
     SessionMirror(SessionState session, Transactions transactions) {
@@ -56,10 +76,60 @@ final class SessionMirror {
         return unhonoured.contains("sql_mode") || unhonoured.contains("character_set_client");
     }
 
-    boolean mayBeTemporary(Token token) {
-        return !temporaryTables.isEmpty()
-                && token.isName()
-                && temporaryTables.contains(token.text().toLowerCase(Locale.ROOT));
+    /** Any statement can run a trigger, a function or a procedure. */
+    void doubt() {
+        hidden.clear();
+        variablesInDoubt = true;
+    }
+
+    /** Whether a query of these names may mean something else on MySQL. Does not block. */
+    boolean mayDiffer(Set<TableName> names) {
+        return variablesInDoubt || hasDiverged() || replicated(names).anyMatch(name -> hidden.getOrDefault(name, true));
+    }
+
+    /** Asks MySQL for all that {@link #mayDiffer} does not know. */
+    void ask(Backend mysql, Set<TableName> names) throws IOException, SQLException {
+        List<TableName> tables =
+                replicated(names).filter(name -> !hidden.containsKey(name)).toList();
+        for (int from = 0; from < tables.size() || variablesInDoubt; from += QUESTIONS_AT_ONCE) {
+            ask(mysql, tables.subList(from, Math.min(tables.size(), from + QUESTIONS_AT_ONCE)));
+        }
+    }
+
+    private void ask(Backend mysql, List<TableName> tables) throws IOException, SQLException {
+        for (TableName table : tables) {
+            mysql.sendQuery(session.preferences().clientCharset().encode("SHOW CREATE TABLE " + table.quoted()));
+        }
+        if (variablesInDoubt) {
+            mysql.sendQuery(ASK_VARIABLES);
+        }
+        for (TableName table : tables) {
+            try {
+                hidden.put(table, mysql.readFirstRow(this::observe).get(1).startsWith("CREATE TEMPORARY"));
+            } catch (SQLException e) {
+                hidden.put(table, !NOT_TEMPORARY.contains(e.getErrorCode()));
+            }
+        }
+        if (variablesInDoubt) {
+            variablesInDoubt = false;
+            List<String> values = mysql.readFirstRow(this::observe);
+            for (int i = 1; i < ASKED.size(); i++) {
+                String present = session.variables().text(ASKED.get(i));
+                if (!values.get(i).equals(present.equals("OFF") ? "0" : present)) {
+                    adopt(ASKED.get(i), values.get(i));
+                }
+            }
+            if (!values.get(0).equals("*")) {
+                observe(mysql.execute(("SET " + TRACKING).getBytes(StandardCharsets.US_ASCII)));
+            }
+        }
+    }
+
+    private Stream<TableName> replicated(Set<TableName> names) {
+        Catalog catalog = session.catalog();
+        return names.stream()
+                .filter(name ->
+                        catalog.tables().containsKey(name) || catalog.views().containsKey(name));
     }
 
     /** The statements, in UTF-8, that make a new connection like the session. The last sets its character set. */
@@ -80,18 +150,13 @@ final class SessionMirror {
             }
         });
         // The client's idle time is watched here, as MySQL sees only part of what the client does.
-        assignments.add("wait_timeout = 31536000, session_track_schema = ON, session_track_system_variables = '*'");
+        assignments.add("wait_timeout = 31536000, " + TRACKING);
         statements.add("SET " + String.join(", ", assignments));
         return statements;
     }
 
     /** The statements that move the session's transaction, or what was asked for its next one, to MySQL. */
-    List<String> handOver(boolean openOnMySql) {
-        if (openOnMySql) {
-            // Only a query that was told to stay can have opened one here, and starting another would commit MySQL's.
-            transactions.close();
-            return List.of();
-        }
+    List<String> handOver() {
         Transactions.Characteristics asked = transactions.characteristics();
         SystemVariables variables = session.variables();
         List<String> statements = new ArrayList<>();
@@ -103,10 +168,12 @@ final class SessionMirror {
             statements.add("SET TRANSACTION READ " + (transactions.isReadOnly() ? "ONLY" : "WRITE"));
         }
         if (transactions.isOpen()) {
-            statements.add("START TRANSACTION");
+            statements.add(
+                    transactions.hasReadSnapshot()
+                            ? "START TRANSACTION WITH CONSISTENT SNAPSHOT"
+                            : "START TRANSACTION");
             transactions.savepoints().forEach(name -> statements.add("SAVEPOINT " + TableName.quote(name)));
         }
-        transactions.close();
         return statements;
     }
 
@@ -114,6 +181,9 @@ final class SessionMirror {
     void observe(Ok ok) {
         if (ok.database() != null) {
             session.database(ok.database().isEmpty() ? null : ok.database());
+        }
+        if (ok.transaction() != null) {
+            tablesLocked = ok.transaction().endsWith("L");
         }
         boolean wasAutocommit = session.preferences().autocommit();
         ok.variables().keySet().stream()
@@ -123,24 +193,6 @@ final class SessionMirror {
                 .forEach(name -> adopt(name, String.valueOf(ok.variables().get(name))));
         if (!wasAutocommit && session.preferences().autocommit()) {
             transactions.close();
-        }
-    }
-
-    /** Notes the changes that MySQL does not report. */
-    void observe(Statement statement) {
-        List<Token> tokens = statement.tokens().list();
-        for (int i = 0; i + 1 < tokens.size(); i++) {
-            Token token = tokens.get(i);
-            Token next = tokens.get(i + 1);
-            if ((token.is("LOCK") || token.is("UNLOCK")) && (next.is("TABLE") || next.is("TABLES"))) {
-                tablesLocked = token.is("LOCK");
-            } else if (token.is("TEMPORARY") && next.is("TABLE")) {
-                // The name is among the next few words, after IF NOT EXISTS and a database.
-                tokens.subList(i + 2, Math.min(tokens.size(), i + 2 + LONGEST_TABLE_CLAUSE)).stream()
-                        .takeWhile(part -> !part.is("(") && !part.is("LIKE") && !part.is("AS") && !part.is("SELECT"))
-                        .filter(part -> part.isName() && !part.is("IF") && !part.is("NOT") && !part.is("EXISTS"))
-                        .forEach(name -> temporaryTables.add(name.text().toLowerCase(Locale.ROOT)));
-            }
         }
     }
 

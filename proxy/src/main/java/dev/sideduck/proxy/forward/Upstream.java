@@ -13,9 +13,6 @@ import dev.sideduck.proxy.engine.Reason;
 import dev.sideduck.proxy.engine.RemoteSession;
 import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.session.Transactions;
-import dev.sideduck.proxy.sql.Statement;
-import dev.sideduck.proxy.statement.ClientStatement;
-import dev.sideduck.proxy.statement.ParsedStatement;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
@@ -86,8 +83,22 @@ public final class Upstream implements RemoteSession, AutoCloseable {
     }
 
     @Override
-    public boolean mayHide(Statement statement) {
-        return statement.tokens().list().stream().anyMatch(mirror::mayBeTemporary);
+    public boolean mayDiffer(Set<TableName> names) {
+        return backend != null && mirror.mayDiffer(names);
+    }
+
+    @Override
+    public boolean differs(Set<TableName> names) {
+        return mayDiffer(names)
+                && exchange(mysql -> {
+                    mirror.ask(mysql, names);
+                    return mirror.mayDiffer(names);
+                });
+    }
+
+    @Override
+    public Set<String> excludedColumns(TableName table) {
+        return forwarding.excludedColumns(table, session.catalog());
     }
 
     @Override
@@ -100,25 +111,50 @@ public final class Upstream implements RemoteSession, AutoCloseable {
     }
 
     @Override
-    public boolean forward(ParsedStatement statement, Reason reason, Effect effect, BooleanSupplier send) {
-        exchange(mysql -> {
-            mayCommit = effect == Effect.WRITES || mysql.transactionStatus() != 0;
-            for (String sql :
-                    effect == Effect.NONE ? List.<String>of() : mirror.handOver(mysql.transactionStatus() != 0)) {
-                mysql.execute(session.preferences().clientCharset().encode(sql));
-            }
-            return true;
-        });
+    public boolean forward(Reason reason, Effect effect, BooleanSupplier send) {
+        boolean wasInTransaction = isInTransaction();
+        if (effect != Effect.NONE) {
+            handOver();
+        }
+        mayCommit = effect == Effect.WRITES || wasInTransaction;
+        if (effect == Effect.WRITES) {
+            mirror.doubt();
+        }
         forwarding.count(reason);
         boolean succeeded = send.getAsBoolean();
         if (!succeeded) {
             // An error tells neither what was committed before it, nor whether a transaction is open after it.
             observe(exchange(Backend::ping));
         }
-        if (succeeded || statement.body() instanceof ClientStatement.Batch) {
-            mirror.observe(statement.source());
-        }
         return succeeded;
+    }
+
+    /** A transaction that has read from the copy goes on in a snapshot of MySQL's only if that holds the same rows. */
+    private void handOver() {
+        // If MySQL has one open, only a query that was told to stay can have opened one here.
+        if (!isInTransaction()) {
+            mirror.handOver().forEach(this::execute);
+            boolean same = false;
+            try {
+                same = !transactions.hasReadSnapshot() || transactions.isSnapshotCurrent();
+            } finally {
+                if (!same) {
+                    execute("ROLLBACK");
+                }
+            }
+            if (!same) {
+                throw new QueryException(
+                        ErrorCode.SNAPSHOT_LOST,
+                        "The statement needs MySQL, where the tables that this transaction has read from the copy may have changed since. "
+                                + "Run it in a new transaction, use READ COMMITTED, or accept the difference with SET sideduck_mixed = ON");
+            }
+        }
+        transactions.close();
+    }
+
+    private void execute(String sql) {
+        mirror.observe(exchange(
+                mysql -> mysql.execute(session.preferences().clientCharset().encode(sql))));
     }
 
     /** Returns false if MySQL answered with an error. */

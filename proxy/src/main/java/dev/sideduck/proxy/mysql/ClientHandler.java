@@ -73,7 +73,7 @@ final class ClientHandler extends SimpleChannelInboundHandler<Packet> {
         }
         link.wake();
         if (conversation != null && busy) {
-            conversation.cancel();
+            conversations.abandon(conversation);
         }
         advance();
     }

@@ -234,6 +234,12 @@ final class Conversation implements Processes.Member {
         return upstream != null && upstream.isConnected();
     }
 
+    /** May be called from any thread. */
+    boolean isReading() {
+        ParsedStatement current = statement;
+        return current != null && current.subject().body() instanceof ClientStatement.Read;
+    }
+
     /** Stops what runs in DuckDB. Does not block. */
     void cancel() {
         Cancellation current = running;

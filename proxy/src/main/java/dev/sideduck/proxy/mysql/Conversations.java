@@ -14,6 +14,8 @@ import dev.sideduck.proxy.session.SystemVariables;
 import dev.sideduck.replicator.Replica;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Begins and ends the conversations of one port. */
 record Conversations(
@@ -22,6 +24,8 @@ record Conversations(
         Engine engine,
         MySqlLimits limits,
         @Nullable Forwarding forwarding) {
+    private static final Logger LOG = LoggerFactory.getLogger(Conversations.class);
+
     Executor workers() {
         return engine.queries().workers();
     }
@@ -88,6 +92,24 @@ record Conversations(
         // A newer client can ask for a collation that the source lacks, and then gets the source's default.
         Collation fallback = new Collation(source.variable("collation_connection", "utf8mb4_general_ci"));
         session.variables().setNames(source.collations().getOrDefault(login.collation(), fallback));
+    }
+
+    /** Stops the query of a client that has left. A write is left to finish, as MySQL would. Does not block. */
+    void abandon(Conversation conversation) {
+        conversation.cancel();
+        if (forwarding != null && conversation.isReading()) {
+            try {
+                workers().execute(() -> {
+                    try {
+                        conversation.interrupt();
+                    } catch (QueryException unreachable) {
+                        LOG.debug("A lost client's query could not be stopped on MySQL", unreachable);
+                    }
+                });
+            } catch (QueryException noWorker) {
+                LOG.debug("A lost client's query is left to end by itself", noWorker);
+            }
+        }
     }
 
     /** Does not block, unless there is no worker to be had. */

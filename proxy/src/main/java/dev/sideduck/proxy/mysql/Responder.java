@@ -28,7 +28,6 @@ import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the answers of one session. */
@@ -92,7 +91,7 @@ final class Responder {
             rows(answered.rows(), binary, extraStatus);
         } else if (outcome instanceof Outcome.Done done) {
             session.endedWithoutRows(done.affectedRows());
-            writer.write(new Ok(done.affectedRows(), 0, status() | extraStatus, 0, "", Map.of(), null));
+            writer.write(Ok.of(done.affectedRows(), status() | extraStatus));
         }
     }
 

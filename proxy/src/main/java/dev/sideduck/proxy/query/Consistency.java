@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Consistency {
     private static final Duration FRESH_WAIT = Duration.ofSeconds(30);
-    private static final Duration WAIT = Duration.ofSeconds(5);
+    static final Duration WAIT = Duration.ofSeconds(5);
     /** Past this, MySQL is likely to answer sooner than the copy catches up. */
     private static final Duration WAIT_BEFORE_FORWARDING = Duration.ofMillis(500);
     /** Ends a wait just before the query's timeout would, since its message says what is behind. */

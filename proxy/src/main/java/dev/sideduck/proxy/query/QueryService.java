@@ -2,6 +2,7 @@ package dev.sideduck.proxy.query;
 
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.proxy.result.ResultFormat;
 import dev.sideduck.proxy.result.Rows;
 import dev.sideduck.replicator.Replica;
@@ -9,8 +10,11 @@ import dev.sideduck.replicator.ReplicaView;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
@@ -266,6 +270,21 @@ public final class QueryService implements AutoCloseable {
             if (transaction != null) {
                 transaction.pin(consistency.isFresh());
             }
+        }
+    }
+
+    /** Whether the tables that a transaction has read are the same on the source now; false if that takes long to learn. */
+    public boolean isCurrent(Transaction transaction, Cancellation cancellation) {
+        Set<TableName> tables = transaction.readWith(Set.of());
+        ReplicaView pinned = Objects.requireNonNull(transaction.view());
+        try {
+            return cancellation.await(() -> {
+                replica.awaitFresh(System.nanoTime(), tables::contains, Consistency.WAIT);
+                ReplicaView latest = replica.latest();
+                return tables.stream().allMatch(table -> pinned.version(table) == latest.version(table));
+            });
+        } catch (TimeoutException behind) {
+            return false;
         }
     }
 

@@ -52,6 +52,10 @@ public final class Transaction implements AutoCloseable {
         return lastWrite;
     }
 
+    public synchronized boolean hasRead() {
+        return !read.isEmpty();
+    }
+
     synchronized void noteRead(Set<TableName> tables) {
         read.addAll(tables);
     }

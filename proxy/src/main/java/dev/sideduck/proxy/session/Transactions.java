@@ -99,6 +99,19 @@ public final class Transactions implements AutoCloseable {
         }
     }
 
+    /** Whether its later queries must agree with tables that it has read from the copy. */
+    public boolean hasReadSnapshot() {
+        return snapshot != null
+                && snapshot.hasRead()
+                && isReadOnly()
+                && !session.options().mixed();
+    }
+
+    /** Whether those tables are known to be the same on the source now. Blocks. */
+    public boolean isSnapshotCurrent() {
+        return snapshot == null || queries.isCurrent(snapshot, session.cancellation());
+    }
+
     /** Notes that a query read a table. Outside a transaction, that uses up what was asked for the next one. */
     public void tablesRead() {
         if (!open) {

@@ -19,6 +19,7 @@ import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -38,6 +39,8 @@ class ForwardingTest {
             value = {
                 "duckdb | SELECT COUNT(*) FROM fixed",
                 "duckdb | SELECT id FROM accounts",
+                "duckdb | CALL shade(); DROP TEMPORARY TABLE fixed; SET sideduck_own_writes = OFF; SELECT COUNT(*) FROM fixed",
+                "duckdb | LOCK TABLES audit READ; UNLOCK TABLES; SET sideduck_own_writes = OFF; SELECT COUNT(*) FROM fixed",
                 "duckdb | START TRANSACTION READ ONLY; SELECT COUNT(*) FROM fixed",
                 "duckdb | SET SESSION TRANSACTION READ ONLY; SET autocommit = 0; SELECT COUNT(*) FROM fixed",
                 "duckdb | BEGIN; SELECT /*+ ROUTE_DUCKDB */ COUNT(*) FROM fixed",
@@ -84,6 +87,11 @@ class ForwardingTest {
                 "START TRANSACTION READ ONLY; SELECT COUNT(*) FROM fixed; DELETE FROM fixed; COMMIT",
                 "SET TRANSACTION READ ONLY; DELETE FROM fixed",
                 "BEGIN; SAVEPOINT a; DELETE FROM fixed; SELECT COUNT(*) FROM fixed; ROLLBACK TO a; COMMIT; SELECT COUNT(*) FROM fixed",
+                "CALL shade(); SELECT SUM(id) FROM fixed; DROP TEMPORARY TABLE fixed; SELECT SUM(id) FROM fixed",
+                "INSERT INTO watched VALUES (1); SELECT SUM(id) FROM fixed",
+                "PREPARE s FROM 'CREATE TEMPORARY TABLE other (id INT)'; EXECUTE s; SELECT SUM(id) FROM fixed; ALTER TABLE other RENAME fixed; SELECT SUM(id) FROM fixed",
+                "CALL quietly(); SELECT at FROM fixed WHERE id = 1; SELECT shift(); SELECT at FROM fixed WHERE id = 1",
+                "LOCK TABLES audit READ; SELECT SUM(id) FROM fixed; UNLOCK TABLES; SELECT SUM(id) FROM fixed",
                 "PREPARE s FROM 'SELECT ?'; SET @a = 3; EXECUTE s USING @a",
                 "SHOW TABLES; DESCRIBE audit; SELECT * FROM missing; SELEC 1; USE missing; USE information_schema; SELECT DATABASE()"
             })
@@ -169,6 +177,43 @@ class ForwardingTest {
             Sql.execute(app, "INSERT INTO notes (n) VALUES (-2)", "SELECT /*+ ROUTE_DUCKDB */ id FROM fixed", "DO 0");
             app.rollback();
             assertThat(Sql.value(app, count)).isEqualTo("0");
+        }
+    }
+
+    @Test
+    void aTransactionMovesToMySqlOnlyIfWhatItReadIsTheSameThere() throws SQLException {
+        String read = "SELECT /*+ ROUTE_DUCKDB */ COUNT(*) FROM notes";
+        String forwarded = "SELECT id FROM audit";
+        try (Connection app = connect(Driver.TEXT)) {
+            Sql.execute(
+                    app,
+                    "SET sideduck_fresh = ON",
+                    "START TRANSACTION READ ONLY",
+                    read,
+                    forwarded,
+                    "COMMIT",
+                    "START TRANSACTION READ ONLY");
+            String count = Sql.value(app, read);
+            Proxied.MYSQL.executeIn(DATABASE, "INSERT INTO notes (n) VALUES (-8)");
+            assertThat(Transcript.of(app, forwarded)).containsExactly(forwarded + " -> 1412 HY000");
+            assertThat(Sql.value(app, "SELECT COUNT(*) FROM notes")).isEqualTo(count);
+            Sql.execute(app, "SET sideduck_mixed = ON");
+            assertThat(Sql.value(app, forwarded)).isEqualTo("5");
+        }
+    }
+
+    @Test
+    void aLostClientsQueryStopsOnMySql() throws SQLException {
+        String sleeping = "SELECT COUNT(*) FROM information_schema.processlist WHERE info LIKE 'SELECT SLEEP(601)%'";
+        try (Connection app = connect(Driver.TEXT);
+                Connection mysql = Proxied.MYSQL.connect(DATABASE)) {
+            CompletableFuture<Void> query =
+                    CompletableFuture.runAsync(() -> Sql.execute(app, "SELECT SLEEP(601) FROM audit"));
+            Await.until("the query", () -> Sql.value(mysql, sleeping).equals("1"));
+            app.abort(Runnable::run);
+            Await.until(
+                    "its end",
+                    () -> query.isDone() && Sql.value(mysql, sleeping).equals("0"));
         }
     }
 
@@ -286,6 +331,10 @@ class ForwardingTest {
 
             for (String sql : List.of(
                     "SELECT hash FROM accounts",
+                    "SELECT `HASH` FROM notes_private",
+                    "SELECT * FROM notes_private",
+                    "INSERT INTO notes (n, body) SELECT p.* FROM notes_private p",
+                    "DELETE FROM notes_private WHERE hash LIKE 'h%'",
                     "UPDATE notes, `" + DATABASE + "`.`accounts` SET body = hash",
                     "INSERT INTO notes (body) SELECT hash FROM notes_view",
                     "SELECT peek()",
@@ -308,6 +357,8 @@ class ForwardingTest {
                         .as(sql)
                         .hasMessageContaining("denied to user 'limited'");
             }
+            assertThat(Sql.value(limited, "SELECT COUNT(*) * MAX(id) FROM notes_private"))
+                    .isEqualTo("1");
             limited.rollback();
         }
     }

@@ -38,6 +38,14 @@ final class Proxied {
                 "CREATE FUNCTION peek() RETURNS TEXT READS SQL DATA RETURN (SELECT hash FROM accounts)",
                 "CREATE PROCEDURE twice() BEGIN SELECT 1; SELECT 2; SET time_zone = '+05:00'; END",
                 "CREATE PROCEDURE half_done() BEGIN INSERT INTO notes (n) VALUES (-2); INSERT INTO fixed (id) VALUES (1); END",
+                "CREATE TABLE notes_private (id INT PRIMARY KEY, hash TEXT)",
+                "INSERT INTO notes_private VALUES (1, 'hidden')",
+                "CREATE PROCEDURE shade() CREATE TEMPORARY TABLE fixed SELECT 777 AS id",
+                "CREATE PROCEDURE quietly() BEGIN SET session_track_system_variables = ''; SET time_zone = '+02:00'; END",
+                "CREATE FUNCTION shift() RETURNS INT NO SQL BEGIN SET time_zone = '+04:00'; RETURN 1; END",
+                "CREATE FUNCTION bump() RETURNS INT DETERMINISTIC BEGIN INSERT INTO notes (n) VALUES (-9); RETURN 1; END",
+                "CREATE TABLE watched (id INT)",
+                "CREATE TRIGGER shading AFTER INSERT ON watched FOR EACH ROW CREATE TEMPORARY TABLE fixed SELECT 778 AS id",
                 "CREATE USER " + WRITER + " IDENTIFIED BY '" + PASSWORD + "'",
                 "GRANT ALL ON " + DATABASE + ".* TO " + WRITER);
         return new TestSidecar(
