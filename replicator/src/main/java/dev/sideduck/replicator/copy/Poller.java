@@ -10,7 +10,6 @@ import dev.sideduck.replicator.store.PolledTable;
 import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.types.ImpossibleDateException;
 import dev.sideduck.replicator.types.UndecodableException;
-import dev.sideduck.replicator.view.Moments;
 import dev.sideduck.replicator.view.Publisher;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -87,7 +86,12 @@ final class Poller {
                 Set<String> datesAsText = new HashSet<>(impossibleDates.getOrDefault(name, Set.of()));
                 datesAsText.addAll(
                         table.stored() == null ? Set.of() : table.stored().datesAsText());
-                TablePoll poll = new TablePoll(table, rule, Workspace.newId(), datesAsText);
+                TablePoll poll = new TablePoll(
+                        table,
+                        rule,
+                        Workspace.newId(),
+                        datesAsText,
+                        publisher.freshness().sourceAsOf());
                 CompletableFuture<Boolean> outcome =
                         workers.submit(desk -> poll.run(desk, workers, writer, charsets, listener, batchBytes));
                 running.put(name, new Running(poll, outcome));
@@ -97,12 +101,13 @@ final class Poller {
     }
 
     private boolean isDue(PolledTable table, TableRule rule) {
-        long now = Moments.now();
+        // On the clock of the source, as a delayed replica would otherwise always be due.
+        long now = publisher.freshness().sourceAsOf();
         return table.fullAsOf() == 0
                 || now - table.asOf() >= rule.pollInterval().toNanos()
                 || (table.cursor() != null
                         && now - table.fullAsOf() >= rule.fullCopyInterval().toNanos())
-                || publisher.freshness().isAwaited(table.name(), table.asOf());
+                || (now > table.asOf() && publisher.freshness().isAwaited(table.name(), table.asOf()));
     }
 
     private void collect(TableName name, Running poll) throws InterruptedException, ExecutionException {

@@ -11,6 +11,7 @@ import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.replicator.source.Queries;
 import dev.sideduck.replicator.store.CopyProgress;
+import dev.sideduck.replicator.store.TableRows;
 import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.types.UndecodableException;
 import java.io.IOException;
@@ -129,7 +130,7 @@ final class TableCopier {
             if (!begun.isEmpty()) {
                 return begun;
             }
-            desk.store().execute("DELETE FROM " + layout.sqlName());
+            new TableRows(desk.store(), layout).clear();
         }
         if (!Lane.canSeek(layout)) {
             return List.of(load(job, desk).readAll(desk.channel(), "", () -> {}));

@@ -13,7 +13,6 @@ import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.replicator.source.Queries;
 import dev.sideduck.replicator.store.PolledTable;
 import dev.sideduck.replicator.types.Charsets;
-import dev.sideduck.replicator.view.Moments;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -28,10 +27,13 @@ final class TablePoll {
     private final PolledTable table;
     private final TableRule rule;
     private final long id;
+    // The source was complete as of this moment when the poll was asked for.
+    private final long began;
     private final Set<String> datesAsText;
     private volatile @Nullable CopyJob job;
 
-    TablePoll(PolledTable table, TableRule rule, long id, Set<String> datesAsText) {
+    TablePoll(PolledTable table, TableRule rule, long id, Set<String> datesAsText, long began) {
+        this.began = began;
         this.table = table;
         this.rule = rule;
         this.id = id;
@@ -57,7 +59,7 @@ final class TablePoll {
             ReplicationListener listener,
             long batchBytes)
             throws SQLException, IOException, InterruptedException {
-        long began = Moments.now();
+
         Connection source = desk.source().connection();
         SchemaInspector inspector = new SchemaInspector(source, desk.source().server());
         TableSchema schema = inspector.read(List.of(table.name())).get(table.name());

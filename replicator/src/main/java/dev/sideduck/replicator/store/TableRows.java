@@ -116,6 +116,10 @@ public final class TableRows {
         return store.execute(delete + " AND t." + Spacers.COLUMN + " IS NULL");
     }
 
+    public void clear() {
+        store.execute("DELETE FROM " + table());
+    }
+
     /** Keeps a SELECT of the table's columns under a temporary name. It may read a batch as {@code b}. */
     public Stash stash(String name, String select, @Nullable RowBatch batch) {
         boolean spaced = hasSpacers() || (batch != null && isLong(batch));
