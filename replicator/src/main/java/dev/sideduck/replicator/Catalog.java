@@ -2,6 +2,7 @@ package dev.sideduck.replicator;
 
 import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.StoredFunction;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.View;
 import java.util.SortedMap;
@@ -23,4 +24,5 @@ public record Catalog(
         SortedMap<TableName, StoredTable> tables,
         SortedSet<TableName> awaitingCopy,
         SortedMap<TableName, View> views,
+        SortedMap<TableName, StoredFunction> functions,
         SortedMap<TableName, String> leftOut) {}

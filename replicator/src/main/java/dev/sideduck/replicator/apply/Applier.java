@@ -4,6 +4,7 @@ import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.ReplicationListener.Operation;
+import dev.sideduck.replicator.RowExpressions;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.binlog.Change;
 import dev.sideduck.replicator.binlog.RowsEvent;
@@ -40,6 +41,7 @@ public final class Applier {
     private final SchemaChanges schemaChanges;
     private final CopyLedger ledger;
     private final Watch watch;
+
     private final DriftLog drifts;
     private final Histories histories;
     private final Map<Operation, Long> applied = new EnumMap<>(Operation.class);
@@ -53,7 +55,10 @@ public final class Applier {
             SourceServer server,
             Orders orders,
             Charsets charsets,
+            SourceTables source,
+            RowExpressions expressions,
             long pageBytes) {
+
         this.workspace = workspace;
         this.pageBytes = pageBytes;
         interpreter = new StatementInterpreter(server);
@@ -65,8 +70,14 @@ public final class Applier {
         watch = new Watch(store, workspace, spool, histories);
         ChildActions actions = new ChildActions(store, workspace, live, spool, histories, watch);
         cascades = new Cascades(store, workspace, live, actions, charsets);
-        schemaChanges =
-                new SchemaChanges(workspace, tables, new TableAlteration(store, tables, charsets), drifts, histories);
+        schemaChanges = new SchemaChanges(
+                workspace,
+                tables,
+                new TableAlteration(store, tables, charsets),
+                drifts,
+                histories,
+                source,
+                new PartitionRows(store, workspace, histories, expressions, charsets));
         ledger = new CopyLedger(
                 store,
                 workspace,
@@ -140,6 +151,11 @@ public final class Applier {
         TrackedTable table = workspace.table(name);
         if (table == null) {
             ledger.sawUntracked(name);
+            List<SchemaChange> effects = StatementInterpreter.afterRowsOf(name, workspace);
+            if (!effects.isEmpty()) {
+                flush();
+                schemaChanges.apply(effects);
+            }
             return;
         }
         TableSchema schema = table.currentSchema();
@@ -256,6 +272,7 @@ public final class Applier {
     /** Ends a batch that was committed, and returns the rows that it applied. */
     public Map<Operation, Long> committed() {
         spool.committed();
+
         Map<Operation, Long> counts = new EnumMap<>(applied);
         applied.clear();
         return counts;

@@ -122,21 +122,19 @@ final class Cascades {
 
     private void read(RowsEvent event, @Nullable TableSchema schema, Edge edge, List<Keys> moved) {
         boolean deletes = event.kind() == RowsEvent.Kind.DELETE;
+        // The rows of a table that is left out may not fit its definition.
+        boolean uninspected = schema == null || workspace.isLeftOut(edge.key().parent());
         try {
             if (deletes && !edge.action(true).changesChild()) {
                 return;
-            } else if (schema == null) {
-                throw new UndecodableException("its definition was not known");
             }
-            List<LayoutColumn> columns = edge.key().parentColumns().stream()
-                    .map(name -> TableLayout.column(
-                            schema,
-                            schema.column(name).orElseThrow(() -> new UndecodableException("it has no column " + name)),
-                            false,
-                            charsets))
-                    .toList();
             CellFormat[] formats = event.table().formats();
-            TableLayout.check(schema, columns, formats);
+            List<LayoutColumn> columns = uninspected
+                    ? inferredColumns(event, edge, formats)
+                    : referencedColumns(Objects.requireNonNull(schema), edge, formats);
+            if (columns.isEmpty()) {
+                return;
+            }
             RowPairs rows = new RowPairs(formats).open(event);
             while (rows.next()) {
                 if (deletes) {
@@ -156,12 +154,32 @@ final class Cascades {
                 }
             }
         } catch (UndecodableException | IndexOutOfBoundsException e) {
-            if (edge.action(deletes).changesChild()) {
+            if (edge.action(deletes).changesChild() || uninspected) {
                 deleted.remove(edge);
                 actions.copyDescendants(
                         List.of(edge), "the changed keys of " + edge.key().parent() + " could not be read");
             }
         }
+    }
+
+    private List<LayoutColumn> referencedColumns(TableSchema parent, Edge edge, CellFormat[] formats) {
+        List<LayoutColumn> columns = edge.key().parentColumns().stream()
+                .map(name -> TableLayout.column(
+                        parent,
+                        parent.column(name).orElseThrow(() -> new UndecodableException("it has no column " + name)),
+                        false,
+                        charsets))
+                .toList();
+        TableLayout.check(parent, columns, formats);
+        return columns;
+    }
+
+    private List<LayoutColumn> inferredColumns(RowsEvent event, Edge edge, CellFormat[] formats) {
+        TableSchema child = Objects.requireNonNull(
+                Objects.requireNonNull(workspace.table(edge.child())).lastSchema());
+        return new UninspectedParent(
+                        event, formats, charsets, workspace.server().mariaDb())
+                .keyColumns(child, edge.key());
     }
 
     private static void append(RowBatch batch, List<LayoutColumn> columns, List<RowImage> images) {

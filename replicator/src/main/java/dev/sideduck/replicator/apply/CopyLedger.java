@@ -88,6 +88,13 @@ public final class CopyLedger {
         return watch;
     }
 
+    /** The tables and views that the copy holds or wants. */
+    public Set<TableName> names() {
+        Set<TableName> names = new HashSet<>(workspace.tables());
+        names.addAll(workspace.views().keySet());
+        return names;
+    }
+
     /** A number that grows with each statement that had an effect. */
     public long statements() {
         return statements;
@@ -119,6 +126,7 @@ public final class CopyLedger {
             }
         }
         workspace.editViews().keySet().removeIf(name -> selection.ruleFor(name).isEmpty());
+        workspace.editFunctions().keySet().removeIf(name -> !selection.includesDatabase(name.database()));
         workspace.editDatabases().keySet().removeIf(name -> !selection.includesDatabase(name));
     }
 
@@ -184,6 +192,8 @@ public final class CopyLedger {
     public void startOver(String reason) {
         spool.clear();
         workspace.editViews().clear();
+        workspace.editFunctions().clear();
+        workspace.editLeftOut().clear();
         workspace.discoveredFor("");
         copyAll(reason);
     }
@@ -205,23 +215,20 @@ public final class CopyLedger {
     }
 
     /** Takes in a listing, unless a statement may have outdated it since the count was {@code statementsBefore}. */
-    public boolean discover(Listing listing, long statementsBefore) {
+    public boolean discover(SourceListing listing, long statementsBefore) {
         if (statements != statementsBefore) {
             return false;
         }
-        workspace.editDatabases().clear();
-        workspace.editDatabases().putAll(listing.databases());
-        listing.views().forEach(view -> workspace.editViews().put(view.name(), view));
-        polls.list(listing.tables(), listing.moment());
-        listing.tables().stream()
-                .filter(name -> workspace.selection().includes(name) && workspace.table(name) == null)
-                .forEach(name -> workspace.restartCopy(name, CopyCause.FIRST_COPY));
-        workspace.discoveredFor(listing.fingerprint());
+        new ListingIntake(workspace, schemaChanges, polls).takeIn(listing);
         return true;
     }
 
-    /** Starts spooling for the attempts that still stand. A table that has no schema here does not exist. */
-    public void define(Map<TableName, Long> attempts, Map<TableName, TableSchema> schemas, long statementsBefore) {
+    /** Starts spooling for the attempts that still stand. A table with neither a schema nor a refusal does not exist. */
+    public void define(
+            Map<TableName, Long> attempts,
+            Map<TableName, TableSchema> schemas,
+            Map<TableName, String> refusals,
+            long statementsBefore) {
         // A statement on a parent can change a child's foreign keys without naming the child.
         List<TableName> standing = attempts.keySet().stream()
                 .filter(name -> attempt(name, Objects.requireNonNull(attempts.get(name))) != null)
@@ -239,7 +246,9 @@ public final class CopyLedger {
         for (TableName name : standing) {
             // Defining one table may have replaced another's attempt.
             TrackedTable table = attempt(name, Objects.requireNonNull(attempts.get(name)));
-            if (table != null) {
+            if (table != null && refusals.containsKey(name)) {
+                schemaChanges.foundUnfit(name, refusals.get(name), schemas.get(name));
+            } else if (table != null) {
                 define(table, schemas.get(name));
             }
         }
@@ -250,11 +259,10 @@ public final class CopyLedger {
         if (schema == null) {
             schemaChanges.drop(name);
             if (Objects.requireNonNull(table.attempt()).reason().equals(UNKNOWN_ROWS.reason())) {
-                workspace
-                        .editLeftOut()
-                        .put(name, "the source does not show its definition to this account; grant SELECT on it");
+                workspace.editLeftOut().put(name, "rows are logged for it, but the source has no such table");
             }
         } else if (!workspace.selection().includes(name)) {
+            workspace.editLeftOut().remove(name);
             workspace.put(new TrackedTable.Parent(name, schema));
         } else if (table.live() != null
                 && !Set.copyOf(actingKeys(table.lastSchema())).equals(Set.copyOf(actingKeys(schema)))) {

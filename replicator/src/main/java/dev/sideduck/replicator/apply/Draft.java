@@ -2,6 +2,7 @@ package dev.sideduck.replicator.apply;
 
 import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.StoredFunction;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.View;
 import dev.sideduck.replicator.Drift;
@@ -26,6 +27,7 @@ final class Draft {
     final SortedMap<TableName, TrackedTable> tables;
     final SortedMap<String, Collation> databases;
     final SortedMap<TableName, View> views;
+    final SortedMap<TableName, StoredFunction> functions;
     final SortedMap<TableName, String> leftOut;
     final SortedMap<TableName, PolledTable> polled;
     final SortedMap<TableName, HistoryTable> histories;
@@ -54,6 +56,7 @@ final class Draft {
         tables = new TreeMap<>(definitions.tables());
         databases = new TreeMap<>(definitions.databases());
         views = new TreeMap<>(definitions.views());
+        functions = new TreeMap<>(definitions.functions());
         leftOut = new TreeMap<>(definitions.leftOut());
         polled = new TreeMap<>(definitions.polled());
         histories = new TreeMap<>(definitions.histories());
@@ -69,6 +72,7 @@ final class Draft {
                 discoveredFor,
                 new TreeMap<>(databases),
                 new TreeMap<>(views),
+                new TreeMap<>(functions),
                 new TreeMap<>(leftOut),
                 new TreeMap<>(tables),
                 new TreeMap<>(polled),

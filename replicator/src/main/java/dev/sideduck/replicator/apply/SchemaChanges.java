@@ -4,7 +4,10 @@ import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.mysql.schema.View;
 import dev.sideduck.replicator.StoredTable;
+import dev.sideduck.replicator.ddl.LeftOutReasons;
 import dev.sideduck.replicator.ddl.SchemaChange;
+import dev.sideduck.replicator.ddl.StatementInterpreter;
+import dev.sideduck.replicator.inspect.TableAccess;
 import dev.sideduck.replicator.store.CopyCause;
 import dev.sideduck.replicator.store.TrackedTable;
 import java.util.List;
@@ -20,13 +23,19 @@ final class SchemaChanges {
     private final DriftLog drifts;
     private final Histories histories;
     private final Exclusions exclusions;
+    private final SourceTables source;
+    private final PartitionRows partitionRows;
 
     SchemaChanges(
             Workspace workspace,
             StoredTables tables,
             TableAlteration alteration,
             DriftLog drifts,
-            Histories histories) {
+            Histories histories,
+            SourceTables source,
+            PartitionRows partitionRows) {
+        this.source = source;
+        this.partitionRows = partitionRows;
         this.workspace = workspace;
         this.tables = tables;
         this.alteration = alteration;
@@ -58,21 +67,71 @@ final class SchemaChanges {
                 copyAgain(copy.name(), copy.reason());
             } else if (change instanceof SchemaChange.DefineView define) {
                 defineView(define.view());
-            } else if (change instanceof SchemaChange.DropView drop && workspace.hasView(drop.name())) {
+            } else if (change instanceof SchemaChange.DropView drop) {
                 workspace.editViews().remove(drop.name());
+                workspace.editLeftOut().remove(drop.name());
+            } else if (change instanceof SchemaChange.DeleteRows delete) {
+                deleteRows(delete);
+            } else if (change instanceof SchemaChange.DefineFunction define) {
+                workspace.editFunctions().put(define.function().name(), define.function());
+            } else if (change instanceof SchemaChange.DropFunction drop) {
+                workspace.editFunctions().remove(drop.name());
+            } else if (change instanceof SchemaChange.LeaveOut left) {
+                leaveOut(left.name(), left.reason());
+            } else if (change instanceof SchemaChange.ListAgain) {
+                source.listAgain();
             }
         }
     }
 
     private void copyAgain(TableName name, String reason) {
         if (workspace.follows(name)) {
+            workspace.editLeftOut().remove(name);
             workspace.restartCopy(name, CopyCause.of(reason));
         }
     }
 
+    private void leaveOut(TableName name, String reason) {
+        drop(name);
+        workspace.editViews().remove(name);
+        workspace.editLeftOut().put(name, reason);
+        if (!workspace.cascades().from(name).isEmpty()) {
+            workspace.restartCopy(name, CopyCause.FIRST_COPY);
+        }
+    }
+
+    /** Leaves out what the source, rather than a statement, shows to be unfit. Writes through it may have gone by. */
+    void foundUnfit(TableName name, String reason) {
+        leaveOut(name, reason);
+        apply(StatementInterpreter.afterRowsOf(name, workspace));
+    }
+
+    /** A parent is still followed for its foreign-key actions, with as much of a definition as the source shows. */
+    void foundUnfit(TableName name, String reason, @Nullable TableSchema shown) {
+        foundUnfit(name, reason);
+        if (workspace.table(name) != null) {
+            workspace.put(new TrackedTable.Parent(name, shown));
+        }
+    }
+
     private void defineView(View view) {
-        if (workspace.selection().ruleFor(view.name()).isPresent()) {
-            workspace.editViews().put(view.name(), view);
+        TableName name = view.name();
+        if (workspace.selection().ruleFor(name).isEmpty()) {
+            return;
+        } else if (source.access(name).readable()) {
+            workspace.editLeftOut().remove(name);
+            workspace.editViews().put(name, view);
+        } else {
+            leaveOut(name, LeftOutReasons.hiddenView(name));
+        }
+    }
+
+    private void deleteRows(SchemaChange.DeleteRows change) {
+        TrackedTable table = workspace.table(change.name());
+        if (table != null && table.live() != null && partitionRows.delete(table, change.condition())) {
+            putChanged(table, "it lost a partition's rows during its copy");
+        } else if (!(table instanceof TrackedTable.Parent)) {
+            copyAgain(change.name(), "a partition operation changed its rows");
         }
     }
 
@@ -82,6 +141,10 @@ final class SchemaChanges {
                 .toList()
                 .forEach(this::drop);
         workspace.editViews().keySet().removeIf(view -> view.database().equals(name));
+        workspace
+                .editFunctions()
+                .keySet()
+                .removeIf(function -> function.database().equals(name));
         workspace.editLeftOut().keySet().removeIf(table -> table.database().equals(name));
         workspace.editDatabases().remove(name);
     }
@@ -107,8 +170,16 @@ final class SchemaChanges {
             return;
         }
         drop(name);
+        TableAccess access = source.access(name);
+        if (access.refusal().isPresent()) {
+            leaveOut(name, access.refusal().get());
+            return;
+        }
         exclusions.created(schema);
         workspace.put(new TrackedTable.Parent(name, schema));
+        if (access.engine() != null && !access.engine().equalsIgnoreCase(schema.engine())) {
+            copyAgain(name, "the source gave it another engine than its statement told");
+        }
         // The batch may have failed on this table before.
         if (workspace.selection().includes(name) && workspace.table(name) instanceof TrackedTable.Parent) {
             workspace.put(new TrackedTable.Live(schema, createEmpty(schema), 1, 0));
@@ -176,7 +247,7 @@ final class SchemaChanges {
     }
 
     private void rename(TableName from, TableName to, List<SchemaChange> later) {
-        if (workspace.hasView(from)) {
+        if (workspace.views().containsKey(from)) {
             View view = Objects.requireNonNull(workspace.editViews().remove(from));
             defineView(new View(
                     to, view.columnNames(), view.select(), view.defaultDatabase(), view.connectionCollation()));
@@ -184,8 +255,13 @@ final class SchemaChanges {
         }
         TrackedTable table = workspace.table(from);
         StoredTable stored = table == null ? null : table.stored();
+        String leftOut = workspace.leftOut().get(from);
         exclusions.renamed(from, to);
-        if (table != null && stored != null && workspace.selection().includes(to) && keepsColumns(stored, to)) {
+        if (table != null
+                && stored != null
+                && workspace.selection().includes(to)
+                && keepsColumns(stored, to)
+                && (isRenamedAgain(to, later) || source.access(to).readable())) {
             move(table, stored, to);
             return;
         }
@@ -196,9 +272,18 @@ final class SchemaChanges {
                         && next.to().equals(from))) {
             drop(from);
         }
-        if (isParent || workspace.follows(to)) {
+        if (leftOut != null && !workspace.follows(to)) {
+            leaveOut(to, leftOut);
+        } else if (isParent || workspace.follows(to)) {
+            workspace.editLeftOut().remove(to);
             workspace.restartCopy(to, CopyCause.of("it was renamed from " + from));
         }
+    }
+
+    private static boolean isRenamedAgain(TableName name, List<SchemaChange> later) {
+        return later.stream()
+                .anyMatch(change -> change instanceof SchemaChange.RenameTable next
+                        && next.from().equals(name));
     }
 
     /** Whether the table's new name excludes none of the columns that its copy has. Those that it lacks stay excluded. */

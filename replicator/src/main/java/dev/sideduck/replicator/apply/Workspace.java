@@ -3,6 +3,7 @@ package dev.sideduck.replicator.apply;
 import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.mysql.schema.ForeignKey;
 import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.StoredFunction;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.mysql.schema.View;
@@ -320,12 +321,12 @@ public final class Workspace implements TrackedSchemas {
         return edit(draft.databases);
     }
 
-    boolean hasView(TableName name) {
-        return draft.views.containsKey(name);
-    }
-
     SortedMap<TableName, View> editViews() {
         return edit(draft.views);
+    }
+
+    SortedMap<TableName, StoredFunction> editFunctions() {
+        return edit(draft.functions);
     }
 
     boolean isLeftOut(TableName name) {
@@ -365,6 +366,21 @@ public final class Workspace implements TrackedSchemas {
     @Override
     public Set<TableName> tables() {
         return draft.tables.keySet();
+    }
+
+    @Override
+    public Map<TableName, View> views() {
+        return draft.views;
+    }
+
+    @Override
+    public Map<TableName, String> leftOut() {
+        return draft.leftOut;
+    }
+
+    @Override
+    public Map<TableName, StoredFunction> functions() {
+        return draft.functions;
     }
 
     @Override

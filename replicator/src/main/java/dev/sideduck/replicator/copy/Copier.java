@@ -112,7 +112,7 @@ public final class Copier implements AutoCloseable {
         while (true) {
             news.drainPermits();
             collectEnded();
-            if (!discovered || (polls && System.nanoTime() - listed >= LIST_POLLED_NANOS)) {
+            if (survey.isOutdated() || !discovered || (polls && System.nanoTime() - listed >= LIST_POLLED_NANOS)) {
                 listed = System.nanoTime();
                 discovered = survey.discover();
             }

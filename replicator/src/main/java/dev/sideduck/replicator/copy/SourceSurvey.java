@@ -1,18 +1,21 @@
 package dev.sideduck.replicator.copy;
 
 import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.StoredFunction;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.mysql.schema.View;
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.TableRule;
-import dev.sideduck.replicator.apply.Listing;
 import dev.sideduck.replicator.apply.Selection;
+import dev.sideduck.replicator.apply.SourceListing;
 import dev.sideduck.replicator.apply.Writer;
+import dev.sideduck.replicator.ddl.LeftOutReasons;
 import dev.sideduck.replicator.inspect.SchemaInspector;
 import dev.sideduck.replicator.position.Position;
 import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.replicator.source.CommitBarrier;
+import dev.sideduck.replicator.source.SourceConnections;
 import dev.sideduck.replicator.view.Moments;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -27,33 +30,62 @@ import java.util.TreeSet;
 public final class SourceSurvey {
     private record Mark(Position position, long statements) {}
 
-    private final BinlogStatus status;
+    private final SourceConnections connections;
+    private final SourceQuestions questions;
     private final Selection selection;
     private final String fingerprint;
     private final boolean streams;
     private final Writer writer;
-    private final SchemaInspector inspector;
-    private final CommitBarrier barrier;
+
     private final Map<TableName, Long> estimates = new HashMap<>();
 
-    public SourceSurvey(BinlogStatus status, Selection selection, ReplicatorConfig config, Writer writer) {
+    private BinlogStatus status;
+    private CommitBarrier barrier;
+
+    public SourceSurvey(
+            BinlogStatus status,
+            SourceConnections connections,
+            SourceQuestions questions,
+            Selection selection,
+            ReplicatorConfig config,
+            Writer writer) {
         this.status = status;
         this.selection = selection;
         this.fingerprint = Selection.fingerprint(config.source().database(), config.rules());
         this.streams = TableRule.needsBinlog(config.rules());
         this.writer = writer;
-        this.inspector = new SchemaInspector(status.connection(), status.server());
+        this.connections = connections;
+        this.questions = questions;
         this.barrier = new CommitBarrier(status);
+    }
+
+    /** Whether a statement has outdated the last listing. Roles and global grants then count only on a new connection. */
+    boolean isOutdated() throws SQLException {
+        if (!questions.takeListingRequest()) {
+            return false;
+        }
+        connections.close(status.connection());
+        status = new BinlogStatus(connections.open(), status.server());
+        barrier = new CommitBarrier(status);
+        return true;
+    }
+
+    private SchemaInspector inspector() {
+        return new SchemaInspector(status.connection(), status.server());
     }
 
     /** Lists the selected tables. Returns false if DDL got in the way. */
     boolean discover() throws SQLException, InterruptedException {
         long statements = catchUp();
+        Set<TableName> known = writer.call(null, (ledger, position) -> ledger.names());
+        SchemaInspector inspector = inspector();
         Map<String, Collation> databases = new TreeMap<>(inspector.databases());
         databases.keySet().removeIf(name -> !selection.includesDatabase(name));
         Set<TableName> tables = new TreeSet<>();
         List<View> views = new ArrayList<>();
+        List<StoredFunction> functions = new ArrayList<>();
         for (String database : databases.keySet()) {
+            functions.addAll(inspector.functions(database));
             Map<TableName, Long> found = inspector.tables(database);
             estimates.putAll(found);
             found.keySet().stream()
@@ -63,15 +95,24 @@ public final class SourceSurvey {
                     .filter(view -> selection.ruleFor(view.name()).isPresent())
                     .forEach(views::add);
         }
-        Listing listing = new Listing(fingerprint, databases, tables, views, Moments.now());
+        Map<TableName, String> leftOut = inspector.leftOut(databases.keySet(), known);
+        leftOut.entrySet()
+                .removeIf(left -> selection.ruleFor(left.getKey()).isEmpty()
+                        && !left.getValue().equals(LeftOutReasons.MERGE));
+        SourceListing listing =
+                new SourceListing(fingerprint, databases, tables, views, functions, leftOut, Moments.now());
         return writer.call(streams ? status.end() : null, (ledger, position) -> ledger.discover(listing, statements));
     }
 
     /** Defines the wanted tables, given with the ids of their attempts. */
     void define(Map<TableName, Long> attempts) throws SQLException, InterruptedException {
         long statements = catchUp();
-        Map<TableName, TableSchema> schemas = inspector.read(attempts.keySet());
-        writer.run(status.end(), ledger -> ledger.define(attempts, schemas, statements));
+        Map<TableName, TableSchema> schemas = inspector().readAnyKind(attempts.keySet());
+        Map<TableName, String> refusals = new HashMap<>();
+        inspector()
+                .access(attempts.keySet())
+                .forEach((name, access) -> access.refusal().ifPresent(reason -> refusals.put(name, reason)));
+        writer.run(status.end(), ledger -> ledger.define(attempts, schemas, refusals, statements));
     }
 
     /** Waits until the source shows all that the stream has passed, and returns the stream's count of statements. */

@@ -91,19 +91,14 @@ final class Effects {
     }
 
     void leaveOut(TableName name, String reason) {
-        drop(name);
         changes.add(new SchemaChange.LeaveOut(name, reason));
+        record(name, false, Optional.empty());
     }
 
     /** Leaves a view out until the source has been asked for its text. */
     void askForView(TableName name) {
-        SchemaChange drop = new SchemaChange.DropView(name);
-        if (!changes.contains(drop)) {
-            changes.addAll(List.of(
-                    drop,
-                    new SchemaChange.LeaveOut(name, LeftOutReasons.unclearView(name)),
-                    new SchemaChange.ListAgain()));
-        }
+        changes.add(new SchemaChange.LeaveOut(name, LeftOutReasons.unclearView(name)));
+        changes.add(new SchemaChange.ListAgain());
     }
 
     /** The binlog names only the MERGE table, and its parts may be any MyISAM tables. */

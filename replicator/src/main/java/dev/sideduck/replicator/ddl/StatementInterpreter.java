@@ -37,7 +37,7 @@ public final class StatementInterpreter {
     }
 
     /** The effects of rows that were logged for a table that is not tracked. */
-    public List<SchemaChange> afterRowsOf(TableName table, TrackedSchemas tracked) {
+    public static List<SchemaChange> afterRowsOf(TableName table, TrackedSchemas tracked) {
         if (!tracked.leftOut().containsKey(table)) {
             return List.of();
         }

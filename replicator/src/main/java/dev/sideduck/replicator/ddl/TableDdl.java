@@ -170,7 +170,7 @@ record TableDdl(TokenCursor cursor, LoggedSession session, Effects effects) {
         } else if (effects.isLeftOut(name) && body.mentions("ENGINE", "VERSIONING")) {
             effects.drop(newName);
             effects.copyAgain(newName, "it can be replicated now");
-        } else if (!effects.isLeftOut(name)) {
+        } else if (!effects.isLeftOut(name) || effects.exists(newName)) {
             change(newName, body.partitionClause(), () -> {
                 if (ignore) {
                     throw new NotInPlaceException("ALTER IGNORE can remove rows");
@@ -182,7 +182,7 @@ record TableDdl(TokenCursor cursor, LoggedSession session, Effects effects) {
     }
 
     private void change(TableName name, List<Token> partitionClause, Supplier<List<Clause>> clauses) {
-        if (!effects.follows(name) || effects.isLeftOut(name) || mayBeTemporary(name)) {
+        if (!effects.follows(name) || (effects.isLeftOut(name) && !effects.exists(name)) || mayBeTemporary(name)) {
             return;
         }
         try {
@@ -191,9 +191,6 @@ record TableDdl(TokenCursor cursor, LoggedSession session, Effects effects) {
             SchemaChange.AlterTable altered =
                     new TableEditor(session, effects, name, databaseCollation(name)).alter(before, clauses.get());
             PartitionChange partitions = PartitionChange.of(partitionClause, altered.after(), session);
-            if (partitions.removal().orElse(null) instanceof SchemaChange.DeleteRows) {
-                throw new NotInPlaceException("a partition operation changed its rows");
-            }
             partitions.removal().ifPresent(effects::add);
             effects.alter(altered.after().withPartitioning(partitions.after()), altered.origins());
         } catch (RuntimeException e) {

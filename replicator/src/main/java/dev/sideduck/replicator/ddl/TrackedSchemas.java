@@ -21,16 +21,10 @@ public interface TrackedSchemas {
 
     Optional<Collation> databaseCollation(String database);
 
-    default Map<TableName, View> views() {
-        return Map.of();
-    }
+    Map<TableName, View> views();
 
     /** The tables and views that exist but are not replicated, with the reasons. */
-    default Map<TableName, String> leftOut() {
-        return Map.of();
-    }
+    Map<TableName, String> leftOut();
 
-    default Map<TableName, StoredFunction> functions() {
-        return Map.of();
-    }
+    Map<TableName, StoredFunction> functions();
 }

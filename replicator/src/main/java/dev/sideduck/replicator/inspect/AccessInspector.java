@@ -7,6 +7,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,15 +17,14 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the tables and views that exist on the source but cannot be replicated. */
+/** Finds the tables and views that cannot be replicated. None of its statements waits for a locked table. */
 record AccessInspector(Connection connection, SourceServer server) {
     private static final Set<Integer> DENIED = Set.of(1044, 1142, 1143);
-    private static final String TABLES =
-            "SELECT table_schema, table_name, table_type, engine FROM information_schema.tables WHERE ";
 
-    /** A row of {@code information_schema.tables}. */
-    private record Entry(
-            TableName name, String type, @Nullable String engine) {
+    /** A table's type and engine in {@code information_schema.tables}. */
+    private record Kind(String type, @Nullable String engine) {
+        static final Kind UNSEEN = new Kind("", null);
+
         Optional<String> refusal() {
             return switch (type) {
                 case "SYSTEM VERSIONED" -> Optional.of(LeftOutReasons.SYSTEM_VERSIONED);
@@ -33,71 +34,63 @@ record AccessInspector(Connection connection, SourceServer server) {
         }
     }
 
-    Map<TableName, String> leftOut(Collection<String> databases) throws SQLException {
+    Map<TableName, String> leftOut(Collection<String> databases, Collection<TableName> known) throws SQLException {
+        Set<TableName> names = new TreeSet<>(known);
         Map<TableName, String> reasons = new TreeMap<>();
-        boolean anyMyIsam = false;
         for (String database : databases) {
-            boolean readsAll = mayReadDatabase(database);
-            for (Entry entry : entries("table_schema = ? AND table_type <> 'VIEW'", database)) {
-                anyMyIsam |= "MyISAM".equals(entry.engine());
-                refusal(entry.name(), entry.refusal(), readsAll || mayReadTable(entry.name()))
-                        .ifPresent(reason -> reasons.put(entry.name(), reason));
-            }
+            names.addAll(names("tables", "table_schema = ?", database));
             hiddenViews(database).forEach(view -> reasons.put(view, LeftOutReasons.hiddenView(view)));
         }
-        if (anyMyIsam) {
-            entries("engine = ?", "MRG_MyISAM").forEach(merge -> reasons.put(merge.name(), LeftOutReasons.MERGE));
+        Map<TableName, TableAccess> accesses = access(names);
+        accesses.forEach((name, access) -> access.refusal().ifPresent(reason -> reasons.put(name, reason)));
+        if (accesses.values().stream().anyMatch(access -> "MyISAM".equals(access.engine()))) {
+            names("tables", "UPPER(engine) = ?", "MRG_MYISAM")
+                    .forEach(merge -> reasons.put(merge, LeftOutReasons.MERGE));
         }
         return reasons;
     }
 
     List<TableName> hiddenViews(String database) throws SQLException {
-        List<TableName> views = new ArrayList<>();
-        SourceQuery.forEachRow(
-                connection,
-                "SELECT table_name FROM information_schema.views WHERE table_schema = ? AND view_definition = '' ORDER BY 1",
-                List.of(database),
-                row -> views.add(new TableName(server.trackedName(database), server.trackedName(row.getString(1)))));
-        return views;
+        return names("views", "table_schema = ? AND view_definition = ''", database);
     }
 
-    TableAccess access(TableName table) throws SQLException {
-        boolean whole = mayReadDatabase(table.database()) || mayReadTable(table);
-        Optional<Entry> entry = entries("table_schema = ? AND table_name = ?", table.database(), table.table()).stream()
-                .filter(found -> found.name().equals(table))
-                .findFirst();
-        Set<String> columns = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        if (!whole) {
-            new DictionaryRows(connection, server, table.database(), Set.of(table.table()))
-                    .forEachRow(
-                            "columns",
-                            "column_name",
-                            "AND privileges LIKE '%select%'",
-                            (unused, row) -> columns.add(row.getString("column_name")));
+    Map<TableName, TableAccess> access(Collection<TableName> tables) throws SQLException {
+        Map<TableName, TableAccess> accesses = new TreeMap<>();
+        for (DictionaryRows rows : DictionaryRows.of(connection, server, tables)) {
+            Map<TableName, Kind> kinds = new HashMap<>();
+            rows.forEachRow(
+                    "tables",
+                    "table_type, engine",
+                    "",
+                    (table, row) -> kinds.put(table, new Kind(row.getString("table_type"), row.getString("engine"))));
+            // The server says that a table is missing only to those who could read it.
+            boolean readsAll = isAllowed("SELECT 1 FROM " + new TableName(rows.database(), "sideduck absent").quoted());
+            Set<TableName> withDeniedColumns = new HashSet<>();
+            if (!readsAll) {
+                rows.forEachRow(
+                        "columns",
+                        "privileges",
+                        "AND privileges NOT LIKE '%select%'",
+                        (table, row) -> withDeniedColumns.add(table));
+            }
+            for (String table : rows.tables()) {
+                TableName name = new TableName(rows.database(), table);
+                Kind kind = kinds.getOrDefault(name, Kind.UNSEEN);
+                // Grants on columns hide the other columns, but then the definition is denied too.
+                boolean readable = readsAll
+                        || (!withDeniedColumns.contains(name)
+                                && (kind.type().equals("VIEW") || isAllowed("SHOW CREATE TABLE " + name.quoted())));
+                // A MERGE table must be known as one even if it cannot be read, as writes through it change its parts.
+                boolean forItsKind = readable || kind.refusal().equals(Optional.of(LeftOutReasons.MERGE));
+                accesses.put(
+                        name,
+                        new TableAccess(
+                                kind.engine(),
+                                readable,
+                                forItsKind ? kind.refusal() : Optional.of(LeftOutReasons.unreadableTable(name))));
+            }
         }
-        return new TableAccess(
-                entry.map(Entry::engine).orElse(null),
-                whole,
-                columns,
-                refusal(table, entry.flatMap(Entry::refusal), whole));
-    }
-
-    /** A MERGE table must be known as one even if it cannot be read, as writes through it change its parts. */
-    private static Optional<String> refusal(TableName table, Optional<String> ofItsKind, boolean readable) {
-        return readable || ofItsKind.equals(Optional.of(LeftOutReasons.MERGE))
-                ? ofItsKind
-                : Optional.of(LeftOutReasons.unreadableTable(table));
-    }
-
-    /** The server says that a table is missing only to those who could read it. */
-    private boolean mayReadDatabase(String database) throws SQLException {
-        return isAllowed("SELECT 1 FROM " + new TableName(database, "sideduck absent").quoted());
-    }
-
-    /** A star leaves out invisible columns, but SHOW CREATE TABLE is denied to one who has only grants on columns. */
-    private boolean mayReadTable(TableName table) throws SQLException {
-        return isAllowed("SELECT * FROM " + table.quoted() + " LIMIT 0")
-                && isAllowed("SHOW CREATE TABLE " + table.quoted());
+        return accesses;
     }
 
     private boolean isAllowed(String sql) throws SQLException {
@@ -106,16 +99,15 @@ record AccessInspector(Connection connection, SourceServer server) {
                 .isEmpty();
     }
 
-    private List<Entry> entries(String condition, String... parameters) throws SQLException {
-        List<Entry> entries = new ArrayList<>();
+    private List<TableName> names(String view, String condition, String parameter) throws SQLException {
+        List<TableName> names = new ArrayList<>();
         SourceQuery.forEachRow(
                 connection,
-                TABLES + condition,
-                List.of(parameters),
-                row -> entries.add(new Entry(
-                        new TableName(server.trackedName(row.getString(1)), server.trackedName(row.getString(2))),
-                        row.getString(3),
-                        row.getString(4))));
-        return entries;
+                "SELECT table_schema, table_name FROM information_schema." + view + " WHERE " + condition
+                        + " ORDER BY 1, 2",
+                List.of(parameter),
+                row -> names.add(
+                        new TableName(server.trackedName(row.getString(1)), server.trackedName(row.getString(2)))));
+        return names;
     }
 }

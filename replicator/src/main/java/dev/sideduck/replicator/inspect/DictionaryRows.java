@@ -6,9 +6,11 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The rows of {@code information_schema} that describe some tables of one database. */
 record DictionaryRows(Connection connection, SourceServer server, String database, Set<String> tables) {
@@ -18,6 +20,17 @@ record DictionaryRows(Connection connection, SourceServer server, String databas
     /** Takes a row and the table that it describes. */
     interface TableRowHandler {
         void accept(TableName table, ResultSet row) throws SQLException;
+    }
+
+    /** One for each database among the tables. */
+    static List<DictionaryRows> of(Connection connection, SourceServer server, Collection<TableName> tables) {
+        return tables.stream()
+                .collect(Collectors.groupingBy(
+                        TableName::database, Collectors.mapping(TableName::table, Collectors.toSet())))
+                .entrySet()
+                .stream()
+                .map(database -> new DictionaryRows(connection, server, database.getKey(), database.getValue()))
+                .toList();
     }
 
     void forEachRow(String view, String columns, String tail, TableRowHandler handler) throws SQLException {

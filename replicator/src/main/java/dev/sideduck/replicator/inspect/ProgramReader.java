@@ -16,7 +16,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /** Reads a database's views and stored functions. */
 record ProgramReader(Connection connection, SourceServer server, String database) {
@@ -54,18 +53,13 @@ record ProgramReader(Connection connection, SourceServer server, String database
     /** MySQL 8 keeps a view's column list apart from its SELECT. */
     private Map<TableName, List<String>> columnNames(Set<TableName> views) throws SQLException {
         Map<TableName, List<String>> names = new HashMap<>();
-        if (!views.isEmpty()) {
-            new DictionaryRows(
-                            connection,
-                            server,
-                            server.trackedName(database),
-                            views.stream().map(TableName::table).collect(Collectors.toSet()))
-                    .forEachRow(
-                            "columns",
-                            "column_name",
-                            "ORDER BY ordinal_position",
-                            (view, row) -> names.computeIfAbsent(view, unused -> new ArrayList<>())
-                                    .add(row.getString("column_name")));
+        for (DictionaryRows rows : DictionaryRows.of(connection, server, views)) {
+            rows.forEachRow(
+                    "columns",
+                    "column_name",
+                    "ORDER BY ordinal_position",
+                    (view, row) -> names.computeIfAbsent(view, unused -> new ArrayList<>())
+                            .add(row.getString("column_name")));
         }
         return names;
     }

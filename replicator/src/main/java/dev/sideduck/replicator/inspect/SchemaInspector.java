@@ -1,9 +1,5 @@
 package dev.sideduck.replicator.inspect;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.toSet;
-
 import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.mysql.schema.Column;
 import dev.sideduck.mysql.schema.ForeignKey;
@@ -23,7 +19,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -69,16 +64,23 @@ public final class SchemaInspector {
 
     /** The definitions of those of the tables that exist. DDL that runs meanwhile may be seen in part. */
     public Map<TableName, TableSchema> read(Collection<TableName> tables) throws SQLException {
+        return read(tables, "'BASE TABLE'");
+    }
+
+    /** Like {@link #read}, but also of system-versioned tables, whose rows events do not fit these definitions. */
+    public Map<TableName, TableSchema> readAnyKind(Collection<TableName> tables) throws SQLException {
+        return read(tables, "'BASE TABLE', 'SYSTEM VERSIONED'");
+    }
+
+    private Map<TableName, TableSchema> read(Collection<TableName> tables, String tableTypes) throws SQLException {
         if (server.variables().containsKey(SHOW_GENERATED_KEYS)) {
             try (Statement statement = connection.createStatement()) {
                 statement.execute("SET SESSION " + SHOW_GENERATED_KEYS + " = ON");
             }
         }
-        Map<String, Set<String>> byDatabase =
-                tables.stream().collect(groupingBy(TableName::database, mapping(TableName::table, toSet())));
         Map<TableName, TableSchema> schemas = new TreeMap<>();
-        for (Map.Entry<String, Set<String>> database : byDatabase.entrySet()) {
-            schemas.putAll(read(new DictionaryRows(connection, server, database.getKey(), database.getValue())));
+        for (DictionaryRows rows : DictionaryRows.of(connection, server, tables)) {
+            schemas.putAll(read(rows, tableTypes));
         }
         return schemas;
     }
@@ -101,17 +103,26 @@ public final class SchemaInspector {
     /**
      * The tables and views of these databases that cannot be replicated, with the reasons. Where there are MyISAM
      * tables, so are the MERGE tables of all databases, as writes through them change their parts.
+     *
+     * @param known names to ask about too, as the source does not list what it denies
      */
-    public Map<TableName, String> leftOut(Collection<String> databases) throws SQLException {
-        return new AccessInspector(connection, server).leftOut(databases);
+    public Map<TableName, String> leftOut(Collection<String> databases, Collection<TableName> known)
+            throws SQLException {
+        return new AccessInspector(connection, server).leftOut(databases, known);
     }
 
-    /** Asks about one table, without reading its definition. */
-    public TableAccess access(TableName table) throws SQLException {
-        return new AccessInspector(connection, server).access(table);
+    /** The binlog can deliver a statement before others see its effect, so this first waits for the statement's lock. */
+    public TableAccess accessAfterStatement(TableName table) throws SQLException {
+        SourceQuery.attempt(connection, "SHOW CREATE TABLE " + table.quoted(), row -> {});
+        return Objects.requireNonNull(access(List.of(table)).get(table));
     }
 
-    private Map<TableName, TableSchema> read(DictionaryRows dictionary) throws SQLException {
+    /** Asks about each table or view, without reading its definition. */
+    public Map<TableName, TableAccess> access(Collection<TableName> tables) throws SQLException {
+        return new AccessInspector(connection, server).access(tables);
+    }
+
+    private Map<TableName, TableSchema> read(DictionaryRows dictionary, String tableTypes) throws SQLException {
         Map<TableName, List<DictionaryColumn>> columns = DictionaryColumn.read(dictionary);
         Map<TableName, List<Index>> indexes = IndexReader.read(dictionary, columns);
         Map<TableName, List<ForeignKey>> foreignKeys = ForeignKeyReader.read(dictionary);
@@ -119,7 +130,7 @@ public final class SchemaInspector {
         dictionary.forEachRow(
                 "tables",
                 "engine, table_collation, table_comment, create_options",
-                "AND table_type = 'BASE TABLE' AND engine IS NOT NULL",
+                "AND table_type IN (" + tableTypes + ") AND engine IS NOT NULL",
                 (table, row) -> options.put(
                         table,
                         new TableOptions(

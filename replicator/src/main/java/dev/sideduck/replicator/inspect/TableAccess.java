@@ -1,16 +1,13 @@
 package dev.sideduck.replicator.inspect;
 
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the source says today about one table and our account.
+ * What the source says today about one table or view and our account.
  *
- * @param engine null if the table is gone, or hidden from the account
- * @param wholeTable whether the account may read every column; for a table that is gone, whether it could have
- * @param readableColumns the columns that it may read, where those are not all
- * @param refusal why the table cannot be fed from the binlog, with the remedy
+ * @param engine null for a view, and for a table that is gone or hidden from the account
+ * @param readable whether the account may read every column; for a table that is gone, whether it could have
+ * @param refusal why it cannot be fed from the binlog, with the remedy
  */
-public record TableAccess(
-        @Nullable String engine, boolean wholeTable, Set<String> readableColumns, Optional<String> refusal) {}
+public record TableAccess(@Nullable String engine, boolean readable, Optional<String> refusal) {}

@@ -14,6 +14,7 @@ import dev.sideduck.replicator.compact.Rewriter;
 import dev.sideduck.replicator.copy.Copier;
 import dev.sideduck.replicator.copy.CopyJob;
 import dev.sideduck.replicator.copy.CopyWorkers;
+import dev.sideduck.replicator.copy.SourceQuestions;
 import dev.sideduck.replicator.copy.SourceSurvey;
 import dev.sideduck.replicator.inspect.ServerInspector;
 import dev.sideduck.replicator.position.Position;
@@ -126,7 +127,9 @@ public final class Session {
                 server,
                 selection,
                 () -> publisher.latest().asOf());
-        Applier applier = new Applier(store, workspace, server, orders, charsets, batchBytes);
+        SourceQuestions questions = new SourceQuestions(connections, server, publisher::announceWork);
+        Applier applier =
+                new Applier(store, workspace, server, orders, charsets, questions, config.expressions(), batchBytes);
         Batch batch = new Batch(store, workspace, applier, database.rightOfWay());
         if (recovery instanceof Recovery.ShortOfMemory) {
             batch.claimNextSpill();
@@ -184,7 +187,7 @@ public final class Session {
                 config.bufferBytes() / 2);
         copier = newCopier;
         publisher.onWork(newCopier::wake);
-        SourceSurvey survey = new SourceSurvey(status, selection, config, writer);
+        SourceSurvey survey = new SourceSurvey(status, connections, questions, selection, config, writer);
         crew.start("sideduck-prober", prober::run);
         crew.start("sideduck-copier", () -> {
             // The order to start over is done with once a position of the new stream is committed.

@@ -2,6 +2,7 @@ package dev.sideduck.replicator.store;
 
 import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.StoredFunction;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.View;
 import dev.sideduck.replicator.Drift;
@@ -33,6 +34,7 @@ public final class DefinitionRows {
         DRIFTS("Drifts", Drifts.class),
         EXCLUSIONS("Exclusions", Exclusions.class),
         VIEW("View", View.class),
+        FUNCTION("StoredFunction", StoredFunction.class),
         LEFT_OUT("LeftOut", String.class),
         TABLE("TrackedTable", TableRecord.class),
         POLLED("PolledTable", PolledTable.class),
@@ -72,6 +74,7 @@ public final class DefinitionRows {
                 discovery.discoveredFor(),
                 discovery.databases(),
                 read(rows, Kind.VIEW, View.class),
+                read(rows, Kind.FUNCTION, StoredFunction.class),
                 read(rows, Kind.LEFT_OUT, String.class),
                 tables,
                 read(rows, Kind.POLLED, PolledTable.class),
@@ -140,6 +143,7 @@ public final class DefinitionRows {
             rows.put(new Key(Kind.EXCLUSIONS, WHOLE_SOURCE), new Exclusions(definitions.exclusions()));
         }
         definitions.views().forEach((name, view) -> rows.put(new Key(Kind.VIEW, name), view));
+        definitions.functions().forEach((name, function) -> rows.put(new Key(Kind.FUNCTION, name), function));
         definitions.leftOut().forEach((name, reason) -> rows.put(new Key(Kind.LEFT_OUT, name), reason));
         definitions.tables().forEach((name, table) -> rows.put(new Key(Kind.TABLE, name), TableRecord.of(table)));
         definitions.polled().forEach((name, table) -> rows.put(new Key(Kind.POLLED, name), table));

@@ -2,6 +2,7 @@ package dev.sideduck.replicator.store;
 
 import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.StoredFunction;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.View;
 import dev.sideduck.replicator.Drift;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * All that is known of the source's structure as of one commit. Nobody changes the maps.
  *
  * @param discoveredFor the table selection under which the source's tables were last listed; empty if they never were
- * @param leftOut selected tables and views that could not be taken in, with the reason and the remedy
+ * @param leftOut tables and views that could not be taken in, also unselected ones that change selected ones, with the reason and the remedy
  * @param histories by the name of the table whose changes they hold
  */
 public record Definitions(
@@ -25,6 +26,7 @@ public record Definitions(
         String discoveredFor,
         SortedMap<String, Collation> databases,
         SortedMap<TableName, View> views,
+        SortedMap<TableName, StoredFunction> functions,
         SortedMap<TableName, String> leftOut,
         SortedMap<TableName, TrackedTable> tables,
         SortedMap<TableName, PolledTable> polled,

@@ -23,8 +23,12 @@ final class Catalogs {
     static Catalog of(Definitions definitions, ReplicatorConfig config, long version) {
         SortedMap<TableName, StoredTable> tables = new TreeMap<>();
         SortedSet<TableName> awaiting = new TreeSet<>();
+        SortedMap<TableName, String> leftOut = new TreeMap<>(definitions.leftOut());
         if (definitions.server() != null) {
             Selection selection = new Selection(config.source().database(), config.rules(), definitions.server());
+            leftOut.keySet()
+                    .removeIf(name -> selection.ruleFor(name).isEmpty()
+                            || definitions.polled().containsKey(name));
             // A change of the selection reaches the file only once the source is there, but shows at once.
             BiConsumer<TableName, @Nullable StoredTable> offer = (name, stored) -> {
                 if (stored != null && hidesExcluded(stored, selection.excludedColumns(name))) {
@@ -35,6 +39,7 @@ final class Catalogs {
             };
             definitions.histories().forEach((name, history) -> {
                 if (selection.ruleFor(name).isPresent()
+                        && !leftOut.containsKey(name)
                         && hidesExcluded(history.stored(), selection.excludedColumns(name))) {
                     tables.put(history.stored().schema().name(), history.stored());
                 }
@@ -54,7 +59,8 @@ final class Catalogs {
                 Collections.unmodifiableSortedMap(tables),
                 Collections.unmodifiableSortedSet(awaiting),
                 Collections.unmodifiableSortedMap(definitions.views()),
-                Collections.unmodifiableSortedMap(definitions.leftOut()));
+                Collections.unmodifiableSortedMap(definitions.functions()),
+                Collections.unmodifiableSortedMap(leftOut));
     }
 
     private static boolean hidesExcluded(StoredTable stored, List<String> excluded) {
@@ -65,6 +71,7 @@ final class Catalogs {
         return !Objects.equals(one.source(), other.source())
                 || !one.databases().entrySet().equals(other.databases().entrySet())
                 || !one.tables().entrySet().equals(other.tables().entrySet())
+                || !one.functions().equals(other.functions())
                 || !one.leftOut().equals(other.leftOut())
                 || !one.awaitingCopy().equals(other.awaitingCopy())
                 || !one.views().entrySet().equals(other.views().entrySet());

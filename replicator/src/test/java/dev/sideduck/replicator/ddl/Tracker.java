@@ -68,6 +68,8 @@ final class Tracker implements TrackedSchemas {
         } else if (change instanceof SchemaChange.DropView drop) {
             views.remove(drop.name());
         } else if (change instanceof SchemaChange.LeaveOut left) {
+            tables.remove(left.name());
+            views.remove(left.name());
             leftOut.put(left.name(), left.reason());
         } else if (change instanceof SchemaChange.DefineFunction define) {
             functions.put(define.function().name(), define.function());

@@ -83,22 +83,24 @@ class SchemaInspectorTest {
         try (Connection narrow = DriverManager.getConnection(mysql.jdbcUrl(""), user, "narrow")) {
             SchemaInspector limited = new SchemaInspector(narrow, server);
             TableName partly = new TableName(database, "partly");
+            TableName denied = new TableName(database, "denied");
             TableName hidden = new TableName(database, "hidden");
-            assertThat(limited.leftOut(List.of(database)))
+            assertThat(limited.leftOut(List.of(database), List.of(denied)))
                     .isEqualTo(Map.of(
                             partly,
                             LeftOutReasons.unreadableTable(partly),
+                            denied,
+                            LeftOutReasons.unreadableTable(denied),
                             hidden,
                             LeftOutReasons.hiddenView(hidden),
                             new TableName(database, "merged"),
                             LeftOutReasons.MERGE));
-            assertThat(limited.access(new TableName(database, "granted")))
-                    .isEqualTo(new TableAccess("MyISAM", true, Set.of(), Optional.empty()));
-            assertThat(limited.access(partly).readableColumns()).containsExactly("b");
-            assertThat(limited.access(new TableName(database, "denied")).refusal())
-                    .isPresent();
-            assertThat(inspector.access(new TableName(database, "gone")))
-                    .isEqualTo(new TableAccess(null, true, Set.of(), Optional.empty()));
+            assertThat(inspector
+                            .access(List.of(new TableName(database, "gone"), new TableName(database, "granted")))
+                            .values())
+                    .containsExactly(
+                            new TableAccess(null, true, Optional.empty()),
+                            new TableAccess("MyISAM", true, Optional.empty()));
         } finally {
             mysql.execute("DROP USER " + user);
         }
