@@ -1,9 +1,12 @@
 package dev.sideduck.proxy.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Field;
 import java.lang.reflect.Proxy;
+import java.nio.charset.Charset;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -26,6 +29,25 @@ final class Jvm {
             warned.setBoolean(null, true);
         } catch (ReflectiveOperationException olderJdk) {
             // It has no such warning.
+        }
+    }
+
+    /** Before JDK 18 the default character set follows the locale, and the binlog library encodes passwords in it. */
+    static void defaultToUtf8() {
+        if (Runtime.version().feature() >= 18 || Charset.defaultCharset().equals(UTF_8)) {
+            return;
+        }
+        try {
+            Class<?> type = Class.forName("sun.misc.Unsafe");
+            Field instance = type.getDeclaredField("theUnsafe");
+            instance.setAccessible(true);
+            Object unsafe = instance.get(null);
+            Object offset = type.getMethod("staticFieldOffset", Field.class)
+                    .invoke(unsafe, Charset.class.getDeclaredField("defaultCharset"));
+            type.getMethod("putObjectVolatile", Object.class, long.class, Object.class)
+                    .invoke(unsafe, Charset.class, offset, UTF_8);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("Sideduck needs the module jdk.unsupported", e);
         }
     }
 

@@ -54,7 +54,7 @@ public final class Preflight {
             findings.addAll(tables.run());
             List<ReplicationChannel> channels = ReplicationChannel.read(connection, server);
             if (needsBinlog) {
-                findings.addAll(new BinlogCheck(new BinlogStatus(connection, server), server, config.source())
+                findings.addAll(BinlogCheck.of(new BinlogStatus(connection, server), config.source())
                         .run(tables.databases(), channels));
             }
             if (!channels.isEmpty() && !findings.contains(UNLOGGED_REPLICA)) {
@@ -97,6 +97,6 @@ public final class Preflight {
         SourceServer server = status.server();
         TableCheck tables =
                 new TableCheck(status.connection(), server, Account.of(status.connection(), server), config, true);
-        return new BinlogCheck(status, server, config.source()).filters(tables.databases());
+        return BinlogCheck.of(status, config.source()).filters(tables.databases());
     }
 }

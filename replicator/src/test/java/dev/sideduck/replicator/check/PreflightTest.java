@@ -7,10 +7,13 @@ import static dev.sideduck.replicator.check.Finding.Status.WARNING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.SourceConfig;
 import dev.sideduck.replicator.SourceConfig.TlsMode;
 import dev.sideduck.replicator.TableRule;
+import dev.sideduck.replicator.inspect.ServerInspector;
+import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.testkit.FaultProxy;
 import dev.sideduck.testkit.Flavor;
 import dev.sideduck.testkit.MySqlServer;
@@ -20,11 +23,16 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PreflightTest {
     private static final Pattern STATEMENT = Pattern.compile("(GRANT|SET|ALTER|CREATE) [^;]*;");
@@ -154,6 +162,29 @@ class PreflightTest {
         checks.expect(source(mysql.port(), MySqlServer.USER, database), FAILURE, "data directory", "--data");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+aurora_version | 3.08.0 | Amazon Aurora | rds_set_configuration
+basedir | /rdsdbbin/mysql-8.0.40.R1/ | Amazon RDS | rds_set_configuration
+version | 8.0.37-google | the binlog is kept | database flags
+version | 8.0.40-azure | kept for 0 seconds | server parameters
+""")
+    void givesAManagedServicesOwnRemedy(String variable, String value, String detail, String remedy)
+            throws SQLException {
+        Map<String, String> variables = Map.of(
+                variable, value, "log_bin", "ON", "binlog_expire_logs_seconds", value.contains("azure") ? "0" : "60");
+        try (Connection connection = mysql.connect()) {
+            SourceServer real = ServerInspector.read(connection);
+            SourceServer managed =
+                    new SourceServer(real.mariaDb(), real.version(), "UTC", variables, Map.of(), Map.of());
+            Finding finding = BinlogCheck.of(new BinlogStatus(connection, managed), source)
+                    .run(List.of(), List.of())
+                    .get(0);
+            assertThat(finding.detail()).contains(detail);
+            assertThat(finding.remedy()).contains(remedy);
+        }
+    }
+
     @Test
     void findsBinlogSettingsThatLoseChanges() {
         try (MySqlServer own = MySqlServer.start("--binlog-format=MIXED", "--binlog-ignore-db=quiet")) {
@@ -172,6 +203,8 @@ class PreflightTest {
                 applyRemedy(own, checks.expect(shop, WARNING, "binlog", "binlog_expire_logs_seconds"));
             }
 
+            assertManagedRemedies(own, shop);
+
             own.restartWith("--log-slave-updates=OFF", "--server-id=2");
             own.administer("CHANGE MASTER TO " + mysql.asPrimary());
             if (own.flavor().isMariaDb()) {
@@ -183,6 +216,17 @@ class PreflightTest {
             own.restartWith("--skip-log-bin");
             checks.expect(shop, FAILURE, "binlog", "log_bin=binlog");
         }
+    }
+
+    /** Gives the server the table by which RDS is known. */
+    private void assertManagedRemedies(MySqlServer own, SourceConfig shop) {
+        own.execute(
+                "CREATE TABLE mysql.rds_configuration (name VARCHAR(100), value VARCHAR(100))",
+                "INSERT INTO mysql.rds_configuration VALUES ('binlog retention hours', NULL)");
+        checks.expect(shop, WARNING, "binlog", "CALL mysql.rds_set_configuration('binlog retention hours'");
+        own.execute("UPDATE mysql.rds_configuration SET value = 24", "SET GLOBAL binlog_format = MIXED");
+        checks.expect(shop, FAILURE, "binlog", "DB parameter group");
+        own.execute("DROP TABLE mysql.rds_configuration", "SET GLOBAL binlog_format = ROW");
     }
 
     private void grant(String... grants) {

@@ -2,10 +2,14 @@ package dev.sideduck.replicator.check;
 
 import static dev.sideduck.replicator.check.Finding.Status.FAILURE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sideduck.replicator.SourceConfig;
 import dev.sideduck.replicator.SourceConfig.TlsMode;
+import dev.sideduck.replicator.position.FileOffset;
+import dev.sideduck.replicator.source.SourceConnections;
+import dev.sideduck.replicator.source.SourceConnector;
 import dev.sideduck.testkit.Flavor;
 import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.Programs;
@@ -16,7 +20,12 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.util.Base64;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLException;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -24,13 +33,16 @@ class TlsModesTest {
     private static final String STORE_PASSWORD = "throwaway";
 
     @TempDir
-    Path directory;
+    static Path directory;
+
+    private static Path authority;
+    private static SSLContext serverTls;
 
     @Test
-    void eachModeAcceptsAndRefusesWhatItShould() throws IOException, GeneralSecurityException {
+    void eachModeAcceptsAndRefusesWhatItShould() {
         assumeTrue(Flavor.selected() != Flavor.MYSQL_5_7, "its yaSSL build has no TLS that Java accepts");
         Checks checks = new Checks(directory);
-        Path authority = makeCertificates();
+
         try (MySqlServer mysql = MySqlServer.start()) {
             mysql.restartWith(
                     "--ssl-cert=" + mysql.share(directory.resolve("server.pem")),
@@ -48,6 +60,10 @@ class TlsModesTest {
                 checks.expect(source(mysql, "localhost", TlsMode.VERIFY_CA, wrong), FAILURE, "TLS", "ssl-ca");
                 checks.expect(source(mysql, "localhost", TlsMode.VERIFY_IDENTITY, wrong), FAILURE, "TLS", "ssl-ca");
             }
+            assertThatThrownBy(() -> readBinlog(source(mysql, MySqlServer.HOST, TlsMode.VERIFY_IDENTITY, authority)))
+                    .isInstanceOf(SSLException.class);
+            assertThatThrownBy(() -> readBinlog(source(mysql, "localhost", TlsMode.VERIFY_CA, null)))
+                    .isInstanceOf(SSLException.class);
             checks.expect(
                     source(mysql, "localhost", TlsMode.VERIFY_CA, directory.resolve("key.pem")),
                     FAILURE,
@@ -66,13 +82,45 @@ class TlsModesTest {
         }
     }
 
+    @Test
+    void sendsTheLatestTokenOnEachConnectionAndOnlyOverVerifiedTls() throws IOException {
+        AtomicInteger rotations = new AtomicInteger();
+        String token = "t".repeat(1200);
+        try (TokenServer server = new TokenServer(serverTls)) {
+            for (TlsMode mode : List.of(TlsMode.REQUIRED, TlsMode.VERIFY_IDENTITY)) {
+                rotations.set(0);
+                SourceConfig source = new SourceConfig(
+                        "localhost",
+                        server.port(),
+                        "iam",
+                        () -> token + rotations.incrementAndGet(),
+                        null,
+                        mode,
+                        authority);
+                new Checks(directory)
+                        .expect(source, FAILURE, "log-in", mode.verifies() ? "password" : "VERIFY_IDENTITY");
+                assertThatThrownBy(() -> readBinlog(source))
+                        .hasMessageContaining(mode.verifies() ? "Access denied" : "verified TLS");
+            }
+            assertThat(server.tokens).containsExactly(token + 1, token + 2);
+        }
+    }
+
+    /** With no other connection before it, which would fail first. */
+    private static void readBinlog(SourceConfig source) throws Exception {
+        try (SourceConnections connections = new SourceConnections(new SourceConnector(source))) {
+            connections.binlog().from(new FileOffset("binlog.1", 4)).read(event -> false);
+        }
+    }
+
     private static SourceConfig source(MySqlServer mysql, String host, TlsMode mode, Path authority) {
         return new SourceConfig(
                 host, mysql.port(), MySqlServer.USER, () -> MySqlServer.PASSWORD, null, mode, authority);
     }
 
     /** An authority, a certificate for localhost that it signed, and an unrelated authority. */
-    private Path makeCertificates() throws IOException, GeneralSecurityException {
+    @BeforeAll
+    static void makeCertificates() throws IOException, GeneralSecurityException {
         Path file = directory.resolve("store.p12");
         generate(file, "-alias", "ca", "-dname", "CN=authority", "-ext", "bc:c");
         generate(file, "-alias", "stranger", "-dname", "CN=stranger", "-ext", "bc:c");
@@ -85,7 +133,13 @@ class TlsModesTest {
                 "key",
                 "PRIVATE KEY",
                 store.getKey("server", STORE_PASSWORD.toCharArray()).getEncoded());
-        return directory.resolve("ca.pem");
+        authority = directory.resolve("ca.pem");
+        store.deleteEntry("ca");
+        store.deleteEntry("stranger");
+        KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+        keys.init(store, STORE_PASSWORD.toCharArray());
+        serverTls = SSLContext.getInstance("TLS");
+        serverTls.init(keys.getKeyManagers(), null, null);
     }
 
     private static void generate(Path store, String... arguments) {
@@ -95,7 +149,7 @@ class TlsModesTest {
         Programs.output(Stream.concat(common, Stream.of(arguments)).toList(), "");
     }
 
-    private void writePem(String name, String kind, byte[] encoded) throws IOException {
+    private static void writePem(String name, String kind, byte[] encoded) throws IOException {
         String body = Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(encoded);
         Files.writeString(
                 directory.resolve(name + ".pem"),
