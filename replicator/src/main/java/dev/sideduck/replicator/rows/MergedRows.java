@@ -13,8 +13,9 @@ import dev.sideduck.replicator.types.CellFormat;
 import dev.sideduck.replicator.types.Codec;
 import dev.sideduck.replicator.types.Codecs;
 import dev.sideduck.replicator.types.ColumnBuffer;
-import dev.sideduck.replicator.types.JsonDocument;
+import dev.sideduck.replicator.types.PartialJson;
 import dev.sideduck.replicator.types.UndecodableException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -65,7 +66,7 @@ final class MergedRows {
         RowBatch batch = new RowBatch(withKey, flags);
         BitSet defaulted = new BitSet();
         for (int i = 0; i < columns.size(); i++) {
-            Map<Integer, String> storedJson = storedJson(store, i);
+            Map<Integer, byte[]> storedJson = storedJson(store, i);
             for (MergedRow row : rows) {
                 MergedRow.Cell cell = row.cell(i);
                 write(cell, columns.get(i), formats, storedJson.get(row.baseKey()), batch.column(i));
@@ -116,17 +117,17 @@ final class MergedRows {
             MergedRow.@Nullable Cell cell,
             LayoutColumn column,
             CellFormat[] formats,
-            @Nullable String storedJson,
+            byte @Nullable [] storedJson,
             ColumnBuffer out) {
         CellFormat format = formats[column.sourceIndex()];
         if (cell instanceof MergedRow.Logged logged) {
             column.codec().readBinlog(logged.reader(), format, out);
         } else if (cell instanceof MergedRow.Edited edited) {
-            String document = storedJson;
+            byte[] document = storedJson;
             if (edited.original() != null) {
                 ByteSink text = new ByteSink();
                 column.codec().readBinlog(edited.original().reader(), format, text);
-                document = text.toString();
+                document = text.toArray();
             }
             if (document == null) {
                 throw new UndecodableException("a partial JSON update has no stored document to change");
@@ -134,7 +135,7 @@ final class MergedRows {
             for (MergedRow.Logged difference : edited.differences()) {
                 ByteReader in = difference.reader();
                 in.skip(format.lengthBytes());
-                document = JsonDocument.apply(document, in);
+                document = PartialJson.apply(document, in);
             }
             out.put(document);
         } else {
@@ -145,11 +146,11 @@ final class MergedRows {
     }
 
     /** The stored documents that this column's differences change, by the number of their key. */
-    private Map<Integer, String> storedJson(StoreConnection store, int column) {
+    private Map<Integer, byte[]> storedJson(StoreConnection store, int column) {
         List<MergedRow> editing = rows.stream()
                 .filter(row -> row.editsStored(column) && row.baseKey() != MergedRow.NO_BASE)
                 .toList();
-        Map<Integer, String> documents = new HashMap<>();
+        Map<Integer, byte[]> documents = new HashMap<>();
         if (editing.isEmpty()) {
             return documents;
         }
@@ -169,7 +170,7 @@ final class MergedRows {
         store.query(
                         "FROM " + COMPLETED + " WHERE document IS NOT NULL",
                         row -> Map.entry(row.getInt(1), row.getString(2)))
-                .forEach(entry -> documents.put(entry.getKey(), entry.getValue()));
+                .forEach(entry -> documents.put(entry.getKey(), entry.getValue().getBytes(StandardCharsets.UTF_8)));
         return documents;
     }
 

@@ -1,5 +1,7 @@
 package dev.sideduck.replicator.types;
 
+import dev.sideduck.mysql.json.JsonText;
+import dev.sideduck.mysql.text.DoubleText;
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.bytes.ByteSink;
 import java.math.BigDecimal;
@@ -60,8 +62,8 @@ final class BinaryJson {
             case INT64 -> out.put(Long.toString(in.i64()));
             case UINT64 -> out.put(Long.toUnsignedString(in.i64()));
             case DOUBLE -> {
-                String text = DoubleText.of(Double.longBitsToDouble(in.i64()));
-                out.put(!marksWholeDoubles || text.contains(".") || text.contains("e") ? text : text + ".0");
+                double value = Double.longBitsToDouble(in.i64());
+                out.put(marksWholeDoubles ? JsonText.ofDouble(value) : DoubleText.of(value));
             }
             case STRING -> quote(in, variableLength(), out);
             case OPAQUE -> opaque(in.u8(), variableLength());
