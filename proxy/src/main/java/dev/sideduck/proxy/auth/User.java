@@ -11,17 +11,24 @@ public final class User {
     private final Supplier<String> password;
     private final List<TablePattern> tables;
     private final boolean administrator;
+    private final boolean readOnly;
 
-    public User(String name, Supplier<String> password, List<TablePattern> tables, boolean administrator) {
+    public User(
+            String name,
+            Supplier<String> password,
+            List<TablePattern> tables,
+            boolean administrator,
+            boolean readOnly) {
         this.name = name;
         this.password = password;
         this.tables = List.copyOf(tables);
         this.administrator = administrator;
+        this.readOnly = readOnly;
     }
 
     /** An administrator who reads every table. */
     public static User unrestricted(String name, Supplier<String> password) {
-        return new User(name, password, List.of(TablePattern.ALL), true);
+        return new User(name, password, List.of(TablePattern.ALL), true, false);
     }
 
     public String name() {
@@ -35,6 +42,16 @@ public final class User {
 
     public boolean administrator() {
         return administrator;
+    }
+
+    /** Whether all the user's transactions are read-only. */
+    public boolean readOnly() {
+        return readOnly;
+    }
+
+    /** Whether the user may do all that the forwarding account can. */
+    public boolean forwardsUnchecked() {
+        return !readOnly && readsEverything();
     }
 
     public boolean mayRead(TableName table) {

@@ -11,7 +11,8 @@ import java.util.function.Supplier;
 
 /** Reads the {@code users} setting. */
 final class Accounts {
-    private static final List<String> KEYS = List.of("name", "password", "password_file", "tables", "admin");
+    private static final List<String> KEYS =
+            List.of("name", "password", "password_file", "tables", "admin", "read_only");
 
     private Accounts() {}
 
@@ -44,6 +45,7 @@ final class Accounts {
         }
         Item tables = fields.get("tables");
         Item admin = fields.get("admin");
+        Item readOnly = fields.get("read_only");
         boolean administrator = admin != null && admin.flag();
         List<TablePattern> patterns = tables == null
                 ? List.of(TablePattern.ALL)
@@ -56,6 +58,7 @@ final class Accounts {
                 Layers.secret(fields.get("password"), fields.get("password_file"))
                         .orElseThrow(() -> entry.mistake("each user needs a password or a password_file")),
                 patterns,
-                administrator);
+                administrator,
+                readOnly != null && readOnly.flag());
     }
 }

@@ -8,19 +8,21 @@ import dev.sideduck.mysql.syntax.Token;
 import dev.sideduck.mysql.syntax.Tokens;
 import dev.sideduck.proxy.auth.User;
 import dev.sideduck.proxy.session.SessionState;
+import dev.sideduck.proxy.statement.Assignment;
 import dev.sideduck.proxy.statement.ClientStatement;
 import dev.sideduck.proxy.statement.ParsedStatement;
 import dev.sideduck.proxy.statement.ShowSubject;
 import java.text.Normalizer;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * Keeps a user who is limited to some tables within them on MySQL, where all users share one account. It does not rely
- * on our parser's idea of a query: no word of the statement may be the name of another table, a view, a stored routine
- * or an excluded column.
+ * Keeps users within their rights on MySQL, where all share one account. For one who is limited to some tables it does not
+ * rely on our parser's idea of a query: no word of the statement may be the name of another table, a view, a stored
+ * routine or an excluded column. For a read-only user, MySQL's own read-only mode stops what a function would write.
  */
 record AccessCheck(SessionState session, RemoteSession remote) {
     private static final int MAX_NAMES = 5000;
@@ -30,27 +32,39 @@ record AccessCheck(SessionState session, RemoteSession remote) {
 
     /** Whether any statement of this kind may go to MySQL for the user. */
     static boolean allowsKind(User user, ClientStatement body) {
-        if (user.readsEverything()) {
+        if (user.forwardsUnchecked()) {
             return true;
         } else if (body instanceof ClientStatement.Write write) {
-            return write.onlyRows();
+            return write.onlyRows() && !user.readOnly();
+        } else if (body instanceof ClientStatement.LockingRead) {
+            return !user.readOnly();
+        } else if (body instanceof ClientStatement.Begin begin) {
+            return !user.readOnly() || !Objects.equals(begin.readOnly(), false);
+        } else if (body instanceof ClientStatement.Explain explain) {
+            return user.readsEverything() && explain.subject().body() instanceof ClientStatement.Read;
+        } else if (body instanceof ClientStatement.Scoped scoped) {
+            return user.readsEverything()
+                    && scoped.subject().body() instanceof ClientStatement.Read
+                    && scoped.variables().assignments().stream()
+                            .allMatch(item -> item instanceof Assignment.ToSystem system
+                                    && system.variable().name().equals("max_statement_time"));
         } else if (body instanceof ClientStatement.Show show) {
-            return show.subject() == ShowSubject.WARNINGS || show.subject() == ShowSubject.NO_WARNINGS;
+            return user.readsEverything()
+                    || show.subject() == ShowSubject.WARNINGS
+                    || show.subject() == ShowSubject.NO_WARNINGS;
         }
         return body instanceof ClientStatement.Read
-                || body instanceof ClientStatement.LockingRead
                 || body instanceof ClientStatement.SetVariables
                 || body instanceof ClientStatement.Evaluate
                 || body instanceof ClientStatement.Use
                 || body instanceof ClientStatement.Unlock
-                || body instanceof ClientStatement.Begin
                 || body instanceof ClientStatement.End
                 || body instanceof ClientStatement.Save
                 || body instanceof ClientStatement.ReturnTo;
     }
 
     void check(ParsedStatement statement) {
-        if (user().readsEverything()) {
+        if (user().forwardsUnchecked()) {
             return;
         }
         if (remote.lexesDifferently()) {
@@ -73,7 +87,9 @@ record AccessCheck(SessionState session, RemoteSession remote) {
         if (statement.body() instanceof ClientStatement.Use use && !user().mayUse(use.database())) {
             session.checkDatabase(use.database());
         }
-        checkNames(statement);
+        if (!user().readsEverything()) {
+            checkNames(statement);
+        }
     }
 
     private void checkNames(ParsedStatement statement) {
@@ -150,7 +166,8 @@ record AccessCheck(SessionState session, RemoteSession remote) {
     private QueryException denied(String what) {
         return new QueryException(
                 ErrorCode.TABLE_DENIED,
-                "Command denied to user '" + user() + "', who is limited to some tables: Sideduck does not forward "
+                "Command denied to user '" + user() + "', who is "
+                        + (user().readOnly() ? "read-only" : "limited to some tables") + ": Sideduck does not forward "
                         + what);
     }
 }

@@ -61,13 +61,13 @@ public final class ClientSession implements AutoCloseable {
     /** Whether a write's first word tells all that is needed to forward or refuse it. */
     public boolean takesWritesUnread() {
         return state.options().dialect() == Dialect.MYSQL
-                && (remote == null || state.client().user().readsEverything());
+                && (remote == null || state.client().user().forwardsUnchecked());
     }
 
     /** Whether the parts of a batch go to MySQL in one text, as the body of a stored program must. */
     public boolean forwardsWhole(ParsedStatement batch) {
         return remote != null
-                && state.client().user().readsEverything()
+                && state.client().user().forwardsUnchecked()
                 && router(remote).reasonFor(batch) != null;
     }
 
@@ -207,7 +207,8 @@ public final class ClientSession implements AutoCloseable {
         new AccessCheck(state, mysql).check(statement);
         ClientStatement body = statement.subject().body();
         Effect effect = effectOf(body, reason);
-        boolean succeeded = mysql.forward(reason, effect, send);
+        boolean succeeded = mysql.forward(statement, reason, effect, send);
+        count(statement, reason);
         lastStatementOnMySql = true;
         lastQueryOnMySql |= effect != Effect.NONE || body instanceof Read;
         if (effect != Effect.NONE) {
@@ -241,7 +242,14 @@ public final class ClientSession implements AutoCloseable {
                 && read.constants().isEmpty();
     }
 
+    private void count(ParsedStatement statement, @Nullable Reason reason) {
+        if (remote != null && isComputed(statement)) {
+            engine.forwardedReads().count(state.client().user(), reason);
+        }
+    }
+
     private void ranHere(ParsedStatement statement) {
+        count(statement, null);
         lastStatementOnMySql = false;
         lastQueryOnMySql &= !(statement.subject().body() instanceof Read);
     }

@@ -17,6 +17,7 @@ public final class Engine {
     private final QueryService queries;
     private final InformationSchema schema;
     private final Processes processes = new Processes();
+    private final ForwardedReads forwardedReads = new ForwardedReads();
     private final Cache<Text, ParsedStatement> parsed = Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumWeight(PARSED_BYTES)
@@ -41,6 +42,10 @@ public final class Engine {
 
     public Processes processes() {
         return processes;
+    }
+
+    public ForwardedReads forwardedReads() {
+        return forwardedReads;
     }
 
     ParsedStatement parse(String sql, Settings settings, boolean duckDb) {

@@ -185,7 +185,7 @@ final class LocalStatements {
                 .open());
     }
 
-    private static QueryException refusal(ParsedStatement statement) {
+    private QueryException refusal(ParsedStatement statement) {
         ClientStatement body = statement.body();
         if (body instanceof ClientStatement.Refused refused) {
             return refused.error();
@@ -195,6 +195,10 @@ final class LocalStatements {
                     ErrorCode.SYNTAX,
                     "You have an error in your SQL syntax: send one statement at a time; this has "
                             + batch.parts().size());
+        } else if (session.client().user().readOnly()) {
+            return new QueryException(
+                    ErrorCode.READ_ONLY,
+                    "The user '" + session.client().user() + "' is read-only, and cannot execute this statement");
         }
         return new QueryException(
                 ErrorCode.READ_ONLY,

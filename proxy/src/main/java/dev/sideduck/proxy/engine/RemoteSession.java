@@ -1,6 +1,7 @@
 package dev.sideduck.proxy.engine;
 
 import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.proxy.statement.ParsedStatement;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -44,5 +45,5 @@ public interface RemoteSession {
      *
      * @return false if MySQL answered with an error
      */
-    boolean forward(Reason reason, Effect effect, BooleanSupplier send);
+    boolean forward(ParsedStatement statement, Reason reason, Effect effect, BooleanSupplier send);
 }

@@ -59,7 +59,7 @@ record Router(User user, Set<Fact> facts, Predicate<TableName> omitsColumns) {
         } else if (body instanceof ClientStatement.Show show) {
             return forShow(show.subject());
         } else if (body instanceof ClientStatement.Begin begin) {
-            boolean readOnly = Objects.requireNonNullElse(begin.readOnly(), has(Fact.READ_ONLY));
+            boolean readOnly = user.readOnly() || Objects.requireNonNullElse(begin.readOnly(), has(Fact.READ_ONLY));
             return when(isOnMySql() || (begin.snapshotNow() && !readOnly), Reason.TRANSACTION);
         } else if (body instanceof ClientStatement.End
                 || body instanceof ClientStatement.Save
@@ -99,7 +99,9 @@ record Router(User user, Set<Fact> facts, Predicate<TableName> omitsColumns) {
         return isDuckDbQuery(body)
                 || body instanceof ClientStatement.KillConnection
                 // MySQL would run text that was never checked.
-                || (body instanceof ClientStatement.Named && !user.readsEverything())
+                || (body instanceof ClientStatement.Named && !user.forwardsUnchecked())
+                || (user.readOnly()
+                        && (body instanceof ClientStatement.Write || body instanceof ClientStatement.LockingRead))
                 || statement.source().hints().contains(TO_DUCKDB)
                 || statement.mentions().ownVariables() > 0;
     }

@@ -13,6 +13,9 @@ import dev.sideduck.proxy.engine.Reason;
 import dev.sideduck.proxy.engine.RemoteSession;
 import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.session.Transactions;
+import dev.sideduck.proxy.statement.ClientStatement;
+import dev.sideduck.proxy.statement.ParsedStatement;
+import dev.sideduck.proxy.statement.ShowSubject;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
@@ -111,12 +114,18 @@ public final class Upstream implements RemoteSession, AutoCloseable {
     }
 
     @Override
-    public boolean forward(Reason reason, Effect effect, BooleanSupplier send) {
+    public boolean forward(ParsedStatement statement, Reason reason, Effect effect, BooleanSupplier send) {
         boolean wasInTransaction = isInTransaction();
+        boolean readOnly = session.client().user().readOnly();
+        if (readOnly
+                && !(statement.body() instanceof ClientStatement.Show show && show.subject() == ShowSubject.WARNINGS)) {
+            // Said each time, since the last statement may have undone it.
+            execute("SET SESSION TRANSACTION READ ONLY");
+        }
         if (effect != Effect.NONE) {
             handOver();
         }
-        mayCommit = effect == Effect.WRITES || wasInTransaction;
+        mayCommit = !readOnly && (effect == Effect.WRITES || wasInTransaction);
         if (effect == Effect.WRITES) {
             mirror.doubt();
         }
@@ -161,7 +170,7 @@ public final class Upstream implements RemoteSession, AutoCloseable {
     public boolean query(byte[] sql, boolean multiStatements, int extraStatus) {
         return exchange(mysql -> {
             mysql.allowMultiStatements(
-                    multiStatements && session.client().user().readsEverything());
+                    multiStatements && session.client().user().forwardsUnchecked());
             mysql.sendQuery(sql);
             return relay(mysql, extraStatus).results();
         });

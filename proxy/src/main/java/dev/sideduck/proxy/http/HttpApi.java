@@ -41,7 +41,8 @@ public final class HttpApi implements HttpService, AutoCloseable {
                 .add(
                         HttpMethod.GET,
                         "/v1/status",
-                        (exchange, user) -> exchange.send(StatusJson.of(replica.status(), user)))
+                        (exchange, user) -> exchange.send(StatusJson.of(
+                                replica.status(), user, engine.forwardedReads().notices(user))))
                 .add(HttpMethod.GET, "/v1/events", events)
                 .add(HttpMethod.GET, BackupEndpoint.PATH, new BackupEndpoint(replica))
                 .add(HttpMethod.GET, "/v1/openapi.yaml", new Asset("openapi.yaml", "application/yaml"))

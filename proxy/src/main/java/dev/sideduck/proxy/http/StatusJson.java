@@ -5,6 +5,7 @@ import dev.sideduck.protocol.http.Json;
 import dev.sideduck.proxy.auth.User;
 import dev.sideduck.replicator.ReplicaStatus;
 import java.io.IOException;
+import java.util.List;
 import java.util.Locale;
 
 /** The status as one user may see it. */
@@ -12,11 +13,20 @@ final class StatusJson {
     private StatusJson() {}
 
     static Json.Fields of(ReplicaStatus status, User user) {
+        return of(status, user, List.of());
+    }
+
+    static Json.Fields of(ReplicaStatus status, User user, List<String> notices) {
         return json -> {
             json.writeStringField("state", word(status.state()));
             // The text may name any table.
             boolean hidden = status.problem() != null && !user.readsEverything();
             json.writeStringField("problem", hidden ? "An administrator can see what is wrong" : status.problem());
+            json.writeArrayFieldStart("notices");
+            for (String notice : notices) {
+                json.writeString(notice);
+            }
+            json.writeEndArray();
             json.writeBooleanField("ready", status.ready());
             json.writeBooleanField("connected", status.connected());
             json.writeNumberField("reconnects", status.reconnects());

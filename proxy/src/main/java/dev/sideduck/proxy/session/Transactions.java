@@ -54,7 +54,10 @@ public final class Transactions implements AutoCloseable {
     }
 
     public boolean isReadOnly() {
-        return next.readOnly() != null ? next.readOnly() : session.variables().isOn(SystemVariables.READ_ONLY);
+        return session.client().user().readOnly()
+                || (next.readOnly() != null
+                        ? next.readOnly()
+                        : session.variables().isOn(SystemVariables.READ_ONLY));
     }
 
     public List<String> savepoints() {

@@ -287,6 +287,10 @@ components:
       properties:
         state: {type: string, enum: [connecting, copying, streaming, paused, stopped]}
         problem: {type: string, nullable: true}
+        notices:
+          type: array
+          description: Advice, such as that most of a user's reads are forwarded.
+          items: {type: string}
         ready: {type: boolean, description: Whether every table has had its first copy.}
         connected: {type: boolean}
         reconnects: {type: integer, format: int64}
@@ -303,7 +307,7 @@ components:
       properties:
         name: {type: string}
         mode: {type: string}
-        state: {type: string, enum: [copying, live, stale]}
+        state: {type: string, enum: [copying, live, stale, stopped]}
         rows: {type: integer, format: int64}
         lag_seconds: {type: number, nullable: true}
         copies: {type: integer, description: The full copies made of the table.}

@@ -18,6 +18,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.Statement;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -199,6 +200,55 @@ class ForwardingTest {
             assertThat(Sql.value(app, "SELECT COUNT(*) FROM notes")).isEqualTo(count);
             Sql.execute(app, "SET sideduck_mixed = ON");
             assertThat(Sql.value(app, forwarded)).isEqualTo("5");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"TEXT", "PREPARED"})
+    void aReadOnlyUserReadsTheCopyInAnyTransactionAndCannotWrite(Driver driver) throws SQLException {
+        try (Connection reports =
+                driver.connect(Proxied.PORT, DATABASE, "reports", PASSWORD, "allowMultiQueries=true")) {
+            Sql.execute(reports, "SET sideduck_fresh = ON", "SET autocommit = 0", "START TRANSACTION READ WRITE", READ);
+            assertThat(route(reports)).isEqualTo("duckdb");
+            for (String lift : List.of(
+                    "COMMIT",
+                    "SET SESSION TRANSACTION READ WRITE",
+                    "SET TRANSACTION READ WRITE",
+                    "START TRANSACTION READ WRITE",
+                    "BEGIN",
+                    "SET autocommit = 1")) {
+                for (String write : List.of(
+                        "INSERT INTO notes (n) VALUES (-9)",
+                        "SELECT bump()",
+                        "SET @a = bump()",
+                        "DO 0; DO bump()",
+                        "CALL twice()",
+                        "SET GLOBAL sql_mode = ''",
+                        "SELECT id FROM fixed FOR UPDATE")) {
+                    Transcript.of(reports, "COMMIT", "SELECT id FROM audit", lift);
+                    assertThatThrownBy(() -> reports.prepareStatement(write).execute(), "%s after %s", write, lift)
+                            .message()
+                            .containsPattern("(?i)read.only");
+                }
+            }
+            assertThat(Sql.value(reports, "SELECT id FROM audit")).isEqualTo("5");
+            assertThat(Sql.value(reports, "SELECT COUNT(*) FROM notes WHERE n = -9"))
+                    .isEqualTo("0");
+        }
+    }
+
+    @Test
+    void theStatusTellsWhenMostReadsAreForwarded() throws SQLException {
+        Http http = new Http(Proxied.SIDECAR.port(Key.HTTP_PORT));
+        try (Connection notebook = Driver.TEXT.connect(Proxied.PORT, DATABASE, "notebook", PASSWORD)) {
+            notebook.setAutoCommit(false);
+            Collections.nCopies(12, READ).forEach(sql -> Sql.execute(notebook, sql));
+            assertThat(http.as("notebook", PASSWORD).get("/v1/status").body())
+                    .contains("100% of the recent reads of user 'notebook'", "(transaction)", "read_only: true");
+            assertThat(http.as("limited", PASSWORD).get("/v1/status").body()).doesNotContain("notebook");
+            Sql.execute(notebook, "SET autocommit = 1", "SET sideduck_fresh = ON");
+            Collections.nCopies(12, READ).forEach(sql -> Sql.execute(notebook, sql));
+            assertThat(http.as("notebook", PASSWORD).get("/v1/status").body()).contains("\"notices\":[]");
         }
     }
 

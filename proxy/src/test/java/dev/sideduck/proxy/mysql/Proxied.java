@@ -57,7 +57,8 @@ final class Proxied {
                         "[{name: %1$s.audit, mode: 'off'}, {name: %1$s.*, exclude_columns: [hash]}]"
                                 .formatted(DATABASE),
                         Key.USERS,
-                        "[{name: app, password: %1$s}, {name: limited, password: %1$s, tables: [%2$s.notes*]}]"
+                        ("[{name: app, password: %1$s}, {name: reports, password: %1$s, read_only: true},"
+                                        + " {name: notebook, password: %1$s},  {name: limited, password: %1$s, tables: [%2$s.notes*]}]")
                                 .formatted(PASSWORD, DATABASE)));
     }
 

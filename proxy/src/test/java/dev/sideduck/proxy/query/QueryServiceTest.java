@@ -56,7 +56,7 @@ class QueryServiceTest {
                         "INSERT INTO counter VALUES (1, 0)",
                         "CREATE TABLE salaries (id INT PRIMARY KEY, amount INT)",
                         "INSERT INTO salaries VALUES (1, 7)");
-        clerk = new User("clerk", () -> "", List.of(TablePattern.parse(database + ".counter")), false);
+        clerk = new User("clerk", () -> "", List.of(TablePattern.parse(database + ".counter")), false, false);
         sidecar = new TestSidecar(MySqlServer.shared().sourceUrl(database), Map.of(Key.CACHE, "off"));
     }
 
