@@ -24,11 +24,11 @@ final class FloatingCells extends CellWriter {
         int start = out.size();
         double value = values.getValueAsDouble(row);
         if (decimals != ColumnType.UNSPECIFIED) {
-            FloatingText.fixed(value, decimals, out);
+            out.fixed(value, decimals);
         } else if (single) {
-            FloatingText.sixDigits((float) value, out);
+            out.sixDigits((float) value);
         } else {
-            FloatingText.shortest(value, out);
+            out.shortest(value);
         }
         out.zeroFill(start, zeroFill);
     }

@@ -31,7 +31,7 @@ final class ValueCells extends CellWriter {
         if (value instanceof Value.Int integer) {
             out.ascii(integer.value().toString());
         } else if (value instanceof Value.Real real) {
-            FloatingText.fixed(real.value(), VARIABLE_DECIMALS, out);
+            out.fixed(real.value(), VARIABLE_DECIMALS);
 
         } else {
             out.add(charset.encode(((Value.Text) value).value()));

@@ -37,10 +37,10 @@ class FloatingTextTest {
                 double f = exact(row, 6);
                 double df = exact(row, 7);
                 double ff = exact(row, 8);
-                assertThat(text(out -> FloatingText.shortest(d, out))).isEqualTo(sent(row, 1));
-                assertThat(text(out -> FloatingText.sixDigits((float) f, out))).isEqualTo(sent(row, 2));
-                assertThat(text(out -> FloatingText.fixed(df, 5, out))).isEqualTo(sent(row, 3));
-                assertThat(text(out -> FloatingText.fixed(ff, 2, out))).isEqualTo(sent(row, 4));
+                assertThat(text(out -> out.shortest(d))).isEqualTo(sent(row, 1));
+                assertThat(text(out -> out.sixDigits((float) f))).isEqualTo(sent(row, 2));
+                assertThat(text(out -> out.fixed(df, 5))).isEqualTo(sent(row, 3));
+                assertThat(text(out -> out.fixed(ff, 2))).isEqualTo(sent(row, 4));
             }
             assertThat(seen).isGreaterThan(SAMPLES / 2);
         }
