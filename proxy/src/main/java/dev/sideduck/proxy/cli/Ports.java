@@ -14,6 +14,7 @@ import dev.sideduck.proxy.metrics.MetricsService;
 import dev.sideduck.proxy.mysql.MySqlLimits;
 import dev.sideduck.proxy.mysql.MySqlPort;
 import dev.sideduck.proxy.query.QueryService;
+import dev.sideduck.proxy.sql.expr.QueryResources;
 import dev.sideduck.replicator.Replicator;
 import dev.sideduck.replicator.SetupException;
 import dev.sideduck.replicator.verify.Verifier;
@@ -35,6 +36,7 @@ import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +56,7 @@ public final class Ports implements AutoCloseable {
     private final @Nullable Forwarding forwarding;
 
     private Ports(Config config, Replicator replica, Metrics metrics, RecentLog log) {
+        QueryResources.allow(config.memory().expressions());
         InformationSchema schema = new InformationSchema(replica);
         queries = new QueryService(replica, config.queries(), schema, metrics);
         engine = new Engine(queries, schema);
@@ -70,11 +73,15 @@ public final class Ports implements AutoCloseable {
     public static Ports open(Config config, Replicator replica, Metrics metrics, RecentLog log) {
         Listeners listeners = config.listeners();
         SslContext tls = listeners.certificate() == null ? null : Certificates.serverContext(listeners.certificate());
+        // Made in the background, since the first TLS context takes a few hundred milliseconds.
+        CompletableFuture<SslContext> mysqlTls = tls != null
+                ? CompletableFuture.completedFuture(tls)
+                : CompletableFuture.supplyAsync(GeneratedCertificate::serverContext);
         Duration patience = config.queries().idleTimeout();
         Ports ports = new Ports(config, replica, metrics, log);
         try {
-            MySqlPort mysql =
-                    new MySqlPort(replica, ports.engine, config.users(), tls, MySqlLimits.DEFAULT, ports.forwarding);
+            MySqlPort mysql = new MySqlPort(
+                    replica, ports.engine, config.users(), mysqlTls::join, MySqlLimits.DEFAULT, ports.forwarding);
             metrics.watchConnections(mysql::connections);
             ports.listen(Key.MYSQL_PORT, listeners.mysql(), ports.clients, mysql);
             ports.listen(Key.HTTP_PORT, listeners.http(), ports.clients, new HttpPipeline(ports.api, tls, patience));

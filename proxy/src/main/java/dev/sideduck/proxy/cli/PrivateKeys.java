@@ -2,9 +2,7 @@ package dev.sideduck.proxy.cli;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -24,9 +22,7 @@ import java.util.regex.Pattern;
 final class PrivateKeys {
     private static final Pattern PEM =
             Pattern.compile("-----BEGIN (RSA |EC )?PRIVATE KEY-----([A-Za-z0-9+/=\\s]++)-----END");
-    private static final int SEQUENCE = 0x30;
-    private static final int OCTET_STRING = 0x04;
-    private static final int TWO_LENGTH_BYTES = 0x82;
+
     private static final byte[] VERSION_ZERO = {0x02, 0x01, 0x00};
 
     private PrivateKeys() {}
@@ -38,8 +34,9 @@ final class PrivateKeys {
             throw new KeyException(file + " holds no unencrypted PEM private key");
         }
         byte[] key = Base64.getMimeDecoder().decode(pem.group(2));
-        byte[] pkcs8 =
-                pem.group(1) == null ? key : der(SEQUENCE, VERSION_ZERO, algorithmOf(owner), der(OCTET_STRING, key));
+        byte[] pkcs8 = pem.group(1) == null
+                ? key
+                : Der.sequence(VERSION_ZERO, algorithmOf(owner), Der.element(Der.OCTET_STRING, key));
         KeyException mismatch = new KeyException(file + " is not the key of the first certificate");
         try {
             PrivateKey parsed =
@@ -71,19 +68,5 @@ final class PrivateKeys {
         byte[] encoded = key.getEncoded();
         int start = 2 + (encoded[1] < 0 ? encoded[1] & 0x7F : 0);
         return Arrays.copyOfRange(encoded, start, start + 2 + encoded[start + 1]);
-    }
-
-    private static byte[] der(int tag, byte[]... parts) {
-        ByteArrayOutputStream content = new ByteArrayOutputStream();
-        Arrays.stream(parts).forEach(content::writeBytes);
-        ByteBuffer element = ByteBuffer.allocate(content.size() + 4).put((byte) tag);
-        if (content.size() > 0xFF) {
-            element.put((byte) TWO_LENGTH_BYTES).putShort((short) content.size());
-        } else if (content.size() > 0x7F) {
-            element.put((byte) (TWO_LENGTH_BYTES - 1)).put((byte) content.size());
-        } else {
-            element.put((byte) content.size());
-        }
-        return Arrays.copyOf(element.put(content.toByteArray()).array(), element.position());
     }
 }

@@ -57,7 +57,6 @@ record AccessCheck(SessionState session, RemoteSession remote) {
                 || body instanceof ClientStatement.SetVariables
                 || body instanceof ClientStatement.Evaluate
                 || body instanceof ClientStatement.Use
-                || body instanceof ClientStatement.Unlock
                 || body instanceof ClientStatement.End
                 || body instanceof ClientStatement.Save
                 || body instanceof ClientStatement.ReturnTo;

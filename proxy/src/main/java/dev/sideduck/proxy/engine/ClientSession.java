@@ -256,6 +256,7 @@ public final class ClientSession implements AutoCloseable {
 
     @Override
     public void close() {
+        transactions.unlockTables();
         transactions.close();
     }
 }

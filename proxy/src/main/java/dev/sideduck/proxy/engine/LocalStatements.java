@@ -5,6 +5,7 @@ import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.proxy.query.Description;
 import dev.sideduck.proxy.query.Dialect;
 import dev.sideduck.proxy.query.Explanation;
+import dev.sideduck.proxy.query.UserRelations;
 import dev.sideduck.proxy.result.Listing;
 import dev.sideduck.proxy.result.ResultFormat;
 import dev.sideduck.proxy.session.SessionState;
@@ -100,6 +101,7 @@ final class LocalStatements {
         } else if (body instanceof ClientStatement.Use use) {
             session.database(session.checkDatabase(use.database()));
         } else if (body instanceof ClientStatement.Begin begin) {
+            transactions.unlockTables();
             transactions.begin(new Characteristics(null, begin.readOnly()));
             if (begin.snapshotNow()) {
                 transactions.pin();
@@ -110,6 +112,18 @@ final class LocalStatements {
             if (end.chain()) {
                 transactions.begin(same);
             }
+        } else if (body instanceof ClientStatement.LockForReading lock) {
+            transactions.lockTables();
+            UserRelations relations =
+                    new UserRelations(session.catalog(), session.client().user(), engine.schema());
+            try {
+                lock.tables().forEach(relations::resolve);
+            } catch (QueryException e) {
+                transactions.unlockTables();
+                throw e;
+            }
+        } else if (body instanceof ClientStatement.Unlock) {
+            transactions.unlockTables();
         } else if (body instanceof ClientStatement.Save save) {
             transactions.save(save.name());
         } else if (body instanceof ClientStatement.ReturnTo to) {

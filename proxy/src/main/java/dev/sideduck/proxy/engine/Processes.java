@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.LongAdder;
+import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 
 /** The connections that are logged in. A user sees and kills only their own. Safe for use by many threads. */
@@ -66,10 +67,12 @@ public final class Processes {
         return "Uptime: " + uptime() + "  Threads: " + byId.size() + "  Questions: " + questions.sum();
     }
 
-    List<List<Value>> status() {
+    List<List<Value>> status(@Nullable SSLSession tls) {
         long running = byId.values().stream().filter(p -> p.statement() != null).count();
         return List.of(
                 Listing.row("Questions", questions.toString()),
+                Listing.row("Ssl_cipher", tls == null ? "" : tls.getCipherSuite()),
+                Listing.row("Ssl_version", tls == null ? "" : tls.getProtocol()),
                 Listing.row("Threads_connected", String.valueOf(byId.size())),
                 Listing.row("Threads_running", String.valueOf(running)),
                 Listing.row("Uptime", String.valueOf(uptime())));

@@ -158,10 +158,12 @@ record Router(User user, Set<Fact> facts, Predicate<TableName> omitsColumns) {
             return isOnMySql() || (has(Fact.CONNECTED) && !forNextTransaction);
         } else if (body instanceof ClientStatement.Evaluate evaluate) {
             return !evaluate.expressions().isEmpty();
-        } else if (body instanceof ClientStatement.Named) {
-            return true;
+        } else if (body instanceof ClientStatement.Named || body instanceof ClientStatement.LockForReading) {
+            return user.forwardsUnchecked();
         }
-        return has(Fact.CONNECTED) && (body instanceof ClientStatement.Use || body instanceof ClientStatement.Unlock);
+        return has(Fact.CONNECTED)
+                && (body instanceof ClientStatement.Use
+                        || (body instanceof ClientStatement.Unlock && user.forwardsUnchecked()));
     }
 
     private boolean isOnMySql() {

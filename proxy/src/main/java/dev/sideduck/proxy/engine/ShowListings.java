@@ -55,7 +55,10 @@ record ShowListings(Engine engine, Expressions expressions, ClientStatement.Show
             case ROUTINES -> ServerListings.ROUTINES;
             case PLUGINS -> ServerListings.PLUGINS;
             case VARIABLES -> ServerListings.variables(session(), show.full());
-            case STATUS -> Listing.of("Variable_name, Value", engine.processes().status());
+            case STATUS ->
+                Listing.of(
+                        "Variable_name, Value",
+                        engine.processes().status(session().client().tls()));
             case WARNINGS -> ServerListings.errors(lastError);
             case NO_WARNINGS -> ServerListings.errors(null);
             case PROCESSLIST -> engine.processes().list(user(), show.full() ? Integer.MAX_VALUE : SHORT_STATEMENT);

@@ -18,6 +18,7 @@ import dev.sideduck.proxy.session.Globals;
 import dev.sideduck.proxy.session.SessionState;
 import io.netty.handler.ssl.SslContext;
 import java.nio.charset.StandardCharsets;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The exchange that tells who a client is, when it connects and when it changes user. */
@@ -25,7 +26,7 @@ final class Handshake {
     private final Link link;
     private final int connectionId;
     private final Users users;
-    private @Nullable SslContext unusedTls;
+    private final Supplier<SslContext> tls;
     private Challenge challenge = new Challenge();
 
     /** The log-in whose proof was asked for again. */
@@ -33,11 +34,11 @@ final class Handshake {
 
     record Accepted(SessionState.Client client, Login login) {}
 
-    Handshake(Link link, int connectionId, Users users, @Nullable SslContext tls) {
+    Handshake(Link link, int connectionId, Users users, Supplier<SslContext> tls) {
         this.link = link;
         this.connectionId = connectionId;
         this.users = users;
-        this.unusedTls = tls;
+        this.tls = tls;
     }
 
     /** Drivers choose their SQL by the version, so it is the source's. */
@@ -49,7 +50,7 @@ final class Handshake {
                         globals.find("version").orElseThrow(),
                         connectionId,
                         challenge,
-                        Capability.SERVED | (unusedTls == null ? 0 : Capability.SSL),
+                        Capability.SERVED | Capability.SSL,
                         collation,
                         globals.find("autocommit").orElse("").equals("ON") ? ServerStatus.AUTOCOMMIT : 0));
     }
@@ -63,11 +64,10 @@ final class Handshake {
             return check(login, methodOf(login), packet.payload());
         }
         if (Login.requestsTls(packet)) {
-            if (unusedTls == null) {
-                throw new MalformedPacketException("the client asks for TLS, which is not on offer");
+            if (link.tlsSession() != null) {
+                throw new MalformedPacketException("the client asks for TLS a second time");
             }
-            link.startTls(unusedTls);
-            unusedTls = null;
+            link.startTls(tls.get());
             return null;
         }
         login = packet.parse(Login::read);
@@ -115,6 +115,6 @@ final class Handshake {
         if (method == Challenge.Method.CACHING_SHA2 && hasPassword) {
             link.writer().write(Challenge.FAST_AUTH_SUCCESS);
         }
-        return new Accepted(new SessionState.Client(connectionId, user, link.host()), login);
+        return new Accepted(new SessionState.Client(connectionId, user, link.host(), link.tlsSession()), login);
     }
 }

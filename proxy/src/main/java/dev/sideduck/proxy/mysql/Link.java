@@ -9,8 +9,11 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslHandler;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import javax.net.ssl.SSLSession;
+import org.jspecify.annotations.Nullable;
 
 /** One client's channel. A worker that writes to it waits while the client is behind; the event loop never waits. */
 final class Link {
@@ -65,6 +68,13 @@ final class Link {
         String name = channel.pipeline().context(plain).name();
         channel.pipeline().addAfter(name, null, decoder).addAfter(name, null, tls.newHandler(channel.alloc()));
         channel.pipeline().remove(plain);
+    }
+
+    /** Null without TLS. */
+    @Nullable
+    SSLSession tlsSession() {
+        SslHandler handler = channel.pipeline().get(SslHandler.class);
+        return handler == null ? null : handler.engine().getSession();
     }
 
     /** Closes once what was flushed is sent. */

@@ -16,6 +16,7 @@ import io.netty.handler.ssl.SslContext;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Serves the MySQL protocol on each channel that a server accepts. */
@@ -23,7 +24,7 @@ public final class MySqlPort extends ChannelInitializer<Channel> {
     private static final WriteBufferWaterMark WRITE_BUFFER = new WriteBufferWaterMark(128 << 10, 512 << 10);
 
     private final Users users;
-    private final @Nullable SslContext tls;
+    private final Supplier<SslContext> tls;
     private final MySqlLimits limits;
     private final Conversations conversations;
     private final AtomicInteger open = new AtomicInteger();
@@ -34,7 +35,7 @@ public final class MySqlPort extends ChannelInitializer<Channel> {
             Replica replica,
             Engine engine,
             Users users,
-            @Nullable SslContext tls,
+            Supplier<SslContext> tls,
             MySqlLimits limits,
             @Nullable Forwarding forwarding) {
         this.users = users;

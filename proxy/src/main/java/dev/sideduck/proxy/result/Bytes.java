@@ -1,7 +1,7 @@
 package dev.sideduck.proxy.result;
 
-import dev.sideduck.mysql.text.DoubleText;
 import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.sideduck.mysql.text.DoubleText;
 import dev.sideduck.protocol.mysql.Wire;
 import io.netty.buffer.ByteBuf;
 import java.nio.ByteBuffer;
@@ -67,13 +67,22 @@ final class Bytes {
         return this;
     }
 
-    void shortest(double value) { reserve(DoubleText.LONGEST); size = DoubleText.shortest(value, array, size); }
+    void shortest(double value) {
+        reserve(DoubleText.LONGEST);
+        size = DoubleText.shortest(value, array, size);
+    }
 
-void sixDigits(float value) { reserve(DoubleText.LONGEST); size = DoubleText.sixDigits(value, array, size); }
+    void sixDigits(float value) {
+        reserve(DoubleText.LONGEST);
+        size = DoubleText.sixDigits(value, array, size);
+    }
 
-void fixed(double value, int decimals) { reserve(DoubleText.LONGEST); size = DoubleText.fixed(value, decimals, array, size); }
+    void fixed(double value, int decimals) {
+        reserve(DoubleText.LONGEST);
+        size = DoubleText.fixed(value, decimals, array, size);
+    }
 
-/** A number from 0 to 99. */
+    /** A number from 0 to 99. */
     Bytes twoDigits(int value) {
         reserve(2);
         putPair(size, value);

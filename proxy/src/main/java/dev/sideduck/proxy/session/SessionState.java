@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 
 /** What a client has set up since it logged in. For one thread at a time, except where noted. */
@@ -42,8 +43,13 @@ public final class SessionState implements SessionValues {
     private boolean forwardable;
     private @Nullable QueryOptions requestOptions;
 
-    /** Who is connected, and from where. */
-    public record Client(long id, User user, String host) {}
+    /** Who is connected, from where, and over what. */
+    public record Client(
+            long id, User user, String host, @Nullable SSLSession tls) {
+        public Client(long id, User user, String host) {
+            this(id, user, host, null);
+        }
+    }
 
     public SessionState(Replica replica, Client client, Globals globals) {
         this.replica = replica;

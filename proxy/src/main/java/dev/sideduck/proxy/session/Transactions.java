@@ -21,6 +21,9 @@ public final class Transactions implements AutoCloseable {
     private final List<String> savepoints = new ArrayList<>();
     private Characteristics next = Characteristics.DEFAULT;
     private @Nullable Transaction snapshot;
+    /** What stands in for LOCK TABLES: no table changes in it, and it outlasts COMMIT. */
+    private @Nullable Transaction locked;
+
     private boolean open;
 
     /** What was asked for one transaction; null leaves it to the session. */
@@ -45,7 +48,7 @@ public final class Transactions implements AutoCloseable {
 
     /** Whether a statement would be part of a transaction that outlasts it. */
     public boolean isInside() {
-        return open || !session.autocommit();
+        return open || locked != null || !session.autocommit();
     }
 
     /** What was asked for the open transaction, or else for the next. */
@@ -89,7 +92,23 @@ public final class Transactions implements AutoCloseable {
         if (!open && !session.autocommit()) {
             begin(Characteristics.DEFAULT);
         }
-        return snapshot;
+        return locked != null ? locked : snapshot;
+    }
+
+    public void lockTables() {
+        close();
+        unlockTables();
+        Transaction taken = queries.begin();
+        queries.awaitCopy(session.emptyRequest(), taken, session.cancellation());
+        locked = taken;
+    }
+
+    public void unlockTables() {
+        if (locked != null) {
+            locked.close();
+            locked = null;
+            close();
+        }
     }
 
     /** Takes the snapshot now. If the copy is not fit for that, the transaction ends. */

@@ -1,6 +1,7 @@
 package dev.sideduck.proxy.statement;
 
 import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.TableName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,9 @@ public sealed interface ClientStatement {
 
     /** ROLLBACK TO or RELEASE SAVEPOINT. */
     record ReturnTo(String name, boolean release) implements ClientStatement {}
+
+    /** LOCK TABLES, all of them for reading. */
+    record LockForReading(List<TableName> tables) implements ClientStatement {}
 
     /** UNLOCK TABLES. */
     record Unlock() implements ClientStatement {}

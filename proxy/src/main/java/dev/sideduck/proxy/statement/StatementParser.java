@@ -1,6 +1,7 @@
 package dev.sideduck.proxy.statement;
 
 import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.syntax.Token;
 import dev.sideduck.mysql.syntax.TokenCursor;
 import dev.sideduck.proxy.sql.Settings;
@@ -23,6 +24,7 @@ import dev.sideduck.proxy.statement.ClientStatement.Write;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 
 /** Reads <a href="https://dev.mysql.com/doc/refman/8.4/en/sql-statements.html">statements</a> as far as Sideduck needs to. */
@@ -60,9 +62,9 @@ final class StatementParser {
         if (parts.size() > 1) {
             return new Batch(parts);
         }
-        boolean dropsPrepared =
-                verb.equals("DROP") && tokens.size() > 1 && tokens.get(1).is("PREPARE");
-        return switch (dropsPrepared ? Statement.Kind.OTHER : source.kind()) {
+        boolean ownForm =
+                (verb.equals("DROP") && tokens.size() > 1 && tokens.get(1).is("PREPARE")) || verb.equals("LOCK");
+        return switch (ownForm ? Statement.Kind.OTHER : source.kind()) {
             case READ -> new Read(false, SelectedConstant.listOf(source), source.into(), source.calculatesFoundRows());
             case LOCKING_READ -> new LockingRead();
             case WRITE -> new Write(ROW_VERBS.contains(verb));
@@ -109,6 +111,7 @@ final class StatementParser {
                 yield new KillConnection(Phrase.read(in), onlyQuery);
             }
             case "DO" -> new Evaluate(in.commaSeparated(() -> Phrase.read(in)));
+            case "LOCK" -> lock();
             case "UNLOCK" -> {
                 in.acceptAny("TABLE", "TABLES");
                 yield new Unlock();
@@ -170,6 +173,25 @@ final class StatementParser {
         Statement rest = source.from(in.position());
         in.moveTo(source.tokens().list().size());
         return ParsedStatement.of(rest, settings, duckDb);
+    }
+
+    private ClientStatement lock() {
+        List<TableName> tables = new ArrayList<>();
+        for (boolean more = in.acceptAny("TABLE", "TABLES"); more; more = in.accept(",")) {
+            String first = in.identifier();
+            tables.add(
+                    in.accept(".")
+                            ? new TableName(first, in.identifier())
+                            : new TableName(Objects.requireNonNullElse(settings.database(), ""), first));
+            if (in.accept("AS") || in.peek(1).is("READ")) {
+                in.identifier();
+            }
+            if (!in.accept("READ")) {
+                return new Write(false);
+            }
+            in.accept("LOCAL");
+        }
+        return tables.isEmpty() ? new Write(false) : new ClientStatement.LockForReading(tables);
     }
 
     private Begin start() {

@@ -134,7 +134,14 @@ class PortLimitsTest {
 
     private int listen(MySqlLimits limits) {
         server = new MySqlPort(
-                replica, new Engine(queries, schema), Twins.SIDECAR.config().users(), null, limits, null);
+                replica,
+                new Engine(queries, schema),
+                Twins.SIDECAR.config().users(),
+                () -> {
+                    throw new AssertionError("No client here asks for TLS");
+                },
+                limits,
+                null);
         return ((InetSocketAddress) new ServerBootstrap()
                         .group(loops)
                         .channel(NioServerSocketChannel.class)

@@ -93,6 +93,26 @@ class SessionTest {
     }
 
     @Test
+    void lockedTablesDoNotChangeUntilTheyAreUnlocked() throws SQLException {
+        try (Connection copy = Twins.sideduck("sessionVariables=sideduck_fresh=ON")) {
+            long before = Long.parseLong(Sql.value(copy, COUNT));
+            Sql.execute(copy, "LOCK TABLES events READ", "COMMIT");
+            Twins.write("INSERT INTO events (note) VALUES ('later')");
+            assertThat(Long.parseLong(Sql.value(copy, COUNT))).isEqualTo(before);
+            Sql.execute(copy, "UNLOCK TABLES");
+            assertThat(Long.parseLong(Sql.value(copy, COUNT))).isEqualTo(before + 1);
+        }
+    }
+
+    @Test
+    void aClientThatRequiresTlsNeedsNoCertificateSetUp() throws SQLException {
+        try (Connection copy = Twins.sideduck("sslMode=REQUIRED")) {
+            assertThat(Sql.rows(copy, "SHOW STATUS LIKE 'Ssl_version'").get(0).get(1))
+                    .startsWith("TLSv1.");
+        }
+    }
+
+    @Test
     void aFreshSessionSeesEachCommitAndTellsItsLag() throws SQLException {
         try (Connection copy = Twins.sideduck("sessionVariables=sideduck_fresh=ON");
                 Connection mysql = Twins.MYSQL.connect(Twins.DATABASE)) {
