@@ -8,11 +8,17 @@ import dev.sideduck.mysql.schema.View;
 import dev.sideduck.proxy.auth.User;
 import dev.sideduck.proxy.sql.Relation;
 import dev.sideduck.proxy.sql.Relations;
+import dev.sideduck.proxy.sql.Statistics;
 import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.StoredTable;
 
 /** The tables of one catalog that one user may read. */
-public record UserRelations(Catalog catalog, User user, SystemTables systemTables) implements Relations {
+public record UserRelations(Catalog catalog, User user, SystemTables systemTables, Statistics statistics)
+        implements Relations {
+    public UserRelations(Catalog catalog, User user, SystemTables systemTables) {
+        this(catalog, user, systemTables, Statistics.NONE);
+    }
+
     @Override
     public Relation resolve(TableName name) {
         return systemTables.find(name, catalog, user).orElseGet(() -> replicated(tracked(name)));

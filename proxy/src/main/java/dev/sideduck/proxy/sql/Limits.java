@@ -8,7 +8,7 @@ public final class Limits {
 
     private static final int STEPS = 2_000_000;
     private static final int COLUMNS = 4096;
-    private static final long CHARACTERS = 128L << 20;
+    private static final long CHARACTERS = 32L << 20;
 
     private Limits() {}
 

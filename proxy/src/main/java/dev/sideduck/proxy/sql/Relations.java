@@ -10,4 +10,8 @@ public interface Relations {
      * looked up here too. Throws a {@code QueryException} if the table is unknown, denied or not yet copied.
      */
     Relation resolve(TableName name);
+
+    default Statistics statistics() {
+        return Statistics.NONE;
+    }
 }

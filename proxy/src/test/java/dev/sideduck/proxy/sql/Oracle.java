@@ -19,7 +19,7 @@ import java.util.Optional;
 import org.duckdb.DuckDBConnection;
 
 /** Runs a query on MySQL and, translated, on a copy in DuckDB, and tells how the answers differ. */
-final class Oracle implements SessionValues {
+final class Oracle implements SessionValues, Relations {
     /** Settings for the connection to MySQL, under which the driver hands over values as they were sent. */
     static final String[] DRIVER_SETTINGS = {
         "tinyInt1isBit=false", "yearIsDateType=false", "jdbcCompliantTruncation=false", "characterSetResults=UTF-8"
@@ -47,11 +47,13 @@ final class Oracle implements SessionValues {
     private final Connection duckDb;
     private final Catalog catalog;
     private Settings settings;
+    private Statistics statistics;
 
     Oracle(Connection mysql, Connection duckDb, Catalog catalog) throws SQLException {
         this.mysql = mysql;
         this.duckDb = duckDb;
         this.catalog = catalog;
+        statistics = new Statistics(sql -> Statistics.read(duckDb, sql));
         Translator.install(duckDb);
         set("SET time_zone = '+00:00'");
     }
@@ -79,7 +81,7 @@ final class Oracle implements SessionValues {
     }
 
     Translation translate(String sql) {
-        return new Translator(settings, this, this::resolve).translate(Statement.of(sql, settings), List.of());
+        return new Translator(settings, this, this).translate(Statement.of(sql, settings), List.of());
     }
 
     Outcome compare(String sql) {
@@ -184,7 +186,20 @@ final class Oracle implements SessionValues {
         return new Outcome(Verdict.WRONG, what + ": MySQL " + expected + ", here " + actual);
     }
 
-    private Relation resolve(TableName name) {
+    /** Makes every table look so large and so repetitive that all the rewrites for large tables apply. */
+    Oracle asIfLarge() {
+        statistics = new Statistics(
+                sql -> sql.contains("count(*)") ? List.of(1_000_000_000L) : Statistics.read(duckDb, sql));
+        return this;
+    }
+
+    @Override
+    public Statistics statistics() {
+        return statistics;
+    }
+
+    @Override
+    public Relation resolve(TableName name) {
         if (catalog.views().containsKey(name)) {
             return new Relation.Defined(catalog.views().get(name));
         } else if (!catalog.tables().containsKey(name)) {

@@ -17,18 +17,19 @@ import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.expr.WideDecimals;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
  * The aggregates other than GROUP_CONCAT and those of JSON.
  *
- * @param place takes a call of a DuckDB aggregate, and gives the SQL for its result
+ *
  * @param streamed false where MySQL keeps its running results in a table, and so rounds them to their types
  */
-public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean streamed, Settings settings) {
+public record Aggregates(AggregatedRows rows, boolean distinct, boolean streamed, Settings settings) {
     /** The digits that MySQL adds to a sum's type. */
     private static final int SUM_DIGITS = 22;
+
+    private static final String TWO_TO_THE_62 = "4611686018427387904e0";
 
     public Expr apply(String name, List<Expr> arguments) {
         if (name.equals("COUNT") && (distinct || arguments.size() <= 1)) {
@@ -71,7 +72,31 @@ public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean 
     }
 
     private String call(String function, String argument) {
-        return place.apply(function + "(" + (distinct ? "DISTINCT " : "") + argument + ")");
+        return rows.result(new AggregateCall(function, distinct, List.of(argument), ""));
+    }
+
+    /** An aggregate whose last digits depend on the order of its values. */
+    private String inOrder(String function, String argument) {
+        String order = distinct ? argument : rows.position();
+        return rows.result(
+                new AggregateCall(function, distinct, List.of(argument), order == null ? "" : " ORDER BY " + order));
+    }
+
+    /**
+     * Many doubles are added in no fixed order, so each is split into two integers, whose sums are exact. Only a value below
+     * 0.001 or beyond BIGINT leaves a rest.
+     */
+    private String sumOfDoubles(String value) {
+        if (distinct || rows.arriveInOrder() || rows.position() != null) {
+            return inOrder("sum", value);
+        }
+        String whole = "TRY_CAST(" + value + " AS BIGINT)";
+        String fraction = Sql.infix(value, "-", whole);
+        String units = Sql.cast(fraction + " * " + TWO_TO_THE_62, "BIGINT");
+        String rest = Sql.call("coalesce", fraction + " - " + units + " / " + TWO_TO_THE_62, value);
+        String exact = Sql.cast(call("sum", whole), "DOUBLE") + " + " + Sql.cast(call("sum", units), "DOUBLE") + " / "
+                + TWO_TO_THE_62;
+        return Sql.infix(Sql.call("coalesce", exact, 0), "+", call("sum", rest));
     }
 
     private Expr count(List<Expr> values) {
@@ -107,7 +132,7 @@ public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean 
     private Expr sum(Expr number) {
         if (number.kind() == Kind.DOUBLE) {
             return Expr.of(
-                    Numbers.finite(call("sum", number.sql())),
+                    Numbers.finite(sumOfDoubles(number.sql())),
                     number.scale() < 0 ? Types.DOUBLE : Types.fixedDouble(number.scale()),
                     true);
         }
@@ -145,12 +170,22 @@ public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean 
             return value.withConstant(settings.isOlderOrMariaDb() || !streamed ? null : value.constant());
         }
         String key = value.number() == null || value.isWideDecimal() ? Keys.valueOrder(value) : value.carrier();
-        String sql = place.apply(
-                key.equals(value.carrier())
-                        ? Sql.call(function, key)
-                        : Sql.call("arg_" + function, value.carrier(), key));
-        return value.carriedBy(value.type() instanceof ColumnType.Year ? StoredForms.computedYear(sql) : sql)
+        String sql = rows.result(
+                key.equals(value.carrier()) ? AggregateCall.of(function, key) : extremeByKey(function, value, key));
+        Expr result = value.carriedBy(value.type() instanceof ColumnType.Year ? StoredForms.computedYear(sql) : sql)
                 .withNullable(true);
+        return settings.mariaDb() ? result : result.withType(Types.withoutZerofill(result.type()));
+    }
+
+    /** Of several spellings with one key, MySQL keeps the first. Among many rows their bytes decide. */
+    private AggregateCall extremeByKey(String function, Expr value, String key) {
+        boolean spelt = value.kind() == Kind.TEXT && !rows.arriveInOrder();
+        String position = spelt ? rows.position() : null;
+        return new AggregateCall(
+                "arg_" + function,
+                false,
+                List.of(value.carrier(), spelt && position == null ? Sql.call("row", key, value) : key),
+                position == null ? "" : " ORDER BY " + position);
     }
 
     private Expr bits(String function, Expr value, String ofNoRows) {
@@ -164,7 +199,7 @@ public record Aggregates(UnaryOperator<String> place, boolean distinct, boolean 
         int scale = Numbers.toNumber(value).scale();
         boolean fixed = settings.mariaDb() && scale >= 0;
         return Expr.of(
-                call(function, Numbers.toDouble(value).sql()),
+                inOrder(function, Numbers.toDouble(value).sql()),
                 fixed ? Types.fixedDouble(scale + settings.divPrecisionIncrement()) : Types.DOUBLE,
                 true);
     }

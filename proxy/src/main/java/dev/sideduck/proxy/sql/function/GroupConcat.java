@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** GROUP_CONCAT, which tells values apart by their collation and cuts its result at {@code group_concat_max_len}. */
@@ -35,13 +34,14 @@ public final class GroupConcat {
 
     private GroupConcat() {}
 
-    /** Takes the sort keys of its ORDER BY, and what gives the SQL for the result of a DuckDB aggregate. */
+    /** Takes the sort keys of its ORDER BY, and a value that sorts as MySQL reads the rows. */
     public static Expr apply(
             List<Expr> arguments,
             boolean distinct,
             List<String> order,
+            String position,
             String separator,
-            UnaryOperator<String> place,
+            AggregatedRows rows,
             Settings settings) {
         List<Expr> strings = arguments.stream()
                 .map(value ->
@@ -65,12 +65,13 @@ public final class GroupConcat {
                         .map(Keys::order)
                         .toList()
                 : order;
-        String orderBy = keys.isEmpty() ? "" : " ORDER BY " + String.join(", ", keys);
-        String joined = distinct
-                ? FIRST_OF_EACH_KEY.call(
-                        place.apply("string_agg(" + keyed(strings, value) + ", ''" + orderBy + ")"),
-                        DuckSql.string(separator))
-                : place.apply("string_agg(" + value + ", " + DuckSql.string(separator) + orderBy + ")");
+        String orderBy = keys.stream().map(key -> key + ", ").collect(Collectors.joining("", " ORDER BY ", position));
+        String all = rows.result(new AggregateCall(
+                "string_agg",
+                false,
+                distinct ? List.of(keyed(strings, value), "''") : List.of(value, DuckSql.string(separator)),
+                orderBy));
+        String joined = distinct ? FIRST_OF_EACH_KEY.call(all, DuckSql.string(separator)) : all;
         long limit = Math.min(settings.groupConcatMaxLen(), Integer.MAX_VALUE);
         String sql = bytes == 1
                 ? Sql.call("left", joined, limit)

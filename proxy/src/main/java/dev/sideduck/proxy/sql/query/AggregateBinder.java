@@ -8,7 +8,10 @@ import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Keys;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Quirk;
+import dev.sideduck.proxy.sql.expr.Term;
 import dev.sideduck.proxy.sql.expr.Types;
+import dev.sideduck.proxy.sql.function.AggregateCall;
+import dev.sideduck.proxy.sql.function.AggregatedRows;
 import dev.sideduck.proxy.sql.function.Aggregates;
 import dev.sideduck.proxy.sql.function.GroupConcat;
 import dev.sideduck.proxy.sql.function.WindowFunctions;
@@ -22,15 +25,34 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Places aggregates in their SELECT's groups, or over their windows. */
 final class AggregateBinder {
     private final ExpressionBinder expressions;
     private final Settings settings;
+    private final Progress progress;
     private final Windows windows;
 
-    AggregateBinder(ExpressionBinder expressions, Settings settings) {
+    /** Thrown when an aggregate in a subquery turns out to belong to a SELECT that was taken for ungrouped. */
+    static final class GroupingNeeded extends RuntimeException {
+        private static final long serialVersionUID = 1;
+        private final transient Tables tables;
+        private final transient List<Query.Labelled> items;
+
+        GroupingNeeded(Scope scope) {
+            super(null, null, false, false);
+            tables = scope.tables();
+            items = scope.selectList().items();
+        }
+
+        boolean concerns(Scope scope) {
+            return scope.tables().equals(tables) && scope.selectList().items().equals(items);
+        }
+    }
+
+    AggregateBinder(ExpressionBinder expressions, Settings settings, Progress progress) {
+        this.progress = progress;
         this.expressions = expressions;
         this.settings = settings;
         windows = new Windows(expressions);
@@ -40,11 +62,20 @@ final class AggregateBinder {
         return contains(node, part -> part instanceof Node.Aggregate aggregate && aggregate.over() == null);
     }
 
+    /** Whether there is an aggregate that is not about the columns of outer queries alone. */
+    static boolean hasOwnAggregate(Node node, Scope scope) {
+        return contains(
+                node,
+                part -> part instanceof Node.Aggregate aggregate
+                        && aggregate.over() == null
+                        && (!contains(part, Node.Name.class::isInstance) || reads(part, scope)));
+    }
+
     static boolean hasWindow(Node node) {
         return contains(node, part -> part instanceof Node.Aggregate aggregate && aggregate.over() != null);
     }
 
-    private static boolean contains(Node node, Predicate<Node> test) {
+    static boolean contains(Node node, Predicate<Node> test) {
         Deque<Node> open = new ArrayDeque<>(List.of(node));
         while (!open.isEmpty()) {
             Node next = open.pop();
@@ -61,39 +92,69 @@ final class AggregateBinder {
     }
 
     Expr bind(Node.Aggregate node, Scope scope) {
-        Expr result = place(node, scope);
-        return node.over() == null ? result : Quirk.unclamped(result, result);
+        if (node.over() != null) {
+            return overWindow(node, node.over(), scope);
+        }
+        Scope owner = owner(node, scope);
+        Grouping grouping = owner.grouping();
+        if (grouping == null) {
+            throw owner.admitsAggregates() ? new GroupingNeeded(owner) : misplaced();
+        }
+        Expr result = ofGroups(
+                node, owner.in(owner.clause().seesAliases() ? Clause.ARGUMENT : Clause.SELECT, null), grouping);
+        return progress.read(result.withTerm(
+                new Term.Aggregation(node.name(), List.of(grouping.rows().anyColumn()))));
     }
 
-    private Expr place(Node.Aggregate node, Scope scope) {
-        if (node.over() != null) {
-            if (node.distinct() || node.name().equals("GROUP_CONCAT")) {
-                throw QueryException.notSupported("DISTINCT or GROUP_CONCAT over a window");
-            }
-            String over = windows.over(node.over(), scope);
-            List<Expr> arguments = expressions.bind(node.arguments(), scope).stream()
-                    .map(AggregateBinder::buffered)
-                    .toList();
-            return WindowFunctions.NAMES.contains(node.name())
-                    ? WindowFunctions.apply(node.name(), arguments, over, settings)
-                    : aggregate(node, arguments, call -> call + over, true);
+    /** An aggregate belongs to the query whose columns it reads, or else to the nearest one that can have it. */
+    private static Scope owner(Node.Aggregate node, Scope scope) {
+        boolean named = contains(node, Node.Name.class::isInstance);
+        if (named ? reads(node, scope) : scope.admitsAggregates()) {
+            return scope;
         }
-        Scope rows = scope.in(scope.clause().seesAliases() ? Clause.ARGUMENT : Clause.SELECT, null);
-        if (contains(node, Node.Name.class::isInstance) && !reads(node, rows)) {
-            // The aggregate belongs to the query whose columns it reads.
-            for (Scope outer = scope.outer(); outer != null; outer = outer.outer()) {
-                if (reads(node, outer) && outer.grouping() == null) {
-                    throw QueryException.notSupported(
-                            "an aggregate of the columns of an outer query that has no other");
-                } else if (reads(node, outer)) {
-                    return bind(node, outer);
-                }
+        Scope owner = scope;
+        for (Scope outer = scope.outer(); outer != null; outer = outer.outer()) {
+            owner = outer.admitsAggregates() ? outer : owner;
+            if (named && reads(node, outer)) {
+                return owner;
             }
         }
-        Grouping grouping = scope.grouping();
-        if (grouping == null) {
-            throw misplaced();
+        return named ? scope : owner;
+    }
+
+    private Expr overWindow(Node.Aggregate node, Query.Window window, Scope scope) {
+        if (node.distinct() || node.name().equals("GROUP_CONCAT")) {
+            throw QueryException.notSupported("DISTINCT or GROUP_CONCAT over a window");
         }
+        String over = windows.over(node.name(), window, scope);
+        List<Expr> arguments = expressions.bind(node.arguments(), scope).stream()
+                .map(AggregateBinder::buffered)
+                .toList();
+        Expr result = WindowFunctions.NAMES.contains(node.name())
+                ? WindowFunctions.apply(node.name(), arguments, over, settings)
+                : aggregate(node, arguments, new Frame(over), true, "");
+        return Quirk.unclamped(result, result).withTerm(new Term.Aggregation(node.name(), arguments));
+    }
+
+    private record Frame(String over) implements AggregatedRows {
+        @Override
+        public String result(AggregateCall call) {
+            return call.sql() + over;
+        }
+
+        @Override
+        public @Nullable String position() {
+            return null;
+        }
+
+        @Override
+        public boolean arriveInOrder() {
+            return true;
+        }
+    }
+
+    private Expr ofGroups(Node.Aggregate node, Scope rows, Grouping grouping) {
+        GroupedRows groups = grouping.rows();
         boolean streamed = grouping.isRollup()
                 || grouping.keys().stream().allMatch(key -> key.value().constant() != null);
         if ((node.distinct() || node.name().equals("GROUP_CONCAT"))
@@ -104,32 +165,38 @@ final class AggregateBinder {
         if ((node.name().equals("SUM") || node.name().equals("AVG"))
                 && !node.distinct()
                 && node.arguments().size() == 1) {
-            Aggregates sums = new Aggregates(grouping::column, false, streamed, settings);
-            Node argument = node.arguments().get(0);
+            Aggregates sums = new Aggregates(groups, false, streamed, settings);
+
             Expr whole = sums.summand(
                     expressions.arguments(node.name(), node.arguments(), rows).get(0));
-            return sums.ofParts(node.name(), new SplitSums(expressions).parts(argument, whole, rows, grouping));
+            return sums.ofParts(node.name(), new SplitSums(expressions).parts(whole, groups));
         }
         List<Expr> arguments = expressions.bind(node.arguments(), rows).stream()
-                .map(grouping::input)
+                .map(groups::input)
                 .toList();
         if (node.name().equals("GROUP_CONCAT")) {
             return GroupConcat.apply(
                     arguments,
                     node.distinct(),
-                    order(node, arguments, entry -> grouping.input(expressions.bind(entry, rows))),
+                    order(node, arguments, entry -> groups.input(expressions.bind(entry, rows))),
+                    groups.exactPosition(),
                     node.separator(),
-                    grouping::column,
+                    groups,
                     settings);
         }
-        return aggregate(node, arguments, grouping::column, streamed);
+        return aggregate(
+                node,
+                arguments,
+                groups,
+                streamed,
+                node.name().startsWith("JSON_") ? " ORDER BY " + groups.exactPosition() : "");
     }
 
     private static boolean reads(Node node, Scope place) {
         Scope scope = place.in(place.clause().seesAliases() ? Clause.ARGUMENT : Clause.SELECT, null);
         return contains(
                 node,
-                part -> part instanceof Node.Name name && (scope.column(name) != null || scope.alias(name) != null));
+                part -> part instanceof Node.Name name && (scope.alias(name) != null || scope.column(name) != null));
     }
 
     /** A value as it comes back from the temporary table in which MySQL keeps a window's rows. */
@@ -142,21 +209,26 @@ final class AggregateBinder {
                 : value.possibleDatesOnly().withType(Types.withoutZerofill(value.type()));
     }
 
-    private Expr aggregate(Node.Aggregate node, List<Expr> arguments, UnaryOperator<String> place, boolean streamed) {
+    private Expr aggregate(
+            Node.Aggregate node, List<Expr> arguments, AggregatedRows place, boolean streamed, String orderBy) {
         if (node.name().startsWith("JSON_")) {
-            return json(node, arguments, place);
+            return json(node, arguments, place, orderBy);
         }
         return new Aggregates(place, node.distinct(), streamed, settings).apply(node.name(), arguments);
     }
 
     /** Each row gives a document of one member, and their contents are joined. */
-    private Expr json(Node.Aggregate node, List<Expr> arguments, UnaryOperator<String> place) {
+    private Expr json(Node.Aggregate node, List<Expr> arguments, AggregatedRows place, String orderBy) {
         boolean array = node.name().equals("JSON_ARRAYAGG");
         if (node.distinct() || arguments.size() != (array ? 1 : 2)) {
             throw QueryException.notSupported("this use of " + node.name());
         }
         Expr single = expressions.apply(array ? "JSON_ARRAY" : "JSON_OBJECT", arguments);
-        String members = place.apply("string_agg(array_slice(CAST(" + single.sql() + " AS VARCHAR), 2, -2), ', ')");
+        String members = place.result(new AggregateCall(
+                "string_agg",
+                false,
+                List.of("array_slice(CAST(" + single.sql() + " AS VARCHAR), 2, -2)", "', '"),
+                orderBy));
         Expr joined = single.withSql(array ? "('[' || " + members + " || ']')" : "('{' || " + members + " || '}')")
                 .withNullable(true);
         return array ? joined : JsonWriting.ordered(joined);

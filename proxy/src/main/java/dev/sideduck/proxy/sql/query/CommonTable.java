@@ -5,12 +5,12 @@ import java.util.function.Supplier;
 /** A common table expression under its DuckDB name. */
 final class CommonTable {
     private final String name;
-    private final Supplier<Rows> rows;
+    private final Supplier<QueryBlock> rows;
     private int references;
     private String latestAlias = "";
 
     /** The rows are asked for at each reference: those of a recursive one are not known before its first. */
-    CommonTable(String name, Supplier<Rows> rows) {
+    CommonTable(String name, Supplier<QueryBlock> rows) {
         this.name = name;
         this.rows = rows;
     }
@@ -19,7 +19,7 @@ final class CommonTable {
         return name;
     }
 
-    Rows readAs(String alias) {
+    QueryBlock readAs(String alias) {
         references++;
         latestAlias = alias;
         return rows.get();

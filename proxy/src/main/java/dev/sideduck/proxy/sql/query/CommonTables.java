@@ -12,6 +12,7 @@ import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.StoredForms;
 import dev.sideduck.proxy.sql.expr.Strings;
 import dev.sideduck.proxy.sql.expr.Temporals;
+import dev.sideduck.proxy.sql.parse.From;
 import dev.sideduck.proxy.sql.parse.Query;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,9 +21,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Translates WITH. */
 final class CommonTables {
+    /** The column with a recursive row's depth, which is the first that only the order reads. */
+    private static final String DEPTH = "o0";
+
     private final QueryBinder queries;
     private final SetOperations sets;
     private final Settings settings;
@@ -35,9 +40,9 @@ final class CommonTables {
         this.progress = progress;
     }
 
-    private record Definition(Rows rows, String sql) {}
+    private record Definition(QueryBlock rows, String sql) {}
 
-    Rows bind(Query.With with, Scope outer) {
+    QueryBlock bind(Query.With with, Scope outer) {
         Map<String, CommonTable> visible = new HashMap<>(outer.commonTables());
         Scope scope = outer.withCommonTables(visible);
         Set<String> names = new HashSet<>();
@@ -52,24 +57,25 @@ final class CommonTables {
             visible.put(cte.name(), new CommonTable(name, definition::rows));
             definitions.add(name + " AS (" + definition.sql() + ")");
         }
-        Rows body = queries.bind(with.query(), scope);
+        QueryBlock body = queries.bind(with.query(), scope);
         body = body.with().isEmpty() ? body : body.nested(progress.newAlias());
         String clause = (with.recursive() ? "WITH RECURSIVE " : "WITH ") + String.join(", ", definitions) + " ";
-        return new Rows(clause, body.fields(), body.rest(), body.limited(), body.merges(), body.dependencies());
+        return new QueryBlock(
+                clause, body.fields(), body.rest(), body.order(), body.limited(), body.merges(), body.dependencies());
     }
 
-    private static Definition plain(Query.Cte cte, Rows query) {
-        Rows rows = FromBinder.asTable(query, cte.columns());
+    private static Definition plain(Query.Cte cte, QueryBlock query) {
+        QueryBlock rows = FromBinder.asTable(query, cte.columns());
         return new Definition(rows, rows.selectCarriers());
     }
 
     private Definition recursive(Query.Cte cte, String name, Scope scope) {
-        List<Rows> anchors = new ArrayList<>();
+        List<QueryBlock> anchors = new ArrayList<>();
         CommonTable self = new CommonTable(name, () -> {
             if (anchors.isEmpty()) {
                 throw QueryException.notSupported("this form of recursive query");
             }
-            return shape(cte, anchors);
+            return shape(cte, anchors, cte.query() instanceof Query.SetOperation set && set.all());
         });
         scope.commonTables().put(cte.name(), self);
         if (!(cte.query() instanceof Query.SetOperation union)
@@ -79,13 +85,14 @@ final class CommonTables {
         List<String> steps = new ArrayList<>();
         for (Query operand : union.operands()) {
             int before = self.references();
-            Rows rows = queries.bind(operand, scope);
+            QueryBlock rows = queries.bind(operand, scope);
             if (self.references() == before && steps.isEmpty()) {
                 anchors.add(rows);
             } else if (self.references() == before + 1
                     && rows.merges()
-                    && rows.rest().contains(name + " AS " + self.latestAlias())) {
-                steps.add(step(rows, shape(cte, anchors), union.all() ? deeper(self.latestAlias()) : ""));
+                    && operand instanceof Query.Select select
+                    && joins(select.from(), cte.name())) {
+                steps.add(step(rows, shape(cte, anchors, union.all()), union.all() ? deeper(self.latestAlias()) : ""));
             } else {
                 throw QueryException.notSupported("this form of recursive query");
             }
@@ -93,9 +100,10 @@ final class CommonTables {
         if (steps.isEmpty()) {
             return plain(cte, sets.combine("UNION", union.all(), anchors));
         }
-        Rows shape = shape(cte, anchors);
+        QueryBlock shape = shape(cte, anchors, union.all());
         if (!union.all()
-                && !shape.values().stream().allMatch(value -> Rows.key(value).equals(value.carrier()))) {
+                && !shape.values().stream()
+                        .allMatch(value -> QueryBlock.key(value).equals(value.carrier()))) {
             throw QueryException.notSupported("recursive UNION DISTINCT over text with a collation");
         }
         String first = step(sets.combine("UNION", true, anchors), shape, union.all() ? "0" : "");
@@ -103,9 +111,21 @@ final class CommonTables {
         return new Definition(shape, "(" + first + ")" + operator + "(" + String.join(" UNION ALL ", steps) + ")");
     }
 
+    /** Whether the table is an entry of this FROM clause itself, and not of a subquery. */
+    private static boolean joins(@Nullable From from, String table) {
+        if (from instanceof From.Join join) {
+            return joins(join.left(), table) || joins(join.right(), table);
+        }
+        return from instanceof From.Group group
+                ? joins(group.content(), table)
+                : from instanceof From.Table named
+                        && named.database() == null
+                        && named.name().equals(table);
+    }
+
     /** The anchors alone decide the types. Later rows may hold NULL and any characters. */
-    private Rows shape(Query.Cte cte, List<Rows> anchors) {
-        Rows rows = FromBinder.named(sets.combine("UNION", true, anchors), cte.columns());
+    private QueryBlock shape(Query.Cte cte, List<QueryBlock> anchors, boolean hasDepth) {
+        QueryBlock rows = FromBinder.named(sets.combine("UNION", true, anchors), cte.columns());
         List<Field> fields = new ArrayList<>();
         for (Field field : rows.fields()) {
             Expr value = field.value();
@@ -116,9 +136,13 @@ final class CommonTables {
             ColumnType type = value.type() instanceof ColumnType.Int integer && settings.mariaDb()
                     ? FromBinder.narrowed(integer)
                     : value.type();
-            fields.add(field.with(Expr.of(value.sql(), type, true)));
+            fields.add(field.with(Expr.of("c" + fields.size(), type, true).withText(value.coercibility(), false)));
         }
-        return Rows.of(fields, rows.rest());
+        QueryBlock shape = QueryBlock.unordered(fields, "");
+        return hasDepth
+                ? shape.withOrder(
+                        RowOrder.of(List.of(RowOrder.SortKey.ascending(DEPTH))).then(shape.order()))
+                : shape;
     }
 
     /** Each row knows its depth, in a last column that the query cannot see. */
@@ -129,20 +153,21 @@ final class CommonTables {
                         ErrorCode.RECURSION_LIMIT,
                         "Recursive query aborted after " + (settings.maxRecursionDepth() + 1)
                                 + " iterations. Try increasing @@cte_max_recursion_depth to a larger value.");
-        String depth = "(" + alias + ".depth + 1)";
+        String depth = "(" + alias + "." + DEPTH + " + 1)";
         return Sql.when(depth + " >= " + settings.maxRecursionDepth(), error, depth);
     }
 
-    private String step(Rows rows, Rows shape, String depth) {
+    private String step(QueryBlock rows, QueryBlock shape, String depth) {
         SetOperations.checkSameWidth(rows, shape);
         List<String> list = IntStream.range(0, rows.fields().size())
                 .mapToObj(i ->
                         storedInto(shape.fields().get(i), rows.fields().get(i).value()))
                 .toList();
-        return new Rows(
+        return new QueryBlock(
                         rows.with(),
                         rows.fields(),
-                        (depth.isEmpty() ? "" : ", " + Sql.cast(depth, "BIGINT") + " AS depth") + rows.rest(),
+                        (depth.isEmpty() ? "" : ", " + Sql.cast(depth, "BIGINT") + " AS " + DEPTH) + rows.rest(),
+                        RowOrder.NONE,
                         false,
                         false,
                         List.of())

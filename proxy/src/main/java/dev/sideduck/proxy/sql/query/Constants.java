@@ -12,6 +12,7 @@ import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Literals;
 import dev.sideduck.proxy.sql.expr.Strings;
 import dev.sideduck.proxy.sql.expr.TemporalText;
+import dev.sideduck.proxy.sql.expr.Term;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.function.SessionFunctions;
 import dev.sideduck.proxy.sql.function.Volatiles;
@@ -38,7 +39,9 @@ final class Constants {
                     ? Literals.bytes(bits.value())
                     : Literals.bits(bits.value(), bits.hexadecimal() || settings.isOlderOrMariaDb());
         } else if (node instanceof Node.Parameter parameter) {
-            return parameter(parameters.get(parameter.index())).withNullable(true);
+            return parameter(parameters.get(parameter.index()))
+                    .withNullable(true)
+                    .withTerm(new Term.Placeholder(parameter.index()));
         } else if (node instanceof Node.Temporal temporal) {
             return temporal(temporal);
         }

@@ -14,6 +14,7 @@ import dev.sideduck.proxy.sql.parse.Query;
 import dev.sideduck.proxy.sql.query.Scope.Clause;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Translates expressions: resolves their names, and hands the rest on. */
 final class ExpressionBinder {
@@ -22,6 +23,7 @@ final class ExpressionBinder {
     private final Volatiles volatiles;
     private final Progress progress;
     private final Subqueries subqueries;
+    private final ValueLists lists;
     private final RowComparisons rows;
     private final AggregateBinder aggregates;
 
@@ -31,9 +33,11 @@ final class ExpressionBinder {
         this.settings = settings;
         this.volatiles = volatiles;
         this.progress = progress;
-        subqueries = new Subqueries(queries, this, settings, progress);
-        rows = new RowComparisons(this);
-        aggregates = new AggregateBinder(this, settings);
+
+        lists = new ValueLists(this, settings);
+        rows = new RowComparisons(this, lists);
+        subqueries = new Subqueries(queries, this, rows, settings, progress);
+        aggregates = new AggregateBinder(this, settings, progress);
     }
 
     Expr bind(Node node, Scope scope) {
@@ -59,35 +63,47 @@ final class ExpressionBinder {
         return FunctionTable.apply(new Call(function, arguments, List.of(words), settings, volatiles));
     }
 
-    /** WHERE or ON. There, IS NULL on a NOT NULL date column finds the zero date. */
-    Expr condition(Node node, Scope scope) {
-        if (node instanceof Node.Call call
+    /**
+     * WHERE or ON.
+     *
+     * @param findsZeroDates whether IS NULL on a NOT NULL date column finds the zero date there
+     */
+    Expr condition(Node node, Scope scope, boolean findsZeroDates) {
+        if (findsZeroDates
+                && node instanceof Node.Call call
                 && (call.name().equals("AND") || (call.name().equals("OR") && settings.isOlderOrMariaDb()))) {
-            return progress.nested(() -> apply(
+            return progress.nested(() -> lists.apply(
                     call.name(),
                     call.arguments().stream()
-                            .map(part -> condition(part, scope))
+                            .map(part -> condition(part, scope, true))
                             .toList()));
         }
-        if (node instanceof Node.Call call
+        if (findsZeroDates
+                && node instanceof Node.Call call
                 && (call.name().equals("IS NULL") || call.name().equals("ISNULL"))
                 && call.arguments().size() == 1
-                && call.arguments().get(0) instanceof Node.Name name) {
-            Tables.Column column = scope.column(name);
-            if (column != null && column.hidesNullAsZero()) {
-                Expr date = column.field().value();
-                String zero = date.isDateAsText()
-                        ? Sql.call("regexp_full_match", date.carrier(), "'[-0 :.]*'")
-                        : Sql.call("isinf", date);
-                return Expr.bool(Sql.call("coalesce", zero, "TRUE"), false);
-            }
+                && call.arguments().get(0) instanceof Node.Name name
+                && hidesNullAsZero(name, scope)) {
+            return Expr.applied("IS ZERO", List.of(bind(name, scope)), dates -> isZero(dates.get(0)));
         }
         return Numbers.toBool(bind(node, scope));
     }
 
+    private static boolean hidesNullAsZero(Node.Name name, @Nullable Scope scope) {
+        Tables.Column column = scope == null ? null : scope.column(name);
+        return column != null ? column.hidesNullAsZero() : scope != null && hidesNullAsZero(name, scope.outer());
+    }
+
+    private static Expr isZero(Expr date) {
+        String zero = date.isDateAsText()
+                ? Sql.call("regexp_full_match", date.carrier(), "'[-0 :.]*'")
+                : Sql.call("isinf", date);
+        return Expr.bool(Sql.call("coalesce", zero, "TRUE"), false);
+    }
+
     private Expr translate(Node node, Scope scope) {
         if (node instanceof Node.Name name) {
-            return resolve(name, scope);
+            return progress.read(resolve(name, scope));
         }
         boolean compound = node instanceof Node.Call
                 || node instanceof Node.Subquery
@@ -96,7 +112,7 @@ final class ExpressionBinder {
         Grouping grouping = scope.grouping();
         Expr key = grouping == null || (!compound && !grouping.isRollup()) ? null : grouping.find(node, scope);
         if (key != null) {
-            return key;
+            return progress.read(key);
         } else if (node instanceof Node.Call call) {
             return call(call, scope);
         } else if (node instanceof Node.Aggregate aggregate) {
@@ -114,11 +130,11 @@ final class ExpressionBinder {
             return grouping.rolledUp(call.arguments(), scope);
         } else if (RowComparisons.isRow(call)) {
             throw operandColumns(1);
+        } else if (Subqueries.comparesRows(call)) {
+            return subqueries.compareRows(call, scope);
         } else if (!call.arguments().isEmpty()
                 && RowComparisons.isRow(call.arguments().get(0))) {
-            return call.arguments().size() == 2 && call.arguments().get(1) instanceof Node.Subquery subquery
-                    ? subqueries.compareRow(call.name(), call.arguments().get(0), subquery, scope)
-                    : rows.bind(call, scope);
+            return rows.bind(call, scope);
         }
         FunctionTable.named(call.name());
         int excused = call.name().equals("ANY_VALUE") ? 1 : 0;
@@ -129,7 +145,9 @@ final class ExpressionBinder {
         if (grouping != null) {
             grouping.excuse(-excused);
         }
-        return FunctionTable.apply(new Call(call.name(), arguments, call.words(), settings, volatiles));
+        return call.words().isEmpty()
+                ? lists.apply(call.name(), arguments)
+                : apply(call.name(), arguments, call.words().toArray(String[]::new));
     }
 
     private Expr resolve(Node.Name name, Scope start) {
@@ -144,13 +162,13 @@ final class ExpressionBinder {
             complete &= column != null || scope.tables().complete();
             if (column != null && complete) {
 
-                return read(name, column, scope);
+                return read(name, column, scope, outward);
             }
-            if (scope.clause() == Clause.SELECT
-                    && outward
-                    && name.table() == null
-                    && scope.selectList().named(name, scope) != null) {
-                throw QueryException.notSupported("the alias '" + name + "' in a subquery of the same select list");
+            Query.Labelled earlier = outward && scope.clause() == Clause.SELECT && name.table() == null && complete
+                    ? scope.selectList().named(name, scope)
+                    : null;
+            if (earlier != null) {
+                return earlierItem(earlier, scope);
             }
             outward = true;
         }
@@ -160,15 +178,31 @@ final class ExpressionBinder {
         throw SelectList.unknownColumn(name.toString(), start.clause());
     }
 
-    private static Expr read(Node.Name name, Tables.Column column, Scope scope) {
+    /** An alias in a subquery of the same select list. */
+    private Expr earlierItem(Query.Labelled item, Scope scope) {
+        int index = scope.selectList().items().indexOf(item);
+        Expr value = index >= scope.selectList().current()
+                        || AggregateBinder.hasAggregate(item.node())
+                        || AggregateBinder.hasWindow(item.node())
+                ? null
+                : bind(item.node(), scope.atItem(index));
+        if (value == null || value.isVolatile()) {
+            throw QueryException.notSupported("this use of the alias '" + item.label() + "' in a subquery");
+        }
+        return value;
+    }
+
+    private static Expr read(Node.Name name, Tables.Column column, Scope scope, boolean fromSubquery) {
         Grouping grouping = scope.grouping();
         Expr key = grouping == null ? null : grouping.find(name, scope);
         if (key != null) {
             return key;
-        } else if (scope.clause() == Clause.HAVING && scope.selectList().indexOf(name, scope) < 0) {
+        } else if (scope.clause() == Clause.HAVING
+                && !(fromSubquery && grouping == null)
+                && scope.selectList().indexOf(name, scope) < 0) {
             throw SelectList.unknownColumn(name.toString(), Clause.HAVING);
         }
-        return grouping == null ? column.field().value() : grouping.firstOf(column);
+        return grouping == null ? column.field().value() : grouping.firstOf(column, scope.tables());
     }
 
     static QueryException operandColumns(int count) {

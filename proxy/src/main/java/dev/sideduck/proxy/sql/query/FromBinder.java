@@ -3,7 +3,7 @@ package dev.sideduck.proxy.sql.query;
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.ColumnType;
-import dev.sideduck.proxy.sql.expr.Coercibility;
+import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.parse.From;
 import dev.sideduck.proxy.sql.parse.Node;
@@ -25,9 +25,16 @@ final class FromBinder {
     private final QueryBinder queries;
     private final ExpressionBinder expressions;
     private final TableBinder tables;
+    private final Settings settings;
     private final Progress progress;
 
-    FromBinder(QueryBinder queries, ExpressionBinder expressions, TableBinder tables, Progress progress) {
+    FromBinder(
+            QueryBinder queries,
+            ExpressionBinder expressions,
+            TableBinder tables,
+            Settings settings,
+            Progress progress) {
+        this.settings = settings;
         this.queries = queries;
         this.expressions = expressions;
         this.tables = tables;
@@ -47,7 +54,7 @@ final class FromBinder {
                         outer,
                         () -> VirtualTables.filters(table, where, node -> expressions.bind(node, Scope.EMPTY)));
             } else if (from instanceof From.Derived derived) {
-                Rows rows = queries.bind(derived.query(), derived.lateral() ? lateral : outer);
+                QueryBlock rows = queries.bind(derived.query(), derived.lateral() ? lateral : outer);
                 return tables.derived(asTable(rows, derived.columns()), derived.alias());
             } else if (from instanceof From.Group group) {
                 return bind(group.content(), outer, lateral, where);
@@ -73,15 +80,18 @@ final class FromBinder {
         Tables other = join.side() == From.Side.RIGHT ? left : right;
         List<Column> columns = Tables.concat(left.columns(), right.columns());
         List<Tables.Source> sources = Tables.concat(left.sources(), right.sources());
-        Scope scope = outer.inner(new Tables("", columns, sources, List.of()), SelectList.NONE, Clause.ON);
+        Scope scope = outer.inner(Tables.named(columns, sources), SelectList.NONE, Clause.ON);
         Node on = join.on();
         if (join.natural() || !join.using().isEmpty()) {
             List<Node> equalities = new ArrayList<>();
             columns = mergeColumns(join, kept, other, equalities);
             on = equalities.isEmpty() ? null : new Node.Call("AND", equalities, List.of());
         }
-        String condition =
-                on == null ? "TRUE" : expressions.condition(on, scope).sql();
+        String condition = on == null
+                ? "TRUE"
+                : expressions
+                        .condition(on, scope, join.side() == From.Side.INNER && settings.isOlderOrMariaDb())
+                        .sql();
         String operand = right.sources().size() > 1 ? "(" + right.sql() + ")" : right.sql();
         String sql = on == null && join.side() == From.Side.INNER
                 ? left.sql() + " CROSS JOIN " + operand
@@ -95,6 +105,7 @@ final class FromBinder {
                 sql,
                 columns,
                 sources,
+                kept.order().then(other.order()),
                 Tables.concat(Tables.concat(left.dependencies(), right.dependencies()), implied));
     }
 
@@ -135,11 +146,13 @@ final class FromBinder {
     }
 
     /** A query's result as a table. Unless MySQL merges the query, it stores the values as columns of their types. */
-    static Rows asTable(Rows query, List<String> names) {
-        Rows rows = named(query, names);
-        return rows.withFields(rows.fields().stream()
-                .map(field -> field.with(asColumn(rows.merges() ? field.value() : stored(field.value()))))
-                .toList());
+    static QueryBlock asTable(QueryBlock query, List<String> names) {
+        QueryBlock rows = named(query, names);
+        return rows.merges()
+                ? rows
+                : rows.withFields(rows.fields().stream()
+                        .map(field -> field.with(stored(field.value())))
+                        .toList());
     }
 
     private static Expr stored(Expr value) {
@@ -154,14 +167,8 @@ final class FromBinder {
                 : type;
     }
 
-    static Expr asColumn(Expr value) {
-        return value.kind().isString() && value.coercibility() != Coercibility.NONE
-                ? value.withText(Coercibility.IMPLICIT, value.ascii())
-                : value;
-    }
-
     /** Applies a list of column names, if there is one, and checks that the names differ. */
-    static Rows named(Rows rows, List<String> names) {
+    static QueryBlock named(QueryBlock rows, List<String> names) {
         if (!names.isEmpty() && names.size() != rows.fields().size()) {
             throw QueryException.notSupported("a list of column names that is not as long as the select list");
         }

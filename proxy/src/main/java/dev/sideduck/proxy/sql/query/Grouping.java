@@ -4,72 +4,49 @@ import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Expr;
-import dev.sideduck.proxy.sql.expr.Keys;
 import dev.sideduck.proxy.sql.expr.Kind;
-import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.parse.Node;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
+import dev.sideduck.proxy.sql.parse.Query;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The groups of one SELECT, as a subquery with one column for each key and each aggregate. All that comes after
- * grouping reads those columns, so DuckDB never has to see that two expressions are the same.
- */
+/** What names and expressions mean after the GROUP BY of one SELECT. */
 final class Grouping {
-    /** An entry of GROUP BY, and the scope in which it is written. */
-    record Key(Node node, Scope scope, Expr value) {}
+    /**
+     * An entry of GROUP BY, and the scope in which it is written.
+     *
+     * @param item the entry of the select list that it names, if any
+     */
+    record Key(Node node, Scope scope, Expr value, Query.@Nullable Labelled item) {}
 
-    private final String alias;
     private final List<Key> keys;
     private final boolean rollup;
     private final Settings settings;
-    private final String inputAlias;
-    private final List<String> inputs = new ArrayList<>();
-    private final Map<String, String> inputReferences = new HashMap<>();
-    private final List<Expr> keyValues = new ArrayList<>();
-    private final List<String> columns = new ArrayList<>();
-    private final Map<String, String> references = new HashMap<>();
-    private final List<Tables.Column> ungrouped = new ArrayList<>();
+    private final GroupedRows rows;
+    private final Set<String> determined;
     private int excused;
 
-    Grouping(String inputAlias, String alias, List<Key> keys, boolean rollup, Settings settings) {
-        this.settings = settings;
-        this.inputAlias = inputAlias;
-        this.alias = alias;
+    Grouping(
+            List<Key> keys,
+            boolean rollup,
+            RowOrder order,
+            List<Dependency> dependencies,
+            Settings settings,
+            Progress progress) {
         this.keys = keys;
         this.rollup = rollup;
-        for (Key key : keys) {
-            // Each key gets a column of its own, as a rollup tells equal keys apart.
-            Expr value = key.value().settled();
-            keyValues.add(value.carriedBy(newInput(value.carrier())).withLetters(value.letters()));
-        }
-        keyValues.forEach(value -> columns.add(value.kind() == Kind.NULL ? Rows.key(value) : Keys.distinction(value)));
+        this.settings = settings;
+        rows = new GroupedRows(keys.stream().map(key -> key.value().settled()).toList(), rollup, order, progress);
+        Set<String> known = keys.stream().map(key -> key.value().carrier()).collect(Collectors.toSet());
+        determined = rollup ? known : Dependency.closure(known, dependencies);
     }
 
-    /** A value of the rows as a plain column, which an aggregate may use as often as it needs. */
-    Expr input(Expr value) {
-        return value.constant() != null
-                ? value
-                : value.carriedBy(input(value.carrier()))
-                        .withShown(value.shown() == null ? null : input(value.shown()))
-                        .withLetters(value.letters());
-    }
-
-    private String input(String sql) {
-        return inputReferences.computeIfAbsent(sql, this::newInput);
-    }
-
-    private String newInput(String sql) {
-        inputs.add(sql);
-        return inputAlias + ".c" + (inputs.size() - 1);
+    GroupedRows rows() {
+        return rows;
     }
 
     List<Key> keys() {
@@ -78,14 +55,6 @@ final class Grouping {
 
     boolean isRollup() {
         return rollup;
-    }
-
-    /** The column that holds the result of an aggregate. */
-    String column(String aggregate) {
-        return references.computeIfAbsent(aggregate, sql -> {
-            columns.add(sql);
-            return alias + ".c" + (columns.size() - 1);
-        });
     }
 
     /** The column of this name that is grouped by, as GROUP BY spells it. */
@@ -103,11 +72,23 @@ final class Grouping {
     /** The group's value of an expression that is grouped by; null for any other. */
     @Nullable
     Expr find(Node node, Scope scope) {
-        int index = indexOf(node, scope);
+        return value(indexOf(node, scope));
+    }
+
+    /** In a rollup, an entry that is grouped by under its own name has its own level, though another may be equal. */
+    @Nullable
+    Expr find(Query.Labelled item) {
+        return value(IntStream.range(0, rollup ? keys.size() : 0)
+                .filter(i -> item.equals(keys.get(i).item()))
+                .findFirst()
+                .orElse(-1));
+    }
+
+    private @Nullable Expr value(int index) {
         if (index < 0) {
             return null;
         }
-        return rollup && !settings.isOlderOrMariaDb() ? Types.asFunctionResult(value(index)) : value(index);
+        return rollup && !settings.isOlderOrMariaDb() ? Types.asFunctionResult(rows.key(index)) : rows.key(index);
     }
 
     private int indexOf(Node node, Scope scope) {
@@ -119,22 +100,6 @@ final class Grouping {
         return -1;
     }
 
-    /** Where the key is not the value itself, as under a collation, the group's first row gives the value. */
-    Expr value(int index) {
-        Expr value = keyValues.get(index);
-        String reference = alias + ".c" + index;
-        if (!columns.get(index).equals(value.carrier())) {
-            reference = column(Sql.call("first", value.carrier()));
-            reference = rollup ? Sql.when(rolledUp(index) + " = 0", reference) : reference;
-        }
-        return value.carriedBy(reference).withNullable(rollup || value.nullable());
-    }
-
-    /** 1 in the rows that sum up over a key, else 0. */
-    String rolledUp(int index) {
-        return column(Sql.call("grouping", columns.get(index)));
-    }
-
     /** GROUPING(). */
     Expr rolledUp(List<Node> nodes, Scope scope) {
         if (!rollup
@@ -143,39 +108,21 @@ final class Grouping {
                 || nodes.stream().anyMatch(node -> indexOf(node, scope) < 0)) {
             throw QueryException.notSupported("GROUPING of anything but the keys of WITH ROLLUP");
         }
-        String bits = IntStream.range(0, nodes.size())
-                .mapToObj(i -> rolledUp(indexOf(nodes.get(i), scope)) + " * " + (1 << (nodes.size() - 1 - i)))
-                .collect(Collectors.joining(" + ", "(", ")"));
-        return Expr.of(bits, Types.bigint(21), false);
+        return Expr.applied(
+                "GROUPING",
+                nodes.stream().map(node -> rows.rolledUp(indexOf(node, scope))).toList(),
+                bits -> Expr.of(
+                        IntStream.range(0, bits.size())
+                                .mapToObj(i -> bits.get(i).sql() + " * " + (1 << (bits.size() - 1 - i)))
+                                .collect(Collectors.joining(" + ", "(", ")")),
+                        Types.bigint(21),
+                        false));
     }
 
-    /** A column that is not a key has the value of the group's first row. */
-    Expr firstOf(Tables.Column column) {
-        if (excused == 0) {
-            ungrouped.add(column);
-        }
-        Expr value = input(column.field().value());
-        return value.carriedBy(column(Sql.call("first", value.carrier())))
-                .withNullable(value.nullable() || keys.isEmpty());
-    }
-
-    /** Enters or leaves a place where any column may be read, such as ANY_VALUE. */
-    void excuse(int step) {
-        excused += step;
-    }
-
-    /** ONLY_FULL_GROUP_BY: the keys must determine every other column that is read. */
-    void checkDependence(Tables tables, List<Dependency> dependencies) {
-        if (ungrouped.isEmpty()) {
-            return;
-        }
-        Set<String> known =
-                keys.stream().map(key -> key.value().carrier()).collect(Collectors.toCollection(HashSet::new));
-        Set<String> determined = rollup ? known : Dependency.closure(known, dependencies);
-        for (Tables.Column column : ungrouped) {
-            if (determined.contains(column.field().id())) {
-                continue;
-            }
+    /** A column that is not a key has the value of the group's first row. ONLY_FULL_GROUP_BY wants the keys to determine it. */
+    Expr firstOf(Tables.Column column, Tables tables) {
+        boolean fixed = determined.contains(column.field().id());
+        if (!fixed && excused == 0 && settings.sqlMode().has("ONLY_FULL_GROUP_BY")) {
             if (!tables.sources().stream().allMatch(Tables.Source::described)) {
                 throw QueryException.notSupported("the ungrouped column " + column.qualifiedName());
             }
@@ -184,26 +131,14 @@ final class Grouping {
                     "The nonaggregated column '" + column.qualifiedName() + "' is not functionally dependent on"
                             + " columns in GROUP BY clause; this is incompatible with sql_mode=only_full_group_by");
         }
+        Expr value = column.field().value();
+        // A text that only equals another can still have several spellings.
+        boolean oneValue = fixed && (value.kind() != Kind.TEXT || rows.position() == null);
+        return rows.first(value, oneValue).withNullable(value.nullable() || keys.isEmpty());
     }
 
-    /** The FROM clause that reads the groups; call it once every column has been asked for. */
-    String from(String rows) {
-        if (columns.isEmpty()) {
-            column("count(*)");
-        }
-        List<String> list = new ArrayList<>();
-        for (int i = 0; i < columns.size(); i++) {
-            list.add(columns.get(i) + " AS c" + i);
-        }
-        String values = Rows.of(List.of(), rows).select(inputs.isEmpty() ? List.of("1") : inputs);
-        String positions = IntStream.rangeClosed(1, keys.size())
-                .mapToObj(Integer::toString)
-                .collect(Collectors.joining(", "));
-
-        String groupBy = rollup
-                ? " GROUP BY ROLLUP (" + positions + ")" + (settings.rollsUpNoRows() ? "" : " HAVING count(*) > 0")
-                : keys.isEmpty() ? "" : " GROUP BY " + positions;
-        return " FROM (SELECT " + String.join(", ", list) + " FROM (" + values + ") AS " + inputAlias + groupBy
-                + ") AS " + alias;
+    /** Enters or leaves a place where any column may be read, such as ANY_VALUE. */
+    void excuse(int step) {
+        excused += step;
     }
 }

@@ -4,35 +4,82 @@ import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.proxy.sql.Limits;
-import java.util.HashSet;
+import dev.sideduck.proxy.sql.Statistics;
+import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.Term.ColumnRef;
+import dev.sideduck.replicator.StoredTable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What one translation has used so far. */
 final class Progress {
-    private static final Pattern ALIAS = Pattern.compile("\\bt(\\d{1,9})\\.[cs\"]");
+    /** Up to here, it costs little to take rows in MySQL's order. */
+    private static final long FEW_ROWS = 100_000;
 
-    private final Set<TableName> tables = new HashSet<>();
-    private int aliases;
-
+    private final Map<String, Integer> aliases = new HashMap<>();
+    private final Map<String, StoredScan> scans = new HashMap<>();
+    private final List<ColumnRef> reads = new ArrayList<>();
     private int depth;
     private int steps;
     private long characters;
 
     String newAlias() {
-        return "t" + ++aliases;
+        String alias = "t" + (aliases.size() + 1);
+        aliases.put(alias, aliases.size());
+        return alias;
     }
 
-    /** Tells whether SQL that is written from now on reads a table that has its alias already. */
-    Predicate<String> correlation() {
-        int known = aliases;
-        return sql -> ALIAS.matcher(sql).results().anyMatch(alias -> Integer.parseInt(alias.group(1)) <= known);
+    StoredScan scan(StoredTable table, Statistics statistics) {
+        StoredScan scan = new StoredScan(table, newAlias(), statistics);
+        scans.put(scan.alias(), scan);
+        return scan;
+    }
+
+    /** The stored table whose column this value is; null for any other value. */
+    @Nullable
+    StoredScan scanOf(Expr value) {
+        return value.term() instanceof ColumnRef column && column.stored() ? scanOf(column) : null;
+    }
+
+    @Nullable
+    StoredScan scanOf(ColumnRef column) {
+        return scans.get(column.table());
     }
 
     Set<TableName> tables() {
-        return tables;
+        return scans.values().stream()
+                .map(scan -> scan.table().schema().name())
+                .collect(Collectors.toUnmodifiableSet());
+    }
+
+    /** An estimate for the largest table so far. */
+    long mostRows() {
+        return scans.values().stream().mapToLong(StoredScan::rows).max().orElse(0);
+    }
+
+    boolean hasFewRows() {
+        return mostRows() <= FEW_ROWS;
+    }
+
+    /** Notes that a name stands for this value. */
+    Expr read(Expr value) {
+        reads.addAll(value.columns());
+        return value;
+    }
+
+    /** Gives the columns that are read from now on, of the tables that have their alias already. */
+    Supplier<Set<ColumnRef>> outerColumns() {
+        int known = aliases.size();
+        int first = reads.size();
+        return () -> reads.subList(first, reads.size()).stream()
+                .filter(column -> aliases.getOrDefault(column.table(), 0) < known)
+                .collect(Collectors.toSet());
     }
 
     /** Takes one step down into the query. */
@@ -41,9 +88,11 @@ final class Progress {
             throw new QueryException(ErrorCode.INTERRUPTED, "Query execution was interrupted");
         }
         Limits.checkNesting(++depth);
-        T result = step.get();
-        depth--;
-        return result;
+        try {
+            return step.get();
+        } finally {
+            depth--;
+        }
     }
 
     /** Accounts for one more piece of SQL. */

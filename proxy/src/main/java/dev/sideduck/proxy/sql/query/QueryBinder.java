@@ -20,20 +20,18 @@ import dev.sideduck.proxy.sql.parse.Query;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /** Translates whole queries, handing each kind to its binder. */
 public final class QueryBinder {
     /** More rows than any table has, and few enough for DuckDB to add an offset to. */
     private static final BigInteger MOST_ROWS = BigInteger.ONE.shiftLeft(48);
 
-    private static final int LARGEST_PAGE = 10_000;
-
     private final Settings settings;
     private final Relations relations;
     private final Volatiles volatiles;
     private final Progress progress;
     private final ExpressionBinder expressions;
+    private final Sorting sorting;
     private final SelectBinder selects;
     private final SetOperations sets;
     private final CommonTables commonTables;
@@ -47,9 +45,14 @@ public final class QueryBinder {
         expressions = new ExpressionBinder(
                 this, new Constants(settings, parameters, volatiles), settings, volatiles, progress);
         TableBinder tables = new TableBinder(this, relations, settings, volatiles, progress);
-        selects =
-                new SelectBinder(new FromBinder(this, expressions, tables, progress), expressions, settings, progress);
-        sets = new SetOperations(settings, progress);
+        sorting = new Sorting(progress);
+        selects = new SelectBinder(
+                new FromBinder(this, expressions, tables, settings, progress),
+                expressions,
+                sorting,
+                settings,
+                progress);
+        sets = new SetOperations(sorting, settings, progress);
         commonTables = new CommonTables(this, sets, settings, progress);
     }
 
@@ -57,9 +60,10 @@ public final class QueryBinder {
             Query query, List<Value> parameters, Settings settings, SessionValues session, Relations relations) {
         Volatiles volatiles = new Volatiles(session);
         Progress progress = new Progress();
-        Rows rows = new QueryBinder(settings, relations, parameters, volatiles, progress).bind(query, Scope.EMPTY);
+        QueryBlock rows =
+                new QueryBinder(settings, relations, parameters, volatiles, progress).bind(query, Scope.EMPTY);
         if (!rows.limited() && settings.selectLimit() < MOST_ROWS.longValue()) {
-            rows = rows.limit(settings.selectLimit(), 0);
+            rows = rows.limit(new QueryBlock.Page(settings.selectLimit(), 0));
         }
         List<OutputColumn> columns = rows.fields().stream()
                 .map(field -> new OutputColumn(
@@ -70,15 +74,14 @@ public final class QueryBinder {
                         field.value().nullable(),
                         field.origin()))
                 .toList();
-        String sql = rows.select(value -> StoredForms.write(value, settings.timeZone()));
-        return new Translation(
-                sql, columns, Set.copyOf(progress.tables()), volatiles.reusable(), volatiles.deterministic());
+        String sql = rows.selectInOrder(value -> StoredForms.write(value, settings.timeZone()));
+        return new Translation(sql, columns, progress.tables(), volatiles.reusable(), volatiles.deterministic());
     }
 
-    Rows bind(Query query, Scope outer) {
-        Rows rows = progress.nested(() -> {
+    QueryBlock bind(Query query, Scope outer) {
+        QueryBlock rows = progress.nested(() -> {
             if (query instanceof Query.Select select) {
-                return selects.bind(select, outer, false);
+                return selects.bind(select, outer, null);
             } else if (query instanceof Query.SetOperation set) {
                 return sets.combine(
                         set.operator(),
@@ -89,19 +92,21 @@ public final class QueryBinder {
             } else if (query instanceof Query.Sorted sorted) {
                 return sort(bind(sorted.query(), outer), sorted.order(), outer);
             } else if (query instanceof Query.Limited limited) {
-                long count = rowCount(limited.count());
-                Rows all = limited.query() instanceof Query.Select page && count <= LARGEST_PAGE
-                        ? selects.bind(page, outer, true)
-                        : bind(limited.query(), outer);
-                return (all.limited() ? all.nested(progress.newAlias()) : all)
-                        .limit(count, limited.offset() == null ? 0 : rowCount(limited.offset()));
+                QueryBlock.Page page = new QueryBlock.Page(
+                        rowCount(limited.count()), limited.offset() == null ? 0 : rowCount(limited.offset()));
+                if (limited.query() instanceof Query.Select select) {
+                    return selects.bind(select, outer, page);
+                }
+                QueryBlock all = bind(limited.query(), outer);
+                return (all.limited() ? all.nested(progress.newAlias()) : all).limit(page);
             }
             if (query instanceof Query.Counted counted) {
                 Field count = new Field("COUNT(*)", Expr.of("count(*)", Types.bigint(21), false), null);
-                return Rows.of(
+                return QueryBlock.of(
                                 List.of(count),
-                                " FROM (" + bind(counted.query(), outer).select(List.of("1")) + ")")
-                        .limit(1, 0);
+                                " FROM (" + bind(counted.query(), outer).select(List.of("1")) + ")",
+                                RowOrder.NONE)
+                        .limit(new QueryBlock.Page(1, 0));
             }
             return commonTables.bind((Query.With) query, outer);
         });
@@ -110,7 +115,7 @@ public final class QueryBinder {
     }
 
     /** A view sees no name of the query that reads it, and keeps the database and collation that it was made with. */
-    Rows bind(View view) {
+    QueryBlock bind(View view) {
         Settings own = settings.forView(
                 view.defaultDatabase() != null
                         ? view.defaultDatabase()
@@ -120,26 +125,25 @@ public final class QueryBinder {
         return new QueryBinder(own, relations, List.of(), volatiles, progress).bind(query, Scope.EMPTY);
     }
 
-    private Rows sort(Rows unsorted, List<Query.Order> order, Scope outer) {
-        Rows rows = unsorted.nested(progress.newAlias());
+    private QueryBlock sort(QueryBlock unsorted, List<Query.Order> order, Scope outer) {
+        QueryBlock rows = unsorted.nested(progress.newAlias());
         Tables.Source source = Tables.Source.computed(null, "", false, false);
         List<Tables.Column> columns = new ArrayList<>();
-        rows.fields().forEach(field -> columns.add(Tables.Column.of(source, field, columns.size(), false)));
-        Scope scope =
-                outer.inner(new Tables("", columns, List.of(source), List.of()), SelectList.NONE, Scope.Clause.ORDER);
+        rows.fields().forEach(field -> columns.add(Tables.Column.of(source, field, columns.size(), false, false)));
+        Scope scope = outer.inner(Tables.named(columns, List.of(source)), SelectList.NONE, Scope.Clause.ORDER);
         List<Field> fields = new ArrayList<>(rows.fields());
-        List<Rows.Sort> sorts = new ArrayList<>();
+        List<Sorting.Entry> entries = new ArrayList<>();
         for (Query.Order entry : order) {
             Integer position = entry.position();
-            if (position == null) {
-                fields.add(new Field("", expressions.bind(entry.node(), scope), null));
-            } else if (position < 1 || position > columns.size()) {
+            if (position != null && (position < 1 || position > columns.size())) {
                 throw SelectList.unknownColumn(position.toString(), Scope.Clause.ORDER);
             }
-            sorts.add(new Rows.Sort((position == null ? fields.size() : position) - 1, entry.descending()));
+            entries.add(
+                    position == null
+                            ? Sorting.hidden(expressions.bind(entry.node(), scope), entry.descending(), fields)
+                            : new Sorting.Entry(position - 1, entry.descending()));
         }
-        Rows sorted = rows.withFields(fields).nested(progress.newAlias()).sorted(sorts);
-        return sorted.withFields(sorted.fields().subList(0, columns.size()));
+        return sorting.sorted(rows.withFields(fields), entries, columns.size(), null);
     }
 
     private long rowCount(Node node) {

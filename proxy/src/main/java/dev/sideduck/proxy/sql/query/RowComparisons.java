@@ -11,9 +11,11 @@ import java.util.stream.IntStream;
 /** Spells out comparisons of rows, such as {@code (a, b) > (1, 2)}, as comparisons of their parts. */
 final class RowComparisons {
     private final ExpressionBinder expressions;
+    private final ValueLists lists;
 
-    RowComparisons(ExpressionBinder expressions) {
+    RowComparisons(ExpressionBinder expressions, ValueLists lists) {
         this.expressions = expressions;
+        this.lists = lists;
     }
 
     static boolean isRow(Node node) {
@@ -21,19 +23,51 @@ final class RowComparisons {
     }
 
     Expr bind(Node.Call call, Scope scope) {
-        int width = call.arguments().get(0).children().size();
-        List<Expr> parts = new ArrayList<>();
+        Node first = call.arguments().get(0);
+        List<List<Expr>> rows = new ArrayList<>();
         for (Node operand : call.arguments()) {
-            if (operand instanceof Node.Subquery || operand.children().stream().anyMatch(RowComparisons::isRow)) {
-                throw QueryException.notSupported("comparing a row with a subquery or a nested row");
-            } else if (!isRow(operand) || operand.children().size() != width) {
-                throw ExpressionBinder.operandColumns(width);
-            }
-            parts.addAll(expressions.bind(operand.children(), scope));
+            List<Node> parts = new ArrayList<>();
+            flatten(operand, first, parts);
+            rows.add(expressions.bind(parts, scope));
+        }
+        List<Expr> subjects = rows.get(0);
+        if (call.name().equals("IN") && ValueLists.suits(subjects, rows.size() - 1)) {
+            return lists.in(subjects, rows.subList(1, rows.size()));
+        }
+        List<Expr> parts = rows.stream().flatMap(List::stream).toList();
+        if (call.name().equals("=") && parts.stream().allMatch(part -> part.isColumn() || part.constant() != null)) {
+            return compare("=", parts, subjects.size());
         }
         boolean nullable = !call.name().equals("<=>") && parts.stream().anyMatch(Expr::nullable);
-        return Expr.bool(
-                Sql.share(parts, shared -> compare(call.name(), shared, width).sql()), nullable);
+        return Expr.applied(
+                "ROW " + call.name(),
+                parts,
+                values -> Expr.bool(
+                        Sql.share(
+                                values,
+                                shared -> compare(call.name(), shared, subjects.size())
+                                        .sql()),
+                        nullable));
+    }
+
+    /** Rows within rows compare as their values do in one row, if all have the same shape. */
+    private static void flatten(Node operand, Node shape, List<Node> parts) {
+        if (isRow(shape) && operand instanceof Node.Subquery) {
+            throw QueryException.notSupported("a subquery in a list of rows, or in a nested row");
+        }
+        if (isRow(operand) != isRow(shape)
+                || (isRow(shape)
+                        && operand.children().size() != shape.children().size())) {
+            throw ExpressionBinder.operandColumns(
+                    isRow(shape) ? shape.children().size() : 1);
+        }
+        if (!isRow(shape)) {
+            parts.add(operand);
+            return;
+        }
+        for (int i = 0; i < shape.children().size(); i++) {
+            flatten(operand.children().get(i), shape.children().get(i), parts);
+        }
     }
 
     /** Takes the parts of all the rows, one row after another. */

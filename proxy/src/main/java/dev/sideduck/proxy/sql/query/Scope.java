@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.sql.query;
 
+import dev.sideduck.mysql.schema.Column;
 import dev.sideduck.proxy.sql.parse.Node;
 import dev.sideduck.proxy.sql.parse.Query;
 import java.util.List;
@@ -42,6 +43,23 @@ record Scope(
         }
     }
 
+    /** Whether an aggregate may stand here, provided that the SELECT is grouped. */
+    boolean admitsAggregates() {
+        return grouping != null
+                || (!selectList.items().isEmpty()
+                        && (clause == Clause.SELECT || clause == Clause.HAVING || clause == Clause.ORDER));
+    }
+
+    /** The order in which MySQL finds the rows or the groups. */
+    RowOrder order() {
+        return grouping == null ? tables.order() : grouping.rows().order();
+    }
+
+    /** The scope of one entry of the select list. */
+    Scope atItem(int index) {
+        return new Scope(outer, commonTables, tables, selectList.at(index), clause, grouping);
+    }
+
     /** The scope of a query inside this one. */
     Scope inner(Tables innerTables, SelectList innerList, Clause innerClause) {
         return new Scope(this, commonTables, innerTables, innerList, innerClause, null);
@@ -64,7 +82,12 @@ record Scope(
         Node.Name key = clause == Clause.HAVING && grouping != null && name.table() == null
                 ? grouping.keyNamed(name.column())
                 : null;
-        return tables.find(key != null ? key : name, clause.title);
+        Node.Name meant = key != null ? key : name;
+        // Of several columns with this name, the one in the select list is meant.
+        Query.Labelled selected = clause.seesAliases() && clause != Clause.GROUP && meant.table() == null && tables.count(meant.column()) > 1
+                ? selectList.selecting(meant, this)
+                : null;
+        return tables.find(selected != null ? (Node.Name) selected.node() : meant, clause.title);
     }
 
     /** The entry of the select list that a name stands for here, if it does not stand for a column. */
@@ -73,9 +96,8 @@ record Scope(
             return null;
         }
         boolean columnFirst = clause != Clause.HAVING || (grouping != null && grouping.keyNamed(name.column()) != null);
-        return columnFirst
-                        && tables.columns().stream()
-                                .anyMatch(column -> column.field().name().equalsIgnoreCase(name.column()))
+        long columns = tables.count(name.column());
+        return columnFirst && (columns == 1 || (columns > 1 && clause != Clause.GROUP))
                 ? null
                 : selectList.named(name, this);
     }

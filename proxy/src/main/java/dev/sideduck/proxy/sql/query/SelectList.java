@@ -11,9 +11,17 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A SELECT's entries with every {@code *} spelt out, and its named windows. */
-record SelectList(List<Labelled> items, List<Query.NamedWindow> windows) {
-    static final SelectList NONE = new SelectList(List.of(), List.of());
+/**
+ * A SELECT's entries with every {@code *} spelt out, and its named windows.
+ *
+ * @param current the index of the entry that is being read, whose subqueries see the aliases before it
+ */
+record SelectList(List<Labelled> items, List<Query.NamedWindow> windows, int current) {
+    static final SelectList NONE = new SelectList(List.of(), List.of(), 0);
+
+    SelectList at(int index) {
+        return new SelectList(items, windows, index);
+    }
 
     static SelectList of(Query.Select select, Tables tables) {
         List<Labelled> items = new ArrayList<>();
@@ -28,7 +36,7 @@ record SelectList(List<Labelled> items, List<Query.NamedWindow> windows) {
             }
             Limits.checkColumns(items.size());
         }
-        return new SelectList(items, select.windows());
+        return new SelectList(items, select.windows(), items.size());
     }
 
     private static List<Tables.Column> expand(Query.Star star, Tables tables) {
@@ -67,6 +75,16 @@ record SelectList(List<Labelled> items, List<Query.NamedWindow> windows) {
             found = found == null ? item : found;
         }
         return found;
+    }
+
+    /** The entry that is a column of this name, whatever its label. */
+    @Nullable
+    Labelled selecting(Node.Name name, Scope scope) {
+        List<Labelled> columns = items.stream()
+                .filter(item -> item.node() instanceof Node.Name)
+                .map(item -> new Labelled(item.node(), ((Node.Name) item.node()).column(), false))
+                .toList();
+        return new SelectList(columns, windows, current).named(name, scope);
     }
 
     Labelled at(int position, Scope.Clause clause) {

@@ -3,11 +3,10 @@ package dev.sideduck.proxy.sql.query;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Sql;
+import dev.sideduck.proxy.sql.expr.Term;
 import dev.sideduck.proxy.sql.function.ArithmeticOperators;
-import dev.sideduck.proxy.sql.parse.Node;
 import java.util.List;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 
 /**
  * Speeds up sums such as {@code SUM(price * quantity)}. By its type the product needs 128 bits, which cost DuckDB three
@@ -26,40 +25,40 @@ final class SplitSums {
     }
 
     /** Values that add up to {@code whole} in each row, and of which at most one is not NULL. */
-    List<Expr> parts(Node node, Expr whole, Scope rows, Grouping grouping) {
+    List<Expr> parts(Expr whole, GroupedRows groups) {
         if (whole.kind() == Kind.DECIMAL
-                && whole.stored() == null
                 && whole.scale() <= LARGEST_SCALE
                 && whole.number() == null
-                && isArithmetic(node)) {
-            Expr narrow = build(node, rows, value -> value, ArithmeticOperators.IN_64_BITS);
-            if (!narrow.sql().equals(whole.sql())
-                    && !narrow.sql().contains("error(")
-                    && !narrow.sql().contains("SELECT ")) {
-                Expr quick =
-                        grouping.input(whole.withSql(Sql.call("TRY", narrow)).withNullable(true));
-                return List.of(
-                        quick, quick.withSql(Sql.when(quick.sql() + " IS NULL", build(node, rows, grouping::input))));
+                && isArithmetic(whole)) {
+            Expr narrow = in64Bits(whole);
+            if (!narrow.sql().equals(whole.sql())) {
+                Expr quick = groups.input(whole.withSql(Sql.call("TRY", narrow)).withNullable(true));
+                Expr wide = whole.rewrite(value -> value.isColumn() ? groups.input(value) : null);
+                return List.of(quick, quick.withSql(Sql.when(quick.sql() + " IS NULL", wide)));
             }
         }
-        return List.of(grouping.input(whole));
+        return List.of(groups.input(whole));
     }
 
-    private static boolean isArithmetic(Node node) {
-        return node instanceof Node.Call call
-                ? OPERATORS.contains(call.name()) && call.arguments().stream().allMatch(SplitSums::isArithmetic)
-                : node instanceof Node.Name || node instanceof Node.Literal;
-    }
-
-    private Expr build(Node node, Scope rows, UnaryOperator<Expr> leaf, String... words) {
-        if (node instanceof Node.Call call) {
-            return expressions.apply(
-                    call.name(),
-                    call.arguments().stream()
-                            .map(part -> build(part, rows, leaf, words))
-                            .toList(),
-                    words);
+    /** Nothing but an overflow may fail in it, since TRY would hide the failure. */
+    private static boolean isArithmetic(Expr value) {
+        if ((value.kind() != Kind.INT && value.kind() != Kind.DECIMAL)
+                || value.precise().stored() != null
+                || value.stored() != null
+                || !value.quirks().isEmpty()) {
+            return false;
         }
-        return leaf.apply(expressions.bind(node, rows));
+        return value.calls(OPERATORS)
+                ? value.term().arguments().stream().allMatch(SplitSums::isArithmetic)
+                : value.isColumn() || value.constant() != null;
+    }
+
+    private Expr in64Bits(Expr value) {
+        return value.term() instanceof Term.Application call && value.calls(OPERATORS)
+                ? expressions.apply(
+                        call.name(),
+                        call.arguments().stream().map(this::in64Bits).toList(),
+                        ArithmeticOperators.IN_64_BITS)
+                : value;
     }
 }

@@ -8,22 +8,37 @@ import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Quirk;
 import dev.sideduck.proxy.sql.expr.Sql;
+import dev.sideduck.proxy.sql.expr.Term;
+import dev.sideduck.proxy.sql.expr.Term.ColumnRef;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.parse.Node;
 import dev.sideduck.proxy.sql.parse.Query;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** Translates subqueries that stand in expressions. */
 final class Subqueries {
+    private static final Map<String, String> MIRRORED =
+            Map.of("=", "=", "<=>", "<=>", "<>", "<>", "<", ">", "<=", ">=", ">", "<", ">=", "<=");
+
     private final QueryBinder queries;
     private final ExpressionBinder expressions;
+    private final RowComparisons comparisons;
     private final Settings settings;
     private final Progress progress;
 
-    Subqueries(QueryBinder queries, ExpressionBinder expressions, Settings settings, Progress progress) {
+    Subqueries(
+            QueryBinder queries,
+            ExpressionBinder expressions,
+            RowComparisons comparisons,
+            Settings settings,
+            Progress progress) {
+        this.comparisons = comparisons;
         this.queries = queries;
         this.expressions = expressions;
         this.settings = settings;
@@ -37,7 +52,8 @@ final class Subqueries {
             return quantified(quantified, scope);
         }
         Node.Subquery subquery = (Node.Subquery) node;
-        Rows rows = queries.bind(subquery.query(), scope);
+        Supplier<Set<ColumnRef>> outer = progress.outerColumns();
+        QueryBlock rows = queries.bind(subquery.query(), scope);
         if (rows.fields().size() != 1) {
             throw QueryException.notSupported("a subquery of several columns in place of one value");
         }
@@ -50,46 +66,93 @@ final class Subqueries {
         return bare
                 ? value
                 : Quirk.picked(
-                        Types.asFunctionResult(value)
-                                .carriedBy("(" + rows.select(Expr::carrier) + ")")
-                                .withNullable(true),
-                        settings);
+                                Types.asFunctionResult(value)
+                                        .carriedBy("(" + rows.select(Expr::carrier) + ")")
+                                        .withNullable(true),
+                                settings)
+                        .withTerm(reading(outer.get(), List.of()));
     }
 
-    /** Against a subquery, DuckDB drops decimals if no type of 38 digits holds both sides. */
-    private static Function<Expr, String> atOneScale(Function<Expr, String> key, List<Expr> sides) {
+    /** The node of a subquery that reads these columns, and is compared with these values. */
+    static Term reading(Set<ColumnRef> outer, List<Expr> compared) {
+        Set<ColumnRef> all = new HashSet<>(outer);
+        compared.forEach(value -> all.addAll(value.columns()));
+        return new Term.Subselect(all);
+    }
+
+    /** As {@link Comparison#keys}. Against a subquery, DuckDB drops decimals if no type of 38 digits holds both sides. */
+    static Function<Expr, String> joinKeys(
+            Comparison.Domain domain, List<Expr> sides, boolean ordered, Settings settings) {
+        Function<Expr, String> key = Comparison.keys(domain, sides, ordered, settings);
         List<Expr> exact = sides.stream().map(Expr::precise).toList();
-        int scale = Math.max(exact.get(0).scale(), exact.get(1).scale());
-        boolean alike = scale <= 0 || exact.get(0).scale() == exact.get(1).scale();
-        return alike || exact.stream().anyMatch(Expr::isWideDecimal)
+        int scale = exact.stream().mapToInt(Expr::scale).max().orElseThrow();
+        boolean alike = scale <= 0 || exact.stream().allMatch(side -> side.scale() == scale);
+        return domain != Comparison.Domain.EXACT || alike || exact.stream().anyMatch(Expr::isWideDecimal)
                 ? key
                 : key.andThen(sql -> Sql.cast(sql, Decimals.widest(scale)));
     }
 
     /** DuckDB gives an uncorrelated EXISTS a LIMIT 1 that it may then drop, so it gets one that stays. */
     private Expr exists(Query query, Scope scope) {
-        Predicate<String> correlated = progress.correlation();
-        Rows rows = queries.bind(query, scope);
-        String sql = rows.select(List.of("1"));
-        if (!correlated.test(sql)) {
-            sql = (rows.limited() ? rows.nested(progress.newAlias()) : rows)
-                    .limit(1, 0)
-                    .select(List.of("1"));
+        Supplier<Set<ColumnRef>> outer = progress.outerColumns();
+        QueryBlock rows = queries.bind(query, scope);
+        if (outer.get().isEmpty()) {
+            rows = (rows.limited() ? rows.nested(progress.newAlias()) : rows)
+                    .withOrder(RowOrder.NONE)
+                    .limit(new QueryBlock.Page(1, 0));
         }
-        return Expr.bool("(EXISTS (" + sql + "))", false);
+        return Expr.bool("(EXISTS (" + rows.select(List.of("1")) + "))", false)
+                .withTerm(reading(outer.get(), List.of()));
     }
 
-    /** A comparison such as {@code (a, b) = (SELECT ...)}. */
-    Expr compareRow(String operator, Node row, Node.Subquery subquery, Scope scope) {
-        if (operator.equals("<=>")) {
-            throw QueryException.notSupported("<=> between a row and a subquery");
-        }
-        List<Expr> left = expressions.bind(row.children(), scope);
-        return Expr.bool(compared(operator, left, bind(subquery.query(), left.size(), scope)), true);
+    /** Whether a call compares rows, of which a subquery gives one or both. */
+    static boolean comparesRows(Node.Call call) {
+        return call.arguments().size() == 2
+                && MIRRORED.containsKey(call.name())
+                && call.arguments().stream().anyMatch(Node.Subquery.class::isInstance)
+                && call.arguments().stream()
+                        .allMatch(side -> RowComparisons.isRow(side) || side instanceof Node.Subquery)
+                && call.arguments().stream()
+                        .anyMatch(side -> RowComparisons.isRow(side) || selectsSeveral(((Node.Subquery) side).query()));
     }
 
-    private Rows bind(Query query, int width, Scope scope) {
-        Rows rows = queries.bind(query, scope);
+    private static boolean selectsSeveral(Query query) {
+        return query.unlimited() instanceof Query.Select select
+                && select.items().size() > 1;
+    }
+
+    /** A comparison such as {@code (a, b) = (SELECT ...)}. A subquery without rows gives a row of NULLs. */
+    Expr compareRows(Node.Call call, Scope scope) {
+        Supplier<Set<ColumnRef>> outer = progress.outerColumns();
+        if (call.name().equals("<=>")) { throw QueryException.notSupported("<=> between a row and a subquery"); }
+boolean mirrored = RowComparisons.isRow(call.arguments().get(1));
+        String operator = mirrored ? MIRRORED.getOrDefault(call.name(), "") : call.name();
+        Node first = call.arguments().get(mirrored ? 1 : 0);
+        Node.Subquery second = (Node.Subquery) call.arguments().get(mirrored ? 0 : 1);
+        List<Expr> left = first instanceof Node.Subquery subquery
+                ? valuesOf(queries.bind(subquery.query(), scope))
+                : expressions.bind(first.children(), scope);
+        List<Expr> parts = Tables.concat(left, valuesOf(bind(second.query(), left.size(), scope)));
+        return Expr.bool(
+                        Sql.share(
+                                parts,
+                                shared -> comparisons
+                                        .compare(operator, shared, left.size())
+                                        .sql()),
+                        true)
+                .withTerm(reading(outer.get(), left));
+    }
+
+    /** Each column of a subquery's only row. */
+    static List<Expr> valuesOf(QueryBlock rows) {
+        return rows.values().stream()
+                .map(value -> value.carriedBy("(" + rows.select(List.of(value.carrier())) + ")")
+                        .withNullable(true))
+                .toList();
+    }
+
+    private QueryBlock bind(Query query, int width, Scope scope) {
+        QueryBlock rows = queries.bind(query, scope);
         if (rows.fields().size() != width) {
             throw ExpressionBinder.operandColumns(width);
         }
@@ -97,26 +160,27 @@ final class Subqueries {
     }
 
     /** The subquery that tells, for each of the rows, how {@code left} compares with it. */
-    private String compared(String operator, List<Expr> left, Rows rows) {
-        Rows plain = rows.nested(progress.newAlias());
-        Expr test = new RowComparisons(expressions).compare(operator, Tables.concat(left, plain.values()), left.size());
+    private String compared(String operator, List<Expr> left, QueryBlock rows) {
+        QueryBlock plain = rows.nested(progress.newAlias());
+        Expr test = comparisons.compare(operator, Tables.concat(left, plain.values()), left.size());
         return "(" + plain.select(List.of(test.sql())) + ")";
     }
 
     private Expr quantified(Node.Quantified node, Scope scope) {
         List<Expr> left = expressions.bind(
                 RowComparisons.isRow(node.left()) ? node.left().children() : List.of(node.left()), scope);
-        Predicate<String> correlated = progress.correlation();
-        Rows rows = bind(node.query(), left.size(), scope);
+        Supplier<Set<ColumnRef>> outer = progress.outerColumns();
+        QueryBlock rows = bind(node.query(), left.size(), scope);
         boolean membership = node.operator().equals(node.all() ? "<>" : "=");
         boolean ordered = !node.operator().equals("=") && !node.operator().equals("<>");
         if (node.operator().equals("<=>") || (left.size() > 1 && !membership)) {
             throw QueryException.notSupported("this use of " + node.operator() + " with ANY or ALL");
         }
         boolean nullable = Tables.concat(left, rows.values()).stream().anyMatch(Expr::nullable);
-        if (left.size() > 1 && correlated.test(rows.selectCarriers())) {
+        if (left.size() > 1 && !outer.get().isEmpty()) {
             // DuckDB has no correlated IN of several columns.
-            return Expr.bool(Sql.infix("TRUE", node.all() ? "NOT IN" : "IN", compared("=", left, rows)), nullable);
+            return Expr.bool(Sql.infix("TRUE", node.all() ? "NOT IN" : "IN", compared("=", left, rows)), nullable)
+                    .withTerm(reading(outer.get(), left));
         }
         List<String> leftKeys = new ArrayList<>();
         List<String> rightKeys = new ArrayList<>();
@@ -134,16 +198,14 @@ final class Subqueries {
                 // Whether MySQL first rounds the left side to the subquery's type depends on its plan.
                 throw QueryException.notSupported("IN with more decimals on its left than the subquery has");
             }
-            Function<Expr, String> key = Comparison.keys(domain, List.of(left.get(i), right), ordered, settings);
-            if (domain == Comparison.Domain.EXACT) {
-                key = atOneScale(key, List.of(left.get(i), right));
-            }
+            Function<Expr, String> key = joinKeys(domain, List.of(left.get(i), right), ordered, settings);
             leftKeys.add(key.apply(left.get(i)));
             rightKeys.add(key.apply(right));
         }
         String operator =
                 membership ? (node.all() ? "NOT IN" : "IN") : node.operator() + (node.all() ? " ALL" : " ANY");
         String subject = left.size() == 1 ? leftKeys.get(0) : "(" + String.join(", ", leftKeys) + ")";
-        return Expr.bool(Sql.infix(subject, operator, "(" + rows.select(rightKeys) + ")"), nullable);
+        return Expr.bool(Sql.infix(subject, operator, "(" + rows.select(rightKeys) + ")"), nullable)
+                .withTerm(reading(outer.get(), left));
     }
 }

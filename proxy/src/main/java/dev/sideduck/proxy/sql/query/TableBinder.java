@@ -4,7 +4,6 @@ import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.Column;
 import dev.sideduck.mysql.schema.ColumnDefault;
-import dev.sideduck.mysql.schema.Index;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.proxy.sql.OutputColumn.Origin;
@@ -13,20 +12,20 @@ import dev.sideduck.proxy.sql.Relations;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Letters;
-import dev.sideduck.proxy.sql.expr.StoredForms;
+import dev.sideduck.proxy.sql.expr.Term;
 import dev.sideduck.proxy.sql.function.Volatiles;
 import dev.sideduck.proxy.sql.parse.From;
 import dev.sideduck.proxy.sql.query.Tables.Source;
-import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.TextFact;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Translates one entry of FROM: a stored or virtual table, a view, a common table or a subquery. */
@@ -49,7 +48,7 @@ final class TableBinder {
         CommonTable common = table.database() == null ? scope.commonTables().get(table.name()) : null;
         if (common != null) {
             String alias = progress.newAlias();
-            Rows rows = common.readAs(alias);
+            QueryBlock rows = common.readAs(alias);
             return tables(common.name(), alias, rows, source(table.alias(), rows), null);
         }
         String database = table.database() != null ? table.database() : settings.database();
@@ -61,7 +60,7 @@ final class TableBinder {
         if (relation instanceof Relation.Stored stored) {
             return stored(stored.table(), database, table.alias());
         } else if (relation instanceof Relation.Defined defined) {
-            Rows rows = FromBinder.asTable(
+            QueryBlock rows = FromBinder.asTable(
                     queries.bind(defined.view()), defined.view().columnNames());
             return nested(
                     rows,
@@ -70,90 +69,80 @@ final class TableBinder {
         }
         Relation.Virtual virtual = (Relation.Virtual) relation;
         volatiles.markSingleUse();
-        Rows rows = VirtualTables.read(virtual, filters.get(), progress.newAlias());
+        QueryBlock rows = VirtualTables.read(virtual, filters.get(), progress.newAlias());
         return nested(
                 rows,
                 Source.computed(database, table.alias(), true, !settings.isOlderOrMariaDb()),
                 virtual.schema().name());
     }
 
-    Tables derived(Rows rows, String alias) {
+    Tables derived(QueryBlock rows, String alias) {
         return nested(rows, source(alias, rows), null);
     }
 
-    private Source source(String alias, Rows rows) {
+    private Source source(String alias, QueryBlock rows) {
         return Source.computed(null, alias, settings.ignoresTableNameCase(), rows.merges());
     }
 
-    private Tables nested(Rows rows, Source source, @Nullable TableName name) {
+    private Tables nested(QueryBlock rows, Source source, @Nullable TableName name) {
         return tables("(" + rows.selectCarriers() + ")", progress.newAlias(), rows, source, name);
     }
 
-    private static Tables tables(String sql, String alias, Rows rows, Source source, @Nullable TableName name) {
+    private Tables tables(String sql, String alias, QueryBlock rows, Source source, @Nullable TableName name) {
         List<Tables.Column> columns = new ArrayList<>();
-        for (Field field : rows.fieldsOf(alias)) {
+        List<Field> fields = rows.fieldsOf(alias);
+        for (Field field : fields) {
             Origin inner = field.origin();
             Origin origin = name != null
                     ? new Origin(name, source.alias(), field.name())
                     : inner == null ? null : new Origin(inner.table(), source.alias(), inner.column());
-            columns.add(
-                    Tables.Column.of(source, new Field(field.name(), field.value(), origin), columns.size(), false));
+            columns.add(Tables.Column.of(
+                    source,
+                    new Field(field.name(), field.value(), origin),
+                    columns.size(),
+                    false,
+                    !rows.merges() || settings.isOlderOrMariaDb()));
         }
-        return new Tables(sql + " AS " + alias, columns, List.of(source), rows.dependenciesOf(alias));
+        return new Tables(
+                sql + " AS " + alias, columns, List.of(source), rows.orderOf(alias), rows.dependenciesOf(fields));
     }
 
     private Tables stored(StoredTable table, String database, String writtenAlias) {
         TableSchema schema = table.schema();
-        progress.tables().add(schema.name());
-        String alias = progress.newAlias();
+        StoredScan scan = progress.scan(table, relations.statistics());
         boolean described =
                 schema.columns().stream().noneMatch(column -> column.defaultValue() instanceof ColumnDefault.Generated);
-        List<String> rowKey = schema.rowKey().stream()
-                .flatMap(index -> index.parts().stream())
-                .map(part -> String.valueOf(part.column()))
-                .toList();
         Source source = new Source(
-                database,
-                writtenAlias,
-                settings.ignoresTableNameCase(),
-                !table.omitsColumns(),
-                described,
-                false,
-                rowKey);
+                database, writtenAlias, settings.ignoresTableNameCase(), !table.omitsColumns(), described, false, scan);
         List<Tables.Column> columns = new ArrayList<>();
+        Map<Term, Expr> values = new LinkedHashMap<>();
         for (Column column : schema.columns()) {
             String name = column.name();
-            Expr value = StoredForms.read(
-                    alias + "." + DuckSql.identifier(name),
-                    column.type(),
-                    column.nullable(),
-                    table.datesAsText().contains(name),
-                    settings.timeZone());
+            Expr value = scan.read(column, settings.timeZone());
             value = value.withText(value.coercibility(), table.textFacts().contains(TextFact.plainAscii(name)))
                     .withLetters(Letters.of(table, name));
+            values.put(value.term(), value);
             Field field = new Field(name, value, new Origin(schema.name(), writtenAlias, name));
-            columns.add(Tables.Column.of(source, field, columns.size(), column.invisible()));
+            columns.add(Tables.Column.of(source, field, columns.size(), column.invisible(), true));
         }
-        return new Tables(table.sqlName() + " AS " + alias, columns, List.of(source), keys(schema, columns));
+        Set<String> all = columns.stream().map(column -> column.field().id()).collect(Collectors.toSet());
+        List<Dependency> keys = scan.uniqueKeys().stream()
+                .map(key -> new Dependency(key.stream().map(Term.ColumnRef::sql).collect(Collectors.toSet()), all))
+                .toList();
+        return new Tables(scan.sql(), columns, List.of(source), clusteredOrder(scan, values), keys);
     }
 
-    private static List<Dependency> keys(TableSchema schema, List<Tables.Column> columns) {
-        Set<String> all = columns.stream().map(column -> column.field().id()).collect(Collectors.toSet());
-        List<Dependency> keys = new ArrayList<>();
-        for (Index index : schema.indexes()) {
-            Set<String> parts = new HashSet<>();
-            boolean identifies = index.kind() == Index.Kind.PRIMARY || index.kind() == Index.Kind.UNIQUE;
-            for (Index.Part part : index.parts()) {
-                int position = part.column() == null ? -1 : schema.indexOf(part.column());
-                identifies &= position >= 0 && !schema.columns().get(position).nullable();
-                if (identifies) {
-                    parts.add(columns.get(position).field().id());
-                }
-            }
-            if (identifies) {
-                keys.add(new Dependency(parts, all));
-            }
+    private static RowOrder clusteredOrder(StoredScan scan, Map<Term, Expr> columns) {
+        String number = scan.rowNumber();
+        if (number != null) {
+            return RowOrder.of(List.of(RowOrder.SortKey.ascending(number)));
         }
-        return keys;
+        List<Expr> key = scan.rowKey().stream()
+                .flatMap(part -> Stream.ofNullable(columns.get(part)))
+                .toList();
+        return RowOrder.of(
+                !key.isEmpty() && key.size() == scan.rowKey().size()
+                        ? RowOrder.byValues(key)
+                        : RowOrder.byBytes(List.copyOf(columns.values())));
     }
 }

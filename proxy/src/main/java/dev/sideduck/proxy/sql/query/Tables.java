@@ -13,16 +13,21 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns those that an unqualified name can mean, in the order of {@code *}
  */
-record Tables(String sql, List<Column> columns, List<Source> sources, List<Dependency> dependencies) {
-    static final Tables NONE = new Tables("", List.of(), List.of(), List.of());
+record Tables(String sql, List<Column> columns, List<Source> sources, RowOrder order, List<Dependency> dependencies) {
+    static final Tables NONE = named(List.of(), List.of());
+
+    /** Tables that serve only to look up names. */
+    static Tables named(List<Column> columns, List<Source> sources) {
+        return new Tables("", columns, sources, RowOrder.NONE, List.of());
+    }
 
     /**
      * One table under its alias.
      *
      * @param complete false if the source has columns that the copy has not
      * @param described whether {@code dependencies} has all that MySQL knows about it
-     * @param spellsLabels whether a selected column is labelled as defined, and not as the query spells it
-     * @param rowKey the columns that identify a stored table's rows, if any
+     * @param merged whether MySQL merges it into the query, and so labels its columns as they are defined
+     * @param scan set if FROM names the stored table itself
      */
     record Source(
             @Nullable String database,
@@ -30,11 +35,11 @@ record Tables(String sql, List<Column> columns, List<Source> sources, List<Depen
             boolean ignoresCase,
             boolean complete,
             boolean described,
-            boolean spellsLabels,
-            List<String> rowKey) {
+            boolean merged,
+            @Nullable StoredScan scan) {
         /** A view, a subquery or a virtual table. */
-        static Source computed(@Nullable String database, String alias, boolean ignoresCase, boolean spellsLabels) {
-            return new Source(database, alias, ignoresCase, true, false, spellsLabels, List.of());
+        static Source computed(@Nullable String database, String alias, boolean ignoresCase, boolean merged) {
+            return new Source(database, alias, ignoresCase, true, false, merged, null);
         }
 
         boolean isCalled(@Nullable String databaseName, String tableName) {
@@ -55,7 +60,7 @@ record Tables(String sql, List<Column> columns, List<Source> sources, List<Depen
      * @param hidesNullAsZero whether it is a DATE or DATETIME declared NOT NULL
      */
     record Column(Source source, Field field, int ordinal, boolean invisible, boolean merged, boolean hidesNullAsZero) {
-        static Column of(Source source, Field field, int ordinal, boolean invisible) {
+        static Column of(Source source, Field field, int ordinal, boolean invisible, boolean declared) {
             ColumnType type = field.value().type();
             boolean date = type instanceof ColumnType.Date || type instanceof ColumnType.DateTime;
             return new Column(
@@ -64,7 +69,7 @@ record Tables(String sql, List<Column> columns, List<Source> sources, List<Depen
                     ordinal,
                     invisible,
                     false,
-                    date && !field.value().nullable());
+                    declared && date && !field.value().nullable());
         }
 
         Node.Name qualifiedName() {
@@ -97,6 +102,19 @@ record Tables(String sql, List<Column> columns, List<Source> sources, List<Depen
         return found;
     }
 
+    /** How many columns an unqualified name could mean. */
+    long count(String name) {
+        return columns.stream()
+                .filter(column -> !column.merged() && column.field().name().equalsIgnoreCase(name))
+                .count();
+    }
+
+    /** The stored table, if it is the only one. */
+    @Nullable
+    StoredScan onlyScan() {
+        return sources.size() == 1 ? sources.get(0).scan() : null;
+    }
+
     static QueryException ambiguous(Node.Name name, String clause) {
         return new QueryException(ErrorCode.AMBIGUOUS_COLUMN, "Column '" + name + "' in " + clause + " is ambiguous");
     }
@@ -107,7 +125,7 @@ record Tables(String sql, List<Column> columns, List<Source> sources, List<Depen
 
     /** The same tables where an outer join may find no row in them. */
     Tables nullable() {
-        return new Tables(sql, columns.stream().map(Column::nullable).toList(), sources, dependencies);
+        return new Tables(sql, columns.stream().map(Column::nullable).toList(), sources, order, dependencies);
     }
 
     static <T> List<T> concat(List<T> first, List<T> second) {

@@ -48,7 +48,7 @@ final class VirtualTables {
                 || node.equals(Node.Call.of("SCHEMA"));
     }
 
-    static Rows read(Relation.Virtual table, Map<String, String> filters, String alias) {
+    static QueryBlock read(Relation.Virtual table, Map<String, String> filters, String alias) {
         Map<String, String> own = new HashMap<>();
         filters.forEach((name, text) -> table.schema().column(name).ifPresent(column -> own.put(column.name(), text)));
         List<List<Value>> rows = table.rows().apply(own);
@@ -72,7 +72,10 @@ final class VirtualTables {
             fields.add(new Field(column.name(), value.withText(value.coercibility(), ascii), null));
         }
         String list = Sql.call("from_json", DuckSql.string(json.toString()), "'[[\"VARCHAR\"]]'");
-        return Rows.of(fields, " FROM (SELECT unnest(" + list + ") AS c0) AS " + alias);
+        return QueryBlock.of(
+                fields,
+                " FROM (SELECT unnest(" + list + ") AS c0, unnest(range(" + rows.size() + ")) AS o0) AS " + alias,
+                RowOrder.of(List.of(RowOrder.SortKey.ascending(alias + ".o0"))));
     }
 
     private static @Nullable String text(Value value) {

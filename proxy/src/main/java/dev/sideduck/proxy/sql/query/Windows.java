@@ -24,13 +24,16 @@ final class Windows {
     private static final Set<String> UNITS =
             Set.of("MICROSECOND", "SECOND", "MINUTE", "HOUR", "DAY", "WEEK", "MONTH", "QUARTER", "YEAR");
 
+    private static final Set<String> COUNT_ROWS = Set.of("ROW_NUMBER", "NTILE", "LAG", "LEAD");
+    private static final Set<String> RANKS = Set.of("RANK", "DENSE_RANK", "PERCENT_RANK", "CUME_DIST");
+
     private final ExpressionBinder expressions;
 
     Windows(ExpressionBinder expressions) {
         this.expressions = expressions;
     }
 
-    String over(Window written, Scope outer) {
+    String over(String function, Window written, Scope outer) {
         if (outer.clause() != Clause.SELECT && outer.clause() != Clause.ORDER) {
             throw QueryException.notSupported("a window function in the " + outer.clause().title);
         }
@@ -39,7 +42,7 @@ final class Windows {
         List<String> clauses = new ArrayList<>();
         if (!window.partition().isEmpty()) {
             clauses.add(expressions.bind(window.partition(), scope).stream()
-                    .map(value -> RuntimeErrors.withoutVolatility(Rows.key(value)))
+                    .map(value -> RuntimeErrors.withoutVolatility(QueryBlock.key(value)))
                     .collect(Collectors.joining(", ", "PARTITION BY ", "")));
         }
         Query.Frame frame = window.frame();
@@ -54,15 +57,22 @@ final class Windows {
         List<String> keys = new ArrayList<>();
         for (Expr value : values) {
             if (value.kind().isString()
-                    && !Sql.mentionsColumn(value.sql())
+                    && !value.readsRows()
                     && window.order().get(keys.size()).node() instanceof Node.Call) {
                 // MySQL may then fail to find a row among its own peers.
                 throw QueryException.notSupported("a window that is ordered by a computed constant string");
             }
-            String key =
-                    byDistance ? measurable(value) : value.kind() == Kind.NULL ? Rows.key(value) : Keys.order(value);
+            String key = byDistance
+                    ? measurable(value)
+                    : value.kind() == Kind.NULL ? QueryBlock.key(value) : Keys.order(value);
             keys.add(RuntimeErrors.withoutVolatility(key)
                     + (window.order().get(keys.size()).descending() ? " DESC" : ""));
+        }
+        if (frame == null
+                ? COUNT_ROWS.contains(function) || function.equals("FIRST_VALUE")
+                : frame.rows() && !RANKS.contains(function)) {
+            // These tell peers apart, and must do so in the same way each time.
+            outer.order().keys().forEach(key -> keys.add(key.toString()));
         }
         if (!keys.isEmpty()) {
             clauses.add("ORDER BY " + String.join(", ", keys));

@@ -37,7 +37,7 @@ SELECT id, COUNT(*) FROM orders WHERE id < 0 GROUP BY id WITH ROLLUP
 error: SELECT id FROM orders WHERE COUNT(*) > 1
 error: SELECT SUM(COUNT(*)) FROM orders
 error: SELECT id FROM orders HAVING total > 1
-refused: SELECT (SELECT MAX(o.id) FROM countries LIMIT 1) FROM orders o
+SELECT (SELECT MAX(o.id) FROM countries LIMIT 1) FROM orders o
 SET group_concat_max_len = 9
 SELECT GROUP_CONCAT(word ORDER BY id DESC), GROUP_CONCAT(latin ORDER BY id), GROUP_CONCAT(word ORDER BY id) FROM words WHERE id IN (2, 9, 11, 12, 13)
 SET group_concat_max_len = DEFAULT, sql_mode = ''

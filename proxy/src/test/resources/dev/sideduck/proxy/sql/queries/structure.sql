@@ -21,7 +21,7 @@ SELECT id, (country, is_active) NOT IN (SELECT country, is_active FROM customers
 SELECT id FROM orders o WHERE (customer_id, total) IN (SELECT customer_id, total FROM orders p WHERE p.id < o.id)
 SELECT id FROM orders WHERE (customer_id, total) = (SELECT customer_id, total FROM orders WHERE id = 3)
 SELECT id, EXISTS (SELECT * FROM orders WHERE customer_id = c.id), (SELECT COUNT(*) FROM orders WHERE customer_id = c.id AND EXISTS (SELECT 1 FROM order_items WHERE order_id = orders.id AND qty > c.id)), (SELECT ts FROM moments m WHERE m.id = c.id) FROM customers c
-refused: SELECT id AS x, (SELECT x + 1) FROM zeros
+SELECT id AS x, (SELECT x + 1) FROM zeros
 error: SELECT (SELECT id FROM orders)
 SELECT ((SELECT 1) + 1), ((SELECT 1) UNION (SELECT 1)), 1 IN ((SELECT 1), 2), 2 IN ((SELECT id FROM zeros))
 SELECT word FROM words UNION SELECT plain FROM words ORDER BY 1
