@@ -56,6 +56,12 @@ public record UserRelations(Catalog catalog, User user, SystemTables systemTable
             return new QueryException(
                     ErrorCode.NOT_READY, "Table '" + name + "' is still being copied; try again when it is live");
         }
+        if (catalog.leftOut().containsKey(name)) {
+            return new QueryException(
+                    ErrorCode.NOT_REPLICATED,
+                    "Table '" + name + "' exists on MySQL but is not in the copy: "
+                            + catalog.leftOut().get(name));
+        }
         return new QueryException(ErrorCode.UNKNOWN_TABLE, "Table '" + name + "' doesn't exist");
     }
 }

@@ -69,6 +69,10 @@ final class CopiedDatabase implements AutoCloseable {
         replicator.awaitFresh(System.nanoTime(), table -> true, Await.PATIENCE);
     }
 
+    Catalog catalog() {
+        return replicator.latest().catalog();
+    }
+
     /** Views are known only to an account that may show them, or from the binlog. */
     void createView(String definition) {
         server.executeIn(name, definition);

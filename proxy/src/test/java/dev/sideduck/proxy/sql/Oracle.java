@@ -76,6 +76,11 @@ final class Oracle implements SessionValues, Relations {
                 variables::getOrDefault);
     }
 
+    /** The values of a query of one column, in DuckDB's own dialect. */
+    List<String> askDuckDb(String sql) {
+        return Sql.rows(duckDb, sql).stream().map(row -> row.get(0)).toList();
+    }
+
     Settings settings() {
         return settings;
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.Resources;
+import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -15,20 +16,25 @@ class RandomQueriesTest {
 
     @Test
     void aFewHundredAgree() throws Exception {
-        compare(Integer.getInteger("sideduck.queries", 500));
+        compare(Integer.getInteger("sideduck.queries", 500), oracle -> oracle);
+    }
+
+    @Test
+    void aFewHundredAgreeWhenTablesAreLarge() throws Exception {
+        compare(300, Oracle::asIfLarge);
     }
 
     @Test
     @Tag("soak")
     void fiftyThousandAgree() throws Exception {
-        compare(50_000);
+        compare(50_000, oracle -> oracle);
     }
 
-    private static void compare(int count) throws Exception {
+    private static void compare(int count, UnaryOperator<Oracle> setup) throws Exception {
         String table = Resources.text(RandomQueriesTest.class, "random/table.sql");
         try (CopiedDatabase database =
                 new CopiedDatabase(name -> MySqlServer.shared().runScript(name, table))) {
-            Oracle oracle = database.oracle();
+            Oracle oracle = setup.apply(database.oracle());
             RandomQueries run = new RandomQueries();
             LongStream.range(FIRST_SEED, FIRST_SEED + count).forEach(seed -> run.run(oracle, seed));
             System.out.println(run.summary());

@@ -48,6 +48,14 @@ public final class QueryParser {
         return query;
     }
 
+    /** Parses text that is one expression, such as a generated column's. */
+    public static Node expression(Tokens tokens, Settings settings) {
+        QueryParser parser = new QueryParser(tokens, settings);
+        Node node = parser.expressions.expression();
+        parser.in.expectEnd();
+        return node;
+    }
+
     /** {@link Outline#into} has the names. Only the outermost query may have the clause. */
     private void into() {
         if (subqueries == 0 && in.accept("INTO")) {
@@ -107,15 +115,23 @@ public final class QueryParser {
     private Query setOperation(Set<String> operators, Supplier<Query> operand) {
         Query result = operand.get();
         Query.SetOperation open = null;
+        Query.SetOperation distinct = null;
         int depth = 0;
         while (operators.contains(in.keyword(0))) {
             String operator = in.acceptOneOf(operators);
             boolean all = in.acceptOneOf(Set.of("ALL", "DISTINCT")).equals("ALL");
-            if (open == null || !open.operator().equals(operator) || open.all() != all) {
+            if (distinct != null && open != null && open.all() && operator.equals("UNION") && !all) {
+                // A UNION DISTINCT takes in the UNION ALL before it, so a chain of both stays flat.
+                distinct.operands()
+                        .addAll(open.operands().subList(1, open.operands().size()));
+                open = distinct;
+                depth--;
+            } else if (open == null || !open.operator().equals(operator) || open.all() != all) {
                 Limits.checkNesting(++depth);
                 open = new Query.SetOperation(operator, all, new ArrayList<>(List.of(result)));
-                result = open;
+                distinct = !operator.equals("UNION") ? null : all ? distinct : open;
             }
+            result = open;
             open.operands().add(operand.get());
         }
         return result;

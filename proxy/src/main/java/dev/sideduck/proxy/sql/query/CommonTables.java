@@ -7,11 +7,7 @@ import dev.sideduck.proxy.sql.RuntimeErrors;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Kind;
-import dev.sideduck.proxy.sql.expr.Numbers;
 import dev.sideduck.proxy.sql.expr.Sql;
-import dev.sideduck.proxy.sql.expr.StoredForms;
-import dev.sideduck.proxy.sql.expr.Strings;
-import dev.sideduck.proxy.sql.expr.Temporals;
 import dev.sideduck.proxy.sql.parse.From;
 import dev.sideduck.proxy.sql.parse.Query;
 import java.util.ArrayList;
@@ -176,31 +172,8 @@ final class CommonTables {
 
     /** MySQL stores each row into the anchor's types. What does not fit as it is would be cut or be an error. */
     private String storedInto(Field column, Expr value) {
-        Expr target = column.value();
         String misfit = "a recursive query whose column '" + column.name() + "' outgrows its first type";
-        if (value.kind() == Kind.NULL) {
-            return Sql.cast(value, StoredForms.duckDbType(target.type()));
-        } else if (target.kind() == Kind.TEXT
-                && Strings.toString(value, target.collation())
-                        .collation()
-                        .charset()
-                        .equals(target.collation().charset())) {
-            return Sql.let(
-                    Strings.toString(value, target.collation()),
-                    text -> Sql.unless(Sql.call("length", text) + " > " + target.length(), misfit, text));
-        } else if (target.kind() == Kind.DECIMAL && value.kind().isNumber() && value.kind() != Kind.DOUBLE) {
-            int precision = Math.min(target.precision(), ColumnType.Decimal.DUCKDB_MAX_PRECISION);
-            return Sql.cast(Numbers.toNumber(value).precise(), "DECIMAL(" + precision + "," + target.scale() + ")");
-        } else if (target.kind() == Kind.DATETIME && value.kind().hasDate() && value.scale() <= target.scale()) {
-            return Temporals.toDateTime(value).sql();
-        } else if (target.kind() == Kind.DOUBLE
-                && target.scale() < 0
-                && value.kind().isNumber()) {
-            return Sql.cast(Sql.cast(Numbers.toDouble(value), StoredForms.duckDbType(target.type())), "DOUBLE");
-        } else if ((target.kind() == Kind.INT && (value.kind().isInteger() || value.kind() == Kind.DECIMAL))
-                || (target.kind() == value.kind() && !value.kind().isString() && value.scale() <= target.scale())) {
-            return Sql.cast(value.precise(), StoredForms.duckDbType(target.type()));
-        }
-        throw QueryException.notSupported(misfit);
+        return Assignments.stored(value, column.value().type(), settings, misfit)
+                .sql();
     }
 }

@@ -45,7 +45,7 @@ final class KeyBounds {
         String bound = temporal ? Sql.cast(Sql.call("make_timestamp", guess), type(key)) : Sql.cast(guess, type(key));
         String lowest = Sql.cast(
                 temporal ? "'-infinity'" : key.unsigned() ? "0" : Long.toString(-1L << (bits(key) - 1)), type(key));
-        String enough = "(SELECT " + Sql.when("count(*) >= " + wanted, bound, lowest) + " FROM " + scan.sql()
+        String enough = "(SELECT " + Sql.when("count(*) >= " + wanted, bound, lowest) + " FROM " + tables.sql()
                 + SelectBinder.where(Tables.concat(
                         conditions, List.of(Expr.bool(Sql.infix(column.sql(), ">=", bound), false))))
                 + ")";

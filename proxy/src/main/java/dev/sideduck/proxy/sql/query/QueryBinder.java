@@ -78,6 +78,19 @@ public final class QueryBinder {
         return new Translation(sql, columns, progress.tables(), volatiles.reusable(), volatiles.deterministic());
     }
 
+    /** For expressions that may read neither a table nor a session. */
+    static ExpressionBinder withoutSession(Settings settings) {
+        Relations none = name -> {
+            throw QueryException.notSupported("a table in a column's expression");
+        };
+        return new QueryBinder(settings, none, List.of(), new Volatiles(SessionValues.NONE), new Progress())
+                .expressions;
+    }
+
+    ExpressionBinder expressions() {
+        return expressions;
+    }
+
     QueryBlock bind(Query query, Scope outer) {
         QueryBlock rows = progress.nested(() -> {
             if (query instanceof Query.Select select) {

@@ -95,7 +95,9 @@ record RowOrder(List<SortKey> asked, List<SortKey> natural) {
     /** A BLOB, never NULL, that sorts as the rows do. */
     String position() {
         // Without a text among its keys, DuckDB may make a BIGINT instead.
-return keys().stream().map(key -> key.sql() + (key.descending() ? ", 'DESC NULLS LAST', " : ", 'ASC NULLS FIRST', ")).collect(Collectors.joining("", "create_sort_key(", "'', 'ASC NULLS FIRST')"));
+        return keys().stream()
+                .map(key -> key.sql() + (key.descending() ? ", 'DESC NULLS LAST', " : ", 'ASC NULLS FIRST', "))
+                .collect(Collectors.joining("", "create_sort_key(", "'', 'ASC NULLS FIRST')"));
     }
 
     /** Empty, or the clause with a space before it. */

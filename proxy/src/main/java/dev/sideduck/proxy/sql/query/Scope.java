@@ -1,6 +1,5 @@
 package dev.sideduck.proxy.sql.query;
 
-import dev.sideduck.mysql.schema.Column;
 import dev.sideduck.proxy.sql.parse.Node;
 import dev.sideduck.proxy.sql.parse.Query;
 import java.util.List;
@@ -84,7 +83,10 @@ record Scope(
                 : null;
         Node.Name meant = key != null ? key : name;
         // Of several columns with this name, the one in the select list is meant.
-        Query.Labelled selected = clause.seesAliases() && clause != Clause.GROUP && meant.table() == null && tables.count(meant.column()) > 1
+        Query.Labelled selected = clause.seesAliases()
+                        && clause != Clause.GROUP
+                        && meant.table() == null
+                        && tables.count(meant.column()) > 1
                 ? selectList.selecting(meant, this)
                 : null;
         return tables.find(selected != null ? (Node.Name) selected.node() : meant, clause.title);

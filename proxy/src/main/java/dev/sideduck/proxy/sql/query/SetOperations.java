@@ -129,16 +129,24 @@ final class SetOperations {
         if (all) {
             conditions.add(leftAlias + ".c" + (kept.size() + 1) + " = " + rightAlias + ".c" + (kept.size() + 1));
         }
-        return QueryBlock.of(kept, " FROM (" + numbered(left, all) + ") AS " + leftAlias + (except ? " ANTI" : " SEMI") + " JOIN ("
-+ numbered(right, all) + ") AS " + rightAlias + " ON " + String.join(" AND ", conditions), RowOrder.of(List.of(RowOrder.SortKey.ascending(leftAlias + ".c" + kept.size()))));
+        return QueryBlock.of(
+                kept,
+                " FROM (" + numbered(left, all) + ") AS " + leftAlias + (except ? " ANTI" : " SEMI") + " JOIN ("
+                        + numbered(right, all) + ") AS " + rightAlias + " ON " + String.join(" AND ", conditions),
+                RowOrder.of(List.of(RowOrder.SortKey.ascending(leftAlias + ".c" + kept.size()))));
     }
 
     private static String numbered(QueryBlock rows, boolean all) {
         List<String> list =
                 new ArrayList<>(rows.values().stream().map(Expr::carrier).toList());
-        list.add(rows.order().position()); if (all) { list.add(rows.values().stream()
+        list.add(rows.order().position());
+        if (all) {
+            list.add(rows.values().stream()
                     .map(QueryBlock::key)
-                    .collect(Collectors.joining(", ", "row_number() OVER (PARTITION BY ", rows.order().orderBy() + ")")));
+                    .collect(Collectors.joining(
+                            ", ",
+                            "row_number() OVER (PARTITION BY ",
+                            rows.order().orderBy() + ")")));
         }
         return rows.select(list);
     }

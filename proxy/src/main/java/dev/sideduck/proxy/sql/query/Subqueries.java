@@ -124,8 +124,10 @@ final class Subqueries {
     /** A comparison such as {@code (a, b) = (SELECT ...)}. A subquery without rows gives a row of NULLs. */
     Expr compareRows(Node.Call call, Scope scope) {
         Supplier<Set<ColumnRef>> outer = progress.outerColumns();
-        if (call.name().equals("<=>")) { throw QueryException.notSupported("<=> between a row and a subquery"); }
-boolean mirrored = RowComparisons.isRow(call.arguments().get(1));
+        if (call.name().equals("<=>")) {
+            throw QueryException.notSupported("<=> between a row and a subquery");
+        }
+        boolean mirrored = RowComparisons.isRow(call.arguments().get(1));
         String operator = mirrored ? MIRRORED.getOrDefault(call.name(), "") : call.name();
         Node first = call.arguments().get(mirrored ? 1 : 0);
         Node.Subquery second = (Node.Subquery) call.arguments().get(mirrored ? 0 : 1);

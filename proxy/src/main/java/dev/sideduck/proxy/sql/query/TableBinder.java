@@ -19,6 +19,7 @@ import dev.sideduck.proxy.sql.query.Tables.Source;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.TextFact;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +59,7 @@ final class TableBinder {
         TableName name = new TableName(database, table.name());
         Relation relation = relations.resolve(name);
         if (relation instanceof Relation.Stored stored) {
-            return stored(stored.table(), database, table.alias());
+            return stored(stored.table(), table.alias());
         } else if (relation instanceof Relation.Defined defined) {
             QueryBlock rows = FromBinder.asTable(
                     queries.bind(defined.view()), defined.view().columnNames());
@@ -107,13 +108,45 @@ final class TableBinder {
                 sql + " AS " + alias, columns, List.of(source), rows.orderOf(alias), rows.dependenciesOf(fields));
     }
 
-    private Tables stored(StoredTable table, String database, String writtenAlias) {
+    private Tables stored(StoredTable table, String writtenAlias) {
+        List<Column> virtual = GeneratedColumns.ofTheReader(table.schema(), settings);
+        StoredScan scan =
+                progress.scan(virtual.isEmpty() ? table : withoutFacts(table, virtual), relations.statistics());
+        Tables tables = columnsOf(scan, writtenAlias, settings);
+        if (virtual.isEmpty()) {
+            return tables;
+        }
+        return new Tables(
+                GeneratedColumns.recomputed(scan, virtual, queries.expressions(), settings),
+                tables.columns(),
+                tables.sources(),
+                tables.order(),
+                tables.dependencies());
+    }
+
+    private static StoredTable withoutFacts(StoredTable table, List<Column> columns) {
+        Set<String> names = columns.stream().map(Column::name).collect(Collectors.toSet());
+        if (!Collections.disjoint(names, table.datesAsText())) {
+            throw QueryException.notSupported("a table with impossible dates in a virtual column");
+        }
+        return table.withTextFacts(table.textFacts().stream()
+                .filter(fact -> !names.contains(fact.column()))
+                .collect(Collectors.toSet()));
+    }
+
+    static Tables columnsOf(StoredScan scan, String writtenAlias, Settings settings) {
+        StoredTable table = scan.table();
         TableSchema schema = table.schema();
-        StoredScan scan = progress.scan(table, relations.statistics());
         boolean described =
                 schema.columns().stream().noneMatch(column -> column.defaultValue() instanceof ColumnDefault.Generated);
         Source source = new Source(
-                database, writtenAlias, settings.ignoresTableNameCase(), !table.omitsColumns(), described, false, scan);
+                schema.name().database(),
+                writtenAlias,
+                settings.ignoresTableNameCase(),
+                !table.omitsColumns(),
+                described,
+                false,
+                scan);
         List<Tables.Column> columns = new ArrayList<>();
         Map<Term, Expr> values = new LinkedHashMap<>();
         for (Column column : schema.columns()) {

@@ -206,7 +206,15 @@ final class ValueLists {
                 : null;
     }
 
+    /** What is left of a long OR goes behind casts, where DuckDB's optimizer does not compare its parts with each other. */
     private Expr chain(String junction, List<Expr> conditions) {
-        return conditions.size() == 1 ? Numbers.toBool(conditions.get(0)) : expressions.apply(junction, conditions);
+        Expr chain =
+                conditions.size() == 1 ? Numbers.toBool(conditions.get(0)) : expressions.apply(junction, conditions);
+        return conditions.size() <= SHORTEST || junction.equals("AND")
+                ? chain
+                : Expr.applied(
+                        "opaque",
+                        List.of(chain),
+                        own -> own.get(0).withSql(Sql.cast(Sql.cast(own.get(0), "TINYINT"), "BOOLEAN")));
     }
 }

@@ -1,7 +1,7 @@
 -- What MySQL's usual plan gives where the query leaves the order open.
 SELECT id, total FROM (SELECT * FROM orders ORDER BY total DESC, id) t LIMIT 4
 8.0+: SELECT id, ROW_NUMBER() OVER () FROM (SELECT * FROM orders ORDER BY total, id LIMIT 9) t ORDER BY 2
-SELECT * FROM (SELECT id FROM orders UNION ALL SELECT id FROM categories) t LIMIT 38, 4
+SELECT * FROM (SELECT id, total FROM orders UNION ALL SELECT id, price FROM products) t LIMIT 38, 4
 (SELECT id FROM orders ORDER BY total DESC, id LIMIT 3) UNION ALL (SELECT id FROM products ORDER BY price, id LIMIT 3) LIMIT 1, 4
 SELECT 3 UNION SELECT 1 UNION SELECT 3 UNION SELECT 2 LIMIT 2
 SELECT DISTINCT city FROM customers LIMIT 2, 4
