@@ -16,6 +16,8 @@ tests:
       - {series: 'sideduck_replication_state{pod="b", state="copying"}', values: 1x41}
       - {series: 'sideduck_table_state{pod="a", table="shop.orders", state="stale"}', values: 0 1x40}
       - {series: 'sideduck_table_state{pod="b", table="shop.orders", state="stale"}', values: 0 1x9 0x30}
+      - {series: 'sideduck_table_state{pod="a", table="shop.docs", state="stopped"}', values: 0 1x40}
+      - {series: 'sideduck_table_state{pod="b", table="shop.docs", state="stopped"}', values: 0 1x2 0x37}
       - {series: 'sideduck_disk_free_bytes{pod="a"}', values: 50 9x40}
       - {series: 'sideduck_disk_size_bytes{pod="a"}', values: 100x41}
       - {series: 'sideduck_disk_free_bytes{pod="b"}', values: 11x41}
@@ -48,6 +50,11 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, pod: a, table: shop.orders, state: stale}
             exp_annotations: {summary: shop.orders in a is stale and answers from an old copy.}
+      - eval_time: 35m
+        alertname: SideduckTableStopped
+        exp_alerts:
+          - exp_labels: {severity: critical, pod: a, table: shop.docs, state: stopped}
+            exp_annotations: {summary: shop.docs in a cannot be copied. /v1/status gives the remedy.}
       - eval_time: 35m
         alertname: SideduckDiskNearlyFull
         exp_alerts:

@@ -30,6 +30,12 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: "{{ $labels.table }} in {{ $labels.pod }} is stale and answers from an old copy."
+        - alert: SideduckTableStopped
+          expr: sideduck_table_state{state="stopped"} == 1
+          for: 5m
+          labels: {severity: critical}
+          annotations:
+            summary: "{{ $labels.table }} in {{ $labels.pod }} cannot be copied. /v1/status gives the remedy."
         - alert: SideduckDiskNearlyFull
           expr: sideduck_disk_free_bytes / sideduck_disk_size_bytes < 0.1
           for: 10m

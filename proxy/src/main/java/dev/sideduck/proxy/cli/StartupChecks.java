@@ -45,7 +45,7 @@ final class StartupChecks {
 
     private void repeat() {
         for (long pause = 1; ; pause = Math.min(2 * pause, LONGEST_PAUSE_SECONDS)) {
-            List<Finding> findings = Preflight.run(config);
+            List<Finding> findings = Preflight.run(config, hasCopy);
             findings.stream().filter(logged::add).forEach(StartupChecks::log);
             boolean failed = findings.stream()
                     .anyMatch(finding -> finding.status() == Finding.Status.FAILURE && !mayPass(finding));

@@ -40,6 +40,7 @@ final class StatusCommand implements RemoteCommand {
         if (status.hasNonNull("problem")) {
             text.append("Problem   " + status.path("problem").asText() + "\n");
         }
+        status.path("notices").forEach(notice -> text.append("Notice    " + notice.asText() + "\n"));
         List<List<String>> rows = new ArrayList<>();
         rows.add(List.of("TABLE", "MODE", "STATE", "ROWS", "LAG", "COPIES", ""));
         for (JsonNode table : status.path("tables")) {

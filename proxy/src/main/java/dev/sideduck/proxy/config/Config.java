@@ -2,9 +2,9 @@ package dev.sideduck.proxy.config;
 
 import dev.sideduck.proxy.auth.Users;
 import dev.sideduck.proxy.query.QueryLimits;
+import dev.sideduck.proxy.sql.query.GeneratedColumns;
 import dev.sideduck.replicator.DriftPolicy;
 import dev.sideduck.replicator.ReplicatorConfig;
-import dev.sideduck.replicator.RowExpressions;
 import dev.sideduck.replicator.SetupException;
 import dev.sideduck.replicator.SourceConfig;
 import dev.sideduck.replicator.verify.VerifySettings;
@@ -37,7 +37,7 @@ public record Config(
                 memory.duckDb(),
                 memory.replicationBuffers(),
                 layers.get(Key.DRIFT).choice(DriftPolicy.class),
-                RowExpressions.NONE);
+                new GeneratedColumns());
         return new Config(
                 replicator,
                 users,

@@ -68,7 +68,7 @@ public final class Applier {
         drifts = new DriftLog(store, workspace, orders, charsets);
         histories = new Histories(store, workspace, new HistoryShape(store, tables, charsets), charsets);
         watch = new Watch(store, workspace, spool, histories);
-        ChildActions actions = new ChildActions(store, workspace, live, spool, histories, watch);
+        ChildActions actions = new ChildActions(store, workspace, live, spool, histories, watch, expressions);
         cascades = new Cascades(store, workspace, live, actions, charsets);
         schemaChanges = new SchemaChanges(
                 workspace,

@@ -1,7 +1,11 @@
 package dev.sideduck.replicator.apply;
 
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.ColumnDefault;
 import dev.sideduck.mysql.schema.ForeignKey;
 import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.replicator.RowExpressions;
+import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.apply.CascadeGraph.Edge;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.rows.TableWriter;
@@ -14,6 +18,7 @@ import dev.sideduck.replicator.types.UndecodableException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -36,6 +41,7 @@ final class ChildActions {
     private final Spool spool;
     private final Histories histories;
     private final Watch watch;
+    private final RowExpressions expressions;
     private int depth;
 
     ChildActions(
@@ -44,7 +50,9 @@ final class ChildActions {
             LiveTables live,
             Spool spool,
             Histories histories,
-            Watch watch) {
+            Watch watch,
+            RowExpressions expressions) {
+        this.expressions = expressions;
         this.store = store;
         this.workspace = workspace;
         this.live = live;
@@ -151,7 +159,8 @@ final class ChildActions {
                 edge.key(),
                 keys,
                 edge.action(deleted),
-                new CascadeGraph.Firing(edge, deleted).deletesRows());
+                new CascadeGraph.Firing(edge, deleted).deletesRows(),
+                column -> generate(edge.child(), column));
         List<Edge> further = workspace.cascades().after(edge, rows.areDeleted());
         String prefix = "child_keys_" + depth + "_";
         List<Edge> known = further.stream()
@@ -177,6 +186,13 @@ final class ChildActions {
         } finally {
             depth--;
         }
+    }
+
+    private Optional<String> generate(TableName table, Column column) {
+        StoredTable stored = Objects.requireNonNull(workspace.table(table)).currentColumns();
+        return stored != null && column.defaultValue() instanceof ColumnDefault.Generated generated
+                ? expressions.value(workspace.server(), stored, generated.sql(), column)
+                : Optional.empty();
     }
 
     /** Asks for new copies of all the tables that these edges can reach. */

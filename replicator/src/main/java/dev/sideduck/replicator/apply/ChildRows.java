@@ -1,28 +1,32 @@
 package dev.sideduck.replicator.apply;
 
-import dev.sideduck.mysql.schema.Collation;
-import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.ColumnDefault;
 import dev.sideduck.mysql.schema.ForeignKey;
+import dev.sideduck.mysql.syntax.SqlMode;
+import dev.sideduck.mysql.syntax.Syntax;
+import dev.sideduck.mysql.syntax.Tokens;
 import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.rows.TableWriter;
+import dev.sideduck.replicator.store.CollationKeys;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.TableRows;
 import dev.sideduck.replicator.types.UndecodableException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The rows of a child table that refer to some parent keys, and the SQL for one action on them. */
 final class ChildRows {
     private static final String CHANGED = "changed_children";
-
-    // Among plain ASCII texts these ignore letter case and nothing else.
-    private static final Pattern ONLY_IGNORES_CASE =
-            Pattern.compile(".*_(general|unicode|unicode_520|swedish|(0900|uca1400)(_nopad)?_a[is])(_nopad)?_ci");
 
     private final StoreConnection store;
     private final TableWriter table;
@@ -31,6 +35,8 @@ final class ChildRows {
     private final boolean deleted;
     private final String keys;
     private final String matches;
+    // In the order of the columns, as one may use those before it.
+    private final Map<LayoutColumn, String> recomputed = new LinkedHashMap<>();
 
     ChildRows(
             StoreConnection store,
@@ -38,7 +44,8 @@ final class ChildRows {
             ForeignKey key,
             String keys,
             ForeignKey.Action action,
-            boolean deleted) {
+            boolean deleted,
+            Function<Column, Optional<String>> generator) {
         if (action == ForeignKey.Action.SET_DEFAULT) {
             throw new UndecodableException("foreign key " + key.name() + " sets a default");
         }
@@ -51,11 +58,40 @@ final class ChildRows {
         StringJoiner conditions = new StringJoiner(" AND ");
         for (int i = 0; i < key.columns().size(); i++) {
             LayoutColumn column = column(key.columns().get(i));
-            UnaryOperator<String> comparable = comparable(column, "old[" + (i + 1) + "]");
-            conditions.add(
-                    comparable.apply("t." + column.sqlName()) + " = " + comparable.apply(part("old", i, column)));
+            conditions.add(CollationKeys.exact(
+                            column.definition(),
+                            "t." + column.sqlName(),
+                            table.textFacts().contains(TextFact.plainAscii(column.name())))
+                    + " = " + CollationKeys.exact(column.definition(), part("old", i, column), false));
         }
         this.matches = conditions.toString();
+        if (!deleted) {
+            findGenerated(generator);
+        }
+    }
+
+    /** MySQL computes a VIRTUAL column when it is read, so it changes with the key that it uses. */
+    private void findGenerated(Function<Column, Optional<String>> generator) {
+        List<String> changed = new ArrayList<>(key.columns());
+        for (Column column : table.layout().source().columns()) {
+            if (column.defaultValue() instanceof ColumnDefault.Generated generated && uses(generated, changed)) {
+                changed.add(column.name());
+                table.layout()
+                        .column(column.name())
+                        .ifPresent(stored -> recomputed.put(
+                                stored,
+                                generator
+                                        .apply(column)
+                                        .orElseThrow(() -> new UndecodableException(
+                                                "a foreign-key action changed its generated column "
+                                                        + column.name()))));
+            }
+        }
+    }
+
+    private static boolean uses(ColumnDefault.Generated generated, List<String> columns) {
+        return Tokens.of(generated.sql(), new Syntax(false, 0, SqlMode.DEFAULT)).list().stream()
+                .anyMatch(token -> CascadeGraph.indexOf(columns, token.text()) >= 0);
     }
 
     boolean areDeleted() {
@@ -88,6 +124,10 @@ final class ChildRows {
         if (rows > 0) {
             stored.delete(keys + " k", matches);
             stored.insert(stash.select());
+            recomputed
+                    .keySet()
+                    .forEach(column ->
+                            table.textFacts().removeIf(fact -> fact.column().equals(column.name())));
             if (action == ForeignKey.Action.CASCADE) {
                 List<String> changed =
                         key.columns().stream().map(part -> column(part).name()).toList();
@@ -116,17 +156,19 @@ final class ChildRows {
     // Only one key changes at a time, but a deleted key can be listed twice.
     private String newRows() {
         String values = table.layout().columns().stream()
-                .map(column -> newValue(column.name()))
+                .map(column -> newValue(column.name()) + " AS " + column.sqlName())
                 .collect(Collectors.joining(", "));
-        return "SELECT " + values + (action == ForeignKey.Action.SET_NULL ? fromOnce() : from());
+        String rows = "SELECT " + values + (action == ForeignKey.Action.SET_NULL ? fromOnce() : from());
+        for (Map.Entry<LayoutColumn, String> column : recomputed.entrySet()) {
+            rows = "SELECT * REPLACE (CAST(" + column.getValue() + " AS "
+                    + column.getKey().codec().duckType() + ") AS "
+                    + column.getKey().sqlName() + ") FROM (" + rows + ") t";
+        }
+        return rows;
     }
 
     private String fromOnce() {
         return " FROM " + table.layout().sqlName() + " t SEMI JOIN " + keys + " k ON " + matches;
-    }
-
-    static boolean onlyIgnoresCase(Collation collation) {
-        return ONLY_IGNORES_CASE.matcher(collation.name()).matches();
     }
 
     private String from() {
@@ -158,23 +200,6 @@ final class ChildRows {
         return table.layout()
                 .column(name)
                 .orElseThrow(() -> new UndecodableException("a foreign-key action used the excluded column " + name));
-    }
-
-    /** What makes two values equal exactly when the column's collation does. */
-    private UnaryOperator<String> comparable(LayoutColumn column, String keyPart) {
-        if (!(column.definition().type() instanceof ColumnType.Text text)) {
-            return value -> value;
-        }
-        UnaryOperator<String> trimmed = value -> text.collation().padsSpaces() ? "rtrim(" + value + ", ' ')" : value;
-        if (text.collation().name().endsWith("_bin")) {
-            return trimmed;
-        } else if (onlyIgnoresCase(text.collation())
-                && table.textFacts().contains(TextFact.plainAscii(column.name()))
-                && holds(TextFact.Kind.PLAIN_ASCII, keyPart)) {
-            return value -> "lower(" + trimmed.apply(value) + ")";
-        }
-        throw new UndecodableException("foreign key " + key.name() + " compares text under "
-                + text.collation().name());
     }
 
     private boolean holds(TextFact.Kind fact, String expression) {

@@ -1,13 +1,12 @@
 package dev.sideduck.replicator.apply;
 
 import dev.sideduck.mysql.schema.Column;
-import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.TextFact;
-import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.TableLayout;
+import dev.sideduck.replicator.store.CollationKeys;
 import dev.sideduck.replicator.store.PolledTable;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.TableRows;
@@ -145,7 +144,8 @@ public final class PollLedger {
         TableLayout layout = TableLayout.of(poll.source(), stored, charsets);
         TableRows rows = new TableRows(store, layout);
         String sameKey = layout.key().stream()
-                .map(column -> comparable(column, "t.") + " = " + comparable(column, "n."))
+                .map(column -> CollationKeys.lenient(column.definition(), "t." + column.sqlName()) + " = "
+                        + CollationKeys.lenient(column.definition(), "n." + column.sqlName()))
                 .collect(Collectors.joining(" AND "));
         String read = poll.staging().sqlName();
         TableRows.Stash changed = poll.rows() == 0
@@ -165,17 +165,5 @@ public final class PollLedger {
         Set<TextFact> textFacts = new HashSet<>(stored.textFacts());
         textFacts.retainAll(poll.staging().textFacts());
         return stored.withTextFacts(textFacts);
-    }
-
-    // A key that only changed its letter case or padding is still the same key to MySQL.
-    private static String comparable(LayoutColumn column, String alias) {
-        String value = alias + column.sqlName();
-        if (!(column.definition().type() instanceof ColumnType.Text text)) {
-            return value;
-        }
-        String trimmed = text.collation().padsSpaces() ? "rtrim(" + value + ", ' ')" : value;
-        return ChildRows.onlyIgnoresCase(text.collation())
-                ? "translate(" + trimmed + ", 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', 'abcdefghijklmnopqrstuvwxyz')"
-                : trimmed;
     }
 }

@@ -9,6 +9,7 @@ import dev.sideduck.replicator.copy.CopyJob;
 import dev.sideduck.replicator.store.Checkpoint;
 import dev.sideduck.replicator.store.Database;
 import dev.sideduck.replicator.store.Orders;
+import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.StoreException;
 import dev.sideduck.replicator.store.StoreFault;
 import dev.sideduck.replicator.view.CommitView;
@@ -115,6 +116,9 @@ public final class Supervisor {
         try {
             synchronized (sessionLock) {
                 if (!stopped && !orders.state().paused()) {
+                    try (StoreConnection store = database.connect()) {
+                        config.expressions().install(store.jdbc());
+                    }
                     next.run(recovery);
                 }
             }

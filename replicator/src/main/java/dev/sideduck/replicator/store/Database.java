@@ -114,6 +114,7 @@ public final class Database implements AutoCloseable {
                         "ATTACH " + DuckSql.string(directory.databaseFile().toString()) + " AS " + DuckSql.DATABASE
                                 + " (ROW_GROUP_SIZE " + rowGroupRows + ")");
             }
+            CollationKeys.register(connection);
             statement.execute(SETTINGS);
             PrivateFiles.restrict(directory.databaseFile());
             directory.setMostColumns(number(statement, "SELECT max(column_count) FROM duckdb_tables()"));

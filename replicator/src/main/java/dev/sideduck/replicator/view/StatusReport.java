@@ -11,6 +11,7 @@ import dev.sideduck.replicator.store.TrackedTable;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +47,22 @@ public final class StatusReport {
                 TableRule.Mode.BINLOG,
                 table.isStopped() ? TableState.STOPPED : state,
                 table.copies(),
-                attempt == null || attempt.reason().equals(CopyCause.FIRST_COPY.reason()) ? null : attempt.reason());
+                attempt == null
+                        ? hiddenParent(table)
+                        : attempt.reason().equals(CopyCause.FIRST_COPY.reason()) ? null : attempt.reason());
+    }
+
+    /** A parent's own foreign keys do not show without a grant on it. */
+    private @Nullable String hiddenParent(TrackedTable table) {
+        return Objects.requireNonNull(table.lastSchema()).foreignKeys().stream()
+                .filter(key ->
+                        view.contents().definitions().tables().get(key.parent()) instanceof TrackedTable.Parent parent
+                                && parent.lastSchema() == null)
+                .findFirst()
+                .map(
+                        key -> "its parent " + key.parent()
+                                + " cannot be inspected, so a cascade that reaches it from further up may be missed; grant SELECT on that table")
+                .orElse(null);
     }
 
     private ReplicaStatus.Table describe(PolledTable table) {
