@@ -102,7 +102,8 @@ final class ColumnParser {
             case "AS" -> {
                 int start = in.position();
                 in.parenthesized(in::listElement);
-                generation = in.text(in.tokensSince(start));
+                generation =
+                        PortableText.of(in.tokensSince(start), session).orElseThrow(NotInPlaceException::unknownSyntax);
             }
             case "STORED", "PERSISTENT" -> stored = true;
             case "INVISIBLE" -> attributes.add(Attribute.INVISIBLE);

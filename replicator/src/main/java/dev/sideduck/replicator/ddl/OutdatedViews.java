@@ -1,6 +1,5 @@
 package dev.sideduck.replicator.ddl;
 
-import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.View;
@@ -66,7 +65,7 @@ record OutdatedViews(SourceServer server, Effects effects) {
         List<SelectBlock> blocks;
         try {
             blocks = SelectBlock.all(tokens, session);
-        } catch (QueryException unreadable) {
+        } catch (RuntimeException unreadable) {
             return true;
         }
         return blocks.stream().anyMatch(block -> block.takesColumnsOf(table))

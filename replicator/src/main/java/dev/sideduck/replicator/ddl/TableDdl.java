@@ -87,6 +87,10 @@ record TableDdl(TokenCursor cursor, LoggedSession session, Effects effects) {
     private void create(boolean ifNotExists) {
         TableName name = session.tableName(cursor);
         if (ifNotExists && effects.isTaken(name)) {
+            if (effects.isLeftOut(name)) {
+                // What was left out may be gone.
+                effects.add(new SchemaChange.ListAgain());
+            }
             return;
         }
         TableName model = cursor.accept("LIKE") || cursor.accept("(", "LIKE") ? session.tableName(cursor) : null;

@@ -3,6 +3,7 @@ package dev.sideduck.replicator.ddl;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.ColumnDefault;
 import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
@@ -31,6 +32,7 @@ import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs DDL on a real server, and after each statement compares the tracked schemas with a fresh reading. */
 class SchemaFollowingTest {
@@ -86,6 +88,56 @@ class SchemaFollowingTest {
                                         ? new String[0]
                                         : parts.group(4).split(" "));
             }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "RANGE (TO_DAYS(d)) (PARTITION a VALUES LESS THAN (TO_DAYS('2020-01-01')), PARTITION b VALUES LESS THAN (737791), PARTITION c VALUES LESS THAN MAXVALUE)",
+                "RANGE COLUMNS (d) (PARTITION a VALUES LESS THAN ('2020-01-01'), PARTITION b VALUES LESS THAN ('2020-01-02'), PARTITION c VALUES LESS THAN (MAXVALUE))",
+                "RANGE (UNIX_TIMESTAMP(ts)) (PARTITION a VALUES LESS THAN (UNIX_TIMESTAMP('2020-01-01 00:00:00')), PARTITION b VALUES LESS THAN (UNIX_TIMESTAMP('2020-01-02')), PARTITION c VALUES LESS THAN MAXVALUE)",
+                "LIST (n MOD 3) (PARTITION a VALUES IN (NULL, -1), PARTITION b VALUES IN (0), PARTITION c VALUES IN (1, 2))",
+                "LIST COLUMNS (s) (PARTITION a VALUES IN ('x'), PARTITION b VALUES IN (NULL), PARTITION c VALUES IN ('y', 'z'))"
+            })
+    void tellsWhichRowsGoWithAPartition(String scheme) throws SQLException {
+        follow("SET sql_mode = '', time_zone = '+05:45'");
+        follow("CREATE TABLE t (id INT, d DATETIME, ts TIMESTAMP NULL, n INT, s CHAR(1)) PARTITION BY " + scheme);
+        Sql.execute(writer, """
+                INSERT INTO t VALUES (1, NULL, NULL, NULL, NULL), (2, 0, 0, -1, 'X'), (3, '2020-02-00', '2019-12-31 23:59:59', 0, 'x'),
+                  (4, '2020-01-01', '2020-01-01', 4, 'y'), (5, '2020-01-01 23:59:59', '2020-01-02', 5, 'Z'), (6, '2020-01-02', NULL, 3, 'z')""");
+        TableName name = new TableName(database, "t");
+        for (Optional<TableSchema> known : List.of(
+                tracker.schema(name), Optional.of(inspector.read(List.of(name)).get(name)))) {
+            tracker.tables.put(name, known);
+            for (String partitions : List.of("a", "b", "C, a")) {
+                SchemaChange.DeleteRows delete = (SchemaChange.DeleteRows)
+                        interpret("ALTER TABLE t DROP PARTITION " + partitions).get(0);
+                // COALESCE keeps the server from pruning by the very partitions that are being tested.
+                assertThat(Sql.column(writer, "SELECT id FROM t WHERE COALESCE(" + delete.condition() + ")"))
+                        .as(delete.condition())
+                        .isNotEmpty()
+                        .containsExactlyInAnyOrderElementsOf(
+                                Sql.column(writer, "SELECT id FROM t PARTITION (" + partitions + ")"));
+            }
+        }
+    }
+
+    @Test
+    void givesAGeneratedColumnsExpressionInAFormThatCanBeRun() throws SQLException {
+        follow("SET sql_mode = 'ANSI_QUOTES'");
+        follow("CREATE TABLE t (\"größe\" TEXT, g TEXT AS (CONCAT(\"größe\", 'it''s \\\\ é水\\n%')))");
+        Sql.execute(writer, "INSERT INTO t (größe) VALUES ('a')");
+        TableName name = new TableName(database, "t");
+        for (TableSchema table : List.of(
+                tracker.schema(name).orElseThrow(),
+                inspector.read(List.of(name)).get(name))) {
+            String expression = ((ColumnDefault.Generated)
+                            table.columns().get(1).defaultValue())
+                    .expression()
+                    .orElseThrow();
+            assertThat(Sql.value(reader, "SELECT " + expression + " FROM " + name.quoted()))
+                    .isEqualTo("ait's \\ é水\n%");
         }
     }
 

@@ -149,6 +149,16 @@ ALTER TABLE a REMOVE PARTITIONING
 SET sql_mode = 'ANSI_QUOTES,NO_BACKSLASH_ESCAPES'
 ALTER TABLE "a" ADD "say ""x""" VARCHAR(9) DEFAULT 'c:\new\' # , DROP id
 
+-- what frameworks and dumps write
+CREATE TABLE `posts` (`ID` bigint(20) unsigned NOT NULL auto_increment, `body` longtext NOT NULL, `state` varchar(20) NOT NULL default 'new', `n` int(11) NOT NULL default '0', `price` double(8, 2) not null default '0', PRIMARY KEY  (`ID`) USING BTREE, KEY `by_state` USING BTREE (`state`(10) ASC) COMMENT 'x' KEY_BLOCK_SIZE=4) ENGINE=InnoDB AUTO_INCREMENT=7 DEFAULT CHARACTER SET utf8mb4 COLLATE 'utf8mb4_unicode_520_ci' ROW_FORMAT=DYNAMIC STATS_PERSISTENT=DEFAULT
+create table `tags` (`id` integer AUTO_INCREMENT NOT NULL PRIMARY KEY, `post_id` bigint unsigned, `uses` smallint UNSIGNED NOT NULL CHECK (`uses` >= 0), `name` varchar(191) character set utf8mb4 collate 'utf8mb4_bin' null comment 'タグ', `on` bit default b'1', `at` datetime(6) DEFAULT CURRENT_TIMESTAMP(6) NOT NULL, INDEX IDX_1 (post_id), CONSTRAINT CHECK (uses < 9)) ENGINE = `InnoDB`
+ALTER TABLE `tags` ADD CONSTRAINT `tags_post_fk` FOREIGN KEY (`post_id`) REFERENCES `posts` (`ID`) ON DELETE NO ACTION ON UPDATE NO ACTION
+/*!40000 ALTER TABLE `tags` ENABLE KEYS */
+ALTER TABLE tags ADD COLUMN `slug` varchar(50) DEFAULT N'ñ' NOT NULL AFTER `id`, ADD UNIQUE `u`(`slug`), ALGORITHM=INPLACE, LOCK=NONE
+ALTER TABLE `tags` ALTER COLUMN `slug` DROP DEFAULT
+CREATE INDEX `i` USING BTREE ON `tags` (`name`, `uses` DESC)
+ALTER TABLE tags ORDER BY uses DESC, id
+
 -- stored functions
 CREATE FUNCTION Gross(net DECIMAL(8,2) UNSIGNED, `a b` VARCHAR(9) CHARSET latin1, e ENUM('x', 'y')) RETURNS TEXT DETERMINISTIC COMMENT 'c' RETURN CONCAT(net, 'it''s \\ \n é😀')
 SET sql_mode = 'ANSI_QUOTES,PIPES_AS_CONCAT'
