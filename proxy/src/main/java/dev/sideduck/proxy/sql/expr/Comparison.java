@@ -6,9 +6,12 @@ import dev.sideduck.mysql.collation.Collator;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.text.DateFields;
+import dev.sideduck.mysql.text.DateText;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.TemporalText.Parsed;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -33,6 +36,15 @@ public final class Comparison {
 
     /** One of = <> < <= > >= and <=>. */
     public static Expr compare(String operator, Expr left, Expr right, Settings settings) {
+        return compareLoosely(
+                operator,
+                QuotedNumbers.against(left, right, settings),
+                QuotedNumbers.against(right, left, settings),
+                settings);
+    }
+
+    /** As CASE compares: text against a number is always a DOUBLE. */
+    public static Expr compareLoosely(String operator, Expr left, Expr right, Settings settings) {
         boolean nullSafe = operator.equals("<=>");
         boolean ordered = !nullSafe && !operator.equals("=") && !operator.equals("<>");
         Domain domain = domain(left, right);
@@ -85,14 +97,17 @@ public final class Comparison {
         boolean agree = temporal.kind() == Kind.TIME
                 ? other.constant() instanceof Value.Text && temporal.isColumn()
                 : other.constant() instanceof Value.Int number
+                        && isDate(number.value())
                         && (temporal.isColumn() || number.value().toString().length() == temporal.precision());
         if (agree) {
             return temporal.kind() == Kind.TIME ? Domain.TIME : Domain.DATETIME;
         }
-        if (other.kind().isNumber()
-                && other.isColumn()
-                && !(other.type() instanceof ColumnType.Year)
-                && temporal.constant() == null) {
+        boolean asNumbers = other.readsRows()
+                || (temporal.term() instanceof Term.Application && temporal.readsRows())
+                || (temporal.kind().hasDate()
+                        && other.constant() instanceof Value.Int number
+                        && DateText.dateTime(new BigDecimal(number.value())) == null);
+        if (other.kind().isNumber() && asNumbers && !(other.type() instanceof ColumnType.Year)) {
             return Domain.DOUBLE;
         }
         if (temporal.kind() == Kind.TIME
@@ -102,6 +117,11 @@ public final class Comparison {
             return Domain.TIME;
         }
         throw QueryException.notSupported("comparing this " + temporal.kind() + " with a " + other.kind() + " value");
+    }
+
+    private static boolean isDate(BigInteger number) {
+        DateFields date = DateText.dateTime(new BigDecimal(number));
+        return date != null && (date.isZero() || !(date.hasZeroPart() || date.isImpossible()));
     }
 
     private static boolean isExact(Expr value, Expr other) {
@@ -235,12 +255,12 @@ public final class Comparison {
         List<Expr> dates = operands.stream()
                 .filter(value -> value.kind() != Kind.NULL)
                 .map(Quirk::withoutPickedZero)
-                .map(Temporals::comparable)
+                .map(value -> comparable(value, settings))
                 .toList();
         if (settings.sqlMode().has("NO_ZERO_DATE") && !settings.mariaDb() && settings.version() >= 80016) {
             for (Expr operand : operands) {
                 if (operand.constant() instanceof Value.Text text
-                        && TemporalText.requireDateTime(text.value()).micros() == TemporalText.ZERO) {
+                        && TemporalText.requireDateTime(text.value(), settings).micros() == TemporalText.ZERO) {
                     throw QueryException.notSupported("comparing with '" + text.value() + "' under NO_ZERO_DATE");
                 }
             }
@@ -263,7 +283,7 @@ public final class Comparison {
         }
         boolean withDate = operands.stream().anyMatch(value -> value.kind() == Kind.DATE);
         return key.compose(value -> {
-            Expr date = Temporals.comparable(Quirk.withoutPickedZero(value));
+            Expr date = comparable(Quirk.withoutPickedZero(value), settings);
             // Whether MySQL drops the time of a text that it compares with a DATE depends on its plan.
             return withDate && value.kind() == Kind.TEXT && value.constant() == null
                     ? date.withSql(Sql.let(
@@ -274,6 +294,15 @@ public final class Comparison {
                                     time)))
                     : date;
         });
+    }
+
+    /** Text that is no date counts as the zero date, but a constant one is an error in some versions. */
+    private static Expr comparable(Expr value, Settings settings) {
+        return value.constant() instanceof Value.Text text
+                ? TemporalText.requireDateTime(text.value(), settings).asDateTime()
+                : value.constant() instanceof Value.Int zero && zero.value().signum() == 0
+                        ? new Parsed(TemporalText.ZERO, 0, true).asDateTime()
+                        : value.kind() == Kind.NULL ? value : Temporals.read(value, DateRules.Use.COMPARED, settings);
     }
 
     private static boolean isMidnight(Expr date) {

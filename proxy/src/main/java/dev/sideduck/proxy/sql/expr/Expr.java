@@ -294,11 +294,16 @@ public final class Expr {
 
     /** The value as it is once MySQL has stored it in a column of its type. */
     public Expr settled() {
-        return number == null && shown == null && !isDateAsText() && !has(Quirk.DIGIT_SHORT)
+        return number == null
+                        && shown == null
+                        && !isDateAsText()
+                        && !has(Quirk.DIGIT_SHORT)
+                        && !has(Quirk.HIDDEN_MICROS)
                 ? this
                 : converted(
                         "settled",
-                        value -> Quirk.unclamped(value.withNumber(null), value).possibleDatesOnly());
+                        value -> Quirk.unclamped(Quirk.withoutHiddenMicros(value.withNumber(null)), value)
+                                .possibleDatesOnly());
     }
 
     /** An implicit conversion, as a node of the tree. */

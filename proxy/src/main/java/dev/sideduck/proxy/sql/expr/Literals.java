@@ -3,6 +3,7 @@ package dev.sideduck.proxy.sql.expr;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.proxy.sql.RuntimeErrors;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.replicator.DuckSql;
 import java.math.BigDecimal;
@@ -91,8 +92,17 @@ public final class Literals {
 
     /** A literal such as {@code 0x41}: bytes that count as a number in arithmetic. */
     public static Expr bits(Value.Bytes value, boolean unsigned) {
-        String lastEight = value.hex().substring(Math.max(0, value.hex().length() - 16));
-        BigInteger number = new BigInteger("0" + lastEight, 16);
+        if (value.hex().length() > 16) {
+            // Versions take its last eight bytes, or zero.
+            return bytes(value)
+                    .withNumber(Expr.of(
+                            Sql.cast(
+                                    RuntimeErrors.refuse("a hexadecimal literal of over 8 bytes as a number"),
+                                    "UBIGINT"),
+                            Types.bigint(21, true),
+                            false));
+        }
+        BigInteger number = new BigInteger("0" + value.hex(), 16);
         return bytes(value).withNumber(integer(number, unsigned || number.bitLength() == Long.SIZE));
     }
 

@@ -12,9 +12,8 @@ import dev.sideduck.proxy.sql.RuntimeErrors;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.replicator.DuckSql;
+import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.nio.charset.StandardCharsets;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -22,13 +21,28 @@ import java.util.stream.Collectors;
 public final class Numbers {
     static final JavaFunction TEXT_TO_DOUBLE =
             JavaFunction.of("text_to_double", DOUBLE, List.of(VARCHAR), in -> NumberText.real(in.text(0)));
-    static final JavaFunction HEX_TO_DOUBLE =
-            JavaFunction.of("hex_to_double", DOUBLE, List.of(VARCHAR), in -> NumberText.real(fromHex(in.text(0))));
-    static final JavaFunction TEXT_TO_INTEGER =
-            JavaFunction.of("text_to_integer", BIGINT, List.of(VARCHAR), in -> bigint(in.text(0)));
+
+    static final JavaFunction TEXT_TO_INTEGER = JavaFunction.of(
+            "text_to_integer", BIGINT, List.of(VARCHAR, BIGINT), in -> bigint(in.text(0), (int) in.integer(1)));
+    static final JavaFunction TEXT_TO_EXACT =
+            JavaFunction.of("text_to_exact", VARCHAR, List.of(VARCHAR, BIGINT), in -> {
+                BigDecimal number = exact(in.text(0));
+                if (number.scale() > in.integer(1)) {
+                    throw QueryException.notSupported("comparing a number with text that has so many decimals");
+                }
+                return number.toPlainString();
+            });
+
+    /** What MySQL does with a line break before the digits of an integer: a column skips it, and a literal stops there. */
+    private static final int STOPS = 0;
+
+    private static final int SKIPS = 1;
+    private static final int EITHER = 2;
 
     /** Up to here, DuckDB's cast from DECIMAL gives the nearest double. */
     private static final int EXACT_DIGITS = 15;
+
+    private static final String DIGITS_OF_DATE = "(year(%1$s) * 10000 + month(%1$s) * 100 + day(%1$s))";
 
     private Numbers() {}
 
@@ -70,7 +84,9 @@ public final class Numbers {
                         ? Sql.cast(position(value), "DOUBLE")
                         : TEXT_TO_DOUBLE.call(value);
             case BYTES ->
-                value.number() != null ? Sql.cast(value.number(), "DOUBLE") : HEX_TO_DOUBLE.call(Strings.hex(value));
+                value.number() != null
+                        ? Sql.cast(value.number(), "DOUBLE")
+                        : TEXT_TO_DOUBLE.call(Strings.WIDEN.call(Strings.hex(value)));
             case DATE, DATETIME, TIME -> toDouble(temporal(value)).sql();
             case JSON -> JsonValues.toDouble(value);
             default -> throw QueryException.notSupported("a spatial, vector or address value as a number");
@@ -96,10 +112,12 @@ public final class Numbers {
     public static Expr toInteger(Expr value) {
         checkPlain(value);
         if (value.constant() instanceof Value.Text text) {
-            return Literals.integer(bigint(text.value()));
+            return Literals.integer(bigint(text.value(), STOPS));
         }
         if (value.kind() == Kind.TEXT) {
-            String sql = value.type() instanceof ColumnType.Labelled ? position(value) : TEXT_TO_INTEGER.call(value);
+            String sql = value.type() instanceof ColumnType.Labelled
+                    ? position(value)
+                    : TEXT_TO_INTEGER.call(value, value.isTableColumn() ? SKIPS : EITHER);
             return Expr.of(sql, Types.bigint(21), value.nullable());
         }
         Expr number = toNumber(value);
@@ -115,7 +133,7 @@ public final class Numbers {
 
     /** The integer that a text starts with. */
     public static String bigintOf(Object text) {
-        return TEXT_TO_INTEGER.call(text);
+        return TEXT_TO_INTEGER.call(text, STOPS);
     }
 
     /** Whether a value is other than zero. */
@@ -157,8 +175,20 @@ public final class Numbers {
     }
 
     /** 2024-02-29 counts as 20240229. */
-    private static Expr temporal(Expr value) {
-        String digits = Sql.call("regexp_replace", Strings.temporalText(value), "'\\b-|[ :]'", "''", "'g'");
+    private static Expr temporal(Expr argument) {
+        Expr value = argument.has(Quirk.HIDDEN_MICROS) ? argument.settled() : argument;
+        String digits = value.scale() > 0 || value.kind() == Kind.TIME || value.isDateAsText()
+                ? Sql.call("regexp_replace", Strings.temporalText(value), "'\\b-|[ :]'", "''", "'g'")
+                : Sql.let(
+                        value,
+                        date -> Sql.when(
+                                Sql.call("isinf", date),
+                                0,
+                                (value.kind() == Kind.DATE
+                                                ? DIGITS_OF_DATE
+                                                : "(" + DIGITS_OF_DATE
+                                                        + " * 1000000 + hour(%1$s) * 10000 + minute(%1$s) * 100 + second(%1$s))")
+                                        .formatted(date)));
         return value.scale() == 0
                 ? Expr.of(Sql.cast(digits, "BIGINT"), Types.bigint(value.precision() + 1), value.nullable())
                 : Expr.of(
@@ -167,15 +197,23 @@ public final class Numbers {
                         value.nullable());
     }
 
-    private static long bigint(String text) {
-        BigInteger value = NumberText.integer(text);
+    /** The number that a text starts with, in all its digits. */
+    static BigDecimal exact(String text) {
+        String digits = NumberText.prefix(text);
+        if (digits.length() > 2 * Types.MAX_PRECISION || digits.matches(".*[eE][-+]?\\d{3,}")) {
+            throw QueryException.notSupported("comparing a number with text that has so many digits");
+        }
+        return new BigDecimal(digits).stripTrailingZeros();
+    }
+
+    private static long bigint(String text, int lineBreak) {
+        BigInteger value = NumberText.integer(lineBreak == STOPS ? text : NumberText.withoutLeadingSpace(text));
+        if (lineBreak == EITHER && !value.equals(NumberText.integer(text))) {
+            throw QueryException.notSupported("computed text that starts with a line break as an integer");
+        }
         if (value.bitLength() >= Long.SIZE) {
             throw QueryException.notSupported("text that is out of BIGINT's range as an integer");
         }
         return value.longValue();
-    }
-
-    private static String fromHex(String hex) {
-        return new String(HexFormat.of().parseHex(hex), StandardCharsets.ISO_8859_1);
     }
 }

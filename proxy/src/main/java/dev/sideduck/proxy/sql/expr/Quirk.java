@@ -19,6 +19,8 @@ public enum Quirk {
     MATCHED_TEXT,
     /** What comes of searching or ranking text. Directly inside a digest, MySQL does that by bytes. */
     COLLATED,
+    /** A time made of seconds with more decimals than its type. They are cut to show it, and rounded to store it. */
+    HIDDEN_MICROS,
     /** STRCMP's number, which is true or false to JSON. */
     TRUTH_TO_JSON;
 
@@ -47,6 +49,19 @@ public enum Quirk {
         String construct = "calculating with a zero date from a conditional, a subquery, MIN or MAX";
         return value.withSql(Sql.let(value, date -> Sql.unless(Sql.call("isinf", date), construct, date)))
                 .without(PICKED_DATE);
+    }
+
+    /** A time on its way into a column of its type. */
+    static Expr withoutHiddenMicros(Expr time) {
+        if (!time.has(HIDDEN_MICROS) || !time.kind().isTemporal()) {
+            return time;
+        }
+        long unit = BigInteger.TEN.pow(6 - time.scale()).longValue();
+        String micros = Sql.let(
+                Sql.call("epoch_us", time),
+                n -> "((" + n + " + sign(" + n + ") * " + unit / 2 + ") // " + unit + " * " + unit + ")");
+        return time.withSql(Sql.call(time.kind() == Kind.TIME ? "to_microseconds" : "make_timestamp", micros))
+                .without(HIDDEN_MICROS);
     }
 
     /** A value on its way into a column of the type of {@code column}, which may be a DECIMAL too short for it. */

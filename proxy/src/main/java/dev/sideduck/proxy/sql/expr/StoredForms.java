@@ -72,18 +72,14 @@ public final class StoredForms {
         return Types.unsigned(type) ? "U" + signed : signed;
     }
 
-    /** The TIMESTAMP that a TIMESTAMPTZ shows as in a zone. */
+    /** The TIMESTAMP that a TIMESTAMPTZ shows as in a zone. This is several times faster than DuckDB's calendar. */
     public static String local(String instant, ZoneId zone) {
-        if (!zone.getRules().isFixedOffset()) {
-            return Sql.call("timezone", DuckSql.string(zone.getId()), instant);
-        }
-        // This is several times faster than a cast, which goes through a calendar.
         return Sql.let(
                 instant,
                 value -> Sql.when(
                         Sql.call("isinf", value),
                         "TIMESTAMP '-infinity'",
-                        Sql.call("make_timestamp", Sql.infix(Sql.call("epoch_us", value), "+", offsetMicros(zone)))));
+                        Sql.call("make_timestamp", ZoneOffsets.toLocal(Sql.call("epoch_us", value), zone))));
     }
 
     /** The TIMESTAMPTZ that shows as this TIMESTAMP in a zone. */

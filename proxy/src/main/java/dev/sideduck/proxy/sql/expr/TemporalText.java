@@ -1,35 +1,31 @@
 package dev.sideduck.proxy.sql.expr;
 
-import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.text.DateFields;
+import dev.sideduck.mysql.text.DateText;
+import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.Value;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.YearMonth;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
-/** Reads dates and times from text as MySQL does. The odder forms that MySQL makes something of are refused. */
+/** Constant dates and times. */
 public final class TemporalText {
-    public static final long MICROS_PER_DAY = 86_400_000_000L;
-    public static final long MAX_TIME = ((838 * 60 + 59) * 60 + 59) * 1_000_000L;
+    public static final long MICROS_PER_DAY = DateFields.MICROS_PER_DAY;
+    public static final long MAX_TIME = DateText.MAX_TIME;
 
     /** The microseconds of the zero date. */
     public static final long ZERO = Long.MIN_VALUE;
 
-    private static final Pattern DELIMITED = Pattern.compile("(\\d{1,4})\\p{Punct}(\\d{1,2})\\p{Punct}(\\d{1,2})"
-            + "(?:(?: ++|T)(\\d{1,2})(?::(\\d{1,2})(?::(\\d{1,2})(?:\\.(\\d*+))?Z?)?)?)?");
-    private static final Pattern COMPACT =
-            Pattern.compile("(\\d{4}|\\d{2})(\\d{2})(\\d{2})(?:T?(\\d{2})(\\d{2})(\\d{2})(?:\\.(\\d*+))?)?");
-    private static final Pattern NO_DATE = Pattern.compile(
-            "(?s)|\\D.*|\\d{1,4}+(?:\\p{Punct}\\d++)?(?:[ a-zA-SU-Z]\\D*+)?|\\d{1,2}[-/.]\\d{1,2}[-/.][1-9]\\d{3}(?:\\D.*)?");
-    private static final Pattern CLOCK =
-            Pattern.compile("(-)?(?:(\\d{1,4}) )?(\\d{1,6}):(\\d{1,2})(?::(\\d{1,2})(?:\\.(\\d*+))?)?");
-    private static final Pattern COMPACT_CLOCK = Pattern.compile("(-)?(\\d{1,7})(?:\\.(\\d*+))?");
+    static final Pattern STRICT = Pattern.compile(
+            "\\s*+(?:\\d{1,4}\\p{Punct}\\d\\d?\\p{Punct}\\d\\d?(?:(?: ++|T)\\d\\d?(?::\\d\\d?(?::\\d\\d?(?:\\.\\d*+)?Z?)?)?)?|(?:\\d{8}|\\d{6})(?:T?\\d{6}(?:\\.\\d*+)?)?)\\s*+");
+    private static final Pattern STRICT_TIME = Pattern.compile(
+            "\\s*+(?:-?(?:(?:\\d{1,4} )?\\d{1,6}:\\d\\d?(?::\\d\\d?)?|\\d{1,7})|\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d)(?:\\.\\d*+)?\\s*+");
+    private static final Pattern WITH_OFFSET = Pattern.compile("(.{1,40}:\\d\\d:[\\d.]++)[-+]\\d\\d:\\d\\d");
     private static final DateTimeFormatter SECONDS = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
 
     private TemporalText() {}
@@ -67,14 +63,12 @@ public final class TemporalText {
 
         String timeText() {
             long seconds = Math.abs(micros) / 1_000_000;
-            return String.format(
-                            Locale.ROOT,
-                            "%s%02d:%02d:%02d",
-                            micros < 0 ? "-" : "",
-                            seconds / 3600,
-                            seconds / 60 % 60,
-                            seconds % 60)
-                    + fraction(Math.abs(micros) % 1_000_000);
+            return (micros < 0 ? "-" : "") + twoDigits(seconds / 3600) + ":" + twoDigits(seconds / 60 % 60) + ":"
+                    + twoDigits(seconds % 60) + fraction(Math.abs(micros) % 1_000_000);
+        }
+
+        private static String twoDigits(long number) {
+            return number < 10 ? "0" + number : Long.toString(number);
         }
 
         private String fraction(long part) {
@@ -88,99 +82,44 @@ public final class TemporalText {
         }
     }
 
-    /** Null if MySQL finds no date in the text. */
-    public static @Nullable Parsed dateTime(String written) {
-        String text = written.strip();
-        Matcher parts = DELIMITED.matcher(text);
-        if (!parts.matches() && !parts.usePattern(COMPACT).matches()) {
-            if (NO_DATE.matcher(text).matches()) {
-                return null;
-            }
-            throw unusual("date", text);
+    /** Refuses a date that DuckDB's calendar does not have. */
+    public static Parsed of(DateFields date, String text) {
+        if (!date.isZero()
+                && (date.year() == 0 || date.hasZeroPart() || date.isImpossible() || date.offset() != null)) {
+            throw DateRules.unusual("date", text);
         }
-        int year = number(parts.group(1));
-        int month = number(parts.group(2));
-        int day = number(parts.group(3));
-        int hour = number(parts.group(4));
-        Long time = clock(hour, number(parts.group(5)), number(parts.group(6)), parts.group(7));
-        if (time == null || hour > 23 || month > 12 || day > 31) {
-            return null;
-        }
-        boolean hasTime = parts.group(4) != null;
-        if (year == 0 && month == 0 && day == 0 && time == 0) {
-            return new Parsed(ZERO, digits(parts.group(7)), hasTime);
-        }
-        year += parts.group(1).length() != 2 ? 0 : year < 70 ? 2000 : 1900;
-        if (year == 0 || month == 0 || day == 0 || (year == 9999 && time >= MICROS_PER_DAY)) {
-            throw unusual("date", text);
-        }
-        if (!YearMonth.of(year, month).isValidDay(day)) {
-            return null;
-        }
-        return new Parsed(
-                LocalDate.of(year, month, day).toEpochDay() * MICROS_PER_DAY + time, digits(parts.group(7)), hasTime);
+        return new Parsed(date.isZero() ? ZERO : date.epochMicros(), date.digits(), date.hasTime());
     }
 
-    /** Null if MySQL finds no time in the text. */
-    public static @Nullable Parsed time(String written) {
-        String text = written.strip();
-        Matcher parts = CLOCK.matcher(text);
-        if (parts.matches()) {
-            int hours = number(parts.group(2)) * 24 + number(parts.group(3));
-            return duration(parts.group(1), hours, number(parts.group(4)), number(parts.group(5)), parts.group(6));
-        }
-        if (parts.usePattern(COMPACT_CLOCK).matches()) {
-            int packed = number(parts.group(2));
-            return duration(parts.group(1), packed / 10_000, packed / 100 % 100, packed % 100, parts.group(3));
-        }
-        Parsed full = dateTime(text);
-        if (full == null || !full.hasTime() || full.micros() == ZERO) {
-            throw unusual("time", text);
-        }
-        return new Parsed(Math.floorMod(full.micros(), MICROS_PER_DAY), full.fractionDigits(), true);
-    }
-
+    /** For a literal or a parameter, which MySQL reads strictly. */
     public static Parsed requireDateTime(String text) {
-        Parsed parsed = dateTime(text);
-        if (parsed == null) {
-            throw unusual("date", text);
+        DateFields date = STRICT.matcher(text).matches() ? DateText.dateTime(text) : null;
+        if (date == null) {
+            throw DateRules.unusual("date", text);
         }
-        return parsed;
+        return of(date, text);
+    }
+
+    /** As above, but the text may end in an offset. */
+    public static Parsed requireDateTime(String text, Settings settings) {
+        Matcher offset = WITH_OFFSET.matcher(text);
+        if (!offset.matches()) {
+            return requireDateTime(text);
+        }
+        requireDateTime(offset.group(1));
+        DateFields date =
+                DateRules.of(DateRules.Use.CALCULATED, Expr.NULL, settings).date(text);
+        if (date == null) {
+            throw DateRules.unusual("date", text);
+        }
+        return of(date, text);
     }
 
     public static Parsed requireTime(String text) {
-        Parsed parsed = time(text);
-        if (parsed == null) {
-            throw unusual("time", text);
+        DateFields time = STRICT_TIME.matcher(text).matches() ? DateText.time(text) : null;
+        if (time == null) {
+            throw DateRules.unusual("time", text);
         }
-        return parsed;
-    }
-
-    private static @Nullable Parsed duration(
-            @Nullable String sign, int hours, int minutes, int seconds, @Nullable String fraction) {
-        Long micros = clock(hours, minutes, seconds, fraction);
-        return micros == null
-                ? null
-                : new Parsed(Math.min(micros, MAX_TIME) * (sign == null ? 1 : -1), digits(fraction), true);
-    }
-
-    private static @Nullable Long clock(int hours, int minutes, int seconds, @Nullable String fraction) {
-        if (minutes > 59 || seconds > 59) {
-            return null;
-        }
-        long tenthsOfMicros = fraction == null ? 0 : Long.parseLong((fraction + "0000000").substring(0, 7));
-        return ((hours * 60L + minutes) * 60 + seconds) * 1_000_000 + (tenthsOfMicros + 5) / 10;
-    }
-
-    private static int digits(@Nullable String fraction) {
-        return fraction == null ? 0 : Math.min(6, fraction.length());
-    }
-
-    private static int number(@Nullable String digits) {
-        return digits == null ? 0 : Integer.parseInt(digits);
-    }
-
-    private static QueryException unusual(String what, String text) {
-        return QueryException.notSupported("'" + text.substring(0, Math.min(40, text.length())) + "' as a " + what);
+        return new Parsed(time.time(), time.digits(), true);
     }
 }

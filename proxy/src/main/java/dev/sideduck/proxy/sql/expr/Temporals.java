@@ -1,11 +1,12 @@
 package dev.sideduck.proxy.sql.expr;
 
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BIGINT;
-import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BOOLEAN;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.text.DateFields;
+import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.TemporalText.Parsed;
 import java.util.List;
@@ -14,37 +15,39 @@ import org.jspecify.annotations.Nullable;
 /** MySQL's implicit conversions to dates and times. Text that holds none gives NULL. */
 public final class Temporals {
     static final JavaFunction PARSE_DATETIME =
-            JavaFunction.of("parse_datetime", BIGINT, List.of(VARCHAR, BOOLEAN), in -> {
-                Parsed parsed = nonZero(
-                        in.bool(1) ? TemporalText.requireDateTime(in.text(0)) : TemporalText.dateTime(in.text(0)));
-                return parsed == null ? null : parsed.micros();
+            JavaFunction.of("parse_datetime", BIGINT, List.of(VARCHAR, VARCHAR), in -> {
+                String text = in.text(0);
+                DateFields date = rules(in).date(text);
+                return date == null ? null : TemporalText.of(date, text).micros();
             });
-    static final JavaFunction PARSE_TIME = JavaFunction.of("parse_time", BIGINT, List.of(VARCHAR), in -> {
-        Parsed parsed = TemporalText.time(in.text(0));
-        return parsed == null ? null : parsed.micros();
+    static final JavaFunction PARSE_FIELDS = JavaFunction.of("parse_fields", BIGINT, List.of(VARCHAR, VARCHAR), in -> {
+        DateFields date = rules(in).date(in.text(0));
+        return date == null ? null : date.packed();
+    });
+    static final JavaFunction PARSE_TIME = JavaFunction.of("parse_time", BIGINT, List.of(VARCHAR, VARCHAR), in -> {
+        DateFields time = rules(in).time(in.text(0));
+        return time == null ? null : time.time();
     });
 
     private Temporals() {}
 
-    /** A DATETIME with the fraction digits of the value, which are six for text that is not constant. */
+    private static DateRules rules(Arguments in) {
+        return in.parsed(1, DateRules.class, DateRules::parse);
+    }
+
+    /** A DATE, a DATETIME or NULL as a DATETIME. */
     public static Expr toDateTime(Expr value) {
         if (value.kind() == Kind.DATETIME) {
             return value;
         } else if (value.constant() instanceof Value.Date date) {
             return TemporalText.requireDateTime(date.text()).asDateTime();
-        } else if (value.kind() == Kind.DATE || value.kind() == Kind.NULL) {
-            return Expr.of(Sql.cast(value, "TIMESTAMP"), new ColumnType.DateTime(0), value.nullable());
+        } else if (value.kind() != Kind.DATE && value.kind() != Kind.NULL) {
+            throw QueryException.notSupported("this " + value.kind() + " value as a date");
         }
-        String constant = constantText(value);
-        if (constant == null) {
-            return parsed(value, false);
-        }
-        Parsed parsed = nonZero(TemporalText.dateTime(constant));
-        return parsed == null
-                ? Expr.of("CAST(NULL AS TIMESTAMP)", new ColumnType.DateTime(6), true)
-                : parsed.asDateTime();
+        return Expr.of(Sql.cast(value, "TIMESTAMP"), new ColumnType.DateTime(0), value.nullable());
     }
 
+    /** A DATE, a DATETIME or NULL as a DATE. */
     public static Expr toDate(Expr value) {
         if (value.kind() == Kind.DATE) {
             return value;
@@ -55,7 +58,53 @@ public final class Temporals {
                 : Expr.of(Sql.cast(dateTime, "DATE"), Types.DATE, dateTime.nullable());
     }
 
-    public static Expr toTime(Expr value) {
+    /** Any value as a DATE or a DATETIME. Text that is not constant has six digits after the point. */
+    public static Expr read(Expr value, DateRules.Use use, Settings settings) {
+        boolean stored = value.isDateAsText() && use == DateRules.Use.CALCULATED && !settings.mariaDb();
+        if (!stored && (value.kind().hasDate() || value.kind() == Kind.NULL)) {
+            return value.kind() == Kind.NULL ? toDateTime(value) : value;
+        } else if (stored) {
+            return value.withSql(Sql.let(
+                            value.carrier(),
+                            text -> Sql.when(
+                                    Sql.call("regexp_matches", text, "'-00.*[1-9]|[1-9].*-00'"),
+                                    "NULL",
+                                    value.carriedBy(text))))
+                    .withNullable(true);
+        }
+        DateRules rules = DateRules.of(use, value, settings);
+        String constant = constantText(value);
+        if (constant != null) {
+            DateFields date = rules.date(constant);
+            return date == null
+                    ? Expr.of("CAST(NULL AS TIMESTAMP)", new ColumnType.DateTime(digits(value)), true)
+                    : TemporalText.of(date, constant).asDateTime();
+        }
+        String sql = Sql.let(
+                PARSE_DATETIME.call(text(value), rules.sql()),
+                micros -> Sql.when(
+                        micros + " < " + (TemporalText.ZERO + 1),
+                        "TIMESTAMP '-infinity'",
+                        Sql.call("make_timestamp", micros)));
+        return Expr.of(sql, new ColumnType.DateTime(digits(value)), use != DateRules.Use.COMPARED || value.nullable());
+    }
+
+    /** Whether a value may be a date that the calendar does not have, whose parts only {@link #fields} can give. */
+    public static boolean needsFields(Expr value) {
+        return value.isDateAsText() || !(value.kind().isTemporal() || value.kind() == Kind.NULL);
+    }
+
+    /** The SQL for {@link DateFields#packed} of such a value. */
+    public static String fields(Expr value, DateRules.Use use, Settings settings) {
+        return value.kind().hasDate()
+                ? PARSE_FIELDS.call(
+                        Strings.temporalText(value),
+                        DateRules.of(DateRules.Use.STORED, value, settings).sql())
+                : PARSE_FIELDS.call(
+                        text(value), DateRules.of(use, value, settings).sql());
+    }
+
+    public static Expr toTime(Expr value, Settings settings) {
         if (value.kind() == Kind.TIME) {
             return value;
         } else if (value.kind().hasDate() || value.kind() == Kind.NULL) {
@@ -66,16 +115,14 @@ public final class Temporals {
                             0,
                             Sql.call("epoch_us", time) + " - " + Sql.call("epoch_us", Sql.cast(time, "DATE"))));
             return time(micros, value.scale(), value.nullable());
-        } else if (value.constant() instanceof Value.Text text) {
-            Parsed parsed = TemporalText.time(text.value());
-            return parsed == null ? time("NULL", 6, true) : parsed.asTime();
-        } else if (value.constant() instanceof Value.Int number
-                && number.value().abs().bitLength() < 23) {
-            return TemporalText.requireTime(number.value().toString()).asTime();
-        } else if (value.kind() != Kind.TEXT) {
-            throw QueryException.notSupported("this " + value.kind() + " value as a time");
         }
-        return time(PARSE_TIME.call(value), 6, true);
+        DateRules rules = DateRules.of(DateRules.Use.FIELDS, value, settings);
+        String constant = constantText(value);
+        if (constant == null) {
+            return time(PARSE_TIME.call(text(value), rules.sql()), digits(value), true);
+        }
+        DateFields time = rules.time(constant);
+        return time == null ? time("NULL", digits(value), true) : new Parsed(time.time(), time.digits(), true).asTime();
     }
 
     /** A TIME of so many microseconds, which must be within its range. */
@@ -84,47 +131,27 @@ public final class Temporals {
                 Sql.call("to_microseconds", Sql.cast(micros, "BIGINT")), new ColumnType.Time(fractionDigits), nullable);
     }
 
-    /** The other side of a comparison with a date. MySQL's answer for text that is no date varies, so it is refused. */
-    static Expr comparable(Expr value) {
-        if (value.kind().hasDate() || value.kind() == Kind.NULL) {
-            return value;
-        }
-        String constant = constantText(value);
-        return constant == null
-                ? parsed(value, true)
-                : TemporalText.requireDateTime(constant).asDateTime();
+    private static int digits(Expr value) {
+        return value.scale() < 0 ? 6 : Math.min(6, value.scale());
     }
 
-    private static Expr parsed(Expr value, boolean strict) {
-        String text = switch (value.kind()) {
+    private static String text(Expr value) {
+        if (value.type() instanceof ColumnType.Year || value.type() instanceof ColumnType.Bit) {
+            throw QueryException.notSupported("a YEAR or a BIT as a date or a time");
+        }
+        return switch (value.kind()) {
             case TEXT -> value.sql();
-            case INT ->
-                Sql.let(
-                        value,
-                        number -> Sql.unless(
-                                Sql.call("length", Sql.cast(number, "VARCHAR")) + " NOT IN (8, 14)",
-                                "a number that has neither 8 nor 14 digits as a date",
-                                Sql.cast(number, "VARCHAR")));
-            default -> throw QueryException.notSupported("this " + value.kind() + " value as a date");
+            case BOOL, INT, DECIMAL, DOUBLE -> Sql.cast(Numbers.toNumber(value).precise(), "VARCHAR");
+            case BYTES -> Strings.WIDEN.call(Strings.hex(value));
+            default -> throw QueryException.notSupported("this " + value.kind() + " value as a date or a time");
         };
-        ColumnType type = new ColumnType.DateTime(value.kind() == Kind.INT ? 0 : 6);
-        return Expr.of(
-                Sql.call("make_timestamp", PARSE_DATETIME.call(text, strict)), type, !strict || value.nullable());
     }
 
     private static @Nullable String constantText(Expr value) {
-        if (value.constant() instanceof Value.Int number) {
-            String digits = number.value().toString();
-            return digits.matches("0|\\d{6}|\\d{8}|\\d{14}") ? digits.replaceFirst("^0$", "00000000") : null;
-        }
-        return value.constant() instanceof Value.Text text ? text.value() : null;
-    }
-
-    /** Whether the zero date is read as itself or as NULL depends on the function and on {@code sql_mode}. */
-    private static @Nullable Parsed nonZero(@Nullable Parsed parsed) {
-        if (parsed != null && parsed.micros() == TemporalText.ZERO) {
-            throw QueryException.notSupported("converting text or a number to the zero date");
-        }
-        return parsed;
+        return value.constant() instanceof Value.Int number
+                ? number.value().toString()
+                : value.constant() instanceof Value.Decimal number
+                        ? number.value().toPlainString()
+                        : value.constant() instanceof Value.Text text ? text.value() : null;
     }
 }

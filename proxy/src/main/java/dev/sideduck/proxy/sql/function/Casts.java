@@ -17,9 +17,8 @@ final class Casts {
     static final Family FAMILY = new Family(
             "Casts",
             List.of(
-                    SqlFunction.of("CAST", 1, 1, Casts::cast)
-                            .limitedBy(
-                                    "Also written `CONVERT(value, type)` and `BINARY value`. Not to YEAR, to spatial types or with `AT TIME ZONE`."),
+                    SqlFunction.of("CAST", 1, 2, Casts::cast)
+                            .limitedBy("Also written `CONVERT(value, type)` and `BINARY value`. Not to spatial types."),
                     SqlFunction.of(
                                     "CONVERT",
                                     1,
@@ -43,6 +42,12 @@ final class Casts {
         String length = call.words().get(1);
         String charset = call.words().get(3);
         Settings settings = call.settings();
+        if (call.size() > 1) {
+            if (!type.equals("DATETIME")) {
+                throw call.refusal("AT TIME ZONE to " + type);
+            }
+            return DateConstructors.toUtc(call, ClockFunctions.digits(call, length));
+        }
         return switch (type) {
             case "CHAR" ->
                 StringCasts.cast(
@@ -73,6 +78,7 @@ final class Casts {
             case "DATE" -> DateConstructors.toDate(call);
             case "DATETIME" -> DateConstructors.toDateTime(call, ClockFunctions.digits(call, length));
             case "TIME" -> DateConstructors.toTime(call, ClockFunctions.digits(call, length));
+            case "YEAR" -> DateConstructors.toYear(call);
             case "JSON" -> JsonWriting.cast(call);
             default -> throw call.refusal("to " + type);
         };

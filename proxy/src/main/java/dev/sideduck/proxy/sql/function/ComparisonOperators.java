@@ -9,6 +9,7 @@ import dev.sideduck.proxy.sql.expr.Comparison;
 import dev.sideduck.proxy.sql.expr.Comparison.Domain;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.QuotedNumbers;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Strings;
 import dev.sideduck.proxy.sql.expr.Types;
@@ -32,9 +33,17 @@ final class ComparisonOperators {
                                     2,
                                     call -> Comparison.compare(
                                             call.name(), call.argument(0), call.argument(1), call.settings()))
-                            .limitedBy("A date is not compared with a time, or with text that is no date."),
-                    SqlFunction.of("IN", 2, MANY, ComparisonOperators::in),
-                    SqlFunction.of("BETWEEN", 3, 3, ComparisonOperators::between),
+                            .limitedBy("A date is not compared with a time, or with a constant that is no date."),
+                    SqlFunction.of(
+                            "IN",
+                            2,
+                            MANY,
+                            call -> call.size() == 2
+                                            && call.argument(1).kind() == Kind.TEXT
+                                            && call.argument(0).kind().isNumber()
+                                    ? call.apply("=", call.argument(0), call.argument(1))
+                                    : tested(call, ComparisonOperators::in)),
+                    SqlFunction.of("BETWEEN", 3, 3, call -> tested(call, ComparisonOperators::between)),
                     SqlFunction.of("COLLATE", 1, 1, ComparisonOperators::collate)
                             .unreserved(),
                     SqlFunction.of(
@@ -49,6 +58,11 @@ final class ComparisonOperators {
             List.of());
 
     private ComparisonOperators() {}
+
+    private static Expr tested(Call call, Function<Call, Expr> test) {
+        return QuotedNumbers.tested(
+                call.arguments(), call.settings(), operands -> test.apply(call.withArguments(operands)));
+    }
 
     /** Each candidate is compared in the domain that it and the subject call for. */
     private static Expr in(Call call) {

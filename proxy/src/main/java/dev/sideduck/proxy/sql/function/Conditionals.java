@@ -7,6 +7,7 @@ import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.Coercibility;
 import dev.sideduck.proxy.sql.expr.CommonType;
 import dev.sideduck.proxy.sql.expr.Comparison;
+import dev.sideduck.proxy.sql.expr.DateRules;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Numbers;
@@ -66,7 +67,17 @@ final class Conditionals {
                     List<Expr> tests = new ArrayList<>();
                     List<Expr> values = new ArrayList<>();
                     for (int i = 1; i + 1 < shared.size(); i += 2) {
-                        tests.add(call.apply("=", shared.get(0), shared.get(i)));
+                        tests.add(
+                                shared.get(0).kind() == Kind.DECIMAL
+                                                || shared.get(i).kind() == Kind.DECIMAL
+                                                || (!call.settings().mariaDb()
+                                                        && shared.get(0).kind().isNumber())
+                                        ? Comparison.compareLoosely(
+                                                "=",
+                                                Quirk.withoutPickedZero(shared.get(0)),
+                                                Quirk.withoutPickedZero(shared.get(i)),
+                                                call.settings())
+                                        : call.apply("=", shared.get(0), shared.get(i)));
                         values.add(shared.get(i + 1));
                     }
                     values.add(shared.get(shared.size() - 1));
@@ -251,7 +262,8 @@ final class Conditionals {
         for (Expr value : call.arguments()) {
             boolean plain = value.constant() instanceof Value.Text text
                     && text.value().matches("\\d{4}-\\d\\d-\\d\\d" + (timed ? "( \\d\\d:\\d\\d:\\d\\d)?" : ""));
-            Expr date = !plain ? value : timed ? Temporals.toDateTime(value) : Temporals.toDate(value);
+            Expr read = plain ? Temporals.read(value, DateRules.Use.CALCULATED, call.settings()) : value;
+            Expr date = !plain ? value : timed ? read : Temporals.toDate(read);
             if (!date.kind().hasDate() || (plain && date.nullable()) || date.scale() > 0) {
                 throw call.refusal("of dates and this text");
             }

@@ -108,7 +108,8 @@ final class PatternOperators {
         if (call.argument(2).constant() instanceof Value.Text text
                 && text.value().matches("[\\x01-\\x7f&&[^%_]]?")) {
             boolean defaults = backslashes && call.settings().isOlderOrMariaDb();
-            return !text.value().isEmpty() ? text.value().charAt(0) : defaults ? '\\' : LikePattern.NO_ESCAPE;
+            // To MySQL an empty escape is the character NUL.
+            return !text.value().isEmpty() ? text.value().charAt(0) : defaults ? '\\' : 0;
         }
         throw call.refusal("with this ESCAPE");
     }

@@ -30,6 +30,6 @@ SELECT id, UNIX_TIMESTAMP(ts), UNIX_TIMESTAMP('2024-01-01 00:00:00.5'), FROM_UNI
 SET time_zone = '+00:00', sql_mode = ''
 SELECT id, DATE(dt), CAST(d AS DATETIME), CAST(dt AS DATETIME), TIMESTAMP(ts) FROM zeros
 SET sql_mode = DEFAULT, timestamp = DEFAULT
-refused: SELECT CONVERT_TZ('2024-01-01', 'UTC', 'Europe/Berlin')
+SELECT CONVERT_TZ('2024-01-01', 'UTC', 'Europe/Berlin')
 refused: SELECT DATE '0001-01-01' - INTERVAL 1 DAY
 refused: SELECT ('2024-01-01' + INTERVAL 1 DAY) + 0

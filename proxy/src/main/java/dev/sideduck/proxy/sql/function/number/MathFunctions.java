@@ -31,8 +31,7 @@ public final class MathFunctions {
                     SqlFunction.of("CEILING, CEIL", 1, 1, call -> Rounding.toWhole(call, "ceil")),
                     SqlFunction.of("ROUND", 1, 2, Rounding::round).limitedBy(CONSTANT_PLACES),
                     SqlFunction.of("TRUNCATE", 2, 2, Rounding::round).limitedBy(CONSTANT_PLACES),
-                    SqlFunction.of("FORMAT", 2, 3, Rounding::format)
-                            .limitedBy(CONSTANT_PLACES + " The locale is en_US."),
+                    SqlFunction.of("FORMAT", 2, 3, Rounding::format).limitedBy(CONSTANT_PLACES),
                     SqlFunction.of("SQRT", 1, 1, call -> real(within(call, 0, "sqrt", ">= 0"))),
                     SqlFunction.of("LN, LOG10", 1, 1, call -> real(within(call, 0, call.name(), "> 0"))),
                     SqlFunction.of(

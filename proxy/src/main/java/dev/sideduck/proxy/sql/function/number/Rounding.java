@@ -1,10 +1,14 @@
 package dev.sideduck.proxy.sql.function.number;
 
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BIGINT;
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BOOLEAN;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 
+import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.text.ServerLocale;
 import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.expr.Coercibility;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.expr.Kind;
@@ -23,7 +27,16 @@ import java.util.function.UnaryOperator;
 /** ROUND, TRUNCATE, FLOOR, CEILING and FORMAT. Exact numbers round half away from zero, and doubles to even. */
 final class Rounding {
     static final JavaFunction FORMAT = JavaFunction.of(
-            "format", VARCHAR, List.of(VARCHAR, BIGINT), in -> grouped(in.text(0), (int) in.integer(1)));
+            "format",
+            VARCHAR,
+            List.of(VARCHAR, BIGINT, VARCHAR, BOOLEAN),
+            in -> in.parsed(2, ServerLocale.class, name -> locale(name, in.bool(3)))
+                    .grouped(
+                            in.integer(1) < 0
+                                    ? in.text(0)
+                                    : new BigDecimal(in.text(0))
+                                            .setScale((int) in.integer(1), RoundingMode.HALF_UP)
+                                            .toPlainString()));
 
     /** From here on a double has no fraction, so adding it rounds to even. */
     private static final String NO_FRACTION = "4503599627370496E0";
@@ -136,9 +149,7 @@ final class Rounding {
     }
 
     static Expr format(Call call) {
-        if (call.size() > 2 && !Value.of("en_US").equals(call.argument(2).constant())) {
-            throw call.refusal("with a locale other than en_US");
-        }
+        String locale = call.size() > 2 ? Sql.call("coalesce", Texts.of(call, 2).sql(0), "''") : "''";
         int places = Math.max(0, places(call));
         Expr number = operand(call);
         String text = number.kind() == Kind.DOUBLE
@@ -151,21 +162,22 @@ final class Rounding {
                         .sql()
                 : number.isWideDecimal() ? call.string(0).sql() : Sql.cast(number.precise(), "VARCHAR");
         return Texts.ascii(
-                call, FORMAT.call(text, number.kind() == Kind.DOUBLE ? -1 : places), 2 * number.length() + places + 2);
+                        call,
+                        FORMAT.call(
+                                text,
+                                number.kind() == Kind.DOUBLE ? -1 : places,
+                                locale,
+                                call.settings().mariaDb()),
+                        2 * number.length() + places + 2)
+                .withText(Coercibility.LITERAL, call.size() == 2);
     }
 
-    /** Rounds first, unless {@code places} is negative. */
-    private static String grouped(String number, int places) {
-        StringBuilder text = new StringBuilder(
-                places < 0
-                        ? number
-                        : new BigDecimal(number)
-                                .setScale(places, RoundingMode.HALF_UP)
-                                .toPlainString());
-        int first = text.charAt(0) == '-' ? 1 : 0;
-        for (int at = (text.indexOf(".") < 0 ? text.length() : text.indexOf(".")) - 3; at > first; at -= 3) {
-            text.insert(at, ',');
+    /** An unknown locale counts as English. */
+    private static ServerLocale locale(String name, boolean mariaDb) {
+        ServerLocale locale = ServerLocale.named(name);
+        if (mariaDb && !name.isEmpty() && (locale == null || !locale.sameInMariaDb())) {
+            throw QueryException.notSupported("FORMAT with this locale on MariaDB");
         }
-        return text.toString();
+        return locale == null ? ServerLocale.ENGLISH : locale;
     }
 }

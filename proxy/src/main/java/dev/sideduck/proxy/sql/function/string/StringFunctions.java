@@ -80,7 +80,7 @@ public final class StringFunctions {
                     SqlFunction.of("QUOTE", 1, 1, StringFunctions::quote).limitedBy("Not of binary strings."),
                     SqlFunction.of("ELT", 2, MANY, StringFunctions::element).unreserved(),
                     SqlFunction.of("MAKE_SET", 2, Long.SIZE, StringFunctions::makeSet)),
-            List.of(Texts.WIDEN, Texts.NARROW, LetterCase.CHANGE, REVERSE, TRIM, QUOTE));
+            List.of(Texts.NARROW, LetterCase.CHANGE, REVERSE, TRIM, QUOTE));
 
     private StringFunctions() {}
 

@@ -27,11 +27,7 @@ import org.jspecify.annotations.Nullable;
  * worked on as text with one character for each byte.
  */
 public record Texts(Strings.Common common, List<Expr> strings) {
-    static final JavaFunction WIDEN = JavaFunction.of(
-            "widen",
-            VARCHAR,
-            List.of(VARCHAR),
-            in -> new String(HexFormat.of().parseHex(in.text(0)), StandardCharsets.ISO_8859_1));
+
     static final JavaFunction NARROW = JavaFunction.of(
             "narrow",
             VARCHAR,
@@ -106,7 +102,7 @@ public record Texts(Strings.Common common, List<Expr> strings) {
     /** A VARCHAR. */
     public String sql(int index) {
         return common.isBinary()
-                ? WIDEN.call(Strings.hex(strings.get(index)))
+                ? Strings.WIDEN.call(Strings.hex(strings.get(index)))
                 : strings.get(index).sql();
     }
 

@@ -1,45 +1,30 @@
 package dev.sideduck.proxy.sql.function.time;
 
-import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BIGINT;
-import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 import static dev.sideduck.proxy.sql.expr.TemporalText.MICROS_PER_DAY;
 
-import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.RuntimeErrors;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.Expr;
-import dev.sideduck.proxy.sql.expr.JavaFunction;
-import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Literals;
 import dev.sideduck.proxy.sql.expr.Sql;
-import dev.sideduck.proxy.sql.expr.TemporalText;
 import dev.sideduck.proxy.sql.expr.TemporalText.Parsed;
 import dev.sideduck.proxy.sql.expr.Temporals;
 import dev.sideduck.proxy.sql.expr.Types;
+import dev.sideduck.proxy.sql.expr.ZoneOffsets;
 import dev.sideduck.proxy.sql.function.Call;
 import dev.sideduck.proxy.sql.function.Family;
 import dev.sideduck.proxy.sql.function.SqlFunction;
-import dev.sideduck.replicator.DuckSql;
 import java.math.BigDecimal;
-import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
-import java.time.zone.ZoneOffsetTransition;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /** The current time, Unix time and time zones. */
 public final class ClockFunctions {
-    private static final JavaFunction TO_INSTANT = JavaFunction.of(
-            "to_instant", BIGINT, List.of(BIGINT, VARCHAR), in -> toInstant(in.integer(0), ZoneId.of(in.text(1))));
-    private static final JavaFunction TO_LOCAL = JavaFunction.of(
-            "to_local", BIGINT, List.of(BIGINT, VARCHAR), in -> toLocal(in.integer(0), ZoneId.of(in.text(1))));
 
-    private static final Pattern OFFSET = Pattern.compile("([-+])(0?\\d|1[0-2]):([0-5]\\d)|(\\+)(13):(00)");
     private static final long END_OF_32_BITS = (Integer.MAX_VALUE + 1L) * Moments.MILLION;
     private static final long END_OF_3000 = 32_536_771_200L * Moments.MILLION;
 
@@ -64,12 +49,11 @@ public final class ClockFunctions {
                                     call -> typed(call, now(call).asDateTime()))
                             .limitedBy("It gives the time at which the statement began."),
                     SqlFunction.of("UNIX_TIMESTAMP", 0, 1, ClockFunctions::toUnixTime),
-                    SqlFunction.of("FROM_UNIXTIME", 1, 2, ClockFunctions::fromUnixTime)
-                            .limitedBy("Not with a fraction of a microsecond."),
-                    SqlFunction.of("CONVERT_TZ", 3, 3, ClockFunctions::convert)
+                    SqlFunction.of("FROM_UNIXTIME", 1, 2, ClockFunctions::fromUnixTime),
+                    SqlFunction.of("CONVERT_TZ", 3, 3, ZoneConversion::apply)
                             .limitedBy(
-                                    "The zones are constant offsets such as `'+02:00'`: what a name gives depends on the source's time zone tables.")),
-            List.of(TO_INSTANT, TO_LOCAL));
+                                    "A name gives NULL unless the source has time zone tables, and then follows the rules that come with Java. Not after 2037 in a zone with daylight saving time.")),
+            List.of(ZoneConversion.CONVERT));
 
     private ClockFunctions() {}
 
@@ -84,7 +68,13 @@ public final class ClockFunctions {
         if (call.settings().mariaDb() && call.name().equals("LOCALTIME")) {
             throw call.refusal("on MariaDB, whose versions give it different types");
         }
-        int digits = digits(call, call.size() == 0 ? "" : call.argument(0).sql());
+        int digits = digits(
+                call,
+                call.size() == 0
+                        ? ""
+                        : call.argument(0).constant() instanceof Value.Int given
+                                ? given.value().toString()
+                                : "?");
         ZoneId zone = call.name().startsWith("UTC_")
                 ? ZoneOffset.UTC
                 : call.settings().timeZone();
@@ -105,12 +95,12 @@ public final class ClockFunctions {
         return new Parsed(now.micros() % MICROS_PER_DAY, now.fractionDigits(), true).asTime();
     }
 
-    private static long endOfUnixTime(Settings settings) {
+    static long endOfUnixTime(Settings settings) {
         return settings.mariaDb() || settings.version() < 80028 ? END_OF_32_BITS : END_OF_3000;
     }
 
     /** MariaDB's range depends on its version and its build. */
-    private static String outOfRange(Call call, String inMySql) {
+    static String outOfRange(Call call, String inMySql) {
         return call.settings().mariaDb()
                 ? RuntimeErrors.refuse(call.name() + " outside the years 1970 to 2037")
                 : inMySql;
@@ -122,7 +112,7 @@ public final class ClockFunctions {
                     .withType(Types.bigint(21));
         }
         Expr value = Moments.measurable(call, 0);
-        Expr local = Temporals.toDateTime(value);
+        Expr local = Temporals.toDateTime(Moments.date(call, 0));
         ZoneId zone = call.settings().timeZone();
         String micros;
         if (value.type() instanceof ColumnType.Timestamp && value.stored() != null) {
@@ -130,10 +120,8 @@ public final class ClockFunctions {
                     value.carrier(),
                     instant -> Sql.when(Sql.call("isinf", instant), outOfRange(call, "0"), Moments.epoch(instant)));
         } else {
-            String instant = zone.getRules().isFixedOffset()
-                    ? Sql.infix(Moments.epoch(local), "-", offset(zone, 0))
-                    : TO_INSTANT.call(Moments.epoch(local), DuckSql.string(zone.getId()));
-            String isNull = value.kind() == Kind.TEXT ? value.sql() : local.sql();
+            String instant = ZoneOffsets.toInstant(Moments.epoch(local), zone);
+            String isNull = Temporals.needsFields(value) ? value.carrier() : local.sql();
             micros = Sql.let(
                     instant,
                     isNull,
@@ -163,7 +151,7 @@ public final class ClockFunctions {
         if (call.argument(0).constant() instanceof Value.Int seconds
                 && seconds.value().signum() > 0
                 && seconds.value().bitLength() < Integer.SIZE) {
-            time = new Parsed(toLocal(seconds.value().longValue() * Moments.MILLION, zone), 0, true)
+            time = new Parsed(ZoneOffsets.of(zone).toLocal(seconds.value().longValue() * Moments.MILLION), 0, true)
                     .asDateTime()
                     .withNullable(true);
         } else {
@@ -174,57 +162,12 @@ public final class ClockFunctions {
                             outOfRange(call, "NULL"),
                             n + " >= 0",
                             n));
-            String local = zone.getRules().isFixedOffset()
-                    ? Sql.infix(micros, "+", offset(zone, 0))
-                    : TO_LOCAL.call(micros, DuckSql.string(zone.getId()));
-            time = Moments.dateTime(Sql.call("make_timestamp", local), Moments.digitsOfSeconds(call.argument(0)));
+            String local = ZoneOffsets.toLocal(micros, zone);
+            time = Moments.ofSeconds(
+                    call,
+                    0,
+                    Moments.dateTime(Sql.call("make_timestamp", local), Moments.digitsOfSeconds(call.argument(0))));
         }
         return call.size() == 1 ? typed(call, time) : call.apply("DATE_FORMAT", time, call.argument(1));
-    }
-
-    private static long offset(ZoneId zone, long instant) {
-        if (instant >= END_OF_32_BITS && !zone.getRules().isFixedOffset()) {
-            throw QueryException.notSupported("a time after 2037 in a named time zone");
-        }
-        return zone.getRules()
-                        .getOffset(Instant.EPOCH.plus(instant, ChronoUnit.MICROS))
-                        .getTotalSeconds()
-                * Moments.MILLION;
-    }
-
-    private static long toLocal(long instant, ZoneId zone) {
-        return instant + offset(zone, instant);
-    }
-
-    /** A time that the clocks skip counts as the moment they jump, and one that they repeat as its first. */
-    private static long toInstant(long local, ZoneId zone) {
-        LocalDateTime time = Moments.local(local);
-        ZoneOffsetTransition transition = zone.getRules().getTransition(time);
-        return transition != null && transition.isGap()
-                ? transition.toEpochSecond() * Moments.MILLION + Math.floorMod(local, Moments.MILLION)
-                : local - offset(zone, time.atZone(zone).toEpochSecond() * Moments.MILLION);
-    }
-
-    /** A time outside the range of Unix time stays as it is. */
-    private static Expr convert(Call call) {
-        Expr time = Temporals.toDateTime(Moments.measurable(call, 0));
-        long from = writtenOffset(call, 1);
-        long to = writtenOffset(call, 2);
-        String micros = Sql.let(
-                Moments.epoch(time),
-                n -> Sql.when(
-                        n + " BETWEEN " + (Moments.MILLION + from) + " AND "
-                                        + (endOfUnixTime(call.settings()) - 1 + from),
-                                Sql.infix(n, "+", to - from),
-                        n + " IS NOT NULL", outOfRange(call, n)));
-        return Moments.dateTime(Sql.call("make_timestamp", micros), time.scale());
-    }
-
-    private static long writtenOffset(Call call, int index) {
-        String zone = Moments.constantText(call, index, "a zone");
-        if (!OFFSET.matcher(zone).matches()) {
-            throw call.refusal("with a zone that is not an offset from -12:59 to +13:00");
-        }
-        return TemporalText.requireTime(zone.replace("+", "")).micros();
     }
 }

@@ -7,7 +7,11 @@ import static dev.sideduck.proxy.sql.expr.TemporalText.MAX_TIME;
 import static dev.sideduck.proxy.sql.expr.TemporalText.MICROS_PER_DAY;
 
 import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.text.DateFields;
+import dev.sideduck.mysql.text.ServerLocale;
 import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.expr.DateRules;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.expr.Kind;
@@ -32,8 +36,13 @@ public final class DateArithmetic {
     private static final JavaFunction SHIFT_TEXT = JavaFunction.of(
             "shift_text",
             VARCHAR,
-            List.of(VARCHAR, BIGINT, BOOLEAN, BOOLEAN),
-            in -> shiftText(in.text(0), in.integer(1), in.bool(2), in.bool(3)));
+            List.of(VARCHAR, BIGINT, BOOLEAN, BOOLEAN, VARCHAR),
+            in -> shiftText(
+                    in.parsed(4, DateRules.class, DateRules::parse),
+                    in.text(0),
+                    in.integer(1),
+                    in.bool(2),
+                    in.bool(3)));
 
     /** More than the microseconds of any month. */
     private static final long MONTH_ROOM = 32 * MICROS_PER_DAY;
@@ -62,11 +71,7 @@ public final class DateArithmetic {
                             .limitedBy("Text must be a constant."),
                     SqlFunction.of("ADDTIME, SUBTIME", 2, 2, DateArithmetic::addTime)
                             .limitedBy("The first argument is a DATETIME or a TIME, not text."),
-                    SqlFunction.of(
-                            "LAST_DAY",
-                            1,
-                            1,
-                            call -> Expr.of(Sql.call("last_day", Moments.date(call, 0)), Types.DATE, true)),
+                    SqlFunction.of("LAST_DAY", 1, 1, DateArithmetic::lastDay),
                     SqlFunction.of("PERIOD_ADD", 2, 2, DateArithmetic::addToPeriod)
                             .limitedBy("Periods have six digits."),
                     SqlFunction.of(
@@ -101,7 +106,7 @@ public final class DateArithmetic {
             Parsed result = new Parsed(shifted, digits, true);
             return (staysDate ? result.asDate() : result.asDateTime()).withNullable(true);
         }
-        String sql = Moments.inRange(Sql.infix(start, "+", interval.sql()));
+        String sql = Moments.inRange(Sql.infix(Moments.date(call, index), "+", interval.sql()));
         return staysDate ? Expr.of(Sql.cast(sql, "DATE"), Types.DATE, true) : Moments.dateTime(sql, digits);
     }
 
@@ -110,8 +115,7 @@ public final class DateArithmetic {
         Expr start = call.argument(index);
         if (start.kind() != Kind.TEXT
                 && start.kind() != Kind.NULL
-                && !(start.constant() instanceof Value.Int number
-                        && number.value().toString().matches("\\d{8}|\\d{14}"))) {
+                && !(start.kind() == Kind.INT && start.type() instanceof ColumnType.Int type && !type.zerofill())) {
             throw call.refusal("of this " + start.kind() + " value");
         }
         if (call.settings().mariaDb()
@@ -120,20 +124,24 @@ public final class DateArithmetic {
                         || text.value().contains("."))) {
             throw call.refusal("of text that may have a fraction");
         }
+        DateRules rules = DateRules.of(DateRules.Use.CALCULATED, start, call.settings());
         Long amount = interval.constant();
         String constant = amount != null && call.string(index).constant() instanceof Value.Text text
-                ? shiftText(text.value(), amount, interval.months(), interval.wholeDays())
+                ? shiftText(rules, text.value(), amount, interval.months(), interval.wholeDays())
                 : null;
         String sql = constant != null
                 ? DuckSql.string(constant)
-                : SHIFT_TEXT.call(call.string(index), interval.amount(), interval.months(), interval.wholeDays());
+                : SHIFT_TEXT.call(
+                        call.string(index), interval.amount(), interval.months(), interval.wholeDays(), rules.sql());
         return Texts.ascii(call, sql, LONGEST_TEXT)
                 .withConstant(constant == null ? null : Value.of(constant))
                 .withNumber(Expr.NULL);
     }
 
-    private static @Nullable String shiftText(String text, long amount, boolean months, boolean wholeDays) {
-        Parsed start = TemporalText.dateTime(text);
+    private static @Nullable String shiftText(
+            DateRules rules, String text, long amount, boolean months, boolean wholeDays) {
+        DateFields date = rules.date(text);
+        Parsed start = date == null ? null : TemporalText.of(date, text);
         Long shifted =
                 start == null || start.micros() == TemporalText.ZERO ? null : shifted(start.micros(), amount, months);
         if (start == null || shifted == null) {
@@ -142,7 +150,7 @@ public final class DateArithmetic {
         String format = wholeDays && !start.hasTime()
                 ? "%Y-%m-%d"
                 : shifted % Moments.MILLION == 0 ? "%Y-%m-%d %T" : "%Y-%m-%d %T.%f";
-        return Fields.ofDateTime(shifted).format(format);
+        return DateWriter.write(DateFields.ofEpoch(shifted, 0, true), format, ServerLocale.ENGLISH);
     }
 
     private static @Nullable Long shifted(long micros, long amount, boolean months) {
@@ -155,8 +163,24 @@ public final class DateArithmetic {
         return result < Moments.END ? result : null;
     }
 
+    /** It needs a month, but no day. */
+    private static Expr lastDay(Call call) {
+        Expr value = call.argument(0);
+        String date = !Temporals.needsFields(value)
+                ? Moments.date(call, 0).sql()
+                : Sql.let(
+                        Sql.infix(Temporals.fields(value, DateRules.Use.FIELDS, call.settings()), "//", MONTH_ROOM),
+                        months -> Sql.when(
+                                months + " % 13 > 0",
+                                Sql.unless(
+                                        months + " < 13",
+                                        Moments.TOO_EARLY,
+                                        Sql.call("make_date", months + " // 13", months + " % 13", 1))));
+        return Expr.of(Sql.call("last_day", date), Types.DATE, true);
+    }
+
     private static String days(Call call, int index) {
-        return Sql.infix(Moments.epoch(Temporals.toDate(call.argument(index))), "//", MICROS_PER_DAY);
+        return Sql.infix(Moments.epoch(Temporals.toDate(Moments.date(call, index))), "//", MICROS_PER_DAY);
     }
 
     private static Expr difference(Call call) {
@@ -187,7 +211,7 @@ public final class DateArithmetic {
                 ? Sql.let(
                         value,
                         time -> Sql.unless(Sql.call("isinf", time), "TIMEDIFF of the zero date", Moments.epoch(time)))
-                : Moments.epoch(Temporals.toTime(value));
+                : Moments.epoch(Moments.time(call, value));
         return Moments.clampedTime(
                 call, Sql.infix(micros.apply(end), "-", micros.apply(start)), Math.max(end.scale(), start.scale()));
     }
@@ -198,7 +222,7 @@ public final class DateArithmetic {
             return value;
         }
         String text = Moments.constantText(call, index, "text");
-        return text.matches("\\d+-\\d+-\\d+ \\d+:.*") ? Temporals.toDateTime(value) : Temporals.toTime(value);
+        return text.matches("\\d+-\\d+-\\d+ \\d+:.*") ? Moments.date(call, index) : Moments.time(call, value);
     }
 
     private static Expr addTime(Call call) {
@@ -215,7 +239,7 @@ public final class DateArithmetic {
         if (added.kind().hasDate()) {
             throw call.refusal("with a date as the time to add");
         }
-        Expr time = Temporals.toTime(added);
+        Expr time = Moments.time(call, added);
         int digits = Math.max(start.scale(), time.scale());
         return start.kind() == Kind.TIME
                 ? timeSum(

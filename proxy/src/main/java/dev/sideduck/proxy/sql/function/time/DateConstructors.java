@@ -1,8 +1,13 @@
 package dev.sideduck.proxy.sql.function.time;
 
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.RuntimeErrors;
+import dev.sideduck.proxy.sql.expr.DateRules;
 import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Numbers;
 import dev.sideduck.proxy.sql.expr.Sql;
+import dev.sideduck.proxy.sql.expr.StoredForms;
 import dev.sideduck.proxy.sql.expr.TemporalText.Parsed;
 import dev.sideduck.proxy.sql.expr.Temporals;
 import dev.sideduck.proxy.sql.expr.Types;
@@ -10,7 +15,9 @@ import dev.sideduck.proxy.sql.function.Call;
 import dev.sideduck.proxy.sql.function.Family;
 import dev.sideduck.proxy.sql.function.SqlFunction;
 import dev.sideduck.proxy.sql.function.string.Texts;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Set;
 
 /** Functions and casts that make a date or a time. */
 public final class DateConstructors {
@@ -22,7 +29,7 @@ public final class DateConstructors {
                             "TIME",
                             1,
                             1,
-                            call -> Temporals.toTime(Moments.measurable(call, 0))
+                            call -> Moments.time(call, Moments.measurable(call, 0))
                                     .withNullable(true)),
                     SqlFunction.of("TIMESTAMP", 1, 2, DateConstructors::timestamp),
                     SqlFunction.of("MAKEDATE", 2, 2, DateConstructors::makeDate),
@@ -30,24 +37,84 @@ public final class DateConstructors {
                     SqlFunction.of("FROM_DAYS", 1, 1, DateConstructors::fromDays)
                             .limitedBy("Within the years 1 to 9999."),
                     SqlFunction.of(
-                                    "SEC_TO_TIME",
-                                    1,
-                                    1,
-                                    call -> Moments.clampedTime(
+                            "SEC_TO_TIME",
+                            1,
+                            1,
+                            call -> Moments.ofSeconds(
+                                    call,
+                                    0,
+                                    Moments.clampedTime(
                                             call,
                                             Moments.secondsToMicros(call, 0),
-                                            Moments.digitsOfSeconds(call.argument(0))))
-                            .limitedBy("Not with a fraction of a microsecond.")),
+                                            Moments.digitsOfSeconds(call.argument(0)))))),
             List.of());
 
     private DateConstructors() {}
 
+    private static Expr cast(Call call) {
+        Expr value = call.argument(0);
+        boolean nullIfPartial =
+                value.isDateAsText() && call.settings().sqlMode().has("NO_ZERO_IN_DATE");
+        return Temporals.read(value, nullIfPartial ? DateRules.Use.CALCULATED : DateRules.Use.CAST, call.settings());
+    }
+
+    /** CAST to YEAR. Two digits stand for 1970 to 2069, and what is out of range gives NULL. */
+    public static Expr toYear(Call call) {
+        Expr value = call.argument(0);
+        if (call.settings().isOlderOrMariaDb()
+                || value.kind() == Kind.TIME
+                || value.kind() == Kind.JSON
+                || value.kind() == Kind.BYTES
+                || value.type() instanceof ColumnType.Labelled) {
+            throw call.refusal("of this value to YEAR");
+        }
+        String number = value.kind().hasDate()
+                ? call.apply("YEAR", value).sql()
+                : value.kind() == Kind.TEXT
+                        ? Sql.let(
+                                value,
+                                text -> Sql.when(
+                                        Sql.call("regexp_matches", text, "'^[0-9]{5}'") + " AND "
+                                                + Sql.call("ltrim", text, "'0'") + " = " + text,
+                                        "NULL",
+                                        Sql.call("regexp_matches", text, "'^[ \\t]*[+]?[0-9]'"),
+                                        Sql.let(Numbers.bigintOf(text), n -> Sql.when(n + " = 0", 2000, n))))
+                        : value.kind() == Kind.INT || value.kind() == Kind.BOOL
+                                ? call.integer(0).sql()
+                                : Sql.call("round", value.kind() == Kind.NULL ? call.real(0) : value.precise());
+        String sql = Sql.let(
+                number,
+                n -> Sql.when(
+                        n + " = 0 OR " + n + " BETWEEN 1901 AND 2155",
+                        n,
+                        n + " BETWEEN 1 AND 69",
+                        n + " + 2000",
+                        n + " BETWEEN 70 AND 99",
+                        n + " + 1900"));
+        return Expr.of(StoredForms.computedYear(Sql.cast(sql, "SMALLINT")), new ColumnType.Year(), true);
+    }
+
+    /** CAST of a TIMESTAMP AT TIME ZONE, which can only be UTC. */
+    public static Expr toUtc(Call call, int digits) {
+        Expr value = call.argument(0);
+        if (call.settings().isOlderOrMariaDb()
+                || !(value.type() instanceof ColumnType.Timestamp)
+                || value.stored() == null
+                || !Set.of("+00:00", "UTC").contains(Moments.constantText(call, 1, "a zone"))) {
+            throw call.refusal("of this value AT TIME ZONE");
+        }
+        return toDateTime(
+                call.withArguments(
+                        List.of(Moments.dateTime(StoredForms.local(value.carrier(), ZoneOffset.UTC), value.scale()))),
+                digits);
+    }
+
     public static Expr toDate(Call call) {
-        return checkedForZero(call, Temporals.toDate(call.argument(0)));
+        return checkedForZero(call, Temporals.toDate(cast(call)));
     }
 
     public static Expr toDateTime(Call call, int digits) {
-        Expr value = checkedForZero(call, Temporals.toDateTime(call.argument(0)));
+        Expr value = checkedForZero(call, Temporals.toDateTime(cast(call)));
         Parsed constant = Moments.constant(value);
         if (constant != null && constant.micros() % Moments.unit(digits) == 0) {
             return new Parsed(constant.micros(), digits, true).asDateTime().withNullable(true);
@@ -72,7 +139,7 @@ public final class DateConstructors {
     }
 
     public static Expr toTime(Call call, int digits) {
-        Expr value = Temporals.toTime(call.argument(0));
+        Expr value = Moments.time(call, call.argument(0));
         return Temporals.time(
                 value.scale() <= digits
                         ? Moments.epoch(value)
@@ -104,7 +171,8 @@ public final class DateConstructors {
     }
 
     private static Expr timestamp(Call call) {
-        Expr start = Temporals.toDateTime(Moments.measurable(call, 0));
+        Moments.measurable(call, 0);
+        Expr start = Temporals.toDateTime(cast(call));
         return call.size() == 1 ? toDateTime(call, start.scale()) : DateArithmetic.plusTime(call, start, "+");
     }
 

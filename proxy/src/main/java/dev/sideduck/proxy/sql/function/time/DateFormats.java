@@ -5,16 +5,19 @@ import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BOOLEAN;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 
 import dev.sideduck.mysql.syntax.SqlMode;
+import dev.sideduck.mysql.text.DateFields;
+import dev.sideduck.mysql.text.ServerLocale;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.Coercibility;
+import dev.sideduck.proxy.sql.expr.DateRules;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.expr.Literals;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Strings;
-import dev.sideduck.proxy.sql.expr.TemporalText;
 import dev.sideduck.proxy.sql.expr.TemporalText.Parsed;
 import dev.sideduck.proxy.sql.expr.Temporals;
+import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.function.Call;
 import dev.sideduck.proxy.sql.function.Family;
 import dev.sideduck.proxy.sql.function.SqlFunction;
@@ -33,10 +36,16 @@ public final class DateFormats {
     private static final JavaFunction FORMAT_DATE = JavaFunction.of(
             "format_date",
             VARCHAR,
-            List.of(BIGINT, VARCHAR),
-            in -> Fields.ofDateTime(in.integer(0)).format(in.text(1)));
+            List.of(BIGINT, VARCHAR, VARCHAR, BOOLEAN),
+            in -> DateWriter.write(
+                    in.bool(3) ? DateFields.unpack(in.integer(0)) : DateFields.ofEpoch(in.integer(0), 0, true),
+                    in.text(1),
+                    in.parsed(2, ServerLocale.class, name -> Objects.requireNonNull(ServerLocale.named(name)))));
     private static final JavaFunction FORMAT_TIME = JavaFunction.of(
-            "format_time", VARCHAR, List.of(BIGINT, VARCHAR), in -> new Fields(null, in.integer(0)).format(in.text(1)));
+            "format_time",
+            VARCHAR,
+            List.of(BIGINT, VARCHAR),
+            in -> DateWriter.write(DateFields.ofTime(in.integer(0), 0), in.text(1), ServerLocale.ENGLISH));
     private static final JavaFunction READ = JavaFunction.of(
             "read_date",
             BIGINT,
@@ -87,8 +96,7 @@ public final class DateFormats {
     public static final Family FAMILY = new Family(
             "Dates as text",
             List.of(
-                    SqlFunction.of("DATE_FORMAT", 2, 2, DateFormats::formatDate)
-                            .limitedBy("Names are in English only."),
+                    SqlFunction.of("DATE_FORMAT", 2, 2, DateFormats::formatDate),
                     SqlFunction.of("TIME_FORMAT", 2, 2, DateFormats::formatTime)
                             .limitedBy("The format is a constant, and has no part of a date."),
                     SqlFunction.of("STR_TO_DATE", 2, 2, DateFormats::read)
@@ -100,46 +108,63 @@ public final class DateFormats {
     private DateFormats() {}
 
     private static Expr formatDate(Call call) {
-        Expr date = Moments.date(call, 0);
+        Expr value = call.argument(0);
         String format = call.string(1).constant() instanceof Value.Text text ? text.value() : "";
-        if (format.isEmpty() || uses(format, "MbWa")) {
-            Moments.requireEnglish(call);
-        }
-        Parsed constant = Moments.constant(date);
-        String folded =
-                constant == null ? null : Fields.ofDateTime(constant.micros()).format(format);
+        ServerLocale locale = format.isEmpty() || uses(format, "MbWa") ? Moments.locale(call) : ServerLocale.ENGLISH;
+        String name = DuckSql.string(locale.name());
+        Parsed constant = Moments.constant(value);
+        DateFields known = constant != null
+                ? DateFields.ofEpoch(constant.micros(), 0, true)
+                : value.constant() instanceof Value.Text text
+                        ? DateRules.of(DateRules.Use.FIELDS, value, call.settings())
+                                .date(text.value())
+                        : null;
+        String folded = known == null ? null : DateWriter.write(known, format, locale);
+        String sql;
         if (folded != null) {
-            return formatted(call, DuckSql.string(folded)).withConstant(Value.of(folded));
+            sql = DuckSql.string(folded);
+        } else if (Temporals.needsFields(value)) {
+            sql = FORMAT_DATE.call(
+                    Temporals.fields(value, DateRules.Use.FIELDS, call.settings()), Moments.text(call, 1), name, true);
+        } else {
+            boolean plain = !format.isEmpty()
+                    && !format.contains("\0")
+                    && locale.equals(ServerLocale.ENGLISH)
+                    && specifiers(format).allMatch(STRFTIME::containsKey);
+            // Java writes each distinct value once, so it is given no more than the format shows.
+            boolean timeless = !format.isEmpty() && !uses(format, "HISThiklprsf");
+            sql = Sql.let(
+                    Moments.date(call, 0),
+                    format.isEmpty() ? Moments.text(call, 1) : call.string(1),
+                    (time, written) -> Sql.when(
+                            Sql.call("isinf", time),
+                            FORMAT_DATE.call(0, written, name, true),
+                            plain
+                                    ? Sql.call(
+                                            "strftime",
+                                            time,
+                                            DuckSql.string(SPECIFIER
+                                                    .matcher(format)
+                                                    .replaceAll(found ->
+                                                            Objects.requireNonNull(STRFTIME.get(found.group(1))))))
+                                    : FORMAT_DATE.call(
+                                            Moments.epoch(timeless ? Sql.cast(time, "DATE") : time),
+                                            written,
+                                            name,
+                                            false)));
         }
-        String ofZero = FORMAT_DATE.call(Sql.cast("'" + TemporalText.ZERO + "'", "BIGINT"), "%s");
-        if (format.isEmpty() || format.contains("\0") || !specifiers(format).allMatch(STRFTIME::containsKey)) {
-            return formatted(
-                    call,
-                    Sql.let(
-                            date,
-                            Moments.text(call, 1),
-                            (time, written) -> Sql.when(
-                                    Sql.call("isinf", time),
-                                    ofZero.formatted(written),
-                                    FORMAT_DATE.call(Moments.epoch(time), written))));
-        }
-        String translated =
-                SPECIFIER.matcher(format).replaceAll(found -> Objects.requireNonNull(STRFTIME.get(found.group(1))));
-        return formatted(
-                call,
-                Sql.let(
-                        date,
-                        time -> Sql.when(
-                                Sql.call("isinf", time),
-                                ofZero.formatted(DuckSql.string(format)),
-                                Sql.call("strftime", time, DuckSql.string(translated)))));
+        Expr text = formatted(call, sql).withConstant(folded == null ? null : Value.of(folded));
+        return locale.equals(ServerLocale.ENGLISH)
+                ? text
+                : text.withText(text.coercibility(), false)
+                        .withType(Types.string(16 * call.string(1).length(), text.collation()));
     }
 
     private static Expr formatTime(Call call) {
         if (uses(Moments.constantText(call, 1, "a format"), "DMUVWXYabcdejmuvwxy")) {
             throw call.refusal("with a part of a date");
         }
-        return formatted(call, FORMAT_TIME.call(Moments.epoch(Temporals.toTime(call.argument(0))), call.string(1)));
+        return formatted(call, FORMAT_TIME.call(Moments.epoch(Moments.time(call, call.argument(0))), call.string(1)));
     }
 
     private static Expr formatted(Call call, String sql) {

@@ -2,9 +2,12 @@ package dev.sideduck.proxy.sql.function.time;
 
 import static dev.sideduck.proxy.sql.expr.TemporalText.MICROS_PER_DAY;
 
+import dev.sideduck.mysql.text.ServerLocale;
 import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.expr.DateRules;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Literals;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Temporals;
 import dev.sideduck.proxy.sql.expr.Types;
@@ -37,7 +40,7 @@ public final class DateParts {
                     SqlFunction.of(
                             "WEEKDAY", 1, 1, call -> Moments.integer(Sql.infix(ofDate("isodow", call), "-", 1), 2)),
                     SqlFunction.of("DAYOFYEAR", 1, 1, call -> Moments.integer(ofDate("dayofyear", call), 4)),
-                    SqlFunction.of("DAYNAME, MONTHNAME", 1, 1, DateParts::name).limitedBy("In English only."),
+                    SqlFunction.of("DAYNAME, MONTHNAME", 1, 1, DateParts::name),
                     SqlFunction.of(
                                     "WEEK",
                                     1,
@@ -61,7 +64,7 @@ public final class DateParts {
     }
 
     private static Expr part(Call call) {
-        String sql = field(call.name(), call.argument(0));
+        String sql = field(call, call.name(), call.argument(0));
 
         return Expr.of(
                 sql,
@@ -72,22 +75,22 @@ public final class DateParts {
     }
 
     /** A field of the zero date is 0, and one of a negative time is positive. */
-    private static String field(String unit, Expr value) {
+    private static String field(Call call, String unit, Expr value) {
         boolean ofDate = FIELDS.indexOf(unit) <= 0;
-        if (ofDate && value.isDateAsText()) {
-            String digits = Sql.cast(
-                    Sql.call(
-                            "split_part",
-                            Sql.call("left", value.carrier(), 10),
-                            "'-'",
-                            unit.equals("YEAR") ? 1 : unit.equals("DAY") ? 3 : 2),
-                    "BIGINT");
-            return unit.equals("QUARTER") ? Sql.infix(Sql.infix(digits, "+", 2), "//", 3) : digits;
+        if (ofDate && Temporals.needsFields(value)) {
+            String days =
+                    Sql.infix(Temporals.fields(value, DateRules.Use.FIELDS, call.settings()), "//", MICROS_PER_DAY);
+            return (unit.equals("YEAR")
+                            ? "(%s // 32 // 13)"
+                            : unit.equals("DAY")
+                                    ? "(%s %% 32)"
+                                    : unit.equals("MONTH") ? "(%s // 32 %% 13)" : "((%s // 32 %% 13 + 2) // 3)")
+                    .formatted(days);
         } else if (ofDate || (value.kind() == Kind.DATETIME && !unit.equals("MICROSECOND"))) {
             Expr date = value.kind().hasDate() ? value : Temporals.toDateTime(value);
             return Sql.let(date, day -> Sql.when(Sql.call("isinf", day), 0, Sql.call(unit, day)));
         }
-        String micros = Sql.call("abs", Moments.epoch(Temporals.toTime(value)));
+        String micros = Sql.call("abs", Moments.epoch(Moments.time(call, value)));
         return switch (unit) {
             case "HOUR" -> Sql.infix(micros, "//", 3600 * Moments.MILLION);
             case "MINUTE" -> Sql.infix(Sql.infix(micros, "//", 60 * Moments.MILLION), "%", 60);
@@ -111,18 +114,18 @@ public final class DateParts {
         }
         Expr value = call.argument(0).kind().hasDate()
                 ? call.argument(0)
-                : ofTime ? Temporals.toTime(call.argument(0)) : Moments.date(call, 0);
+                : ofTime ? Moments.time(call, call.argument(0)) : call.argument(0);
         List<String> fields = ends.size() == 1 || unit.equals("YEAR_MONTH")
                 ? ends
                 : FIELDS.subList(FIELDS.indexOf(ends.get(0)), FIELDS.indexOf(ends.get(1)) + 1);
         return Moments.integer(
                 Sql.share(List.of(value), shared -> {
-                    String sql = field(fields.get(0), shared.get(0));
+                    String sql = field(call, fields.get(0), shared.get(0));
                     for (String next : fields.subList(1, fields.size())) {
                         sql = Sql.infix(
                                 Sql.infix(sql, "*", next.equals("MICROSECOND") ? Moments.MILLION : 100),
                                 "+",
-                                field(next, shared.get(0)));
+                                field(call, next, shared.get(0)));
                     }
                     return value.kind() == Kind.TIME
                             ? Sql.infix(sql, "*", Sql.call("sign", Moments.epoch(shared.get(0))))
@@ -132,8 +135,15 @@ public final class DateParts {
     }
 
     private static Expr name(Call call) {
-        Moments.requireEnglish(call);
-        Expr name = Texts.ascii(call, ofDate(call.name(), call), 9);
+        boolean plain = Moments.locale(call).equals(ServerLocale.ENGLISH) && !Temporals.needsFields(call.argument(0));
+        Expr name = plain
+                ? Texts.ascii(call, ofDate(call.name(), call), 9)
+                : call.apply(
+                        "DATE_FORMAT",
+                        call.name().equals("DAYNAME") ? Moments.date(call, 0) : call.argument(0),
+                        Literals.text(
+                                call.name().equals("DAYNAME") ? "%W" : "%M",
+                                call.settings().collation()));
         return call.name().equals("DAYNAME") ? name.withNumber(Expr.NULL) : name;
     }
 
@@ -150,7 +160,7 @@ public final class DateParts {
     private static Expr week(Call call, int mode, boolean withYear) {
         boolean monday = (mode & 1) != 0;
         int decidingDay = monday != ((mode & 4) != 0) ? 3 : 0;
-        String sql = Sql.let(Temporals.toDate(call.argument(0)), date -> {
+        String sql = Sql.let(Temporals.toDate(Moments.date(call, 0)), date -> {
             String sinceStart = monday ? "isodow(" + date + ") - 1" : "dayofweek(" + date + ")";
             String toDeciding = Sql.infix(decidingDay, "-", "(" + sinceStart + ")");
             if ((mode & 2) == 0) {
@@ -169,7 +179,7 @@ public final class DateParts {
     }
 
     private static Expr timeToSeconds(Call call) {
-        Expr time = Temporals.toTime(call.argument(0));
+        Expr time = Moments.time(call, call.argument(0));
         if (call.settings().mariaDb() && time.scale() > 0) {
             throw call.refusal("of a time with a fraction");
         }

@@ -6,6 +6,7 @@ import static dev.sideduck.proxy.sql.expr.TemporalText.MICROS_PER_DAY;
 
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.expr.Decimals;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.expr.Kind;
@@ -70,7 +71,19 @@ record Interval(String amount, @Nullable Long constant, boolean months, boolean 
             amount = PARSE.call(Moments.text(call, index), DuckSql.string(unit));
             constant = value.constant() instanceof Value.Text text ? parse(text.value(), unit) : null;
         } else if (unit.equals("SECOND") && !value.kind().isInteger()) {
-            amount = Moments.secondsToMicros(call, index);
+            // Here the digits beyond microseconds are cut.
+            Expr seconds = call.number(index).precise();
+            amount = seconds.kind() == Kind.DECIMAL && seconds.scale() <= Moments.MOST_DIGITS
+                    ? Moments.secondsToMicros(call, index)
+                    : Sql.cast(
+                            Sql.infix(
+                                    Sql.call(
+                                            "trunc",
+                                            Sql.cast(Sql.cast(seconds, "VARCHAR"), Decimals.widest(18)),
+                                            Moments.MOST_DIGITS),
+                                    "*",
+                                    Moments.MILLION),
+                            "BIGINT");
         } else {
             if (call.settings().mariaDb()
                     && !value.kind().isInteger()

@@ -3,11 +3,14 @@ package dev.sideduck.proxy.sql.function.time;
 import static dev.sideduck.proxy.sql.expr.TemporalText.MAX_TIME;
 
 import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.text.ServerLocale;
 import dev.sideduck.proxy.sql.RuntimeErrors;
 import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.expr.DateRules;
 import dev.sideduck.proxy.sql.expr.Decimals;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Quirk;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.TemporalText;
 import dev.sideduck.proxy.sql.expr.TemporalText.Parsed;
@@ -46,10 +49,13 @@ final class Moments {
         return BigInteger.TEN.pow(MOST_DIGITS - digits).longValue();
     }
 
-    /** A DATE as it is, and all else as a DATETIME. */
+    /** A DATE as it is, and all else as a DATETIME, for a function that counts days. */
     static Expr date(Call call, int index) {
-        Expr value = call.argument(index);
-        return value.kind() == Kind.DATE ? value : Temporals.toDateTime(value);
+        return Temporals.read(call.argument(index), DateRules.Use.CALCULATED, call.settings());
+    }
+
+    static Expr time(Call call, Expr value) {
+        return Temporals.toTime(value, call.settings());
     }
 
     /** For a function whose result has as many digits as its argument: MySQL counts those of a constant text. */
@@ -108,7 +114,7 @@ final class Moments {
         return seconds.scale() < 0 ? MOST_DIGITS : Math.min(MOST_DIGITS, seconds.scale());
     }
 
-    /** Seconds as microseconds. Digits beyond those are refused, as versions round or cut them. */
+    /** Seconds as microseconds. MySQL rounds the digits beyond those, and MariaDB cuts all that its type does not show. */
     static String secondsToMicros(Call call, int index) {
         Expr seconds = call.number(index).precise();
         if (seconds.kind() == Kind.INT) {
@@ -117,16 +123,19 @@ final class Moments {
         String exact = seconds.kind() == Kind.DOUBLE
                 ? Sql.cast(Sql.cast(seconds, "VARCHAR"), Decimals.widest(18))
                 : Sql.cast(seconds, Decimals.widest(seconds.scale()));
-        String micros = Sql.infix(exact, "*", MILLION);
-        if (seconds.kind() == Kind.DECIMAL && seconds.scale() <= MOST_DIGITS) {
-            return Sql.cast(micros, "BIGINT");
-        }
-        return Sql.let(
-                micros,
-                n -> Sql.unless(
-                        n + " <> trunc(" + n + ")",
-                        call.name() + " with a fraction of a microsecond",
-                        Sql.cast(n, "BIGINT")));
+        int digits = call.settings().mariaDb() ? digitsOfSeconds(call.argument(index)) : MOST_DIGITS;
+        return Sql.cast(
+                Sql.infix(Sql.call(call.settings().mariaDb() ? "trunc" : "round", exact, digits), "*", MILLION),
+                "BIGINT");
+    }
+
+    /** Marks a time that was made of the seconds in this argument. */
+    static Expr ofSeconds(Call call, int index, Expr time) {
+        return !call.settings().mariaDb()
+                        && call.number(index).precise().scale() > time.scale()
+                        && time.scale() < MOST_DIGITS
+                ? time.with(Quirk.HIDDEN_MICROS)
+                : time;
     }
 
     static String text(Call call, int index) {
@@ -144,9 +153,14 @@ final class Moments {
         throw call.refusal("with " + what + " that is not a constant");
     }
 
-    static void requireEnglish(Call call) {
-        if (!call.settings().timeNames().equals("en_US")) {
-            throw call.refusal("with lc_time_names other than en_US");
+    static ServerLocale locale(Call call) {
+        ServerLocale locale = ServerLocale.named(call.settings().timeNames());
+        if (locale == null
+                || (call.settings().mariaDb() && !locale.sameInMariaDb())
+                || !(locale.equals(ServerLocale.ENGLISH)
+                        || call.settings().collation().charset().startsWith("utf8"))) {
+            throw call.refusal("with lc_time_names " + call.settings().timeNames());
         }
+        return locale;
     }
 }
