@@ -2,7 +2,7 @@ package dev.sideduck.benchmarks;
 
 import com.sun.management.OperatingSystemMXBean;
 import dev.sideduck.benchmarks.report.Report;
-import dev.sideduck.benchmarks.scenario.Plan;
+import dev.sideduck.benchmarks.scenario.RunOptions;
 import dev.sideduck.benchmarks.scenario.Scenario;
 import dev.sideduck.benchmarks.scenario.Scenarios;
 import dev.sideduck.benchmarks.scenario.Size;
@@ -82,7 +82,7 @@ public final class Benchmarks implements Callable<Integer> {
             System.err.println("Give --runs 1 or more, and scenarios from: " + String.join(", ", all.keySet()));
             return 2;
         }
-        Plan plan = new Plan(size, runs == null ? size.runs() : runs, !noBaselines, flags, jvmOptions);
+        RunOptions plan = new RunOptions(size, runs == null ? size.runs() : runs, !noBaselines, flags, jvmOptions);
         Report report = new Report(setting());
         Files.createDirectories(file.toAbsolutePath().resolve("..").normalize());
         for (String name : names.isEmpty() ? all.keySet() : names) {

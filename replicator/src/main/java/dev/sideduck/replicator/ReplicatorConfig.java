@@ -18,10 +18,16 @@ public record ReplicatorConfig(
         long bufferBytes,
         DriftPolicy drift,
         RowExpressions expressions) {
+    private static final long BYTES_PER_THREAD = 128L << 20;
 
     /** With the default drift policy, and no expressions. */
     public ReplicatorConfig(
             SourceConfig source, Path dataDirectory, List<TableRule> rules, long duckDbMemoryBytes, long bufferBytes) {
         this(source, dataDirectory, rules, duckDbMemoryBytes, bufferBytes, DriftPolicy.ADD, RowExpressions.NONE);
+    }
+
+    /** Each of DuckDB's threads needs memory of its own, and a pod may see all the cores of a large node. */
+    public static int threadsFor(long memoryBytes) {
+        return (int) Math.min(Runtime.getRuntime().availableProcessors(), Math.max(2, memoryBytes / BYTES_PER_THREAD));
     }
 }

@@ -4,10 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.backup.Seed;
+import dev.sideduck.replicator.service.Replicator;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.MySqlServer;
+import dev.sideduck.testkit.RunSql;
 import dev.sideduck.testkit.ScratchDirectory;
-import dev.sideduck.testkit.Sql;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -127,7 +128,7 @@ public final class Sidecar implements AutoCloseable {
     public List<List<String>> query(String sql) {
         try (ReplicaReader reader = replicator.openReader()) {
             reader.begin();
-            return Sql.rows(reader.connection(), sql);
+            return RunSql.rows(reader.connection(), sql);
         } catch (SQLException e) {
             throw new AssertionError(e);
         }
@@ -164,9 +165,9 @@ public final class Sidecar implements AutoCloseable {
                     .toList();
             if (rules.isEmpty()) {
                 assertThat(stored.stream().map(table -> table.schema().name().table()))
-                        .containsExactlyInAnyOrderElementsOf(Sql.column(
+                        .containsExactlyInAnyOrderElementsOf(RunSql.column(
                                 mysql,
-                                "SHOW FULL TABLES FROM " + Sql.quote(schema) + " WHERE Table_type = 'BASE TABLE'"));
+                                "SHOW FULL TABLES FROM " + RunSql.quote(schema) + " WHERE Table_type = 'BASE TABLE'"));
             }
             List<ReplicaStatus.Table> statuses = replicator.status().tables();
             for (StoredTable table : stored) {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sideduck.mysql.schema.Column;
 import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.mysql.schema.TableName;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -28,14 +28,14 @@ public final class StoredValues {
     /** Returns the row count. */
     public static long assertEqual(Connection mysql, Connection duckDb, StoredTable table) {
         TableName name = table.schema().name();
-        Sql.execute(mysql, "SET time_zone = '+00:00'");
-        List<String> stored = Sql.column(duckDb, "SELECT column_name FROM (DESCRIBE " + table.sqlName() + ")");
+        RunSql.execute(mysql, "SET time_zone = '+00:00'");
+        List<String> stored = RunSql.column(duckDb, "SELECT column_name FROM (DESCRIBE " + table.sqlName() + ")");
         assertThat(stored)
                 .isEqualTo(table.schema().columns().stream().map(Column::name).toList());
         if (!table.omitsColumns()) {
             assertThat(stored)
                     .as("columns of %s", name)
-                    .isEqualTo(Sql.column(mysql, "SHOW COLUMNS FROM " + name.quoted()));
+                    .isEqualTo(RunSql.column(mysql, "SHOW COLUMNS FROM " + name.quoted()));
         }
         List<Printing> printings = table.schema().columns().stream()
                 .map(column -> printing(column, table))
@@ -51,7 +51,7 @@ public final class StoredValues {
         }
         assertThat(actual.size()).as("rows of %s", name).isEqualTo(expected.size());
         for (TextFact fact : table.textFacts()) {
-            assertThat(Sql.value(
+            assertThat(RunSql.value(
                             duckDb,
                             "SELECT count(*) FROM " + table.sqlName() + " WHERE "
                                     + fact.kind().isBrokenBy(DuckSql.identifier(fact.column()))))
@@ -68,7 +68,7 @@ public final class StoredValues {
     private static List<String> rows(
             Connection connection, List<Printing> printings, Function<Printing, String> side, String table) {
         String sql = printings.stream().map(side).collect(Collectors.joining(", ", "SELECT ", " FROM " + table));
-        return Sql.rows(connection, sql).stream()
+        return RunSql.rows(connection, sql).stream()
                 .map(row -> IntStream.range(0, row.size())
                         .mapToObj(i -> row.get(i) == null
                                 ? "NULL"

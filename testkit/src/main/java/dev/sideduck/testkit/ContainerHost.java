@@ -68,7 +68,7 @@ final class ContainerHost implements ServerHost {
         next.setCommand(options.toArray(String[]::new));
         next.withCreateContainerCmdModifier(create -> Objects.requireNonNull(create.getHostConfig())
                 .withBinds(Bind.parse(volume + ":" + DATA))
-                .withPortBindings(PortBinding.parse(Ports.LOOPBACK + ":" + port + ":" + PORT)));
+                .withPortBindings(PortBinding.parse(FreePorts.LOOPBACK + ":" + port + ":" + PORT)));
         next.start();
         container = next;
     }

@@ -29,7 +29,7 @@ public final class FaultProxy implements AutoCloseable {
     public FaultProxy(int targetPort) {
         target = targetPort;
         try {
-            listener = new ServerSocket(Ports.free(), 128, InetAddress.getLoopbackAddress());
+            listener = new ServerSocket(FreePorts.free(), 128, InetAddress.getLoopbackAddress());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

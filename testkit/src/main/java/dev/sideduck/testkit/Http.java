@@ -72,7 +72,8 @@ public final class Http {
     }
 
     public HttpRequest.Builder request(String path, String... headers) {
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create("http://" + Ports.LOOPBACK + ":" + port + path))
+        HttpRequest.Builder request = HttpRequest.newBuilder(
+                        URI.create("http://" + FreePorts.LOOPBACK + ":" + port + path))
                 .timeout(Await.PATIENCE);
         List<String> all = new ArrayList<>(standingHeaders);
         all.addAll(List.of(headers));

@@ -77,7 +77,7 @@ final class LocalHost implements ServerHost {
         List<String> command = new ArrayList<>(serverCommand(directory.path()));
         command.addAll(List.of(
                 "--loose-mysqlx=OFF",
-                "--bind-address=" + Ports.LOOPBACK,
+                "--bind-address=" + FreePorts.LOOPBACK,
                 "--port=" + port,
                 "--socket=" + directory.resolve("socket"),
                 "--pid-file=" + directory.resolve("pid")));
@@ -111,7 +111,7 @@ final class LocalHost implements ServerHost {
 
     @Override
     public InetSocketAddress addressForPeers() {
-        return InetSocketAddress.createUnresolved(Ports.LOOPBACK, port);
+        return InetSocketAddress.createUnresolved(FreePorts.LOOPBACK, port);
     }
 
     @Override

@@ -25,7 +25,7 @@ public final class MySqlClient {
     /** Runs the client against a loopback port, with the given standard input. */
     public static Programs.Outcome run(int port, String user, String password, String input, String... arguments) {
         List<String> command = new ArrayList<>(program());
-        command.addAll(List.of("--default-character-set=utf8mb4", "-h" + Ports.LOOPBACK, "-P" + port, "-u" + user));
+        command.addAll(List.of("--default-character-set=utf8mb4", "-h" + FreePorts.LOOPBACK, "-P" + port, "-u" + user));
         command.addAll(List.of(arguments));
         ProcessBuilder builder = new ProcessBuilder(command);
         // On the command line the password would add a warning to the output.

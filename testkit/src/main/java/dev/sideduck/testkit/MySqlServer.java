@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * without a password, and {@link #USER} with only the grants that Sideduck asks for. It never outlives the JVM.
  */
 public final class MySqlServer implements AutoCloseable {
-    public static final String HOST = Ports.LOOPBACK;
+    public static final String HOST = FreePorts.LOOPBACK;
     public static final String USER = "replicator";
     public static final String PASSWORD = "repl-secret";
 
@@ -56,7 +56,7 @@ public final class MySqlServer implements AutoCloseable {
     }
 
     public static MySqlServer start(Flavor flavor, List<String> options) {
-        MySqlServer server = new MySqlServer(flavor, Ports.free(), options);
+        MySqlServer server = new MySqlServer(flavor, FreePorts.free(), options);
         try {
             server.restart();
             server.execute(
@@ -90,7 +90,7 @@ public final class MySqlServer implements AutoCloseable {
     }
 
     public String jdbcUrl(String database) {
-        return Sql.jdbcUrl(port, database);
+        return RunSql.jdbcUrl(port, database);
     }
 
     /** A new connection as root. */
@@ -100,13 +100,13 @@ public final class MySqlServer implements AutoCloseable {
 
     /** A new connection as root. Each setting is a Connector/J {@code name=value}. */
     public Connection connect(String database, String... settings) throws SQLException {
-        return DriverManager.getConnection(Sql.jdbcUrl(port, database, settings), "root", "");
+        return DriverManager.getConnection(RunSql.jdbcUrl(port, database, settings), "root", "");
     }
 
     /** Creates a database whose name starts with the prefix and is new on this server, and returns the name. */
     public String createDatabase(String prefix) {
         String name = prefix + "_" + databases.incrementAndGet();
-        execute("CREATE DATABASE " + Sql.quote(name));
+        execute("CREATE DATABASE " + RunSql.quote(name));
         return name;
     }
 
@@ -117,7 +117,7 @@ public final class MySqlServer implements AutoCloseable {
 
     public void executeIn(String database, String... statements) {
         try (Connection connection = connect(database)) {
-            Sql.execute(connection, statements);
+            RunSql.execute(connection, statements);
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }

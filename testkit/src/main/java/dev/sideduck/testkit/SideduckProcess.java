@@ -33,7 +33,7 @@ public final class SideduckProcess implements AutoCloseable {
         flag("--source", sourceUrl);
         flag("--data", directory.resolve("data").toString());
         for (String port : List.of("--mysql-port", "--http-port", "--metrics-port")) {
-            flag(port, Integer.toString(Ports.free()));
+            flag(port, Integer.toString(FreePorts.free()));
         }
         // What a killed process leaves in its temporary folder then goes with the scratch directory.
         jvmOptions("-Djava.io.tmpdir=" + directory.path());
@@ -152,13 +152,13 @@ public final class SideduckProcess implements AutoCloseable {
     }
 
     public String jdbcUrl(String database) {
-        return Sql.jdbcUrl(mysqlPort(), database);
+        return RunSql.jdbcUrl(mysqlPort(), database);
     }
 
     /** A Connector/J connection to the MySQL port as the replication user. Each setting is a {@code name=value}. */
     public Connection connect(String database, String... settings) throws SQLException {
         return DriverManager.getConnection(
-                Sql.jdbcUrl(mysqlPort(), database, settings), MySqlServer.USER, MySqlServer.PASSWORD);
+                RunSql.jdbcUrl(mysqlPort(), database, settings), MySqlServer.USER, MySqlServer.PASSWORD);
     }
 
     /** A client for the HTTP port, logged in as the replication user. */

@@ -35,8 +35,8 @@ public final class Tpch {
             for (TpchTable<?> table : TpchTable.getTables()) {
                 fill(connection, table, scale);
             }
-            INDEXES.forEach(sql -> Sql.execute(connection, sql));
-            Sql.execute(connection, "ANALYZE TABLE " + String.join(", ", tables()));
+            INDEXES.forEach(sql -> RunSql.execute(connection, sql));
+            RunSql.execute(connection, "ANALYZE TABLE " + String.join(", ", tables()));
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }
@@ -51,7 +51,7 @@ public final class Tpch {
             while (entities.hasNext() && statement.length() < STATEMENT_CHARACTERS) {
                 statement.add(tuple(entities.next()));
             }
-            Sql.execute(connection, statement.toString());
+            RunSql.execute(connection, statement.toString());
         }
     }
 

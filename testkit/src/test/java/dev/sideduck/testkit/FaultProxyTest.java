@@ -15,12 +15,12 @@ class FaultProxyTest {
     private final FaultProxy proxy = new FaultProxy(MySqlServer.shared().port());
 
     private Connection connect() throws SQLException {
-        return DriverManager.getConnection(Sql.jdbcUrl(proxy.port(), ""), "root", "");
+        return DriverManager.getConnection(RunSql.jdbcUrl(proxy.port(), ""), "root", "");
     }
 
     private void assertWorks() throws SQLException {
         try (Connection connection = connect()) {
-            assertThat(Sql.value(connection, "SELECT 7")).isEqualTo("7");
+            assertThat(RunSql.value(connection, "SELECT 7")).isEqualTo("7");
         }
     }
 
@@ -29,7 +29,7 @@ class FaultProxyTest {
         try (Connection connection = connect()) {
             long before = proxy.bytesToClients();
             proxy.cutAfter(100_000);
-            assertThatThrownBy(() -> Sql.value(connection, "SELECT REPEAT('x', 500000)"))
+            assertThatThrownBy(() -> RunSql.value(connection, "SELECT REPEAT('x', 500000)"))
                     .hasCauseInstanceOf(SQLException.class);
             assertThat(proxy.bytesToClients() - before).isEqualTo(100_000);
         }
@@ -41,7 +41,7 @@ class FaultProxyTest {
         try (Connection connection = connect()) {
             connection.setNetworkTimeout(Runnable::run, 200);
             proxy.swallow();
-            assertThatThrownBy(() -> Sql.value(connection, "SELECT 1"))
+            assertThatThrownBy(() -> RunSql.value(connection, "SELECT 1"))
                     .hasRootCauseInstanceOf(SocketTimeoutException.class);
         }
         proxy.heal();

@@ -17,10 +17,10 @@ class MySqlServerTest {
             server.restart();
             try (Connection connection =
                     DriverManager.getConnection(server.jdbcUrl(database), MySqlServer.USER, MySqlServer.PASSWORD)) {
-                assertThat(Sql.value(connection, "SELECT v FROM t")).isEqualTo("é;");
-                assertThat(Sql.value(connection, "SELECT @@max_connections")).isEqualTo("77");
-                assertThat(Sql.value(connection, "SELECT @@log_bin")).isEqualTo("1");
-                assertThatThrownBy(() -> Sql.execute(connection, "DELETE FROM t"))
+                assertThat(RunSql.value(connection, "SELECT v FROM t")).isEqualTo("é;");
+                assertThat(RunSql.value(connection, "SELECT @@max_connections")).isEqualTo("77");
+                assertThat(RunSql.value(connection, "SELECT @@log_bin")).isEqualTo("1");
+                assertThatThrownBy(() -> RunSql.execute(connection, "DELETE FROM t"))
                         .hasMessageContaining("denied");
             }
         }

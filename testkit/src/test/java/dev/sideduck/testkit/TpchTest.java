@@ -23,7 +23,7 @@ class TpchTest {
                         .lines()
                         .filter(line -> !line.startsWith("--"))
                         .count();
-                assertThat(Sql.rows(connection, Tpch.query(number)))
+                assertThat(RunSql.rows(connection, Tpch.query(number)))
                         .as("query " + number)
                         .hasSize((int) expected);
             }

@@ -1,6 +1,6 @@
 package dev.sideduck.benchmarks.data;
 
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Random;
@@ -98,7 +98,7 @@ public interface Backlog {
             Random random = new Random(1);
             try (Connection connection = source.connectWriter()) {
                 for (long n = rowsPerTable + 1L; n <= rowsPerTable + transactions; n++) {
-                    Sql.execute(connection, transaction(random, n));
+                    RunSql.execute(connection, transaction(random, n));
                 }
             }
             return transactions * CHANGES_PER_TRANSACTION;

@@ -1,6 +1,6 @@
 package dev.sideduck.benchmarks.data;
 
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -32,9 +32,9 @@ public final class DuckDbCopy {
         Path export = file.resolveSibling("export.tsv");
         try (Connection duckdb = open(file)) {
             for (String table : source.tables()) {
-                List<String> columns = Sql.column(source.connection(), COLUMNS.replace("%s", table));
+                List<String> columns = RunSql.column(source.connection(), COLUMNS.replace("%s", table));
                 export(source, table, export);
-                Sql.execute(
+                RunSql.execute(
                         duckdb,
                         "CREATE TABLE " + table + " (" + String.join(", ", columns) + ")",
                         "COPY " + table + " FROM '" + export + "' (DELIMITER '\t', HEADER false, AUTO_DETECT false)");

@@ -1,7 +1,7 @@
 package dev.sideduck.benchmarks.data;
 
 import dev.sideduck.testkit.Resources;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.sql.Connection;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -45,7 +45,7 @@ public record SaasData(long people, long invoices, long events) {
 
     /** Changes a random event, or the invoices of a random person. */
     public void update(Connection connection, Random random) {
-        Sql.execute(
+        RunSql.execute(
                 connection,
                 random.nextInt(4) > 0
                         ? "UPDATE events SET millis = millis + 1 WHERE id = " + random.nextLong(1, events + 1)

@@ -2,7 +2,7 @@ package dev.sideduck.benchmarks.data;
 
 import dev.sideduck.testkit.Flavor;
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,7 +68,7 @@ public final class Source implements AutoCloseable {
     }
 
     public void execute(String... statements) {
-        Sql.execute(connection, statements);
+        RunSql.execute(connection, statements);
     }
 
     /** Creates a table with the ids 1 to {@code rows}. They stay out of the binlog, which nothing reads yet. */
@@ -91,17 +91,17 @@ public final class Source implements AutoCloseable {
     }
 
     public List<String> tables() {
-        return Sql.column(connection, "SHOW TABLES");
+        return RunSql.column(connection, "SHOW TABLES");
     }
 
     public long rows() {
         return tables().stream()
-                .mapToLong(table -> Long.parseLong(Sql.value(connection, "SELECT COUNT(*) FROM " + table)))
+                .mapToLong(table -> Long.parseLong(RunSql.value(connection, "SELECT COUNT(*) FROM " + table)))
                 .sum();
     }
 
     public long pid() throws IOException {
-        return Long.parseLong(Files.readString(Path.of(Sql.value(connection, "SELECT @@pid_file")))
+        return Long.parseLong(Files.readString(Path.of(RunSql.value(connection, "SELECT @@pid_file")))
                 .strip());
     }
 

@@ -1,6 +1,6 @@
 package dev.sideduck.benchmarks.data;
 
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Random;
@@ -22,7 +22,7 @@ public final class Trickle implements AutoCloseable {
 
     /** An update of one random row of the narrow table, sparing the first. */
     public static void updateRandomRow(Connection connection, Random random, long rows) {
-        Sql.execute(connection, "UPDATE t SET quantity = quantity + 1 WHERE id = " + random.nextLong(2, rows + 1));
+        RunSql.execute(connection, "UPDATE t SET quantity = quantity + 1 WHERE id = " + random.nextLong(2, rows + 1));
     }
 
     private long write(Source source, int perSecond, BiConsumer<Connection, Random> transaction) {

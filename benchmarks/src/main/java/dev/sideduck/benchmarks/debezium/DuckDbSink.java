@@ -2,7 +2,7 @@ package dev.sideduck.benchmarks.debezium;
 
 import dev.sideduck.benchmarks.data.DuckDbCopy;
 import dev.sideduck.benchmarks.data.Source;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import io.debezium.engine.ChangeEvent;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -34,7 +34,7 @@ final class DuckDbSink {
 
     DuckDbSink(Path state) throws SQLException {
         duckdb = DuckDbCopy.open(state.resolve(FILE)).unwrap(DuckDBConnection.class);
-        Sql.execute(
+        RunSql.execute(
                 duckdb,
                 "SET dynamic_or_filter_threshold = 5000",
                 "CREATE TEMP TABLE staged AS SELECT * REPLACE (0::BIGINT AS created_at, 0 AS due) FROM t LIMIT 0");
@@ -72,7 +72,7 @@ final class DuckDbSink {
     }
 
     private void readProbe() {
-        String quantity = Sql.value(reader, Source.READ_PROBE);
+        String quantity = RunSql.value(reader, Source.READ_PROBE);
         System.out.println(VISIBLE + Instant.now() + " " + quantity);
     }
 

@@ -10,15 +10,15 @@ import dev.sideduck.benchmarks.report.Report;
 import dev.sideduck.benchmarks.report.Section;
 import dev.sideduck.benchmarks.report.Unit;
 import dev.sideduck.benchmarks.report.Usage;
-import dev.sideduck.testkit.Comparison;
+import dev.sideduck.testkit.RunSql;
+import dev.sideduck.testkit.SameAnswers;
 import dev.sideduck.testkit.ScratchDirectory;
-import dev.sideduck.testkit.Sql;
 import dev.sideduck.testkit.Tpch;
 import java.sql.Connection;
 import java.util.Random;
 
 /** The 22 TPC-H queries through Connector/J, in MySQL's dialect and default collation, with the cache off. */
-record Analytics(Plan plan, Section means, Section queries) {
+record Analytics(RunOptions plan, Section means, Section queries) {
     private static final String DUCKDB = "DuckDB embedded";
     private static final String BUSY = "Sideduck beside 1,000 transactions/s";
 
@@ -26,9 +26,9 @@ record Analytics(Plan plan, Section means, Section queries) {
         Tpch.load(source.server(), Source.DATABASE, size.scale());
     }
 
-    static void run(Plan plan, Report report) throws Exception {
+    static void run(RunOptions plan, Report report) throws Exception {
         try (Source source = new Source();
-                Sidecar sidecar = plan.sidecar(source).withoutCache()) {
+                SidecarDriver sidecar = plan.sidecar(source).withoutCache()) {
             load(source, plan.size());
             source.settle();
             String title = "TPC-H at scale " + Report.number(plan.size().scale());
@@ -43,13 +43,13 @@ record Analytics(Plan plan, Section means, Section queries) {
         }
     }
 
-    private void measure(Source source, Sidecar sidecar, Connection ours) throws Exception {
+    private void measure(Source source, SidecarDriver sidecar, Connection ours) throws Exception {
         // The check is also the warm-up of MySQL.
         for (int number = 1; number <= Tpch.QUERIES; number++) {
             if (plan.baselines()) {
-                new Comparison(source.connection(), ours).assertSameRows(Tpch.query(number));
+                new SameAnswers(source.connection(), ours).assertSameRows(Tpch.query(number));
             } else {
-                Sql.rows(ours, Tpch.query(number));
+                RunSql.rows(ours, Tpch.query(number));
             }
         }
         warmUp(ours);
@@ -71,7 +71,7 @@ record Analytics(Plan plan, Section means, Section queries) {
     private void warmUp(Connection ours) {
         long end = System.nanoTime() + plan.size().window().toNanos();
         for (int done = 0; System.nanoTime() < end; done++) {
-            Sql.rows(ours, Tpch.query(1 + done % Tpch.QUERIES));
+            RunSql.rows(ours, Tpch.query(1 + done % Tpch.QUERIES));
         }
     }
 
@@ -80,7 +80,7 @@ record Analytics(Plan plan, Section means, Section queries) {
             DuckDbCopy.create(source, directory.resolve("tpch.duckdb"));
             try (Connection duckdb = DuckDbCopy.open(directory.resolve("tpch.duckdb"))) {
                 for (int number = 1; number <= Tpch.QUERIES; number++) {
-                    Sql.rows(duckdb, Tpch.query(number));
+                    RunSql.rows(duckdb, Tpch.query(number));
                 }
                 time(DUCKDB, duckdb, ProcessHandle.current().pid());
             }
@@ -93,7 +93,7 @@ record Analytics(Plan plan, Section means, Section queries) {
             double logarithms = 0;
             for (int number = 1; number <= Tpch.QUERIES; number++) {
                 String sql = Tpch.query(number);
-                double millis = 1000 * Stopwatch.seconds(() -> Sql.rows(connection, sql));
+                double millis = 1000 * Stopwatch.seconds(() -> RunSql.rows(connection, sql));
                 queries.add("Q" + number + ", " + name, Unit.MILLISECONDS, millis);
                 logarithms += Math.log(millis);
             }
@@ -110,7 +110,7 @@ record Analytics(Plan plan, Section means, Section queries) {
         long index = random.nextLong(1, orders + 1);
         long key = index / 8 * 32 + index % 8;
         String text = "'" + random.nextInt() + "'";
-        Sql.execute(
+        RunSql.execute(
                 connection,
                 random.nextBoolean()
                         ? "UPDATE orders SET o_clerk = " + text + " WHERE o_orderkey = " + key

@@ -8,7 +8,7 @@ import dev.sideduck.benchmarks.report.Samples;
 import dev.sideduck.benchmarks.report.Section;
 import dev.sideduck.benchmarks.report.Unit;
 import dev.sideduck.benchmarks.report.Usage;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -34,11 +34,11 @@ record BusySchema(int tables, int rate, double cpuLimit, double medianLimit, boo
     private static final String BUSY = Crowd.CLIENTS + " dashboards, beside the writes";
 
     @Override
-    public void run(Plan plan, Report report) throws Exception {
+    public void run(RunOptions plan, Report report) throws Exception {
         long rows = plan.size().of(ALL_ROWS) / tables;
         Duration window = plan.size().window();
         try (Source source = new Source();
-                Sidecar sidecar = plan.sidecar(source).withoutCache()) {
+                SidecarDriver sidecar = plan.sidecar(source).withoutCache()) {
             for (int table = 0; table < tables; table++) {
                 source.load("t" + table, Shape.NARROW, rows);
             }
@@ -77,10 +77,10 @@ record BusySchema(int tables, int rate, double cpuLimit, double medianLimit, boo
             sql.append("UPDATE t%s SET quantity = quantity + 1 WHERE id = %s; "
                     .formatted(random.nextInt(tables), random.nextLong(2, rows + 1)));
         }
-        Sql.execute(connection, sql + "COMMIT");
+        RunSql.execute(connection, sql + "COMMIT");
     }
 
-    private static void measureReader(Sidecar sidecar, Duration window, Section section) throws SQLException {
+    private static void measureReader(SidecarDriver sidecar, Duration window, Section section) throws SQLException {
         Usage before = sidecar.usage();
         long start = System.nanoTime();
         Samples millis = freshReads(sidecar, window);
@@ -91,13 +91,13 @@ record BusySchema(int tables, int rate, double cpuLimit, double medianLimit, boo
     }
 
     /** Each read has to show a write that was made just before it. */
-    private static Samples freshReads(Sidecar sidecar, Duration window) throws SQLException {
+    private static Samples freshReads(SidecarDriver sidecar, Duration window) throws SQLException {
         Samples millis = new Samples();
         try (Connection reader = sidecar.connect()) {
             for (long end = System.nanoTime() + window.toNanos(); System.nanoTime() < end; ) {
                 sidecar.source().execute("UPDATE t0 SET quantity = " + millis.count() + " WHERE id = 1");
                 long asked = System.nanoTime();
-                String seen = Sql.value(reader, "SELECT /*+ FRESH */ quantity FROM t0 WHERE id = 1");
+                String seen = RunSql.value(reader, "SELECT /*+ FRESH */ quantity FROM t0 WHERE id = 1");
                 long answered = System.nanoTime();
                 Jdbc.require(millis.count(), Long.parseLong(seen), "A fresh read");
                 millis.add((answered - asked) / 1e6);
@@ -108,7 +108,7 @@ record BusySchema(int tables, int rate, double cpuLimit, double medianLimit, boo
     }
 
     /** Each dashboard joins three tables of its own choice, on columns that the writes leave alone. */
-    private double crowd(Sidecar sidecar, Duration window) throws Exception {
+    private double crowd(SidecarDriver sidecar, Duration window) throws Exception {
         Random random = new Random(1);
         return Crowd.answersPerSecond(
                 () -> {
@@ -117,7 +117,7 @@ record BusySchema(int tables, int rate, double cpuLimit, double medianLimit, boo
                                             + " JOIN t%s c USING (id) GROUP BY a.status ORDER BY a.status")
                                     .formatted(random.nextInt(tables), random.nextInt(tables), random.nextInt(tables));
                     return new Crowd.JdbcClient(
-                            sidecar.connect(), sql, Sql.rows(sidecar.source().connection(), sql));
+                            sidecar.connect(), sql, RunSql.rows(sidecar.source().connection(), sql));
                 },
                 window);
     }

@@ -6,25 +6,25 @@ import dev.sideduck.benchmarks.report.Report;
 import dev.sideduck.benchmarks.report.Section;
 import dev.sideduck.benchmarks.report.Unit;
 import dev.sideduck.benchmarks.report.Usage;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 
 /** A dashboard's query over unchanged data, from many connections at once. */
-record CachedQuery(Plan plan, Section section) {
+record CachedQuery(RunOptions plan, Section section) {
     static final String DASHBOARD = "SELECT status, COUNT(*), SUM(amount) FROM bench.t GROUP BY status ORDER BY status";
 
     private static final String MYSQL_PORT = "Sideduck, MySQL port";
     private static final String HTTP_PORT = "Sideduck, HTTP port";
     private static final String BASELINE = "MySQL answering SELECT 1";
 
-    static void run(Plan plan, Report report) throws Exception {
+    static void run(RunOptions plan, Report report) throws Exception {
         try (Source source = new Source();
-                Sidecar sidecar = plan.sidecar(source)) {
+                SidecarDriver sidecar = plan.sidecar(source)) {
             source.load(Source.TABLE, Shape.NARROW, plan.size().of(1_000_000));
             source.settle();
-            var expected = Sql.rows(source.connection(), DASHBOARD);
+            var expected = RunSql.rows(source.connection(), DASHBOARD);
             String sum = String.valueOf(expected.get(0).get(2));
             long pid = sidecar.start().process().process().pid();
             int httpPort = sidecar.process().httpPort();

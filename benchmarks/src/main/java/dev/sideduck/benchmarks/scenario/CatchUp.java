@@ -38,7 +38,7 @@ record CatchUp(String what, double target, Backlog backlog, List<String> serverO
     }
 
     @Override
-    public void run(Plan plan, Report report) throws Exception {
+    public void run(RunOptions plan, Report report) throws Exception {
         boolean withDebezium = plan.baselines() && !serverOptions.contains(MINIMAL_IMAGES);
         try (Source source = new Source(serverOptions.toArray(String[]::new));
                 ScratchDirectory sideduckState = new ScratchDirectory("sideduck-saved");
@@ -71,15 +71,15 @@ record CatchUp(String what, double target, Backlog backlog, List<String> serverO
         }
     }
 
-    private Sidecar sidecar(Plan plan, Source source) {
-        Sidecar sidecar = plan.sidecar(source);
+    private SidecarDriver sidecar(RunOptions plan, Source source) {
+        SidecarDriver sidecar = plan.sidecar(source);
         if (history) {
             sidecar.process().config("tables: [{name: bench.*, history: true}]");
         }
         return sidecar;
     }
 
-    private static void saveSideduck(Sidecar sidecar, Path saved) {
+    private static void saveSideduck(SidecarDriver sidecar, Path saved) {
         try (sidecar) {
             sidecar.start().process().process().terminate();
             copy(sidecar.process().dataDirectory(), saved);
@@ -97,7 +97,7 @@ record CatchUp(String what, double target, Backlog backlog, List<String> serverO
         }
     }
 
-    private static void sideduck(Sidecar sidecar, Path saved, long changes, Section section, boolean check)
+    private static void sideduck(SidecarDriver sidecar, Path saved, long changes, Section section, boolean check)
             throws SQLException {
         try (sidecar) {
             copy(saved, sidecar.process().dataDirectory());
@@ -123,7 +123,7 @@ record CatchUp(String what, double target, Backlog backlog, List<String> serverO
             try (DebeziumProcess debezium = DebeziumProcess.stream(source, state.path(), changes)) {
                 stopwatch.awaitBeginning(debezium.process());
                 stopwatch.record(
-                        section, DEBEZIUM, changes, debezium.awaitRecords(Sidecar.TIMEOUT), debezium.process());
+                        section, DEBEZIUM, changes, debezium.awaitRecords(SidecarDriver.TIMEOUT), debezium.process());
             }
         }
     }

@@ -1,6 +1,6 @@
 package dev.sideduck.benchmarks.scenario;
 
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -32,7 +32,7 @@ final class Crowd {
     record JdbcClient(Connection connection, String sql, List<?> expected) implements Client {
         @Override
         public void ask() {
-            if (!Sql.rows(connection, sql).equals(expected)) {
+            if (!RunSql.rows(connection, sql).equals(expected)) {
                 throw new AssertionError("Wrong answer to " + sql);
             }
         }

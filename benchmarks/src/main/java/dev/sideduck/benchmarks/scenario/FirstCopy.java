@@ -39,7 +39,7 @@ record FirstCopy(String what, String baseline, double target, Consumer<Source> l
     }
 
     @Override
-    public void run(Plan plan, Report report) throws Exception {
+    public void run(RunOptions plan, Report report) throws Exception {
         try (Source source = new Source()) {
             loader.accept(source);
             source.settle();
@@ -58,7 +58,7 @@ record FirstCopy(String what, String baseline, double target, Consumer<Source> l
         }
     }
 
-    private static void sideduck(Sidecar sidecar, long rows, Section section, boolean check) throws SQLException {
+    private static void sideduck(SidecarDriver sidecar, long rows, Section section, boolean check) throws SQLException {
         try (sidecar) {
             List<String> oneTable = sidecar.source().tables().subList(0, 1);
             Stopwatch stopwatch = Stopwatch.forCopy(sidecar.source());
@@ -77,7 +77,8 @@ record FirstCopy(String what, String baseline, double target, Consumer<Source> l
             Stopwatch stopwatch = Stopwatch.forCopy(source);
             try (DebeziumProcess debezium = DebeziumProcess.snapshot(source, state.path(), rows)) {
                 stopwatch.awaitBeginning(debezium.process());
-                stopwatch.record(section, DEBEZIUM, rows, debezium.awaitRecords(Sidecar.TIMEOUT), debezium.process());
+                stopwatch.record(
+                        section, DEBEZIUM, rows, debezium.awaitRecords(SidecarDriver.TIMEOUT), debezium.process());
             }
         }
     }

@@ -3,7 +3,7 @@ package dev.sideduck.benchmarks.scenario;
 import dev.sideduck.benchmarks.data.Source;
 import dev.sideduck.benchmarks.debezium.DebeziumProcess;
 import dev.sideduck.testkit.Await;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -26,11 +26,11 @@ sealed interface Follower {
     final class Queried implements Follower, AutoCloseable {
         private static final long PAUSE_NANOS = 1_000_000;
 
-        private final Sidecar sidecar;
+        private final SidecarDriver sidecar;
         private final Connection connection;
         private final NavigableMap<Long, Instant> seen = new TreeMap<>();
 
-        Queried(Sidecar sidecar) throws SQLException {
+        Queried(SidecarDriver sidecar) throws SQLException {
             this.sidecar = sidecar;
             connection = sidecar.connect();
             look();
@@ -52,7 +52,7 @@ sealed interface Follower {
         }
 
         private void look() {
-            Long number = Long.valueOf(Sql.value(connection, Source.READ_PROBE));
+            Long number = Long.valueOf(RunSql.value(connection, Source.READ_PROBE));
             seen.putIfAbsent(number, Instant.now());
         }
 

@@ -6,7 +6,7 @@ import dev.sideduck.benchmarks.report.Report;
 import dev.sideduck.benchmarks.report.Section;
 import dev.sideduck.benchmarks.report.Unit;
 import dev.sideduck.benchmarks.report.Usage;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -21,10 +21,10 @@ final class Footprint {
 
     private Footprint() {}
 
-    static void run(Plan plan, Report report) throws Exception {
+    static void run(RunOptions plan, Report report) throws Exception {
         Size size = plan.size();
         try (Source source = new Source();
-                Sidecar sidecar = plan.sidecar(source).withoutCache()) {
+                SidecarDriver sidecar = plan.sidecar(source).withoutCache()) {
             Analytics.load(source, size);
             source.load(Source.TABLE, Shape.NARROW, size.of(20_000_000));
             Section section = report.section("Memory under a budget of 1 GiB");
@@ -46,21 +46,21 @@ final class Footprint {
         }
     }
 
-    private static void peak(Section section, String step, long rows, Sidecar sidecar) {
+    private static void peak(Section section, String step, long rows, SidecarDriver sidecar) {
         String name = "Peak after " + step.replace("%,d", String.format(Locale.ROOT, "%,d", rows));
         section.add(name, Unit.MEBIBYTES, sidecar.usage().peakMebibytes());
     }
 
-    private static void streamBesideCrowd(Sidecar sidecar, long rows) throws Exception {
+    private static void streamBesideCrowd(SidecarDriver sidecar, long rows) throws Exception {
         String sql = CachedQuery.DASHBOARD.replace("GROUP BY", "WHERE id <= 500000 GROUP BY");
-        var expected = Sql.rows(sidecar.source().connection(), sql);
+        var expected = RunSql.rows(sidecar.source().connection(), sql);
         FutureTask<Long> slow = new FutureTask<>(() -> readSlowly(sidecar, rows));
         new Thread(slow, "slow-client").start();
         Crowd.answersPerSecond(() -> new Crowd.JdbcClient(sidecar.connect(), sql, expected), nanos -> !slow.isDone());
         Jdbc.require(rows, slow.get(), "Rows");
     }
 
-    private static long readSlowly(Sidecar sidecar, long rows) throws SQLException, InterruptedException {
+    private static long readSlowly(SidecarDriver sidecar, long rows) throws SQLException, InterruptedException {
         try (Connection connection = sidecar.connect();
                 PreparedStatement statement = connection.prepareStatement("SELECT * FROM t WHERE id <= " + rows)) {
             statement.setFetchSize(Integer.MIN_VALUE);
@@ -75,7 +75,7 @@ final class Footprint {
         }
     }
 
-    private static void idle(Sidecar sidecar, Size size, Section section) throws Exception {
+    private static void idle(SidecarDriver sidecar, Size size, Section section) throws Exception {
         Thread.sleep(size.window().toMillis());
         Usage before = sidecar.usage();
         double seconds = Stopwatch.seconds(() -> Thread.sleep(size.window().toMillis()));

@@ -4,8 +4,8 @@ import dev.sideduck.benchmarks.data.Source;
 import dev.sideduck.benchmarks.report.Section;
 import dev.sideduck.benchmarks.report.Unit;
 import dev.sideduck.benchmarks.report.Usage;
-import dev.sideduck.testkit.Comparison;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
+import dev.sideduck.testkit.SameAnswers;
 import java.util.function.Consumer;
 
 /**
@@ -18,7 +18,8 @@ record NativeReplica(Source source, Position start, Consumer<Source> loader) {
 
     record Position(String file, String offset) {
         static Position of(Source source) {
-            var status = Sql.rows(source.connection(), "SHOW BINARY LOG STATUS").get(0);
+            var status =
+                    RunSql.rows(source.connection(), "SHOW BINARY LOG STATUS").get(0);
             return new Position(String.valueOf(status.get(0)), String.valueOf(status.get(1)));
         }
     }
@@ -43,15 +44,15 @@ record NativeReplica(Source source, Position start, Consumer<Source> loader) {
                             "CHANGE MASTER TO %s, MASTER_AUTO_POSITION = 0, MASTER_LOG_FILE = '%s', MASTER_LOG_POS = %s"
                                     .formatted(source.server().asPrimary(), start.file(), start.offset()));
             Usage before = Usage.of(replica.pid());
-            String wait =
-                    "DO SOURCE_POS_WAIT('%s', %s, %s)".formatted(end.file(), end.offset(), Sidecar.TIMEOUT.toSeconds());
+            String wait = "DO SOURCE_POS_WAIT('%s', %s, %s)"
+                    .formatted(end.file(), end.offset(), SidecarDriver.TIMEOUT.toSeconds());
             double seconds = Stopwatch.seconds(() -> replica.execute("START REPLICA", wait));
             section.add(
                     NAME,
                     Unit.ROWS_PER_SECOND,
                     changes / seconds,
                     Usage.of(replica.pid()).since(before));
-            Comparison comparison = new Comparison(source.connection(), replica.connection());
+            SameAnswers comparison = new SameAnswers(source.connection(), replica.connection());
             replica.tables().forEach(table -> comparison.assertSameTable(Source.DATABASE, table));
         }
     }

@@ -2,7 +2,7 @@ package dev.sideduck.benchmarks.scenario;
 
 import dev.sideduck.benchmarks.data.Source;
 import dev.sideduck.benchmarks.report.Samples;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.sql.Connection;
 import java.time.Instant;
 import java.util.Map;
@@ -17,13 +17,13 @@ final class Probes {
     private volatile long latest;
 
     Probes(Connection source) {
-        latest = Long.parseLong(Sql.value(source, Source.READ_PROBE));
+        latest = Long.parseLong(RunSql.value(source, Source.READ_PROBE));
     }
 
     /** For one thread at a time. */
     void write(Connection source) {
         long number = latest + 1;
-        Sql.execute(source, "UPDATE t SET quantity = " + number + " WHERE id = 1");
+        RunSql.execute(source, "UPDATE t SET quantity = " + number + " WHERE id = 1");
         committed.put(number, Instant.now());
         latest = number;
     }

@@ -3,9 +3,9 @@ package dev.sideduck.benchmarks.scenario;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sideduck.testkit.FreePorts;
 import dev.sideduck.testkit.Http;
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Ports;
 import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.IOException;
@@ -34,7 +34,7 @@ final class RawHttpClient implements Crowd.Client {
         request = String.join(
                         "\r\n",
                         "POST /v1/query HTTP/1.1",
-                        "Host: " + Ports.LOOPBACK + ":" + port,
+                        "Host: " + FreePorts.LOOPBACK + ":" + port,
                         "Authorization: " + Http.basic(MySqlServer.USER, MySqlServer.PASSWORD),
                         "Content-Type: application/json",
                         "Content-Length: " + body.length(),

@@ -10,9 +10,9 @@ import dev.sideduck.benchmarks.report.Samples;
 import dev.sideduck.benchmarks.report.Section;
 import dev.sideduck.benchmarks.report.Unit;
 import dev.sideduck.benchmarks.report.Usage;
-import dev.sideduck.testkit.Comparison;
 import dev.sideduck.testkit.Http;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
+import dev.sideduck.testkit.SameAnswers;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.sql.Connection;
 import java.util.List;
@@ -22,15 +22,15 @@ import java.util.Random;
 import java.util.function.Supplier;
 
 /** The cost of the path to the client: a large result in each format, and the smallest queries. */
-record Results(Plan plan, Report report, Sidecar sidecar, long rows) {
+record Results(RunOptions plan, Report report, SidecarDriver sidecar, long rows) {
     private static final String ALL = "SELECT * FROM bench.t";
     private static final List<String> FORMATS =
             List.of("application/json", "application/x-ndjson", "text/csv", "application/vnd.apache.arrow.stream");
 
-    static void run(Plan plan, Report report) throws Exception {
+    static void run(RunOptions plan, Report report) throws Exception {
         long rows = plan.size().of(1_000_000);
         try (Source source = new Source();
-                Sidecar sidecar = plan.sidecar(source).withoutCache()) {
+                SidecarDriver sidecar = plan.sidecar(source).withoutCache()) {
             source.load(Source.TABLE, Shape.NARROW, rows);
             source.settle();
             sidecar.start().assertExact();
@@ -89,7 +89,7 @@ record Results(Plan plan, Report report, Sidecar sidecar, long rows) {
         Section section = report.section(title + ", one connection");
         Connection theirs = sidecar.source().connection();
         try (Connection ours = sidecar.connect()) {
-            new Comparison(theirs, ours).assertSameRows(query.get());
+            new SameAnswers(theirs, ours).assertSameRows(query.get());
             medianMillis(ours, query);
             medianMillis(theirs, query);
             for (int run = 0; run < plan.runs(); run++) {
@@ -107,7 +107,7 @@ record Results(Plan plan, Report report, Sidecar sidecar, long rows) {
             String sql = query.get();
             millis.add(1000
                     * Stopwatch.seconds(
-                            () -> Jdbc.require(1, Sql.rows(connection, sql).size(), "Rows")));
+                            () -> Jdbc.require(1, RunSql.rows(connection, sql).size(), "Rows")));
         } while (System.nanoTime() < end);
         return millis.median();
     }
@@ -119,7 +119,7 @@ record Results(Plan plan, Report report, Sidecar sidecar, long rows) {
             double seconds = Stopwatch.seconds(() -> {
                 sidecar.process().launch().awaitListening();
                 try (Connection connection = sidecar.connect()) {
-                    Jdbc.require(rows, Long.parseLong(Sql.value(connection, "SELECT COUNT(*) FROM t")), "Rows");
+                    Jdbc.require(rows, Long.parseLong(RunSql.value(connection, "SELECT COUNT(*) FROM t")), "Rows");
                 }
             });
             section.add(SIDEDUCK, Unit.SECONDS, seconds, sidecar.usage());

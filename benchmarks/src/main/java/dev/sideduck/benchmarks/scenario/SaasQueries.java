@@ -9,9 +9,9 @@ import dev.sideduck.benchmarks.data.Trickle;
 import dev.sideduck.benchmarks.report.Report;
 import dev.sideduck.benchmarks.report.Section;
 import dev.sideduck.benchmarks.report.Unit;
-import dev.sideduck.testkit.Comparison;
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
+import dev.sideduck.testkit.SameAnswers;
 import java.sql.Connection;
 import java.util.Collection;
 import java.util.Comparator;
@@ -19,7 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** An ordinary product's reports and pages through Connector/J, with the cache off. Every answer is compared with MySQL's. */
-record SaasQueries(Plan plan, Source source, SaasData data) {
+record SaasQueries(RunOptions plan, Source source, SaasData data) {
     private static final String BUSY = "Sideduck beside 1,000 transactions/s";
     private static final String FORWARDING = "Sideduck with forwarding";
     private static final String ORDERED = "Sideduck with order_by";
@@ -29,7 +29,7 @@ record SaasQueries(Plan plan, Source source, SaasData data) {
     /** Queries that are timed together, each {@code repeats} times in a row. */
     private record Group(Map<String, String> queries, int repeats, Section means, Section each) {}
 
-    static void run(Plan plan, Report report) throws Exception {
+    static void run(RunOptions plan, Report report) throws Exception {
         Size size = plan.size();
         SaasData data = new SaasData(size.of(200_000), size.of(1_000_000), size.of(3_000_000));
         try (Source source = new Source()) {
@@ -48,7 +48,7 @@ record SaasQueries(Plan plan, Source source, SaasData data) {
             warmUp(source.connection(), pages.queries().values());
             time(pages, MYSQL, source.connection());
         }
-        try (Sidecar sidecar = plan.sidecar(source).withoutCache();
+        try (SidecarDriver sidecar = plan.sidecar(source).withoutCache();
                 Connection ours = sidecar.start().connect()) {
             checkAndTime(reports, SIDEDUCK, ours);
             checkAndTime(pages, SIDEDUCK, ours);
@@ -79,7 +79,7 @@ record SaasQueries(Plan plan, Source source, SaasData data) {
 
     private void forwarded(Group pages) throws Exception {
         source.execute("CREATE USER app IDENTIFIED BY 'app'", "GRANT ALL ON " + Source.DATABASE + ".* TO app");
-        try (Sidecar sidecar = plan.sidecar(source).withoutCache()) {
+        try (SidecarDriver sidecar = plan.sidecar(source).withoutCache()) {
             String address = MySqlServer.HOST + ":" + source.server().port();
             sidecar.process().flag("--proxy-url", "mysql://app:app@" + address + "?ssl-mode=DISABLED");
             try (Connection ours = sidecar.start().connect()) {
@@ -90,7 +90,7 @@ record SaasQueries(Plan plan, Source source, SaasData data) {
     }
 
     private void ordered(Group pages) throws Exception {
-        try (Sidecar sidecar = plan.sidecar(source).withoutCache()) {
+        try (SidecarDriver sidecar = plan.sidecar(source).withoutCache()) {
             sidecar.process().config("""
                     tables:
                       - {name: bench.events, order_by: [tenant_id, created]}
@@ -112,7 +112,7 @@ record SaasQueries(Plan plan, Source source, SaasData data) {
 
     private void check(Group group, Connection ours) {
         if (plan.baselines()) {
-            group.queries().values().forEach(new Comparison(source.connection(), ours)::assertSameOrderedRows);
+            group.queries().values().forEach(new SameAnswers(source.connection(), ours)::assertSameOrderedRows);
         }
     }
 
@@ -120,7 +120,7 @@ record SaasQueries(Plan plan, Source source, SaasData data) {
     private void warmUp(Connection connection, Collection<String> queries) {
         long end = System.nanoTime() + plan.size().window().toNanos();
         do {
-            queries.forEach(sql -> Sql.rows(connection, sql));
+            queries.forEach(sql -> RunSql.rows(connection, sql));
         } while (System.nanoTime() < end);
     }
 
@@ -130,7 +130,7 @@ record SaasQueries(Plan plan, Source source, SaasData data) {
             for (Map.Entry<String, String> query : group.queries().entrySet()) {
                 double seconds = Stopwatch.seconds(() -> {
                     for (int done = 0; done < group.repeats(); done++) {
-                        Sql.rows(connection, query.getValue());
+                        RunSql.rows(connection, query.getValue());
                     }
                 });
                 double millis = 1000 * seconds / group.repeats();

@@ -5,5 +5,5 @@ import dev.sideduck.benchmarks.report.Report;
 /** One measurement, on a server and data of its own. */
 @FunctionalInterface
 public interface Scenario {
-    void run(Plan plan, Report report) throws Exception;
+    void run(RunOptions plan, Report report) throws Exception;
 }

@@ -60,10 +60,10 @@ public final class Scenarios {
                 "cascades",
                 new CatchUp("cascading deletes", 1, new Backlog.Cascades(fewer), "--innodb-native-foreign-keys=ON"));
         all.put("upkeep", Upkeep::run);
-        all.put("freshness", (plan, report) -> new Freshness(plan, report).againstDebezium());
+        all.put("freshness", (plan, report) -> new CommitToVisible(plan, report).againstDebezium());
         all.put("results", Results::run);
         all.put("cached", CachedQuery::run);
-        all.put("metadata", Metadata::run);
+        all.put("metadata", SchemaBrowsing::run);
         all.put("verify", new Verify("a narrow table", Shape.NARROW, rows));
         all.put("verify-wide", new Verify("a wide table with text and JSON", Shape.WIDE, fewer));
         all.put("verify-string-key", new Verify("a table with a string key", Shape.STRING_KEYED, 2 * fewer));
@@ -74,7 +74,7 @@ public final class Scenarios {
         all.put("tpch", Analytics::run);
         all.put("memory", Footprint::run);
         all.put("soak", Soak::run);
-        all.put("freshness-large", (plan, report) -> new Freshness(plan, report).againstSmallerTable());
+        all.put("freshness-large", (plan, report) -> new CommitToVisible(plan, report).againstSmallerTable());
         return all;
     }
 }

@@ -6,7 +6,7 @@ import dev.sideduck.benchmarks.data.Trickle;
 import dev.sideduck.benchmarks.report.Report;
 import dev.sideduck.benchmarks.report.Section;
 import dev.sideduck.benchmarks.report.Unit;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -14,7 +14,7 @@ import java.util.Locale;
 import java.util.Random;
 
 /** Whether memory stays flat and the file small through half an hour of updates beside long-running readers. */
-record Soak(Sidecar sidecar, Duration period) {
+record Soak(SidecarDriver sidecar, Duration period) {
     private static final int PERIODS = 60;
     private static final int ROWS_PER_TRANSACTION = 50;
     private static final String EARLY = "Resident memory, second quarter";
@@ -22,11 +22,11 @@ record Soak(Sidecar sidecar, Duration period) {
     private static final String LARGEST = "File and log at their largest";
     private static final String FRESH = "File and log of a fresh copy";
 
-    static void run(Plan plan, Report report) throws Exception {
+    static void run(RunOptions plan, Report report) throws Exception {
         long rows = plan.size().of(5_000_000);
         Duration length = Duration.ofSeconds(plan.size().of(1800));
         try (Source source = new Source();
-                Sidecar sidecar = plan.sidecar(source)) {
+                SidecarDriver sidecar = plan.sidecar(source)) {
             source.load(Source.TABLE, Shape.NARROW, rows);
             sidecar.process().flag("--memory", "1GiB");
             Section section = report.section(String.format(
@@ -38,7 +38,7 @@ record Soak(Sidecar sidecar, Duration period) {
             }
             sidecar.assertExact();
             sidecar.process().process().terminate();
-            try (Sidecar fresh = plan.sidecar(source)) {
+            try (SidecarDriver fresh = plan.sidecar(source)) {
                 fresh.start().process().process().terminate();
                 section.add(FRESH, Unit.MEBIBYTES, fileMebibytes(fresh.start()));
             }
@@ -48,7 +48,7 @@ record Soak(Sidecar sidecar, Duration period) {
     }
 
     private static void update(Connection connection, Random random, long rows) {
-        Sql.execute(
+        RunSql.execute(
                 connection,
                 "UPDATE t SET quantity = quantity + 1 WHERE id >= " + random.nextLong(rows) + " ORDER BY id LIMIT "
                         + ROWS_PER_TRANSACTION);
@@ -60,11 +60,11 @@ record Soak(Sidecar sidecar, Duration period) {
         double largest = 0;
         try (Connection reader = sidecar.connect()) {
             for (int index = 0; index < PERIODS; index++) {
-                Sql.execute(reader, "START TRANSACTION WITH CONSISTENT SNAPSHOT");
-                long first = Long.parseLong(Sql.value(reader, sum));
+                RunSql.execute(reader, "START TRANSACTION WITH CONSISTENT SNAPSHOT");
+                long first = Long.parseLong(RunSql.value(reader, sum));
                 Thread.sleep(period.toMillis());
                 // Another text, so that the cache does not answer.
-                Jdbc.require(first, Long.parseLong(Sql.value(reader, sum + " WHERE id > 0")), "The snapshot's sum");
+                Jdbc.require(first, Long.parseLong(RunSql.value(reader, sum + " WHERE id > 0")), "The snapshot's sum");
                 largest = Math.max(largest, fileMebibytes(sidecar));
                 int quarter = 1 + index * 4 / PERIODS;
                 if (quarter == 2 || quarter == 4) {
@@ -73,13 +73,13 @@ record Soak(Sidecar sidecar, Duration period) {
                             Unit.MEBIBYTES,
                             sidecar.usage().residentMebibytes());
                 }
-                Sql.execute(reader, "COMMIT");
+                RunSql.execute(reader, "COMMIT");
             }
         }
         section.add(LARGEST, Unit.MEBIBYTES, largest);
     }
 
-    private static double fileMebibytes(Sidecar sidecar) {
+    private static double fileMebibytes(SidecarDriver sidecar) {
         return sidecar.process().metric("sideduck_file_size_bytes") / (1 << 20);
     }
 }

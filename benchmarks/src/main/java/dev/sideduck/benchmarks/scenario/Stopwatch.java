@@ -6,7 +6,7 @@ import dev.sideduck.benchmarks.report.Unit;
 import dev.sideduck.benchmarks.report.Usage;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.ChildProcess;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.locks.LockSupport;
@@ -32,15 +32,15 @@ final class Stopwatch {
     /** The work begins when InnoDB reads a row of a user's table. */
     static Stopwatch forCopy(Source source) {
         String sql = "SHOW GLOBAL STATUS LIKE 'Innodb_rows_read'";
-        var before = Sql.rows(source.connection(), sql);
-        return new Stopwatch(() -> !Sql.rows(source.connection(), sql).equals(before));
+        var before = RunSql.rows(source.connection(), sql);
+        return new Stopwatch(() -> !RunSql.rows(source.connection(), sql).equals(before));
     }
 
     /** The work begins when a new connection asks for the binlog. */
     static Stopwatch forBinlog(Source source) {
         String sql = "SELECT id FROM performance_schema.processlist WHERE command LIKE 'Binlog Dump%'";
-        var before = Sql.column(source.connection(), sql);
-        return new Stopwatch(() -> !before.containsAll(Sql.column(source.connection(), sql)));
+        var before = RunSql.column(source.connection(), sql);
+        return new Stopwatch(() -> !before.containsAll(RunSql.column(source.connection(), sql)));
     }
 
     /** Takes the last moment at which the work was seen not to have begun, so that the time is never too short. */

@@ -6,17 +6,17 @@ import dev.sideduck.benchmarks.report.Report;
 import dev.sideduck.benchmarks.report.Section;
 import dev.sideduck.benchmarks.report.Unit;
 import dev.sideduck.benchmarks.report.Usage;
-import dev.sideduck.testkit.Ports;
+import dev.sideduck.testkit.FreePorts;
 import java.util.List;
 import java.util.Locale;
 
 /** The other ways in which rows move, beside the first copy: seeding and cursor polls. */
-record Upkeep(Plan plan, Source source, Section section) {
+record Upkeep(RunOptions plan, Source source, Section section) {
     private static final String COPY = "First copy, from launch";
     private static final String SEED = "Seeding from a peer, from launch";
     private static final String POLL = "A cursor poll of new rows";
 
-    static void run(Plan plan, Report report) throws Exception {
+    static void run(RunOptions plan, Report report) throws Exception {
         long rows = plan.size().of(5_000_000);
         try (Source source = new Source()) {
             source.load(Source.TABLE, Shape.NARROW, rows);
@@ -32,13 +32,14 @@ record Upkeep(Plan plan, Source source, Section section) {
     }
 
     private void copyAndSeed(long rows) throws Exception {
-        try (Sidecar first = plan.sidecar(source);
-                Sidecar second = plan.sidecar(source)) {
+        try (SidecarDriver first = plan.sidecar(source);
+                SidecarDriver second = plan.sidecar(source)) {
             launch(COPY, first, rows);
             second.process()
                     .flag(
                             "--seed-from",
-                            "http://" + Ports.LOOPBACK + ":" + first.process().httpPort());
+                            "http://" + FreePorts.LOOPBACK + ":"
+                                    + first.process().httpPort());
             launch(SEED, second, rows);
             if (!second.process().log().contains("Seeded from")) {
                 throw new AssertionError(
@@ -48,13 +49,13 @@ record Upkeep(Plan plan, Source source, Section section) {
         }
     }
 
-    private void launch(String name, Sidecar sidecar, long rows) throws Exception {
+    private void launch(String name, SidecarDriver sidecar, long rows) throws Exception {
         double seconds = Stopwatch.seconds(sidecar::start);
         section.add(name, Unit.ROWS_PER_SECOND, rows / seconds, sidecar.usage());
     }
 
     private void poll(long rows) throws Exception {
-        try (Sidecar sidecar = plan.sidecar(source)) {
+        try (SidecarDriver sidecar = plan.sidecar(source)) {
             sidecar.process().config("tables: [{name: bench.t, mode: cursor, cursor: id, every: 1h}]");
             sidecar.start();
             long added = rows / 10;

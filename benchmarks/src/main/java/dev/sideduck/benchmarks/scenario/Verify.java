@@ -19,9 +19,9 @@ record Verify(String what, Shape shape, long rows) implements Scenario {
     private static final int DAMAGE_EVERY = 10_000;
 
     @Override
-    public void run(Plan plan, Report report) throws Exception {
+    public void run(RunOptions plan, Report report) throws Exception {
         try (Source source = new Source();
-                Sidecar sidecar = plan.sidecar(source)) {
+                SidecarDriver sidecar = plan.sidecar(source)) {
             source.load(Source.TABLE, shape, rows);
             source.settle();
             Section section = report.section(String.format(Locale.ROOT, "Verification: %s, %,d rows", what, rows));
@@ -41,22 +41,22 @@ record Verify(String what, Shape shape, long rows) implements Scenario {
         }
     }
 
-    private static void copyAgain(Sidecar sidecar) {
+    private static void copyAgain(SidecarDriver sidecar) {
         int before = copies(sidecar);
         Http.okJson(sidecar.process().http().post("/v1/resync", Map.of()));
-        Await.until("the new copy", Sidecar.TIMEOUT, () -> copies(sidecar) > before);
+        Await.until("the new copy", SidecarDriver.TIMEOUT, () -> copies(sidecar) > before);
     }
 
-    private static int copies(Sidecar sidecar) {
+    private static int copies(SidecarDriver sidecar) {
         return sidecar.process().status().at("/tables/0/copies").asInt();
     }
 
-    private static void verify(Sidecar sidecar, String expected) {
+    private static void verify(SidecarDriver sidecar, String expected) {
         Http http = sidecar.process().http();
         Http.okJson(http.post("/v1/verify", Map.of("repair", true, "throttled", false)));
         Await.until(
                 "the verification",
-                Sidecar.TIMEOUT,
+                SidecarDriver.TIMEOUT,
                 () -> Http.okJson(http.get("/v1/verify")).hasNonNull("finished"));
         JsonNode run = Http.okJson(http.get("/v1/verify"));
         if (!run.path("state").asText().equals(expected)) {

@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -52,7 +52,7 @@ class CollatorTest {
                     .mapToObj(i -> "SELECT " + text(random, name, "") + " AS a, "
                             + text(random, name, i % 2 == 0 ? "" : "%") + " AS b")
                     .collect(Collectors.joining(" UNION ALL ", "SELECT a, b, STRCMP(a, b), a LIKE b FROM (", ") t"));
-            for (List<String> row : Sql.rows(mysql, query)) {
+            for (List<String> row : RunSql.rows(mysql, query)) {
                 String a = row.get(0);
                 String b = row.get(1);
                 if (name.contains("uca1400") && (a + b).contains("\u0301")) {
@@ -119,7 +119,7 @@ class CollatorTest {
         Connection mysql = MySqlServer.shared().connect();
         boolean known = collation.contains("uca1400")
                 ? MySqlServer.shared().flavor().isMariaDb()
-                : !Sql.rows(mysql, "SHOW COLLATION LIKE '" + collation + "'").isEmpty();
+                : !RunSql.rows(mysql, "SHOW COLLATION LIKE '" + collation + "'").isEmpty();
         if (!known) {
             mysql.close();
         }

@@ -2,7 +2,7 @@ package dev.sideduck.mysql.collation;
 
 import dev.sideduck.testkit.Flavor;
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -51,7 +51,7 @@ public final class WeightTables {
             String sql = "SELECT cp, HEX(WEIGHT_STRING(" + character + " COLLATE " + collation + ")) FROM ("
                     + CODE_POINTS.replace("%d", Integer.toString(plane << 16)) + ") t"
                     + " WHERE cp NOT BETWEEN 55296 AND 57343 AND ORD(CONVERT(" + character + " USING utf32)) = cp";
-            for (List<String> row : Sql.rows(connection, sql)) {
+            for (List<String> row : RunSql.rows(connection, sql)) {
                 String hex = row.get(1);
                 weights.put(
                         Integer.parseInt(row.get(0)),

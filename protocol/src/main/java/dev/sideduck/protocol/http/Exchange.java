@@ -74,8 +74,8 @@ public final class Exchange {
         send(status, mediaType, Unpooled.wrappedBuffer(content));
     }
 
-    public void send(Json.Fields fields) {
-        send(HttpResponseStatus.OK, Json.MEDIA_TYPE, Json.object(fields));
+    public void send(JsonStreams.Fields fields) {
+        send(HttpResponseStatus.OK, JsonStreams.MEDIA_TYPE, JsonStreams.object(fields));
     }
 
     /** If part of another response has gone out, breaks the connection instead, so that it cannot look whole. */
@@ -85,7 +85,7 @@ public final class Exchange {
             channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(flushed -> drop());
         } else {
             problem.headers().forEach(headers::set);
-            send(problem.status(), Problem.MEDIA_TYPE, Json.object(problem.fields()));
+            send(problem.status(), Problem.MEDIA_TYPE, JsonStreams.object(problem.fields()));
         }
     }
 

@@ -9,14 +9,15 @@ public final class Problem extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private final int status;
-    private final transient Json.Fields extensions;
+    private final transient JsonStreams.Fields extensions;
     private final transient Map<String, String> headers;
 
     public Problem(HttpResponseStatus status, String detail) {
         this(status, detail, Map.of(), json -> {});
     }
 
-    public Problem(HttpResponseStatus status, String detail, Map<String, String> headers, Json.Fields extensions) {
+    public Problem(
+            HttpResponseStatus status, String detail, Map<String, String> headers, JsonStreams.Fields extensions) {
         super(detail, null, false, false);
         this.status = status.code();
         this.headers = headers;
@@ -35,7 +36,7 @@ public final class Problem extends RuntimeException {
         return headers;
     }
 
-    public Json.Fields fields() {
+    public JsonStreams.Fields fields() {
         return json -> {
             json.writeStringField("type", "about:blank");
             json.writeStringField("title", status().reasonPhrase());

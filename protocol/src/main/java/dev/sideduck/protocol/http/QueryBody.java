@@ -31,7 +31,7 @@ public record QueryBody(
 
     /** Throws a {@link Problem} that says what is wrong. */
     public static QueryBody parse(byte[] body) {
-        try (JsonParser json = Json.FACTORY.createParser(body)) {
+        try (JsonParser json = JsonStreams.FACTORY.createParser(body)) {
             if (json.nextToken() != JsonToken.START_OBJECT) {
                 throw Problem.badRequest("The body must be a JSON object, " + EXAMPLE);
             }
@@ -117,7 +117,7 @@ public record QueryBody(
     private static Duration duration(JsonParser json) throws IOException {
         Problem wrong = expected(json, "a number of seconds, or a string such as \"500ms\" or \"5m\"");
         String text = json.currentToken().isNumeric() && json.getDoubleValue() >= 0
-                ? Json.seconds(Math.min(json.getDoubleValue(), 1e9))
+                ? JsonStreams.seconds(Math.min(json.getDoubleValue(), 1e9))
                 : json.getText();
         return Durations.parse(text).orElseThrow(() -> wrong);
     }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The forms in which rows are sent. */
 public enum ResultFormat {
-    JSON(Json.MEDIA_TYPE),
+    JSON(JsonStreams.MEDIA_TYPE),
     NDJSON("application/x-ndjson"),
     /** Text that a spreadsheet would run as a formula starts with an apostrophe. */
     CSV("text/csv; charset=utf-8"),
@@ -50,7 +50,7 @@ public enum ResultFormat {
 
     private static @Nullable ResultFormat named(List<String> parts) {
         return switch (parts.get(0)) {
-            case Json.MEDIA_TYPE, "application/*", "*/*" -> JSON;
+            case JsonStreams.MEDIA_TYPE, "application/*", "*/*" -> JSON;
             case "application/x-ndjson", "application/ndjson", "application/jsonl" -> NDJSON;
             case "text/csv", "text/*" -> parts.contains("raw=true") ? RAW_CSV : CSV;
             case "application/vnd.apache.arrow.stream" -> ARROW;

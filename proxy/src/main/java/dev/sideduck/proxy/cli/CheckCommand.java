@@ -12,7 +12,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParseResult;
 
 /** Tests the settings and the source, and changes nothing. */
-final class CheckCommand implements Command {
+final class CheckCommand implements Subcommand {
     @Override
     public void define(CommandSpec spec) {
         spec.name("check")

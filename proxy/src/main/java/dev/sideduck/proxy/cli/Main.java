@@ -33,7 +33,7 @@ public final class Main {
     }
 
     static Exit execute(String[] arguments, Map<String, String> environment) {
-        List<Command> commands = List.of(
+        List<Subcommand> commands = List.of(
                 new RunCommand(),
                 new SyncCommand(),
                 new CheckCommand(),
@@ -56,7 +56,7 @@ public final class Main {
             ParseResult given = parsed.subcommand();
             Layers layers = layers(given, environment);
             layers.warnings().forEach(System.err::println);
-            return ((Command) given.commandSpec().userObject()).run(layers, given);
+            return ((Subcommand) given.commandSpec().userObject()).run(layers, given);
         } catch (ParameterException e) {
             return usageError(e);
         } catch (SetupException e) {
@@ -71,7 +71,7 @@ public final class Main {
         System.out.flush();
     }
 
-    private static CommandLine commandLine(List<Command> commands) {
+    private static CommandLine commandLine(List<Subcommand> commands) {
         CommandSpec root = CommandSpec.create().name("sideduck").version("Sideduck " + VERSION);
         root.addOption(help())
                 .addOption(OptionSpec.builder("--version")
@@ -81,7 +81,7 @@ public final class Main {
         root.usageMessage()
                 .description("Keeps an exact DuckDB copy of MySQL and answers queries from it.")
                 .footer("", "Example: sideduck run --source mysql://user:password@host:3306/shop");
-        for (Command command : commands) {
+        for (Subcommand command : commands) {
             CommandSpec spec = CommandSpec.wrapWithoutInspection(command).addOption(help());
             spec.usageMessage()
                     .abbreviateSynopsis(true)

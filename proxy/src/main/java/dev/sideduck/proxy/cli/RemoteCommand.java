@@ -7,7 +7,7 @@ import java.io.IOException;
 import picocli.CommandLine.ParseResult;
 
 /** A command that a running sidecar carries out. */
-interface RemoteCommand extends Command {
+interface RemoteCommand extends Subcommand {
     Exit call(SidecarClient sidecar, ParseResult arguments) throws IOException;
 
     @Override

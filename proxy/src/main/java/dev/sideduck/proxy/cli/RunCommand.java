@@ -17,7 +17,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParseResult;
 
 /** Runs the sidecar until a signal stops it. */
-final class RunCommand implements Command {
+final class RunCommand implements Subcommand {
     @Override
     public void define(CommandSpec spec) {
         spec.name("run").usageMessage().description("Replicate the source and answer queries, until stopped.");

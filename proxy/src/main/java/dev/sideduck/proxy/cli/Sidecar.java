@@ -4,8 +4,8 @@ import dev.sideduck.proxy.config.Config;
 import dev.sideduck.proxy.config.SeedLocation;
 import dev.sideduck.proxy.log.RecentLog;
 import dev.sideduck.proxy.metrics.Metrics;
-import dev.sideduck.replicator.Replicator;
 import dev.sideduck.replicator.backup.Seed;
+import dev.sideduck.replicator.service.Replicator;
 import org.jspecify.annotations.Nullable;
 
 /** A running replicator with its ports. */

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sideduck.protocol.http.Credentials;
-import dev.sideduck.protocol.http.Json;
+import dev.sideduck.protocol.http.JsonStreams;
 import dev.sideduck.proxy.auth.User;
 import dev.sideduck.proxy.config.Config;
 import dev.sideduck.proxy.config.Layers;
@@ -75,7 +75,7 @@ final class SidecarClient {
         try {
             if (body != null) {
                 call.setDoOutput(true);
-                call.setRequestProperty("Content-Type", Json.MEDIA_TYPE);
+                call.setRequestProperty("Content-Type", JsonStreams.MEDIA_TYPE);
                 JSON.writeValue(call.getOutputStream(), body);
             }
             status = call.getResponseCode();

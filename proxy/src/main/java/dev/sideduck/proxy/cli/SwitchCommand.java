@@ -7,11 +7,11 @@ import picocli.CommandLine.ParseResult;
 
 /** Pauses or resumes replication. */
 record SwitchCommand(String name, String description, String outcome) implements RemoteCommand {
-    static final Command PAUSE = new SwitchCommand(
+    static final Subcommand PAUSE = new SwitchCommand(
             "pause",
             "Stop replicating until resumed, also over restarts. Queries go on, and lag grows.",
             "Paused. Go on with 'sideduck resume'.\n");
-    static final Command RESUME = new SwitchCommand("resume", "Go on replicating after a pause.", "Resumed.\n");
+    static final Subcommand RESUME = new SwitchCommand("resume", "Go on replicating after a pause.", "Resumed.\n");
 
     @Override
     public void define(CommandSpec spec) {

@@ -6,11 +6,11 @@ import dev.sideduck.proxy.config.LogSettings;
 import dev.sideduck.proxy.log.Logging;
 import dev.sideduck.replicator.ReplicaStatus;
 import dev.sideduck.replicator.ReplicationListener;
-import dev.sideduck.replicator.Replicator;
 import dev.sideduck.replicator.SetupException;
 import dev.sideduck.replicator.TableStoppedException;
 import dev.sideduck.replicator.check.Finding;
 import dev.sideduck.replicator.check.Preflight;
+import dev.sideduck.replicator.service.Replicator;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeoutException;
@@ -20,7 +20,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParseResult;
 
 /** Brings the copy up to the moment at which it started, and exits. It opens no port. */
-final class SyncCommand implements Command {
+final class SyncCommand implements Subcommand {
     private static final Duration POLL = Duration.ofMillis(250);
     // Tables that the last run left stopped are tried again once the source is reached.
     private static final Duration LEAST_PATIENCE = Duration.ofSeconds(5);

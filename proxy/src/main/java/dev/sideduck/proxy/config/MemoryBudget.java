@@ -1,7 +1,7 @@
 package dev.sideduck.proxy.config;
 
 import com.sun.management.OperatingSystemMXBean;
-import dev.sideduck.replicator.store.Database;
+import dev.sideduck.replicator.ReplicatorConfig;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -68,6 +68,6 @@ public record MemoryBudget(long total) {
 
     /** How many threads may work side by side: the cores, unless the budget has no room for so many. */
     public int threads() {
-        return Database.threadsFor(duckDb());
+        return ReplicatorConfig.threadsFor(duckDb());
     }
 }

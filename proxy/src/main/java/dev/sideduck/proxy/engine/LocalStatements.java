@@ -6,13 +6,13 @@ import dev.sideduck.proxy.query.Description;
 import dev.sideduck.proxy.query.Dialect;
 import dev.sideduck.proxy.query.Explanation;
 import dev.sideduck.proxy.query.UserRelations;
+import dev.sideduck.proxy.result.DisplaySettings;
 import dev.sideduck.proxy.result.Listing;
-import dev.sideduck.proxy.result.ResultFormat;
 import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.session.Transactions;
 import dev.sideduck.proxy.session.Transactions.Characteristics;
-import dev.sideduck.proxy.sql.Statement;
 import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.parse.Statement;
 import dev.sideduck.proxy.statement.Assignment;
 import dev.sideduck.proxy.statement.ClientStatement;
 import dev.sideduck.proxy.statement.ParsedStatement;
@@ -174,7 +174,7 @@ final class LocalStatements {
 
     private Outcome runScoped(ClientStatement.Scoped scoped, Expressions expressions) {
         Map<String, String> before = session.variables().changed();
-        ResultFormat format = session.format();
+        DisplaySettings format = session.format();
         try {
             perform(scoped.variables(), expressions);
             if (!format.equals(session.format())) {

@@ -1,8 +1,8 @@
 package dev.sideduck.proxy.engine;
 
 import dev.sideduck.proxy.query.QueryResult;
-import dev.sideduck.proxy.result.ResultFormat;
-import dev.sideduck.proxy.result.RowBatch;
+import dev.sideduck.proxy.result.DisplaySettings;
+import dev.sideduck.proxy.result.RowPayloads;
 import dev.sideduck.proxy.result.Rows;
 import dev.sideduck.proxy.sql.OutputColumn;
 import java.time.ZoneId;
@@ -18,9 +18,9 @@ public record QueryRows(QueryResult result, ZoneId zone) implements Rows {
     }
 
     @Override
-    public @Nullable RowBatch next(ResultFormat format) {
+    public @Nullable RowPayloads next(DisplaySettings format) {
         return result.next()
-                ? RowBatch.of(result.columns(), result.batch(), new ResultFormat(zone, format.charset()))
+                ? RowPayloads.of(result.columns(), result.batch(), new DisplaySettings(zone, format.charset()))
                 : null;
     }
 

@@ -2,6 +2,7 @@ package dev.sideduck.proxy.engine;
 
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.proxy.query.ClientTransaction;
 import dev.sideduck.proxy.query.Description;
 import dev.sideduck.proxy.query.Dialect;
 import dev.sideduck.proxy.query.Explanation;
@@ -9,18 +10,17 @@ import dev.sideduck.proxy.query.QueryOptions;
 import dev.sideduck.proxy.query.QueryRequest;
 import dev.sideduck.proxy.query.QueryResult;
 import dev.sideduck.proxy.query.QueryService;
-import dev.sideduck.proxy.query.Transaction;
 import dev.sideduck.proxy.result.ClientCharset;
+import dev.sideduck.proxy.result.DisplaySettings;
 import dev.sideduck.proxy.result.Listing;
-import dev.sideduck.proxy.result.ResultFormat;
-import dev.sideduck.proxy.result.RowBatch;
+import dev.sideduck.proxy.result.RowPayloads;
 import dev.sideduck.proxy.result.Rows;
 import dev.sideduck.proxy.session.Globals;
 import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.session.Transactions;
 import dev.sideduck.proxy.sql.OutputColumn;
-import dev.sideduck.proxy.sql.Statement;
 import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.parse.Statement;
 import dev.sideduck.proxy.statement.ClientStatement.Read;
 import dev.sideduck.proxy.statement.ParsedStatement;
 import java.util.ArrayList;
@@ -59,9 +59,9 @@ record Reads(SessionState session, Transactions transactions, QueryService queri
     /** Reads up to so many rows, and closes the result. */
     List<List<Value>> values(Rows rows, int most) {
         List<List<Value>> values = new ArrayList<>();
-        ResultFormat format = new ResultFormat(session.format().zone(), ClientCharset.UTF8MB4);
+        DisplaySettings format = new DisplaySettings(session.format().zone(), ClientCharset.UTF8MB4);
         try (rows) {
-            for (RowBatch batch = rows.next(format);
+            for (RowPayloads batch = rows.next(format);
                     batch != null;
                     batch = values.size() < most ? rows.next(format) : null) {
                 for (int row = 0; row < batch.size() && values.size() < most; row++) {
@@ -139,7 +139,7 @@ record Reads(SessionState session, Transactions transactions, QueryService queri
     private QueryRows openCounted(QueryRequest request) {
         QueryRequest counting =
                 session.request(request.statement().counting(), request.parameters(), request.options());
-        try (Transaction both = queries.begin()) {
+        try (ClientTransaction both = queries.begin()) {
             Value count = values(open(counting, both), 1).get(0).get(0);
             QueryRows rows = open(request, both);
             session.calculatedFoundRows(((Value.Int) count).value().longValue());
@@ -151,12 +151,12 @@ record Reads(SessionState session, Transactions transactions, QueryService queri
         return open(request, null);
     }
 
-    private QueryRows open(QueryRequest request, @Nullable Transaction outsideTransactions) {
+    private QueryRows open(QueryRequest request, @Nullable ClientTransaction outsideTransactions) {
         boolean wasOpen = transactions.isOpen();
         Transactions.Characteristics asked = transactions.characteristics();
         boolean readTables = false;
         try {
-            Transaction snapshot = transactions.forQuery();
+            ClientTransaction snapshot = transactions.forQuery();
             QueryResult result =
                     queries.open(request, snapshot != null ? snapshot : outsideTransactions, session.cancellation());
             readTables = !result.plan().tables().isEmpty();

@@ -7,7 +7,7 @@ import dev.sideduck.mysql.syntax.TokenCursor;
 import dev.sideduck.proxy.query.QueryOptions;
 import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.session.SystemVariables;
-import dev.sideduck.proxy.sql.Statement;
+import dev.sideduck.proxy.sql.parse.Statement;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;

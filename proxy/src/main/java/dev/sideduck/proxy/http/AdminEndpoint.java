@@ -2,7 +2,7 @@ package dev.sideduck.proxy.http;
 
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.protocol.http.Exchange;
-import dev.sideduck.protocol.http.Json;
+import dev.sideduck.protocol.http.JsonStreams;
 import dev.sideduck.protocol.http.Problem;
 import dev.sideduck.proxy.auth.User;
 import dev.sideduck.proxy.query.Failures;
@@ -14,7 +14,7 @@ import java.util.concurrent.Executor;
 record AdminEndpoint(Executor workers, Action action) implements Endpoint {
     /** Does the work and gives the answer. It may throw a {@link Problem} or a {@link SetupException}. */
     interface Action {
-        Json.Fields run(Exchange exchange, User user);
+        JsonStreams.Fields run(Exchange exchange, User user);
     }
 
     static void requireAdministrator(User user) {

@@ -1,7 +1,7 @@
 package dev.sideduck.proxy.http;
 
 import dev.sideduck.mysql.schema.ColumnType;
-import dev.sideduck.protocol.http.Json;
+import dev.sideduck.protocol.http.JsonStreams;
 import dev.sideduck.proxy.query.QueryResult;
 import io.netty.buffer.ByteBufUtil;
 import java.io.IOException;
@@ -69,7 +69,7 @@ final class ArrowRows implements RowsWriter {
         }
         Map<String, String> about = new HashMap<>(Map.of("sideduck.position", result.position()));
         if (Double.isFinite(result.lagSeconds())) {
-            about.put("sideduck.lag_seconds", Json.seconds(result.lagSeconds()));
+            about.put("sideduck.lag_seconds", JsonStreams.seconds(result.lagSeconds()));
         }
         MessageSerializer.serialize(channel, new Schema(fields, about));
         while (result.next()) {

@@ -3,7 +3,7 @@ package dev.sideduck.proxy.http;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.protocol.http.Exchange;
-import dev.sideduck.protocol.http.Json;
+import dev.sideduck.protocol.http.JsonStreams;
 import dev.sideduck.protocol.http.Problem;
 import dev.sideduck.protocol.http.Routes;
 import dev.sideduck.proxy.auth.User;
@@ -11,7 +11,7 @@ import dev.sideduck.proxy.metadata.TypeFacts;
 import dev.sideduck.replicator.Drift;
 import dev.sideduck.replicator.DriftPolicy;
 import dev.sideduck.replicator.ReplicaStatus;
-import dev.sideduck.replicator.Replicator;
+import dev.sideduck.replicator.service.Replicator;
 import io.netty.handler.codec.http.HttpMethod;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -36,21 +36,21 @@ record ControlRoutes(Replicator replicator) {
                 .add(HttpMethod.GET, "/v1/drift", new AdminEndpoint(workers, (exchange, user) -> drifts()));
     }
 
-    private Json.Fields pause(Exchange exchange, User user) {
+    private JsonStreams.Fields pause(Exchange exchange, User user) {
         JsonBody.of(exchange);
         LOG.info("{} asked for a pause", user);
         replicator.pause();
         return StatusJson.of(replicator.status(), user);
     }
 
-    private Json.Fields resume(Exchange exchange, User user) {
+    private JsonStreams.Fields resume(Exchange exchange, User user) {
         JsonBody.of(exchange);
         LOG.info("{} asked to resume", user);
         replicator.resume();
         return StatusJson.of(replicator.status(), user);
     }
 
-    private Json.Fields resync(Exchange exchange, User user) {
+    private JsonStreams.Fields resync(Exchange exchange, User user) {
         JsonNode names = JsonBody.of(exchange, TABLES).path(TABLES);
         if (names.isMissingNode()) {
             LOG.info("{} asked for a new copy of every table", user);
@@ -90,12 +90,12 @@ record ControlRoutes(Replicator replicator) {
         return tables;
     }
 
-    private Json.Fields settings() {
+    private JsonStreams.Fields settings() {
         DriftPolicy policy = replicator.driftPolicy();
         return json -> json.writeStringField(DRIFT, StatusJson.word(policy));
     }
 
-    private Json.Fields changeSettings(Exchange exchange, User user) {
+    private JsonStreams.Fields changeSettings(Exchange exchange, User user) {
         JsonNode wanted = JsonBody.of(exchange, DRIFT).path(DRIFT);
         if (!wanted.isMissingNode()) {
             DriftPolicy policy = Arrays.stream(DriftPolicy.values())
@@ -108,7 +108,7 @@ record ControlRoutes(Replicator replicator) {
         return settings();
     }
 
-    private Json.Fields drifts() {
+    private JsonStreams.Fields drifts() {
         DriftPolicy policy = replicator.driftPolicy();
         List<Drift> drifts = replicator.drifts();
         return json -> {

@@ -3,11 +3,11 @@ package dev.sideduck.proxy.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sideduck.protocol.http.Exchange;
-import dev.sideduck.protocol.http.Json;
+import dev.sideduck.protocol.http.JsonStreams;
 import dev.sideduck.proxy.auth.User;
 import dev.sideduck.proxy.log.RecentLog;
-import dev.sideduck.replicator.Replica;
 import dev.sideduck.replicator.ReplicaStatus;
+import dev.sideduck.replicator.service.Replica;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponseStatus;
@@ -64,7 +64,7 @@ final class EventStream implements Endpoint, AutoCloseable {
                 json.writeBooleanField("admin", user.administrator());
                 json.writeArrayFieldStart("lag_seconds");
                 for (double lag : lags) {
-                    json.writeRawValue(Double.isFinite(lag) ? Json.seconds(lag) : "null");
+                    json.writeRawValue(Double.isFinite(lag) ? JsonStreams.seconds(lag) : "null");
                 }
                 json.writeEndArray();
             });
@@ -105,9 +105,9 @@ final class EventStream implements Endpoint, AutoCloseable {
         }
     }
 
-    private static void send(Exchange exchange, String event, Json.Fields data) {
+    private static void send(Exchange exchange, String event, JsonStreams.Fields data) {
         byte[] head = ("event: " + event + "\ndata: ").getBytes(UTF_8);
-        exchange.sendPart(MEDIA_TYPE, Unpooled.wrappedBuffer(head, Json.object(data), new byte[] {'\n'}));
+        exchange.sendPart(MEDIA_TYPE, Unpooled.wrappedBuffer(head, JsonStreams.object(data), new byte[] {'\n'}));
     }
 
     @Override

@@ -12,7 +12,7 @@ import dev.sideduck.proxy.config.Config;
 import dev.sideduck.proxy.engine.Engine;
 import dev.sideduck.proxy.log.RecentLog;
 import dev.sideduck.proxy.query.QueryService;
-import dev.sideduck.replicator.Replicator;
+import dev.sideduck.replicator.service.Replicator;
 import dev.sideduck.replicator.verify.Verifier;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.sideduck.mysql.error.QueryException;
-import dev.sideduck.protocol.http.Json;
+import dev.sideduck.protocol.http.JsonStreams;
 import dev.sideduck.proxy.query.QueryResult;
 import dev.sideduck.proxy.sql.OutputColumn;
 import io.netty.buffer.ByteBuf;
@@ -42,7 +42,7 @@ final class JsonRows implements RowsWriter {
 
     @Override
     public void writeTo(OutputStream out) throws IOException {
-        try (JsonGenerator json = Json.FACTORY.createGenerator(out)) {
+        try (JsonGenerator json = JsonStreams.FACTORY.createGenerator(out)) {
             if (lines) {
                 writeLines(json.setRootValueSeparator(null));
             } else {
@@ -79,8 +79,8 @@ final class JsonRows implements RowsWriter {
     @Override
     public void finish(OutputStream out) throws IOException {
         if (!lines) {
-            byte[] rest = Json.object(json -> {
-                Json.writeSeconds(json, "lag_seconds", result.lagSeconds());
+            byte[] rest = JsonStreams.object(json -> {
+                JsonStreams.writeSeconds(json, "lag_seconds", result.lagSeconds());
                 json.writeStringField("position", result.position());
             });
             rest[0] = ',';
@@ -109,7 +109,8 @@ final class JsonRows implements RowsWriter {
         try {
             return result.next();
         } catch (QueryException e) {
-            json.writeRaw("error: " + new String(Json.object(Problems.of(e).fields()), UTF_8));
+            json.writeRaw(
+                    "error: " + new String(JsonStreams.object(Problems.of(e).fields()), UTF_8));
             throw e;
         }
     }

@@ -2,7 +2,7 @@ package dev.sideduck.proxy.http;
 
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.protocol.http.Exchange;
-import dev.sideduck.protocol.http.Json;
+import dev.sideduck.protocol.http.JsonStreams;
 import dev.sideduck.protocol.http.QueryBody;
 import dev.sideduck.protocol.http.ResponseStream;
 import dev.sideduck.protocol.http.ResultFormat;
@@ -110,7 +110,7 @@ final class QueryEndpoint implements Endpoint {
 
     private static void describe(Exchange exchange, QueryResult result) {
         if (Double.isFinite(result.lagSeconds())) {
-            exchange.headers().set("sideduck-lag-seconds", Json.seconds(result.lagSeconds()));
+            exchange.headers().set("sideduck-lag-seconds", JsonStreams.seconds(result.lagSeconds()));
         }
         String position = result.position();
         if (position.length() <= LONGEST_POSITION_HEADER && position.chars().allMatch(c -> c > ' ' && c <= '~')) {

@@ -13,7 +13,7 @@ import dev.sideduck.proxy.session.Globals;
 import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.session.Transactions;
 import dev.sideduck.proxy.sql.Value;
-import dev.sideduck.replicator.Replica;
+import dev.sideduck.replicator.service.Replica;
 import io.netty.channel.Channel;
 import java.math.BigDecimal;
 import java.math.BigInteger;

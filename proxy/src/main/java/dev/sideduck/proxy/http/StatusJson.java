@@ -1,7 +1,7 @@
 package dev.sideduck.proxy.http;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.sideduck.protocol.http.Json;
+import dev.sideduck.protocol.http.JsonStreams;
 import dev.sideduck.proxy.auth.User;
 import dev.sideduck.replicator.ReplicaStatus;
 import java.io.IOException;
@@ -12,11 +12,11 @@ import java.util.Locale;
 final class StatusJson {
     private StatusJson() {}
 
-    static Json.Fields of(ReplicaStatus status, User user) {
+    static JsonStreams.Fields of(ReplicaStatus status, User user) {
         return of(status, user, List.of());
     }
 
-    static Json.Fields of(ReplicaStatus status, User user, List<String> notices) {
+    static JsonStreams.Fields of(ReplicaStatus status, User user, List<String> notices) {
         return json -> {
             json.writeStringField("state", word(status.state()));
             // The text may name any table.
@@ -30,7 +30,7 @@ final class StatusJson {
             json.writeBooleanField("ready", status.ready());
             json.writeBooleanField("connected", status.connected());
             json.writeNumberField("reconnects", status.reconnects());
-            Json.writeSeconds(json, "lag_seconds", status.lagSeconds());
+            JsonStreams.writeSeconds(json, "lag_seconds", status.lagSeconds());
             json.writeStringField("position", status.position());
             json.writeNumberField("file_bytes", status.fileBytes());
             json.writeArrayFieldStart("tables");
@@ -49,7 +49,7 @@ final class StatusJson {
         json.writeStringField("mode", word(table.mode()));
         json.writeStringField("state", word(table.state()));
         json.writeNumberField("rows", table.rows());
-        Json.writeSeconds(json, "lag_seconds", table.lagSeconds());
+        JsonStreams.writeSeconds(json, "lag_seconds", table.lagSeconds());
         json.writeNumberField("copies", table.copies());
         json.writeNumberField("copied_rows", table.copiedRows());
         json.writeNumberField("estimated_rows", table.estimatedRows());

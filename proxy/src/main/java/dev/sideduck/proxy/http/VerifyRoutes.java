@@ -5,12 +5,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TablePattern;
 import dev.sideduck.protocol.http.Exchange;
-import dev.sideduck.protocol.http.Json;
+import dev.sideduck.protocol.http.JsonStreams;
 import dev.sideduck.protocol.http.Problem;
 import dev.sideduck.protocol.http.Routes;
 import dev.sideduck.proxy.auth.User;
-import dev.sideduck.replicator.Replica;
 import dev.sideduck.replicator.ReplicaStatus;
+import dev.sideduck.replicator.service.Replica;
 import dev.sideduck.replicator.verify.TableResult;
 import dev.sideduck.replicator.verify.Verification;
 import dev.sideduck.replicator.verify.Verifier;
@@ -38,7 +38,7 @@ record VerifyRoutes(Replica replica, Verifier verifier) {
                 .add(HttpMethod.POST, "/v1/verify/cancel", new AdminEndpoint(workers, this::cancel));
     }
 
-    private Json.Fields start(Exchange exchange, User user) {
+    private JsonStreams.Fields start(Exchange exchange, User user) {
         JsonNode body = JsonBody.of(exchange, TABLES, REPAIR, THROTTLED);
         Verification.Request request = new Verification.Request(
                 tables(body.path(TABLES)), flag(body, REPAIR, false), flag(body, THROTTLED, true));
@@ -89,7 +89,7 @@ record VerifyRoutes(Replica replica, Verifier verifier) {
                 || (dot > 0 && new TablePattern(text.substring(0, dot), text.substring(dot + 1)).matches(table));
     }
 
-    private Json.Fields show(Exchange exchange) {
+    private JsonStreams.Fields show(Exchange exchange) {
         String[] uri = exchange.request().uri().split("\\?", 2);
         if (uri.length == 1) {
             return current();
@@ -102,18 +102,18 @@ record VerifyRoutes(Replica replica, Verifier verifier) {
                         "No such verification. Only the last few since Sideduck started are kept")));
     }
 
-    private Json.Fields cancel(Exchange exchange, User user) {
+    private JsonStreams.Fields cancel(Exchange exchange, User user) {
         JsonBody.of(exchange);
         LOG.info("{} cancelled verification", user);
         verifier.cancel();
         return current();
     }
 
-    private Json.Fields current() {
+    private JsonStreams.Fields current() {
         return verifier.current().map(VerifyRoutes::fields).orElse(json -> json.writeStringField("state", "none"));
     }
 
-    private static Json.Fields fields(Verification run) {
+    private static JsonStreams.Fields fields(Verification run) {
         Verification.Progress progress = run.progress();
         return json -> {
             json.writeNumberField("id", run.id());

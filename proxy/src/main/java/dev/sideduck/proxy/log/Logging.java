@@ -6,7 +6,7 @@ import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.AppenderBase;
-import dev.sideduck.protocol.http.Json;
+import dev.sideduck.protocol.http.JsonStreams;
 import dev.sideduck.proxy.config.LogSettings;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
@@ -57,7 +57,7 @@ public final class Logging extends AppenderBase<ILoggingEvent> {
             recent.add(time, level.toLowerCase(Locale.ROOT), message);
         }
         if (format == LogSettings.Format.JSON) {
-            out.writeBytes(Json.object(json -> {
+            out.writeBytes(JsonStreams.object(json -> {
                 json.writeStringField("time", TIME.format(time));
                 json.writeStringField("level", level.toLowerCase(Locale.ROOT));
                 json.writeStringField("logger", event.getLoggerName());

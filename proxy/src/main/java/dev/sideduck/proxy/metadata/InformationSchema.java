@@ -12,7 +12,7 @@ import dev.sideduck.proxy.sql.OutputColumn;
 import dev.sideduck.proxy.sql.Relation;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.replicator.Catalog;
-import dev.sideduck.replicator.Replica;
+import dev.sideduck.replicator.service.Replica;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -49,16 +49,16 @@ public final class InformationSchema implements SystemTables {
             List<Column> columns = new ArrayList<>();
             for (OutputColumn column : listing.columns()) {
                 ColumnType type = Objects.requireNonNull(column.type());
-                columns.add(Definitions.column(column.label(), type, true));
+                columns.add(SystemColumns.column(column.label(), type, true));
             }
-            columns.add(Definitions.column(ROW_NUMBER, Listing.NUMBER, false));
+            columns.add(SystemColumns.column(ROW_NUMBER, Listing.NUMBER, false));
             List<List<Value>> rows = new ArrayList<>();
             for (List<Value> row : listing.rows()) {
                 List<Value> numbered = new ArrayList<>(row);
                 numbered.add(Value.of(rows.size()));
                 rows.add(numbered);
             }
-            return new Relation.Virtual(Definitions.table(name, columns), conditions -> rows);
+            return new Relation.Virtual(SystemColumns.table(name, columns), conditions -> rows);
         }
 
         @Override
@@ -80,7 +80,7 @@ public final class InformationSchema implements SystemTables {
         if (loan != null && loan.user.equals(user)) {
             return Optional.of(loan.relation());
         }
-        return Definitions.find(name.table(), catalog).map(schema -> virtual(schema, visible(catalog, user)));
+        return SystemColumns.find(name.table(), catalog).map(schema -> virtual(schema, visible(catalog, user)));
     }
 
     public SchemaListings listings(Catalog catalog, User user) {

@@ -145,7 +145,7 @@ public final class SchemaListings {
 
     /** Each label is followed by {@code =} and its column, unless they differ only in case. */
     private Listing pick(String table, List<List<Value>> wholeRows, String labels) {
-        TableSchema schema = Definitions.find(table, visible.catalog()).orElseThrow();
+        TableSchema schema = SystemColumns.find(table, visible.catalog()).orElseThrow();
         List<OutputColumn> columns = new ArrayList<>();
         List<Integer> positions = new ArrayList<>();
         for (String label : labels.split("\\s+", -1)) {

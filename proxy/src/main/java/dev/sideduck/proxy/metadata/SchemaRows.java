@@ -47,7 +47,7 @@ record SchemaRows(VisibleSchema visible) {
             case "COLLATIONS" -> collations();
             case "COLLATION_CHARACTER_SET_APPLICABILITY" -> collations().map(row -> row.subList(0, 2));
             case "CHARACTER_SETS" -> characterSets();
-            case "KEYWORDS" -> Definitions.RESERVED_WORDS.stream().map(word -> row(word, 1));
+            case "KEYWORDS" -> SystemColumns.RESERVED_WORDS.stream().map(word -> row(word, 1));
             case "ENGINES" -> Stream.of(row("InnoDB", "DEFAULT", "A copy in DuckDB", "YES", "NO", "YES"));
             default -> Stream.empty();
         };

@@ -15,11 +15,11 @@ import dev.sideduck.proxy.session.Globals;
 import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.sql.OutputColumn;
 import dev.sideduck.proxy.sql.Relation;
-import dev.sideduck.proxy.sql.Statement;
-import dev.sideduck.proxy.sql.Translator;
+import dev.sideduck.proxy.sql.parse.Statement;
+import dev.sideduck.proxy.sql.query.Translator;
 import dev.sideduck.replicator.Catalog;
-import dev.sideduck.replicator.Replica;
 import dev.sideduck.replicator.StoredTable;
+import dev.sideduck.replicator.service.Replica;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -43,7 +43,7 @@ record VisibleSchema(Replica replica, Catalog catalog, User user, SystemTables s
                 Stream.concat(catalog.tables().keySet().stream(), catalog.views().keySet().stream());
         return Stream.concat(
                         replicated.filter(user::mayRead),
-                        Definitions.all(catalog).stream().map(TableSchema::name))
+                        SystemColumns.all(catalog).stream().map(TableSchema::name))
                 .filter(wanted)
                 .sorted();
     }
@@ -87,13 +87,14 @@ record VisibleSchema(Replica replica, Catalog catalog, User user, SystemTables s
                 new SessionState(replica, new SessionState.Client(0, user, ""), new Globals(replica, Map.of()));
         Statement all = Statement.of("SELECT * FROM " + view.name().quoted(), session.settings());
         List<OutputColumn> columns = new Translator(session.settings(), session, relations()).describe(all);
-        return Definitions.table(
+        return SystemColumns.table(
                 view.name(), columns.stream().map(VisibleSchema::columnOf).toList());
     }
 
     private static Column columnOf(OutputColumn column) {
         ColumnType ofNull = new ColumnType.Binary(ColumnType.Size.VARYING, 0);
-        return Definitions.column(column.label(), Objects.requireNonNullElse(column.type(), ofNull), column.nullable());
+        return SystemColumns.column(
+                column.label(), Objects.requireNonNullElse(column.type(), ofNull), column.nullable());
     }
 
     private UserRelations relations() {

@@ -6,7 +6,7 @@ import dev.sideduck.protocol.http.Exchange;
 import dev.sideduck.protocol.http.HttpService;
 import dev.sideduck.protocol.http.Routes;
 import dev.sideduck.proxy.query.QueryService;
-import dev.sideduck.replicator.Replica;
+import dev.sideduck.replicator.service.Replica;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;

@@ -1,9 +1,9 @@
 package dev.sideduck.proxy.metrics;
 
 import dev.sideduck.proxy.query.QueryService;
-import dev.sideduck.replicator.Replica;
 import dev.sideduck.replicator.ReplicaStatus;
 import dev.sideduck.replicator.ReplicaStatus.Table;
+import dev.sideduck.replicator.service.Replica;
 import io.prometheus.client.Collector;
 import io.prometheus.client.CounterMetricFamily;
 import io.prometheus.client.GaugeMetricFamily;

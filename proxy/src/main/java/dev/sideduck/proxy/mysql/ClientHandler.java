@@ -28,7 +28,7 @@ final class ClientHandler extends SimpleChannelInboundHandler<Packet> {
     private static final int READ_AHEAD_PACKETS = 16;
     private static final int READ_AHEAD_BYTES = 4096;
 
-    private final Link link;
+    private final ClientChannel link;
     private final Handshake handshake;
     private final Conversations conversations;
     private final Queue<Packet> waiting = new ArrayDeque<>();
@@ -38,7 +38,7 @@ final class ClientHandler extends SimpleChannelInboundHandler<Packet> {
     private boolean busy;
     private boolean ended;
 
-    ClientHandler(Link link, Handshake handshake, Conversations conversations) {
+    ClientHandler(ClientChannel link, Handshake handshake, Conversations conversations) {
         this.link = link;
         this.handshake = handshake;
         this.conversations = conversations;

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers the commands of a client that has logged in. For one thread at a time, except as a process. */
 final class Conversation implements Processes.Member {
-    private final Link link;
+    private final ClientChannel link;
     private final Login login;
     private final Conversations port;
     private final SessionState state;
@@ -44,7 +44,7 @@ final class Conversation implements Processes.Member {
     /** The guess at the client's collation, while the source has yet to tell what its id means. */
     private @Nullable String provisionalCollation;
 
-    Conversation(Link link, Login login, SessionState state, Conversations port) {
+    Conversation(ClientChannel link, Login login, SessionState state, Conversations port) {
         Transactions transactions = new Transactions(state, port.engine().queries());
         Forwarding forwarding = port.forwarding();
         this.link = link;

@@ -11,7 +11,7 @@ import dev.sideduck.proxy.forward.Forwarding;
 import dev.sideduck.proxy.session.Globals;
 import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.session.SystemVariables;
-import dev.sideduck.replicator.Replica;
+import dev.sideduck.replicator.service.Replica;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -31,7 +31,7 @@ record Conversations(
     }
 
     /** Writes the OK that ends the log-in. Does not block. */
-    Conversation begin(Link link, Handshake.Accepted accepted) {
+    Conversation begin(ClientChannel link, Handshake.Accepted accepted) {
         SessionState session = newSession(accepted.client(), accepted.login());
         byte[] database = accepted.login().database();
         if (database.length > 0) {
@@ -43,14 +43,14 @@ record Conversations(
     }
 
     /** Answers COM_RESET_CONNECTION. Does not block. */
-    Conversation reset(Link link, Conversation old) {
+    Conversation reset(ClientChannel link, Conversation old) {
         SessionState fresh = newSession(old.session().client(), old.login());
         fresh.database(old.session().database());
         end(old);
         return open(link, old.login(), fresh);
     }
 
-    private Conversation open(Link link, Login login, SessionState session) {
+    private Conversation open(ClientChannel link, Login login, SessionState session) {
         Conversation conversation = new Conversation(link, login, session, this);
         conversation.welcome();
         engine.processes().add(conversation);

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The exchange that tells who a client is, when it connects and when it changes user. */
 final class Handshake {
-    private final Link link;
+    private final ClientChannel link;
     private final int connectionId;
     private final Users users;
     private final Supplier<SslContext> tls;
@@ -34,7 +34,7 @@ final class Handshake {
 
     record Accepted(SessionState.Client client, Login login) {}
 
-    Handshake(Link link, int connectionId, Users users, Supplier<SslContext> tls) {
+    Handshake(ClientChannel link, int connectionId, Users users, Supplier<SslContext> tls) {
         this.link = link;
         this.connectionId = connectionId;
         this.users = users;

@@ -7,7 +7,7 @@ import dev.sideduck.proxy.auth.Users;
 import dev.sideduck.proxy.engine.Engine;
 import dev.sideduck.proxy.forward.Forwarding;
 import dev.sideduck.proxy.session.Globals;
-import dev.sideduck.replicator.Replica;
+import dev.sideduck.replicator.service.Replica;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelInitializer;
@@ -64,7 +64,7 @@ public final class MySqlPort extends ChannelInitializer<Channel> {
         }
         channel.config().setWriteBufferWaterMark(WRITE_BUFFER);
         int id = lastId.updateAndGet(last -> last == Integer.MAX_VALUE ? 1 : last + 1);
-        Link link = new Link(channel);
+        ClientChannel link = new ClientChannel(channel);
         channel.pipeline().addLast(new ClientHandler(link, new Handshake(link, id, users, tls), conversations));
     }
 

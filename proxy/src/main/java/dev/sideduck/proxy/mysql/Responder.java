@@ -16,8 +16,8 @@ import dev.sideduck.proxy.engine.Outcome;
 import dev.sideduck.proxy.forward.Upstream;
 import dev.sideduck.proxy.query.Description;
 import dev.sideduck.proxy.result.ColumnDefinitions;
-import dev.sideduck.proxy.result.ResultFormat;
-import dev.sideduck.proxy.result.RowBatch;
+import dev.sideduck.proxy.result.DisplaySettings;
+import dev.sideduck.proxy.result.RowPayloads;
 import dev.sideduck.proxy.result.Rows;
 import dev.sideduck.proxy.session.Preferences;
 import dev.sideduck.proxy.session.SessionState;
@@ -46,16 +46,16 @@ final class Responder {
             ColumnDefinition.BINARY,
             0);
 
-    private final Link link;
+    private final ClientChannel link;
     private final PacketWriter writer;
     private final int capabilities;
     private final SessionState session;
     private final Transactions transactions;
     private final @Nullable Upstream upstream;
 
-    private record Style(ResultFormat format, boolean binary) {}
+    private record Style(DisplaySettings format, boolean binary) {}
 
-    Responder(Link link, int capabilities, ClientSession client, @Nullable Upstream upstream) {
+    Responder(ClientChannel link, int capabilities, ClientSession client, @Nullable Upstream upstream) {
         this.link = link;
         this.writer = link.writer();
         this.capabilities = capabilities;
@@ -118,7 +118,7 @@ final class Responder {
             define(column, out.clear());
             packets.add(ByteBufUtil.getBytes(out));
         }
-        for (RowBatch batch = rows.next(session.format()); batch != null; batch = rows.next(session.format())) {
+        for (RowPayloads batch = rows.next(session.format()); batch != null; batch = rows.next(session.format())) {
             for (int row = 0; row < batch.size(); row++) {
                 batch.write(row, binary, out.clear());
                 packets.add(ByteBufUtil.getBytes(out));
@@ -206,7 +206,7 @@ final class Responder {
     }
 
     private void define(OutputColumn column, ByteBuf out) {
-        ResultFormat format = session.format();
+        DisplaySettings format = session.format();
         ColumnDefinitions.of(column, session.catalog(), format).writeTo(out, format.metadataCharset()::encode);
     }
 

@@ -2,8 +2,8 @@ package dev.sideduck.proxy.mysql;
 
 import dev.sideduck.protocol.mysql.PacketWriter;
 import dev.sideduck.proxy.query.Cancellation;
-import dev.sideduck.proxy.result.ResultFormat;
-import dev.sideduck.proxy.result.RowBatch;
+import dev.sideduck.proxy.result.DisplaySettings;
+import dev.sideduck.proxy.result.RowPayloads;
 import dev.sideduck.proxy.result.Rows;
 import io.netty.buffer.ByteBuf;
 import org.jspecify.annotations.Nullable;
@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
 /** A place in a result. */
 final class RowCursor implements AutoCloseable {
     private final Rows rows;
-    private final ResultFormat format;
+    private final DisplaySettings format;
     private final Cancellation cancellation;
-    private @Nullable RowBatch batch;
+    private @Nullable RowPayloads batch;
     private int position;
     private long sent;
 
-    RowCursor(Rows rows, ResultFormat format, Cancellation cancellation) {
+    RowCursor(Rows rows, DisplaySettings format, Cancellation cancellation) {
         this.rows = rows;
         this.format = format;
         this.cancellation = cancellation;
@@ -39,7 +39,7 @@ final class RowCursor implements AutoCloseable {
     /** Writes up to this many rows. False once the result has run out. */
     boolean write(PacketWriter writer, long limit, boolean binary) {
         for (long left = limit; left > 0; ) {
-            RowBatch current = batch;
+            RowPayloads current = batch;
             if (current == null || position == current.size()) {
                 current = batch = rows.next(format);
                 position = 0;
@@ -56,7 +56,7 @@ final class RowCursor implements AutoCloseable {
         return true;
     }
 
-    private static void write(PacketWriter writer, RowBatch batch, int from, int to, boolean binary) {
+    private static void write(PacketWriter writer, RowPayloads batch, int from, int to, boolean binary) {
         for (int row = from; row < to; row++) {
             ByteBuf out = writer.begin();
             batch.write(row, binary, out);

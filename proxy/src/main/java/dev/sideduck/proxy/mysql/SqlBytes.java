@@ -7,7 +7,7 @@ import dev.sideduck.proxy.engine.ClientSession;
 import dev.sideduck.proxy.result.ClientCharset;
 import dev.sideduck.proxy.session.Preferences;
 import dev.sideduck.proxy.sql.Settings;
-import dev.sideduck.proxy.sql.Statement;
+import dev.sideduck.proxy.sql.parse.Statement;
 import dev.sideduck.proxy.statement.ParsedStatement;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;

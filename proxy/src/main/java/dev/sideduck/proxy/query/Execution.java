@@ -34,7 +34,7 @@ final class Execution implements Watchdog.Watched, Batches {
     private final ReentrantLock lock = new ReentrantLock();
     private final Deque<ArrowRecordBatch> ready = new ArrayDeque<>();
     private Readers.@Nullable Lease lease;
-    private @Nullable Transaction transaction;
+    private @Nullable ClientTransaction transaction;
     private @Nullable DuckDbCursor cursor;
     private @Nullable Schema schema;
     private @Nullable QueryException failure;
@@ -70,14 +70,14 @@ final class Execution implements Watchdog.Watched, Batches {
 
     /** A full queue refuses a query's first turn only. */
     void takeTurn() {
-        shared.turns().take(cancellation, !admitted);
+        shared.slots().take(cancellation, !admitted);
         admitted = true;
     }
 
     void giveWay() {
-        if (shared.rightOfWay().isClaimed()) {
+        if (shared.writerPriority().isClaimed()) {
             cancellation.await(() -> {
-                shared.rightOfWay().awaitRelease();
+                shared.writerPriority().awaitRelease();
                 return true;
             });
         }
@@ -90,7 +90,7 @@ final class Execution implements Watchdog.Watched, Batches {
     }
 
     /** Uses the transaction's snapshot. */
-    ReplicaView join(Transaction owner, Plan plan, boolean fresh) {
+    ReplicaView join(ClientTransaction owner, Plan plan, boolean fresh) {
         lease = owner.lend(this, plan.tables(), fresh);
         transaction = owner;
         return Objects.requireNonNull(owner.view());
@@ -202,7 +202,7 @@ final class Execution implements Watchdog.Watched, Batches {
                 fetch(bytes);
             } finally {
                 cancellation.disarm();
-                shared.turns().release();
+                shared.slots().release();
             }
         } catch (SQLException e) {
             abort(Objects.requireNonNullElseGet(cancellation.reason(), () -> Failures.fromDuckDb(e, dialect)));
@@ -235,7 +235,7 @@ final class Execution implements Watchdog.Watched, Batches {
         try {
             if (ready.isEmpty() && cursor != null) {
                 // When turns are scarce, each has to count.
-                fetchMore(shared.turns().waiting() > 0 ? READ_AHEAD_BYTES : 0);
+                fetchMore(shared.slots().waiting() > 0 ? READ_AHEAD_BYTES : 0);
             }
             if (failure != null) {
                 throw failure;
@@ -281,7 +281,7 @@ final class Execution implements Watchdog.Watched, Batches {
         if (reason == null
                 && running
                 && now - runningSince > HARMLESS_NANOS
-                && shared.rightOfWay().isClaimed()) {
+                && shared.writerPriority().isClaimed()) {
             reason = Failures.gaveWay();
         }
         if (reason != null) {

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.result.CellWriter;
-import dev.sideduck.proxy.result.ResultFormat;
-import dev.sideduck.proxy.result.RowBatch;
+import dev.sideduck.proxy.result.DisplaySettings;
+import dev.sideduck.proxy.result.RowPayloads;
 import dev.sideduck.proxy.result.Rows;
 import dev.sideduck.proxy.sql.OutputColumn;
 import java.util.List;
@@ -38,7 +38,7 @@ final class ListedRows {
         return new Plan(Dialect.MYSQL, "", List.of(), null, columns, List.of(), Set.of(), 0, false, false);
     }
 
-    static StoredRows store(Rows rows, ResultFormat format, BufferAllocator allocator) {
+    static StoredRows store(Rows rows, DisplaySettings format, BufferAllocator allocator) {
         Schema schema = new Schema(rows.columns().stream()
                 .map(column -> Field.nullable(
                         column.label(),
@@ -47,7 +47,7 @@ final class ListedRows {
                 .toList());
         try (VectorSchemaRoot vectors = VectorSchemaRoot.create(schema, allocator)) {
             int count = 0;
-            for (RowBatch batch = rows.next(format); batch != null; batch = rows.next(format)) {
+            for (RowPayloads batch = rows.next(format); batch != null; batch = rows.next(format)) {
                 for (int column = 0; column < schema.getFields().size(); column++) {
                     append(batch.column(column), batch.size(), vectors.getVector(column), count);
                 }

@@ -1,6 +1,6 @@
 package dev.sideduck.proxy.query;
 
-import dev.sideduck.replicator.MemoryGauge;
+import dev.sideduck.replicator.service.MemoryGauge;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -3,8 +3,8 @@ package dev.sideduck.proxy.query;
 import dev.sideduck.proxy.auth.User;
 import dev.sideduck.proxy.sql.SessionValues;
 import dev.sideduck.proxy.sql.Settings;
-import dev.sideduck.proxy.sql.Statement;
 import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.parse.Statement;
 import java.util.List;
 import java.util.regex.Pattern;
 

@@ -3,10 +3,10 @@ package dev.sideduck.proxy.query;
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.TableName;
-import dev.sideduck.proxy.result.ResultFormat;
+import dev.sideduck.proxy.result.DisplaySettings;
 import dev.sideduck.proxy.result.Rows;
-import dev.sideduck.replicator.Replica;
 import dev.sideduck.replicator.ReplicaView;
+import dev.sideduck.replicator.service.Replica;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -46,14 +46,14 @@ public final class QueryService implements AutoCloseable {
         this.listener = listener;
         this.shared = new SharedResources(
                 new Readers(replica, 2 * limits.concurrency()),
-                new Turns(limits.concurrency(), limits.queue()),
+                new ExecutionSlots(limits.concurrency(), limits.queue()),
                 new Watchdog(),
                 new RootAllocator(),
                 new MemoryGuard(replica.memory()),
-                replica.rightOfWay(),
+                replica.writerPriority(),
                 limits);
         this.workers = new Workers(limits.concurrency() + limits.queue() + WAITING_THREADS);
-        this.scheduler = new Scheduler(shared.turns(), workers);
+        this.scheduler = new Scheduler(shared.slots(), workers);
         long planBytes = limits.cacheBytes() / 4;
         this.planner = new Planner(shared.readers(), systemTables, planBytes);
         this.results = planBytes == 0 ? null : new ResultCache(limits.cacheBytes() - planBytes);
@@ -69,12 +69,12 @@ public final class QueryService implements AutoCloseable {
     }
 
     public int queued() {
-        return shared.turns().waiting();
+        return shared.slots().waiting();
     }
 
     /** Does not block. */
-    public Transaction begin() {
-        return new Transaction(shared.readers(), shared.watchdog(), shared.limits());
+    public ClientTransaction begin() {
+        return new ClientTransaction(shared.readers(), shared.watchdog(), shared.limits());
     }
 
     /** Says that the source may have committed a client's write. Call it before the client can learn of that. */
@@ -112,7 +112,7 @@ public final class QueryService implements AutoCloseable {
     }
 
     /** Runs a query up to its first rows. Blocks. */
-    public QueryResult open(QueryRequest request, @Nullable Transaction transaction, Cancellation cancellation) {
+    public QueryResult open(QueryRequest request, @Nullable ClientTransaction transaction, Cancellation cancellation) {
         Execution execution = new Execution(shared, request.options(), cancellation);
         try {
             return transaction == null
@@ -161,7 +161,7 @@ public final class QueryService implements AutoCloseable {
     }
 
     /** Rows that did not come from DuckDB, in the form of those that do. */
-    public QueryResult resultOf(Rows rows, ResultFormat format) {
+    public QueryResult resultOf(Rows rows, DisplaySettings format) {
         ReplicaView view = replica.latest();
         QueryResult.Head head =
                 new QueryResult.Head(ListedRows.plan(rows), view.lagSeconds(List.of()), view.position(), false);
@@ -233,7 +233,7 @@ public final class QueryService implements AutoCloseable {
         });
     }
 
-    private QueryResult openIn(Transaction transaction, QueryRequest request, Execution execution) {
+    private QueryResult openIn(ClientTransaction transaction, QueryRequest request, Execution execution) {
         ReplicaView pinned = transaction.view();
         Consistency consistency =
                 new Consistency(replica, request, execution.arrival(), transaction.mustHold(lastWrite));
@@ -258,7 +258,7 @@ public final class QueryService implements AutoCloseable {
     }
 
     /** Waits until the copy's definitions are as new as the request needs. Given a transaction, then takes its snapshot. */
-    public void awaitCopy(QueryRequest request, @Nullable Transaction transaction, Cancellation cancellation) {
+    public void awaitCopy(QueryRequest request, @Nullable ClientTransaction transaction, Cancellation cancellation) {
         try (Execution execution = new Execution(shared, request.options(), cancellation)) {
             OptionalLong write = transaction == null ? lastWrite : transaction.mustHold(lastWrite);
             Consistency consistency = new Consistency(replica, request, execution.arrival(), write);
@@ -274,7 +274,7 @@ public final class QueryService implements AutoCloseable {
     }
 
     /** Whether the tables that a transaction has read are the same on the source now; false if that takes long to learn. */
-    public boolean isCurrent(Transaction transaction, Cancellation cancellation) {
+    public boolean isCurrent(ClientTransaction transaction, Cancellation cancellation) {
         Set<TableName> tables = transaction.readWith(Set.of());
         ReplicaView pinned = Objects.requireNonNull(transaction.view());
         try {

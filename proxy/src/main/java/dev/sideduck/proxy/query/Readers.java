@@ -1,10 +1,10 @@
 package dev.sideduck.proxy.query;
 
-import dev.sideduck.proxy.sql.Translator;
 import dev.sideduck.proxy.sql.expr.QueryResources;
-import dev.sideduck.replicator.Replica;
+import dev.sideduck.proxy.sql.query.Translator;
 import dev.sideduck.replicator.ReplicaReader;
 import dev.sideduck.replicator.ReplicaView;
+import dev.sideduck.replicator.service.Replica;
 import java.sql.SQLException;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;

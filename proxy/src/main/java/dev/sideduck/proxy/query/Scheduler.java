@@ -11,7 +11,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
 /** Gives a query's work its turn in DuckDB, starts it again after a shortage of memory, and does not wait for it once it is cancelled. */
-record Scheduler(Turns turns, Workers workers) {
+record Scheduler(ExecutionSlots slots, Workers workers) {
     private static final int MOST_RESTARTS = 6;
     private static final int MOST_SLOW_RESTARTS = 2;
     // A query that ran longer than this before memory ran out is taken to be the one that filled it.
@@ -73,7 +73,7 @@ record Scheduler(Turns turns, Workers workers) {
         } catch (RuntimeException | StackOverflowError e) {
             throw Failures.of(e);
         } finally {
-            turns.release();
+            slots.release();
         }
     }
 }

@@ -1,14 +1,14 @@
 package dev.sideduck.proxy.query;
 
-import dev.sideduck.replicator.RightOfWay;
+import dev.sideduck.replicator.WriterPriority;
 import org.apache.arrow.memory.BufferAllocator;
 
 /** What every {@link Execution} shares. */
 record SharedResources(
         Readers readers,
-        Turns turns,
+        ExecutionSlots slots,
         Watchdog watchdog,
         BufferAllocator allocator,
         MemoryGuard guard,
-        RightOfWay rightOfWay,
+        WriterPriority writerPriority,
         QueryLimits limits) {}

@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * The threads that serve queries, so that event loops never block. A thread that waits for a client or for fresh data
- * holds none of the {@link Turns}, so there are more threads than turns.
+ * holds none of the {@link ExecutionSlots}, so there are more threads than slots.
  */
 final class Workers implements Executor {
     /** DuckDB's parser and binder recurse on the caller's stack. Only the pages that are touched cost memory. */

@@ -30,7 +30,7 @@ public final class ColumnDefinitions {
 
     private ColumnDefinitions() {}
 
-    public static ColumnDefinition of(OutputColumn column, Catalog catalog, ResultFormat format) {
+    public static ColumnDefinition of(OutputColumn column, Catalog catalog, DisplaySettings format) {
         OutputColumn.Origin origin = column.origin();
         Shape shape = shape(column.type(), origin == null);
         int flags = shape.flags() | (column.nullable() ? 0 : ColumnDefinition.NOT_NULL);
@@ -44,7 +44,7 @@ public final class ColumnDefinitions {
             flags |= ColumnFlags.of(table.schema(), origin.column());
         }
         ClientCharset charset = format.charsetOf(column.type());
-        Collation kept = format.charset() == null ? ResultFormat.collationOf(column.type()) : null;
+        Collation kept = format.charset() == null ? DisplaySettings.collationOf(column.type()) : null;
         return new ColumnDefinition(
                 origin == null ? "" : origin.table().database(),
                 origin == null ? "" : origin.tableAlias(),

@@ -21,7 +21,7 @@ final class DateTimeCells extends CellWriter {
     private final ByteBuffer data;
     private final boolean withTime;
     private final int fractionDigits;
-    private final ZoneOffsets offsets;
+    private final LocalTimes offsets;
 
     // The cell that was loaded last.
     private int year;
@@ -39,7 +39,7 @@ final class DateTimeCells extends CellWriter {
         this.data = view(vector.getDataBuffer());
         this.withTime = withTime;
         this.fractionDigits = fractionDigits;
-        this.offsets = new ZoneOffsets(zone);
+        this.offsets = new LocalTimes(zone);
     }
 
     @Override

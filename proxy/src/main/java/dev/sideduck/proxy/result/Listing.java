@@ -59,8 +59,8 @@ public record Listing(List<OutputColumn> columns, List<List<Value>> rows) {
             }
 
             @Override
-            public @Nullable RowBatch next(ResultFormat format) {
-                RowBatch batch = sent ? null : RowBatch.of(columns, rows, format);
+            public @Nullable RowPayloads next(DisplaySettings format) {
+                RowPayloads batch = sent ? null : RowPayloads.of(columns, rows, format);
                 sent = true;
                 return batch;
             }

@@ -11,7 +11,7 @@ public interface Rows extends AutoCloseable {
 
     /** The next rows, valid until the next call; null at the end. May block. */
     @Nullable
-    RowBatch next(ResultFormat format);
+    RowPayloads next(DisplaySettings format);
 
     /** As {@link dev.sideduck.proxy.query.QueryResult#rendered}. */
     default @Nullable List<byte[]> rendered(Object style, Supplier<List<byte[]>> render) {

@@ -1,7 +1,7 @@
 package dev.sideduck.proxy.session;
 
 import dev.sideduck.mysql.schema.SourceServer;
-import dev.sideduck.replicator.Replica;
+import dev.sideduck.replicator.service.Replica;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;

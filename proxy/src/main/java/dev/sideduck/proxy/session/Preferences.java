@@ -5,7 +5,7 @@ import dev.sideduck.proxy.query.Dialect;
 import dev.sideduck.proxy.query.QueryOptions;
 import dev.sideduck.proxy.query.ResultForm;
 import dev.sideduck.proxy.result.ClientCharset;
-import dev.sideduck.proxy.result.ResultFormat;
+import dev.sideduck.proxy.result.DisplaySettings;
 import dev.sideduck.proxy.sql.Settings;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -17,7 +17,7 @@ public final class Preferences {
     private final @Nullable SourceServer source;
     private final long version;
     private final Settings settings;
-    private final ResultFormat format;
+    private final DisplaySettings format;
     private final QueryOptions options;
     private final ClientCharset clientCharset;
     private final boolean autocommit;
@@ -33,7 +33,7 @@ public final class Preferences {
                 database,
                 zone,
                 (name, fallback) -> variables.find(name, false).orElse(fallback));
-        format = new ResultFormat(
+        format = new DisplaySettings(
                 zone,
                 ClientCharset.named(variables.text("character_set_results")).orElse(null));
         clientCharset =
@@ -69,7 +69,7 @@ public final class Preferences {
         return settings;
     }
 
-    public ResultFormat format() {
+    public DisplaySettings format() {
         return format;
     }
 

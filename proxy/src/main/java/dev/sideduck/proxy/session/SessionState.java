@@ -7,13 +7,13 @@ import dev.sideduck.proxy.auth.User;
 import dev.sideduck.proxy.query.Cancellation;
 import dev.sideduck.proxy.query.QueryOptions;
 import dev.sideduck.proxy.query.QueryRequest;
-import dev.sideduck.proxy.result.ResultFormat;
+import dev.sideduck.proxy.result.DisplaySettings;
 import dev.sideduck.proxy.sql.SessionValues;
 import dev.sideduck.proxy.sql.Settings;
-import dev.sideduck.proxy.sql.Statement;
 import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.parse.Statement;
 import dev.sideduck.replicator.Catalog;
-import dev.sideduck.replicator.Replica;
+import dev.sideduck.replicator.service.Replica;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
@@ -135,7 +135,7 @@ public final class SessionState implements SessionValues {
         return preferences().settings();
     }
 
-    public ResultFormat format() {
+    public DisplaySettings format() {
         return preferences().format();
     }
 

@@ -2,8 +2,8 @@ package dev.sideduck.proxy.session;
 
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.proxy.query.ClientTransaction;
 import dev.sideduck.proxy.query.QueryService;
-import dev.sideduck.proxy.query.Transaction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -20,9 +20,9 @@ public final class Transactions implements AutoCloseable {
     private final QueryService queries;
     private final List<String> savepoints = new ArrayList<>();
     private Characteristics next = Characteristics.DEFAULT;
-    private @Nullable Transaction snapshot;
+    private @Nullable ClientTransaction snapshot;
     /** What stands in for LOCK TABLES: no table changes in it, and it outlasts COMMIT. */
-    private @Nullable Transaction locked;
+    private @Nullable ClientTransaction locked;
 
     private boolean open;
 
@@ -88,7 +88,7 @@ public final class Transactions implements AutoCloseable {
     }
 
     /** The snapshot that a query is to read; null for the latest commit. */
-    public @Nullable Transaction forQuery() {
+    public @Nullable ClientTransaction forQuery() {
         if (!open && !session.autocommit()) {
             begin(Characteristics.DEFAULT);
         }
@@ -98,7 +98,7 @@ public final class Transactions implements AutoCloseable {
     public void lockTables() {
         close();
         unlockTables();
-        Transaction taken = queries.begin();
+        ClientTransaction taken = queries.begin();
         queries.awaitCopy(session.emptyRequest(), taken, session.cancellation());
         locked = taken;
     }

@@ -2,7 +2,7 @@ package dev.sideduck.proxy.statement;
 
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
-import dev.sideduck.proxy.sql.Statement;
+import dev.sideduck.proxy.sql.parse.Statement;
 import org.jspecify.annotations.Nullable;
 
 /** A statement's text and what it asks for. Threads may share it. */

@@ -2,7 +2,7 @@ package dev.sideduck.proxy.statement;
 
 import dev.sideduck.mysql.syntax.Token;
 import dev.sideduck.mysql.syntax.TokenCursor;
-import dev.sideduck.proxy.sql.Statement;
+import dev.sideduck.proxy.sql.parse.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

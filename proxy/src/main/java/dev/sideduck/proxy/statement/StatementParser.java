@@ -5,7 +5,7 @@ import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.syntax.Token;
 import dev.sideduck.mysql.syntax.TokenCursor;
 import dev.sideduck.proxy.sql.Settings;
-import dev.sideduck.proxy.sql.Statement;
+import dev.sideduck.proxy.sql.parse.Statement;
 import dev.sideduck.proxy.statement.ClientStatement.Batch;
 import dev.sideduck.proxy.statement.ClientStatement.Begin;
 import dev.sideduck.proxy.statement.ClientStatement.End;

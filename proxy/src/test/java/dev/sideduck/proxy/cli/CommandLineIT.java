@@ -9,9 +9,9 @@ import dev.sideduck.testkit.FaultProxy;
 import dev.sideduck.testkit.Http;
 import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.Programs;
+import dev.sideduck.testkit.RunSql;
 import dev.sideduck.testkit.SideduckJar;
 import dev.sideduck.testkit.SideduckProcess;
-import dev.sideduck.testkit.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,7 +66,7 @@ class CommandLineIT {
                 assertThat(outcome.exitCode()).as(outcome.output()).isZero();
                 try (Connection file = DriverManager.getConnection(
                         "jdbc:duckdb:" + sideduck.dataDirectory().resolve(DuckSql.DATABASE + ".duckdb"))) {
-                    assertThat(Sql.column(file, "FROM " + own + ".t")).hasSize(rows);
+                    assertThat(RunSql.column(file, "FROM " + own + ".t")).hasSize(rows);
                 }
             }
         }

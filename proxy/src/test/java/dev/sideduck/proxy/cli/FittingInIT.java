@@ -6,8 +6,8 @@ import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.FaultProxy;
 import dev.sideduck.testkit.Http;
 import dev.sideduck.testkit.MySqlServer;
+import dev.sideduck.testkit.RunSql;
 import dev.sideduck.testkit.SideduckProcess;
-import dev.sideduck.testkit.Sql;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -184,9 +184,9 @@ class FittingInIT {
                         .flag("--source-password-file", file.toString())
                         .start();
                 Connection root = server.connect(database)) {
-            Sql.execute(root, "ALTER USER " + account + " IDENTIFIED BY 'new'");
+            RunSql.execute(root, "ALTER USER " + account + " IDENTIFIED BY 'new'");
             proxy.cut();
-            Sql.execute(root, "INSERT INTO t VALUES (42)");
+            RunSql.execute(root, "INSERT INTO t VALUES (42)");
             Await.until("the refusal", () -> sideduck.log().contains("Access denied"));
 
             Files.writeString(file, "new\n");

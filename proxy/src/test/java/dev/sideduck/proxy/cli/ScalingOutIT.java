@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sideduck.testkit.Await;
-import dev.sideduck.testkit.Comparison;
 import dev.sideduck.testkit.Http;
 import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.Programs;
+import dev.sideduck.testkit.RunSql;
+import dev.sideduck.testkit.SameAnswers;
 import dev.sideduck.testkit.SideduckProcess;
-import dev.sideduck.testkit.Sql;
 import dev.sideduck.testkit.random.Background;
 import dev.sideduck.testkit.random.Transfers;
 import java.nio.file.Files;
@@ -49,7 +49,7 @@ class ScalingOutIT {
                         () -> {
                             try (Background writes = new Background(() -> {
                                 transfers.step();
-                                Sql.execute(root, "INSERT INTO visits VALUES (NOW(6))");
+                                RunSql.execute(root, "INSERT INTO visits VALUES (NOW(6))");
                             })) {
                                 assertThat(peer.command("backup", file).output())
                                         .contains("Wrote " + file);
@@ -66,7 +66,7 @@ class ScalingOutIT {
                 assertThat(reads).isEmpty();
                 for (SideduckProcess sidecar : seeded) {
                     try (Connection copy = sidecar.connect(database)) {
-                        new Comparison(root, copy).assertSameDatabase(database);
+                        new SameAnswers(root, copy).assertSameDatabase(database);
                     }
                     assertThat(sidecar.log()).contains("Seeded from").doesNotContain(MySqlServer.PASSWORD);
                     assertThat(sidecar.metric("sideduck_source_reconnects_total"))
@@ -84,7 +84,7 @@ class ScalingOutIT {
         action.run();
         sidecars.forEach(sidecar -> sidecar.query("SELECT COUNT(*) FROM visits"));
         server.execute("SET GLOBAL general_log = OFF");
-        return Sql.column(
+        return RunSql.column(
                 root,
                 "SELECT CONVERT(argument USING utf8mb4) FROM mysql.general_log WHERE user_host LIKE '%"
                         + MySqlServer.USER + "%' AND argument LIKE '%FROM `" + database

@@ -11,7 +11,7 @@ import dev.sideduck.proxy.config.SeedLocation;
 import dev.sideduck.replicator.SetupException;
 import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.Programs;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -90,12 +90,12 @@ class TlsTest {
 
         try (TestSidecar sidecar = new TestSidecar(source, flags);
                 Connection jdbc = DriverManager.getConnection(
-                        Sql.jdbcUrl(sidecar.port(Key.MYSQL_PORT), database, "sslMode=REQUIRED"),
+                        RunSql.jdbcUrl(sidecar.port(Key.MYSQL_PORT), database, "sslMode=REQUIRED"),
                         MySqlServer.USER,
                         MySqlServer.PASSWORD)) {
             flags.put(Key.HTTP_PORT, Integer.toString(sidecar.port(Key.HTTP_PORT)));
 
-            assertThat(Sql.value(jdbc, "SELECT 1")).isEqualTo("1");
+            assertThat(RunSql.value(jdbc, "SELECT 1")).isEqualTo("1");
             assertThat(new SidecarClient(new Layers(flags, Map.of(), null)).get("/v1/status"))
                     .contains("\"ready\":true");
             assertThatThrownBy(() -> sidecar.http().get("/v1/status")).isInstanceOf(UncheckedIOException.class);

@@ -10,9 +10,9 @@ import dev.sideduck.proxy.auth.Users;
 import dev.sideduck.proxy.config.Key;
 import dev.sideduck.proxy.config.Layers;
 import dev.sideduck.proxy.config.SeedLocation;
+import dev.sideduck.testkit.FreePorts;
 import dev.sideduck.testkit.Http;
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Ports;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -104,7 +104,7 @@ class WebSeedTest {
         MySqlServer server = MySqlServer.shared();
         String database = server.createDatabase("own");
         server.executeIn(database, "CREATE TABLE t (id INT PRIMARY KEY)", "INSERT INTO t VALUES (1)");
-        String port = Integer.toString(Ports.free());
+        String port = Integer.toString(FreePorts.free());
 
         try (TestSidecar sidecar = new TestSidecar(
                 server.sourceUrl(database), Map.of(Key.HTTP_PORT, port, Key.SEED_FROM, "http://127.0.0.1:" + port))) {

@@ -6,9 +6,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.ChildProcess;
+import dev.sideduck.testkit.FreePorts;
 import dev.sideduck.testkit.Http;
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Ports;
 import dev.sideduck.testkit.Programs;
 import dev.sideduck.testkit.Resources;
 import dev.sideduck.testkit.ScratchDirectory;
@@ -29,8 +29,8 @@ class ContainerIT {
     private final ScratchDirectory scratch = new ScratchDirectory("sideduck-container");
 
     private final Path root = scratch.resolve("root");
-    private final int httpPort = Ports.free();
-    private final int metricsPort = Ports.free();
+    private final int httpPort = FreePorts.free();
+    private final int metricsPort = FreePorts.free();
 
     @Test
     void runsWithoutRootOnAReadOnlyFileSystem() throws IOException {
@@ -50,7 +50,7 @@ class ContainerIT {
                 http_port: %s
                 metrics_port: %s
                 """.formatted(
-                MySqlServer.USER, MySqlServer.HOST, server.port(), database, Ports.free(), httpPort, metricsPort));
+                MySqlServer.USER, MySqlServer.HOST, server.port(), database, FreePorts.free(), httpPort, metricsPort));
 
         try (ChildProcess container = ChildProcess.start(command(Deployables.sidecar()), scratch.resolve("log"))) {
             Await.until("readiness", () -> !container.isAlive() || new Http(metricsPort).isOk("/readyz"));

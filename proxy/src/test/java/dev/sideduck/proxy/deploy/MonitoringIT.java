@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.ChildProcess;
+import dev.sideduck.testkit.FreePorts;
 import dev.sideduck.testkit.Http;
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Ports;
 import dev.sideduck.testkit.SideduckProcess;
 import java.io.IOException;
 import java.net.URLEncoder;
@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A real Prometheus scrapes a live sidecar, and every query of the alerts and the dashboard finds data. */
 class MonitoringIT {
-    private final int port = Ports.free();
+    private final int port = FreePorts.free();
 
     @Test
     void everyQueryReturnsData(@TempDir Path directory) throws IOException {
@@ -29,7 +29,7 @@ class MonitoringIT {
                 "prometheus",
                 "--config.file=" + directory.resolve("prometheus.yaml"),
                 "--storage.tsdb.path=" + directory.resolve("data"),
-                "--web.listen-address=" + Ports.LOOPBACK + ":" + port);
+                "--web.listen-address=" + FreePorts.LOOPBACK + ":" + port);
         MySqlServer server = MySqlServer.shared();
         String database = server.createDatabase("monitored");
         server.executeIn(database, "CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY)");
@@ -60,7 +60,7 @@ class MonitoringIT {
                       - targets: ["%s:%s"]
                         labels: {namespace: shop, pod: reports-0}
                 """.formatted(
-                        Deployables.writeRules(directory), Ports.LOOPBACK, metricsPort));
+                        Deployables.writeRules(directory), FreePorts.LOOPBACK, metricsPort));
     }
 
     private static List<String> queries() throws IOException {

@@ -7,8 +7,8 @@ import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.FaultProxy;
 import dev.sideduck.testkit.Flavor;
 import dev.sideduck.testkit.MySqlServer;
+import dev.sideduck.testkit.RunSql;
 import dev.sideduck.testkit.SideduckProcess;
-import dev.sideduck.testkit.Sql;
 import dev.sideduck.testkit.random.Background;
 import dev.sideduck.testkit.random.RandomWorkload;
 import dev.sideduck.testkit.random.Transfers;
@@ -131,15 +131,15 @@ class ChaosIT {
 
     private static void fillBulk(MySqlServer mysql) throws SQLException {
         try (Connection connection = mysql.connect("bulk")) {
-            Sql.execute(
+            RunSql.execute(
                     connection,
                     "CREATE TABLE keyed (id INT PRIMARY KEY, n INT, pad VARCHAR(40))",
                     "INSERT INTO keyed VALUES (0, 0, 'first')");
             for (int i = 0; i < BULK_DOUBLINGS; i++) {
-                Sql.execute(
+                RunSql.execute(
                         connection, "INSERT INTO keyed SELECT id + " + (1 << i) + ", n, CONCAT('row ', id) FROM keyed");
             }
-            Sql.execute(connection, "CREATE TABLE keyless AS SELECT n, pad FROM keyed");
+            RunSql.execute(connection, "CREATE TABLE keyless AS SELECT n, pad FROM keyed");
         }
     }
 

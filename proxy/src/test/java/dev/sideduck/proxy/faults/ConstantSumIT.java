@@ -3,12 +3,12 @@ package dev.sideduck.proxy.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sideduck.testkit.Await;
-import dev.sideduck.testkit.Comparison;
 import dev.sideduck.testkit.Http;
 import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.Programs;
+import dev.sideduck.testkit.RunSql;
+import dev.sideduck.testkit.SameAnswers;
 import dev.sideduck.testkit.SideduckProcess;
-import dev.sideduck.testkit.Sql;
 import dev.sideduck.testkit.random.Background;
 import dev.sideduck.testkit.random.Transfers;
 import java.io.IOException;
@@ -99,7 +99,7 @@ class ConstantSumIT {
             assertWithinThePod();
             try (Connection source = mysql.connect(database);
                     Connection copy = sideduck.connect(database)) {
-                new Comparison(source, copy).assertSameDatabase(database);
+                new SameAnswers(source, copy).assertSameDatabase(database);
             }
             System.out.printf(
                     "seed %d: %d disturbances, %s sums, %s refusals%n",
@@ -168,7 +168,7 @@ class ConstantSumIT {
         backUp("--format", "parquet", folder.toString());
         try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:")) {
             String sum = "(SELECT COALESCE(SUM(cents), 0) FROM '" + folder.resolve(database) + "/%s/*.parquet')";
-            assertTotal(Sql.value(duckDb, "SELECT " + sum.formatted(TABLES[0]) + " + " + sum.formatted(TABLES[1])));
+            assertTotal(RunSql.value(duckDb, "SELECT " + sum.formatted(TABLES[0]) + " + " + sum.formatted(TABLES[1])));
         }
     }
 
@@ -244,11 +244,11 @@ class ConstantSumIT {
         long definition = changingDefinition.mark();
         long restart = restarting.mark();
         try (Connection connection = sideduck.connect(database)) {
-            Sql.execute(connection, "START TRANSACTION");
+            RunSql.execute(connection, "START TRANSACTION");
             BigDecimal total = BigDecimal.ZERO;
             for (String table : TABLES) {
                 total = total.add(
-                        new BigDecimal(Sql.value(connection, "SELECT COALESCE(SUM(cents), 0) FROM " + table)));
+                        new BigDecimal(RunSql.value(connection, "SELECT COALESCE(SUM(cents), 0) FROM " + table)));
             }
             assertTotal(total.toString());
         } catch (SQLException | IllegalStateException e) {

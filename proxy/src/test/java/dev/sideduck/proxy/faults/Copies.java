@@ -2,10 +2,10 @@ package dev.sideduck.proxy.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sideduck.testkit.Comparison;
 import dev.sideduck.testkit.MySqlServer;
+import dev.sideduck.testkit.RunSql;
+import dev.sideduck.testkit.SameAnswers;
 import dev.sideduck.testkit.SideduckProcess;
-import dev.sideduck.testkit.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 
@@ -17,9 +17,9 @@ final class Copies {
         try (Connection source = mysql.connect("", "characterEncoding=UTF-8", "characterSetResults=UTF-8");
                 Connection copy = sideduck.connect("", "characterEncoding=UTF-8", "characterSetResults=UTF-8")) {
             for (String database : databases) {
-                new Comparison(source, copy).assertSameDatabase(database);
-                assertThat(Sql.column(copy, "SHOW TABLES FROM " + database))
-                        .containsExactlyInAnyOrderElementsOf(Sql.column(source, "SHOW TABLES FROM " + database));
+                new SameAnswers(source, copy).assertSameDatabase(database);
+                assertThat(RunSql.column(copy, "SHOW TABLES FROM " + database))
+                        .containsExactlyInAnyOrderElementsOf(RunSql.column(source, "SHOW TABLES FROM " + database));
             }
         }
     }

@@ -3,8 +3,8 @@ package dev.sideduck.proxy.http;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.ChildProcess;
+import dev.sideduck.testkit.FreePorts;
 import dev.sideduck.testkit.Http;
-import dev.sideduck.testkit.Ports;
 import dev.sideduck.testkit.Programs;
 import dev.sideduck.testkit.ScratchDirectory;
 import java.net.http.HttpResponse.BodyHandlers;
@@ -20,7 +20,7 @@ final class Browser implements AutoCloseable {
     private final String session;
 
     Browser() {
-        int port = Ports.free();
+        int port = FreePorts.free();
         http = new Http(port);
         driver = ChildProcess.start(
                 new ProcessBuilder("chromedriver", "--port=" + port), directory.resolve("driver.log"));

@@ -14,7 +14,7 @@ import dev.sideduck.proxy.mysql.Twins.Driver;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.MySqlClient;
 import dev.sideduck.testkit.Programs;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -34,7 +34,7 @@ class ConnectionTest {
     @ValueSource(strings = {"caching_sha2_password", "mysql_native_password", "sha256_password"})
     void logsInWhicheverPluginTheClientStartsWith(String plugin) throws SQLException {
         try (Connection copy = Twins.sideduck("defaultAuthenticationPlugin=" + plugin)) {
-            assertThat(Sql.value(copy, "SELECT CURRENT_USER()")).isEqualTo(USER + "@%");
+            assertThat(RunSql.value(copy, "SELECT CURRENT_USER()")).isEqualTo(USER + "@%");
         }
     }
 
@@ -42,7 +42,7 @@ class ConnectionTest {
     @EnumSource(names = {"TEXT", "MARIADB_TEXT"})
     void logsInWithoutAPassword(Driver driver) throws SQLException {
         try (Connection copy = driver.connect(PORT, "", Twins.NO_PASSWORD, "")) {
-            assertThat(Sql.column(copy, "SELECT DATABASE()")).containsExactly("NULL");
+            assertThat(RunSql.column(copy, "SELECT DATABASE()")).containsExactly("NULL");
         }
     }
 
@@ -68,11 +68,11 @@ class ConnectionTest {
     void changingUserChangesRightsAndDropsState() throws SQLException {
         try (Connection copy = Twins.sideduck()) {
             JdbcConnection driver = copy.unwrap(JdbcConnection.class);
-            Sql.execute(copy, "SET @a = 1");
+            RunSql.execute(copy, "SET @a = 1");
             driver.changeUser(Twins.LIMITED, PASSWORD);
 
-            assertThat(Sql.column(copy, "SELECT @a")).containsExactly("NULL");
-            assertThat(Sql.column(copy, "SHOW TABLES")).containsExactly("children", "counted");
+            assertThat(RunSql.column(copy, "SELECT @a")).containsExactly("NULL");
+            assertThat(RunSql.column(copy, "SHOW TABLES")).containsExactly("children", "counted");
             assertThatThrownBy(() -> driver.changeUser(USER, "wrong")).hasMessageContaining("Access denied");
         }
     }
@@ -80,10 +80,10 @@ class ConnectionTest {
     @Test
     void resettingDropsStateButKeepsTheDatabase() throws SQLException {
         try (Connection copy = Twins.sideduck()) {
-            Sql.execute(copy, "SET @a = 1, time_zone = '+03:00'");
+            RunSql.execute(copy, "SET @a = 1, time_zone = '+03:00'");
             copy.unwrap(JdbcConnection.class).resetServerState();
 
-            assertThat(Sql.rows(copy, "SELECT @a, @@time_zone, DATABASE()").get(0))
+            assertThat(RunSql.rows(copy, "SELECT @a, @@time_zone, DATABASE()").get(0))
                     .containsExactly(null, "SYSTEM", DATABASE);
         }
     }
@@ -95,7 +95,7 @@ class ConnectionTest {
             PreparedStatement statement = connection.prepareStatement(ENDLESS);
             statement.setQueryTimeout(1);
             Throwable stopped = catchThrowable(statement::executeQuery);
-            return List.of(stopped.getClass().getName(), Sql.value(connection, "SELECT MAX(i) FROM counted"));
+            return List.of(stopped.getClass().getName(), RunSql.value(connection, "SELECT MAX(i) FROM counted"));
         });
     }
 
@@ -104,13 +104,13 @@ class ConnectionTest {
         try (Connection victim = Twins.sideduck();
                 Connection owner = Twins.sideduck();
                 Connection other = Twins.limited()) {
-            String id = Sql.value(victim, "SELECT CONNECTION_ID()");
+            String id = RunSql.value(victim, "SELECT CONNECTION_ID()");
 
-            assertThat(Sql.column(other, "SHOW PROCESSLIST")).doesNotContain(id);
+            assertThat(RunSql.column(other, "SHOW PROCESSLIST")).doesNotContain(id);
             assertThat(Transcript.of(other, "KILL QUERY " + id, "KILL " + id))
                     .allMatch(line -> line.contains("-> 1095"));
             assertThat(victim.isValid(60)).isTrue();
-            Sql.execute(owner, "KILL " + id);
+            RunSql.execute(owner, "KILL " + id);
             Await.until("the connection's end", () -> !victim.isValid(60));
         }
     }
@@ -119,12 +119,12 @@ class ConnectionTest {
     void anIdleConnectionEndsAfterItsWaitTimeout() throws SQLException {
         try (Connection idle = Twins.sideduck();
                 Connection watcher = Twins.sideduck()) {
-            String id = Sql.value(idle, "SELECT CONNECTION_ID()");
-            Sql.execute(idle, "SET wait_timeout = 1");
+            String id = RunSql.value(idle, "SELECT CONNECTION_ID()");
+            RunSql.execute(idle, "SET wait_timeout = 1");
 
             Await.until(
                     "the connection's end",
-                    () -> !Sql.column(watcher, "SHOW PROCESSLIST").contains(id));
+                    () -> !RunSql.column(watcher, "SHOW PROCESSLIST").contains(id));
             assertThat(idle.isValid(60)).isFalse();
         }
     }
@@ -132,7 +132,7 @@ class ConnectionTest {
     @Test
     void worksUnderHikariCp() {
         try (HikariDataSource pool = new HikariDataSource()) {
-            pool.setJdbcUrl(Sql.jdbcUrl(PORT, DATABASE, "useServerPrepStmts=true", "cachePrepStmts=true"));
+            pool.setJdbcUrl(RunSql.jdbcUrl(PORT, DATABASE, "useServerPrepStmts=true", "cachePrepStmts=true"));
             pool.setUsername(USER);
             pool.setPassword(PASSWORD);
             pool.setMaximumPoolSize(4);

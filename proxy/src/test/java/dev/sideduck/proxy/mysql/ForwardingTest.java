@@ -10,7 +10,7 @@ import dev.sideduck.proxy.config.Key;
 import dev.sideduck.proxy.mysql.Twins.Driver;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.Http;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.io.ByteArrayInputStream;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -31,7 +31,7 @@ class ForwardingTest {
     private static final String READ = "SELECT COUNT(*) FROM fixed";
 
     private static String route(Connection connection) {
-        return Sql.value(connection, "SELECT @@sideduck_last_route");
+        return RunSql.value(connection, "SELECT @@sideduck_last_route");
     }
 
     @ParameterizedTest
@@ -61,10 +61,10 @@ class ForwardingTest {
     void routes(String route, String script) throws SQLException {
         try (Connection app = connect(Driver.TEXT)) {
             String[] statements = script.split("; ", -1);
-            Sql.execute(app, statements);
+            RunSql.execute(app, statements);
 
             assertThat(route(app)).isEqualTo(route);
-            assertThat(Sql.value(app, "EXPLAIN " + statements[statements.length - 1]))
+            assertThat(RunSql.value(app, "EXPLAIN " + statements[statements.length - 1]))
                     .startsWith("Route: " + route.replaceFirst(":.*", ""))
                     .contains(route.replaceFirst(".* ", ""));
         }
@@ -127,7 +127,7 @@ class ForwardingTest {
             }
             Await.until(
                     "a read from the copy",
-                    () -> Sql.value(app, READ).equals("3") && route(app).equals("duckdb"));
+                    () -> RunSql.value(app, READ).equals("3") && route(app).equals("duckdb"));
         }
     }
 
@@ -137,21 +137,21 @@ class ForwardingTest {
         Http http = new Http(Proxied.SIDECAR.port(Key.HTTP_PORT)).as("app", PASSWORD);
         try (Connection writer = connect(Driver.TEXT);
                 Connection reader = connect(Driver.TEXT)) {
-            Sql.execute(writer, "INSERT INTO notes (id, n) VALUES (-7, 0)");
+            RunSql.execute(writer, "INSERT INTO notes (id, n) VALUES (-7, 0)");
             for (int i = 1; i <= 12; i++) {
-                Sql.execute(
+                RunSql.execute(
                         writer, "BEGIN", "UPDATE notes SET n = n + 1 WHERE id = -7", i % 2 == 0 ? "COMMIT" : "BEGIN");
                 switch (i % 4) {
                     case 0 ->
                         assertThat(http.post("/v1/query", "{\"sql\": \"" + sum + "\"}")
                                         .body())
                                 .contains("[[" + i + "]]");
-                    case 1 -> Sql.execute(reader, "START TRANSACTION READ ONLY, WITH CONSISTENT SNAPSHOT");
-                    case 2 -> Sql.execute(reader, "START TRANSACTION READ ONLY");
+                    case 1 -> RunSql.execute(reader, "START TRANSACTION READ ONLY, WITH CONSISTENT SNAPSHOT");
+                    case 2 -> RunSql.execute(reader, "START TRANSACTION READ ONLY");
                     default -> {}
                 }
-                assertThat(Sql.value(reader, sum)).isEqualTo(String.valueOf(i));
-                Sql.execute(reader, "COMMIT");
+                assertThat(RunSql.value(reader, sum)).isEqualTo(String.valueOf(i));
+                RunSql.execute(reader, "COMMIT");
             }
         }
     }
@@ -173,11 +173,12 @@ class ForwardingTest {
             app.setAutoCommit(false);
             assertThat(Transcript.of(app, "CALL half_done()").get(0)).contains("-> 1062");
             app.rollback();
-            assertThat(Sql.value(app, count)).isEqualTo("0");
+            assertThat(RunSql.value(app, count)).isEqualTo("0");
 
-            Sql.execute(app, "INSERT INTO notes (n) VALUES (-2)", "SELECT /*+ ROUTE_DUCKDB */ id FROM fixed", "DO 0");
+            RunSql.execute(
+                    app, "INSERT INTO notes (n) VALUES (-2)", "SELECT /*+ ROUTE_DUCKDB */ id FROM fixed", "DO 0");
             app.rollback();
-            assertThat(Sql.value(app, count)).isEqualTo("0");
+            assertThat(RunSql.value(app, count)).isEqualTo("0");
         }
     }
 
@@ -186,7 +187,7 @@ class ForwardingTest {
         String read = "SELECT /*+ ROUTE_DUCKDB */ COUNT(*) FROM notes";
         String forwarded = "SELECT id FROM audit";
         try (Connection app = connect(Driver.TEXT)) {
-            Sql.execute(
+            RunSql.execute(
                     app,
                     "SET sideduck_fresh = ON",
                     "START TRANSACTION READ ONLY",
@@ -194,12 +195,12 @@ class ForwardingTest {
                     forwarded,
                     "COMMIT",
                     "START TRANSACTION READ ONLY");
-            String count = Sql.value(app, read);
+            String count = RunSql.value(app, read);
             Proxied.MYSQL.executeIn(DATABASE, "INSERT INTO notes (n) VALUES (-8)");
             assertThat(Transcript.of(app, forwarded)).containsExactly(forwarded + " -> 1412 HY000");
-            assertThat(Sql.value(app, "SELECT COUNT(*) FROM notes")).isEqualTo(count);
-            Sql.execute(app, "SET sideduck_mixed = ON");
-            assertThat(Sql.value(app, forwarded)).isEqualTo("5");
+            assertThat(RunSql.value(app, "SELECT COUNT(*) FROM notes")).isEqualTo(count);
+            RunSql.execute(app, "SET sideduck_mixed = ON");
+            assertThat(RunSql.value(app, forwarded)).isEqualTo("5");
         }
     }
 
@@ -208,7 +209,8 @@ class ForwardingTest {
     void aReadOnlyUserReadsTheCopyInAnyTransactionAndCannotWrite(Driver driver) throws SQLException {
         try (Connection reports =
                 driver.connect(Proxied.PORT, DATABASE, "reports", PASSWORD, "allowMultiQueries=true")) {
-            Sql.execute(reports, "SET sideduck_fresh = ON", "SET autocommit = 0", "START TRANSACTION READ WRITE", READ);
+            RunSql.execute(
+                    reports, "SET sideduck_fresh = ON", "SET autocommit = 0", "START TRANSACTION READ WRITE", READ);
             assertThat(route(reports)).isEqualTo("duckdb");
             for (String lift : List.of(
                     "COMMIT",
@@ -231,8 +233,8 @@ class ForwardingTest {
                             .containsPattern("(?i)read.only");
                 }
             }
-            assertThat(Sql.value(reports, "SELECT id FROM audit")).isEqualTo("5");
-            assertThat(Sql.value(reports, "SELECT COUNT(*) FROM notes WHERE n = -9"))
+            assertThat(RunSql.value(reports, "SELECT id FROM audit")).isEqualTo("5");
+            assertThat(RunSql.value(reports, "SELECT COUNT(*) FROM notes WHERE n = -9"))
                     .isEqualTo("0");
         }
     }
@@ -242,12 +244,12 @@ class ForwardingTest {
         Http http = new Http(Proxied.SIDECAR.port(Key.HTTP_PORT));
         try (Connection notebook = Driver.TEXT.connect(Proxied.PORT, DATABASE, "notebook", PASSWORD)) {
             notebook.setAutoCommit(false);
-            Collections.nCopies(12, READ).forEach(sql -> Sql.execute(notebook, sql));
+            Collections.nCopies(12, READ).forEach(sql -> RunSql.execute(notebook, sql));
             assertThat(http.as("notebook", PASSWORD).get("/v1/status").body())
                     .contains("100% of the recent reads of user 'notebook'", "(transaction)", "read_only: true");
             assertThat(http.as("limited", PASSWORD).get("/v1/status").body()).doesNotContain("notebook");
-            Sql.execute(notebook, "SET autocommit = 1", "SET sideduck_fresh = ON");
-            Collections.nCopies(12, READ).forEach(sql -> Sql.execute(notebook, sql));
+            RunSql.execute(notebook, "SET autocommit = 1", "SET sideduck_fresh = ON");
+            Collections.nCopies(12, READ).forEach(sql -> RunSql.execute(notebook, sql));
             assertThat(http.as("notebook", PASSWORD).get("/v1/status").body()).contains("\"notices\":[]");
         }
     }
@@ -258,19 +260,19 @@ class ForwardingTest {
         try (Connection app = connect(Driver.TEXT);
                 Connection mysql = Proxied.MYSQL.connect(DATABASE)) {
             CompletableFuture<Void> query =
-                    CompletableFuture.runAsync(() -> Sql.execute(app, "SELECT SLEEP(601) FROM audit"));
-            Await.until("the query", () -> Sql.value(mysql, sleeping).equals("1"));
+                    CompletableFuture.runAsync(() -> RunSql.execute(app, "SELECT SLEEP(601) FROM audit"));
+            Await.until("the query", () -> RunSql.value(mysql, sleeping).equals("1"));
             app.abort(Runnable::run);
             Await.until(
                     "its end",
-                    () -> query.isDone() && Sql.value(mysql, sleeping).equals("0"));
+                    () -> query.isDone() && RunSql.value(mysql, sleeping).equals("0"));
         }
     }
 
     @Test
     void refusesAStatementThatNeedsBothSides() throws SQLException {
         try (Connection app = connect(Driver.TEXT)) {
-            Sql.execute(app, "SELECT id INTO @n FROM audit", "SET sideduck_fresh = ON, sideduck_max_lag = 60");
+            RunSql.execute(app, "SELECT id INTO @n FROM audit", "SET sideduck_fresh = ON, sideduck_max_lag = 60");
 
             assertThat(Transcript.of(
                             app,
@@ -290,7 +292,7 @@ class ForwardingTest {
             }
             insert.executeBatch();
 
-            assertThat(Sql.value(app, "SELECT COUNT(*) FROM notes WHERE n = -3"))
+            assertThat(RunSql.value(app, "SELECT COUNT(*) FROM notes WHERE n = -3"))
                     .isEqualTo("5000");
         }
     }
@@ -299,9 +301,9 @@ class ForwardingTest {
     void aHintForcesMySqlAndItsPlan() throws SQLException {
         try (Connection app = connect(Driver.TEXT)) {
             String hinted = "SELECT /*+ ROUTE_MYSQL */ COUNT(*) FROM fixed";
-            assertThat(Sql.value(app, hinted)).isEqualTo("3");
+            assertThat(RunSql.value(app, hinted)).isEqualTo("3");
             assertThat(route(app)).isEqualTo("mysql: hint");
-            assertThat(Sql.rows(app, "EXPLAIN " + hinted).toString())
+            assertThat(RunSql.rows(app, "EXPLAIN " + hinted).toString())
                     .contains("fixed")
                     .doesNotContain("Route:");
         }
@@ -329,7 +331,7 @@ class ForwardingTest {
             statement.execute("CREATE PROCEDURE made() BEGIN SET @a = 1; SET @b = 2; END");
             statement.execute("CALL made(); DROP PROCEDURE made");
 
-            assertThat(Sql.value(app, "SELECT @a + @b")).isEqualTo("3");
+            assertThat(RunSql.value(app, "SELECT @a + @b")).isEqualTo("3");
         }
     }
 
@@ -341,7 +343,7 @@ class ForwardingTest {
 
             assertThatThrownBy(() -> statement.execute("SELECT SLEEP(600) FROM audit"))
                     .isInstanceOf(SQLTimeoutException.class);
-            assertThat(Sql.value(app, "SELECT id FROM audit")).isEqualTo("5");
+            assertThat(RunSql.value(app, "SELECT id FROM audit")).isEqualTo("5");
         }
     }
 
@@ -349,7 +351,7 @@ class ForwardingTest {
     void aLostConnectionIsNotReplacedAndReadsOutliveMySql() throws SQLException {
         try (Connection writer = connect(Driver.TEXT);
                 Connection reader = connect(Driver.TEXT)) {
-            Sql.execute(writer, "BEGIN", "INSERT INTO notes (n) VALUES (-1)");
+            RunSql.execute(writer, "BEGIN", "INSERT INTO notes (n) VALUES (-1)");
             Proxied.WRITE_PATH.refuse();
             Proxied.WRITE_PATH.cut();
 
@@ -359,7 +361,7 @@ class ForwardingTest {
             assertThatThrownBy(() -> writer.createStatement().execute("INSERT INTO notes (n) VALUES (-1)"))
                     .hasMessageContaining("not repeated");
             assertThat(writer.isValid(60)).isFalse();
-            assertThat(Sql.value(reader, "SELECT /*+ ROUTE_MYSQL */ COUNT(*) FROM notes WHERE n = -1"))
+            assertThat(RunSql.value(reader, "SELECT /*+ ROUTE_MYSQL */ COUNT(*) FROM notes WHERE n = -1"))
                     .isEqualTo("0");
         } finally {
             Proxied.WRITE_PATH.heal();
@@ -375,9 +377,9 @@ class ForwardingTest {
             assertThat(limited.prepareStatement("INSERT INTO notes (n) VALUES (77)")
                             .executeUpdate())
                     .isEqualTo(1);
-            assertThat(Sql.value(limited, "SELECT n FROM notes WHERE id = LAST_INSERT_ID()"))
+            assertThat(RunSql.value(limited, "SELECT n FROM notes WHERE id = LAST_INSERT_ID()"))
                     .isEqualTo("77");
-            assertThat(Sql.column(limited, "SHOW TABLES")).contains("notes").doesNotContain("accounts");
+            assertThat(RunSql.column(limited, "SHOW TABLES")).contains("notes").doesNotContain("accounts");
 
             for (String sql : List.of(
                     "SELECT hash FROM accounts",
@@ -407,7 +409,7 @@ class ForwardingTest {
                         .as(sql)
                         .hasMessageContaining("denied to user 'limited'");
             }
-            assertThat(Sql.value(limited, "SELECT COUNT(*) * MAX(id) FROM notes_private"))
+            assertThat(RunSql.value(limited, "SELECT COUNT(*) * MAX(id) FROM notes_private"))
                     .isEqualTo("1");
             limited.rollback();
         }

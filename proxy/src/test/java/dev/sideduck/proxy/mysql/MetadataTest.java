@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.sideduck.proxy.mysql.Twins.Driver;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
@@ -84,7 +84,7 @@ class MetadataTest {
     @Test
     void aLimitedUserLearnsNothingOfOtherTables() throws SQLException {
         try (Connection limited = Twins.limited()) {
-            assertThat(Sql.column(limited, "SHOW TABLES")).containsExactly("children", "counted");
+            assertThat(RunSql.column(limited, "SHOW TABLES")).containsExactly("children", "counted");
             assertThat(Transcript.of(
                             limited,
                             "SELECT * FROM numbers",

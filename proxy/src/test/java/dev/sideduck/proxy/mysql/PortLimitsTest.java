@@ -10,10 +10,10 @@ import dev.sideduck.proxy.metadata.InformationSchema;
 import dev.sideduck.proxy.mysql.Twins.Driver;
 import dev.sideduck.proxy.query.QueryLimits;
 import dev.sideduck.proxy.query.QueryService;
-import dev.sideduck.replicator.Replica;
+import dev.sideduck.replicator.service.Replica;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
@@ -102,7 +102,7 @@ class PortLimitsTest {
         int port = listen(MySqlLimits.DEFAULT);
         try (Connection bystander = connect(port)) {
             assertThat(exchange(port, (loggedIn ? LOG_IN : "") + hex)).contains(answer);
-            assertThat(Sql.value(bystander, "SELECT MAX(i) FROM counted")).isEqualTo("9999");
+            assertThat(RunSql.value(bystander, "SELECT MAX(i) FROM counted")).isEqualTo("9999");
         }
     }
 

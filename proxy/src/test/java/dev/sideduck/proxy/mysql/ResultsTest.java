@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.sideduck.proxy.mysql.Twins.Driver;
 import dev.sideduck.testkit.Await;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.io.ByteArrayInputStream;
 import java.math.BigDecimal;
 import java.sql.Connection;
@@ -46,7 +46,7 @@ class ResultsTest {
                     "time_zone = '+05:30'",
                     "character_set_results = utf8mb4",
                     "character_set_results = NULL")) {
-                Sql.execute(connection, "SET " + setting);
+                RunSql.execute(connection, "SET " + setting);
                 for (int again = 0; again < 3; again++) {
                     lines.addAll(Transcript.detailed(connection, "SELECT * FROM times t ORDER BY id LIMIT 2"));
                     lines.addAll(Transcript.detailed(connection, "SELECT id, c FROM strings ORDER BY id"));
@@ -143,7 +143,7 @@ class ResultsTest {
     @ValueSource(strings = {"SET time_zone = '-05:30'", "SET character_set_results = latin1", "SET NAMES utf8mb3"})
     void valuesFollowTheConnection(String setting) throws SQLException {
         assertSame(Driver.PREPARED, connection -> {
-            Sql.execute(connection, setting);
+            RunSql.execute(connection, setting);
             List<String> lines = Transcript.detailed(connection, "SELECT ts, changed FROM times ORDER BY id");
             lines.addAll(Transcript.detailed(connection, "SELECT c, v, west, t, e, j FROM strings ORDER BY id"));
             return lines;
@@ -153,9 +153,9 @@ class ResultsTest {
     @Test
     void aNamedZoneChangesItsOffset() throws SQLException {
         try (Connection copy = Twins.sideduck()) {
-            Sql.execute(copy, "SET time_zone = 'Europe/Paris'");
+            RunSql.execute(copy, "SET time_zone = 'Europe/Paris'");
 
-            assertThat(Sql.column(copy, "SELECT ts FROM times ORDER BY id"))
+            assertThat(RunSql.column(copy, "SELECT ts FROM times ORDER BY id"))
                     .containsExactly("2038-01-19 04:14:07", "2024-03-31 03:00:00", "NULL");
         }
     }
@@ -165,14 +165,14 @@ class ResultsTest {
         Twins.assumeMySql8();
         String large = "z".repeat(17 << 20);
         try (Connection mysql = Twins.MYSQL.connect(Twins.DATABASE)) {
-            Sql.execute(mysql, "INSERT INTO events VALUES (-1, REPEAT('z', " + large.length() + "))");
+            RunSql.execute(mysql, "INSERT INTO events VALUES (-1, REPEAT('z', " + large.length() + "))");
             for (Driver driver : List.of(Driver.TEXT, Driver.PREPARED)) {
                 assertSame(driver, c -> Transcript.detailed(c, "SELECT /*+ FRESH */ note FROM events WHERE id = -1"));
             }
             try (Connection copy = Twins.sideduck()) {
-                assertThat(Sql.value(copy, "SELECT 7 /* " + large + " */")).isEqualTo("7");
+                assertThat(RunSql.value(copy, "SELECT 7 /* " + large + " */")).isEqualTo("7");
             }
-            Sql.execute(mysql, "DELETE FROM events WHERE id = -1");
+            RunSql.execute(mysql, "DELETE FROM events WHERE id = -1");
         }
     }
 
@@ -208,7 +208,7 @@ class ResultsTest {
         try (Connection other = Twins.sideduck()) {
             Await.until(
                     "the query's end",
-                    () -> !Sql.column(other, "SHOW PROCESSLIST").contains(id));
+                    () -> !RunSql.column(other, "SHOW PROCESSLIST").contains(id));
         }
     }
 

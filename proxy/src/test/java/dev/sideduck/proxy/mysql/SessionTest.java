@@ -4,7 +4,7 @@ import static dev.sideduck.proxy.mysql.Twins.assertSame;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sideduck.proxy.mysql.Twins.Driver;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -70,7 +70,7 @@ class SessionTest {
     void refusesWhatItCannotHonour(int error, String sql) throws SQLException {
         try (Connection copy = Twins.sideduck()) {
             assertThat(Transcript.of(copy, sql).get(0)).contains("-> " + error);
-            assertThat(Sql.rows(copy, "SHOW ERRORS").get(0).get(1)).isEqualTo(String.valueOf(error));
+            assertThat(RunSql.rows(copy, "SHOW ERRORS").get(0).get(1)).isEqualTo(String.valueOf(error));
         }
     }
 
@@ -81,33 +81,35 @@ class SessionTest {
             copy.setTransactionIsolation(level);
             copy.setAutoCommit(false);
             Twins.write("DO 0");
-            long before = Long.parseLong(Sql.value(copy, COUNT));
+            long before = Long.parseLong(RunSql.value(copy, COUNT));
             Twins.write("INSERT INTO events (note) VALUES ('later')");
 
             assertThat(copy.getTransactionIsolation()).isEqualTo(level);
-            assertThat(Long.parseLong(Sql.value(copy, COUNT)) - before)
+            assertThat(Long.parseLong(RunSql.value(copy, COUNT)) - before)
                     .isEqualTo(level == Connection.TRANSACTION_READ_COMMITTED ? 1 : 0);
             copy.commit();
-            assertThat(Long.parseLong(Sql.value(copy, COUNT)) - before).isEqualTo(1);
+            assertThat(Long.parseLong(RunSql.value(copy, COUNT)) - before).isEqualTo(1);
         }
     }
 
     @Test
     void lockedTablesDoNotChangeUntilTheyAreUnlocked() throws SQLException {
         try (Connection copy = Twins.sideduck("sessionVariables=sideduck_fresh=ON")) {
-            long before = Long.parseLong(Sql.value(copy, COUNT));
-            Sql.execute(copy, "LOCK TABLES events READ", "COMMIT");
+            long before = Long.parseLong(RunSql.value(copy, COUNT));
+            RunSql.execute(copy, "LOCK TABLES events READ", "COMMIT");
             Twins.write("INSERT INTO events (note) VALUES ('later')");
-            assertThat(Long.parseLong(Sql.value(copy, COUNT))).isEqualTo(before);
-            Sql.execute(copy, "UNLOCK TABLES");
-            assertThat(Long.parseLong(Sql.value(copy, COUNT))).isEqualTo(before + 1);
+            assertThat(Long.parseLong(RunSql.value(copy, COUNT))).isEqualTo(before);
+            RunSql.execute(copy, "UNLOCK TABLES");
+            assertThat(Long.parseLong(RunSql.value(copy, COUNT))).isEqualTo(before + 1);
         }
     }
 
     @Test
     void aClientThatRequiresTlsNeedsNoCertificateSetUp() throws SQLException {
         try (Connection copy = Twins.sideduck("sslMode=REQUIRED")) {
-            assertThat(Sql.rows(copy, "SHOW STATUS LIKE 'Ssl_version'").get(0).get(1))
+            assertThat(RunSql.rows(copy, "SHOW STATUS LIKE 'Ssl_version'")
+                            .get(0)
+                            .get(1))
                     .startsWith("TLSv1.");
         }
     }
@@ -116,15 +118,15 @@ class SessionTest {
     void aFreshSessionSeesEachCommitAndTellsItsLag() throws SQLException {
         try (Connection copy = Twins.sideduck("sessionVariables=sideduck_fresh=ON");
                 Connection mysql = Twins.MYSQL.connect(Twins.DATABASE)) {
-            assertThat(Sql.column(copy, "SELECT @@sideduck_last_lag")).containsExactly("NULL");
+            assertThat(RunSql.column(copy, "SELECT @@sideduck_last_lag")).containsExactly("NULL");
             for (int i = 0; i < 5; i++) {
-                Sql.execute(mysql, "INSERT INTO events (note) VALUES ('now')");
-                assertThat(Sql.value(copy, COUNT)).isEqualTo(Sql.value(mysql, COUNT));
+                RunSql.execute(mysql, "INSERT INTO events (note) VALUES ('now')");
+                assertThat(RunSql.value(copy, COUNT)).isEqualTo(RunSql.value(mysql, COUNT));
             }
 
-            assertThat(Double.parseDouble(Sql.value(copy, "SELECT @@sideduck_last_lag")))
+            assertThat(Double.parseDouble(RunSql.value(copy, "SELECT @@sideduck_last_lag")))
                     .isBetween(0.0, 60.0);
-            assertThat(Sql.value(copy, "SELECT @@sideduck_last_position")).containsPattern("[:-]\\d");
+            assertThat(RunSql.value(copy, "SELECT @@sideduck_last_position")).containsPattern("[:-]\\d");
             assertThat(Transcript.of(copy, "SHOW REPLICA STATUS").get(0))
                     .containsPattern("Replica_SQL_Running=Yes.*Seconds_Behind_Source=\\d+");
         }
@@ -144,23 +146,23 @@ class SessionTest {
     @Test
     void theDialectCanBeSwitched() throws SQLException {
         try (Connection copy = Twins.sideduck()) {
-            Sql.execute(copy, "SET sideduck_dialect = 'duckdb'");
+            RunSql.execute(copy, "SET sideduck_dialect = 'duckdb'");
 
-            assertThat(Sql.rows(copy, "SELECT max(i) // 2, '\\', [1, 2] FROM counted"))
+            assertThat(RunSql.rows(copy, "SELECT max(i) // 2, '\\', [1, 2] FROM counted"))
                     .containsExactly(List.of("4999", "\\", "[1,2]"));
             assertThat(copy.isReadOnly()).isFalse();
-            Sql.execute(copy, "SET sideduck_dialect = mysql");
-            assertThat(Sql.value(copy, "SELECT 7 DIV 2")).isEqualTo("3");
+            RunSql.execute(copy, "SET sideduck_dialect = mysql");
+            assertThat(RunSql.value(copy, "SELECT 7 DIV 2")).isEqualTo("3");
         }
     }
 
     @Test
     void explainShowsTheRouteAndDuckDbsPlan() throws SQLException {
         try (Connection copy = Twins.sideduck()) {
-            assertThat(Sql.value(copy, "EXPLAIN SELECT SUM(i) FROM counted"))
+            assertThat(RunSql.value(copy, "EXPLAIN SELECT SUM(i) FROM counted"))
                     .startsWith("Route: duckdb\nDuckDB runs: ")
                     .containsIgnoringCase("aggregate");
-            assertThat(Sql.value(copy, "EXPLAIN ANALYZE SELECT SUM(i) FROM counted"))
+            assertThat(RunSql.value(copy, "EXPLAIN ANALYZE SELECT SUM(i) FROM counted"))
                     .containsIgnoringCase("total time");
         }
     }

@@ -7,7 +7,7 @@ import dev.sideduck.proxy.TestSidecar;
 import dev.sideduck.proxy.config.Key;
 import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.Resources;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -92,7 +92,7 @@ final class Twins {
     static void write(String sql) throws SQLException {
         MYSQL.executeIn(DATABASE, sql);
         try (Connection copy = sideduck()) {
-            Sql.value(copy, "SELECT /*+ FRESH */ COUNT(*) FROM events");
+            RunSql.value(copy, "SELECT /*+ FRESH */ COUNT(*) FROM events");
         }
     }
 }

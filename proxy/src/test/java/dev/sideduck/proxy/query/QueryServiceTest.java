@@ -12,10 +12,10 @@ import dev.sideduck.proxy.config.Key;
 import dev.sideduck.proxy.session.Globals;
 import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.sql.OutputColumn;
-import dev.sideduck.proxy.sql.Statement;
 import dev.sideduck.proxy.sql.Value;
-import dev.sideduck.replicator.Replica;
-import dev.sideduck.replicator.RightOfWay;
+import dev.sideduck.proxy.sql.parse.Statement;
+import dev.sideduck.replicator.WriterPriority;
+import dev.sideduck.replicator.service.Replica;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.MySqlServer;
 import java.time.Duration;
@@ -109,7 +109,7 @@ class QueryServiceTest {
         }
     }
 
-    private QueryResult open(String sql, QueryOptions options, Transaction transaction) {
+    private QueryResult open(String sql, QueryOptions options, ClientTransaction transaction) {
         return queries.open(request(sql, ADMIN, options), transaction, new Cancellation());
     }
 
@@ -117,7 +117,7 @@ class QueryServiceTest {
         return drain(queries.open(request(sql, user, PLAIN, parameters), null, new Cancellation()));
     }
 
-    private String counter(QueryOptions options, Transaction transaction) {
+    private String counter(QueryOptions options, ClientTransaction transaction) {
         return drain(open("SELECT n FROM counter", options, transaction)).get(0);
     }
 
@@ -240,7 +240,7 @@ class QueryServiceTest {
 
     @Test
     void whileReplicationClaimsTheMemoryRunningQueriesStopAndNewOnesWait() {
-        RightOfWay way = sidecar.sidecar().replica().rightOfWay();
+        WriterPriority way = sidecar.sidecar().replica().writerPriority();
         CompletableFuture<QueryException> running =
                 CompletableFuture.supplyAsync(() -> failure(() -> run(ENDLESS, ADMIN)));
         // The idle writer gives up any claim each second.
@@ -378,7 +378,7 @@ class QueryServiceTest {
 
     @Test
     void aTransactionKeepsItsSnapshotAcrossCursors() {
-        try (Transaction transaction = queries.begin()) {
+        try (ClientTransaction transaction = queries.begin()) {
             String before = counter(FRESH, transaction);
             QueryResult cursor = open(LONG_RESULT, PLAIN, transaction);
 
@@ -391,7 +391,7 @@ class QueryServiceTest {
 
     @Test
     void aTransactionThatLostItsSnapshotGoesOnOnlyWithUnchangedTables() {
-        try (Transaction transaction = queries.begin()) {
+        try (ClientTransaction transaction = queries.begin()) {
             counter(PLAIN, transaction);
             increment();
             failure(() -> open("SELECT error('x' || n) FROM counter", PLAIN, transaction));

@@ -3,7 +3,7 @@ package dev.sideduck.proxy.result;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -25,8 +25,8 @@ class ClientCharsetTest {
         String converted = "CONVERT(_utf8mb4 x'%s' USING %s)"
                 .formatted(HEX.formatHex(text.getBytes(StandardCharsets.UTF_8)), charset.sqlName());
         try (Connection mysql = MySqlServer.shared().connect()) {
-            byte[] there = HEX.parseHex(Sql.value(mysql, "SELECT HEX(" + converted + ")"));
-            byte[] back = HEX.parseHex(Sql.value(mysql, "SELECT HEX(CONVERT(" + converted + " USING utf8mb4))"));
+            byte[] there = HEX.parseHex(RunSql.value(mysql, "SELECT HEX(" + converted + ")"));
+            byte[] back = HEX.parseHex(RunSql.value(mysql, "SELECT HEX(CONVERT(" + converted + " USING utf8mb4))"));
 
             assertThat(Arrays.mismatch(charset.encode(text), there)).isEqualTo(-1);
             assertThat(Arrays.mismatch(charset.decode(there).getBytes(StandardCharsets.UTF_8), back))

@@ -3,7 +3,7 @@ package dev.sideduck.proxy.result;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -26,7 +26,7 @@ class FloatingTextTest {
             String rows = samples()
                     .mapToObj(value -> "(" + "%1$s,%1$s,%1$s,%1$s".formatted(literal(value)) + ")")
                     .collect(Collectors.joining(","));
-            Sql.execute(
+            RunSql.execute(
                     mysql,
                     "CREATE TABLE t (d DOUBLE, f FLOAT, df DOUBLE(60,5), ff FLOAT(30,2))",
                     "INSERT IGNORE INTO t VALUES " + rows);

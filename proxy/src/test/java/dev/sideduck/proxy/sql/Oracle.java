@@ -4,8 +4,10 @@ import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.proxy.sql.parse.Statement;
+import dev.sideduck.proxy.sql.query.Translator;
 import dev.sideduck.replicator.Catalog;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -60,25 +62,25 @@ final class Oracle implements SessionValues, Relations {
 
     /** Runs a SET on MySQL, and takes over the settings that result. */
     void set(String statement) {
-        Sql.execute(mysql, statement);
+        RunSql.execute(mysql, statement);
         Map<String, String> variables = new HashMap<>(catalog.source().variables());
-        String limit = Sql.value(mysql, "SELECT @@sql_select_limit LIMIT 1");
-        Sql.execute(mysql, "SET sql_select_limit = DEFAULT");
-        Sql.rows(mysql, "SHOW SESSION VARIABLES").forEach(row -> variables.put(row.get(0), row.get(1)));
-        Sql.execute(mysql, "SET sql_select_limit = " + limit);
+        String limit = RunSql.value(mysql, "SELECT @@sql_select_limit LIMIT 1");
+        RunSql.execute(mysql, "SET sql_select_limit = DEFAULT");
+        RunSql.rows(mysql, "SHOW SESSION VARIABLES").forEach(row -> variables.put(row.get(0), row.get(1)));
+        RunSql.execute(mysql, "SET sql_select_limit = " + limit);
         variables.put("sql_select_limit", limit);
         SourceServer source = catalog.source();
         settings = Settings.of(
                 source.mariaDb(),
                 source.version(),
-                Sql.rows(mysql, "SELECT DATABASE() LIMIT 1").get(0).get(0),
+                RunSql.rows(mysql, "SELECT DATABASE() LIMIT 1").get(0).get(0),
                 ZoneId.of(variables.get("time_zone")),
                 variables::getOrDefault);
     }
 
     /** The values of a query of one column, in DuckDB's own dialect. */
     List<String> askDuckDb(String sql) {
-        return Sql.rows(duckDb, sql).stream().map(row -> row.get(0)).toList();
+        return RunSql.rows(duckDb, sql).stream().map(row -> row.get(0)).toList();
     }
 
     Settings settings() {
@@ -231,7 +233,7 @@ final class Oracle implements SessionValues, Relations {
     /** MySQL's, so that {@code SET timestamp} stops the clock on both sides. */
     @Override
     public Instant now() {
-        String micros = Sql.value(mysql, "SELECT CAST(UNIX_TIMESTAMP(NOW(6)) * 1000000 AS SIGNED)");
+        String micros = RunSql.value(mysql, "SELECT CAST(UNIX_TIMESTAMP(NOW(6)) * 1000000 AS SIGNED)");
         return Instant.EPOCH.plusNanos(Long.parseLong(micros) * 1000);
     }
 }

@@ -8,16 +8,16 @@ import dev.sideduck.replicator.RowExpressions;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.binlog.Change;
 import dev.sideduck.replicator.binlog.RowsEvent;
-import dev.sideduck.replicator.binlog.Transaction;
+import dev.sideduck.replicator.binlog.SourceTransaction;
 import dev.sideduck.replicator.ddl.SchemaChange;
 import dev.sideduck.replicator.ddl.StatementInterpreter;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.rows.ColumnFilter;
-import dev.sideduck.replicator.store.CopyAttempt;
-import dev.sideduck.replicator.store.Orders;
+import dev.sideduck.replicator.store.AdminRequests;
 import dev.sideduck.replicator.store.Spool;
 import dev.sideduck.replicator.store.StoreConnection;
-import dev.sideduck.replicator.store.TrackedTable;
+import dev.sideduck.replicator.tables.CopyAttempt;
+import dev.sideduck.replicator.tables.TrackedTable;
 import dev.sideduck.replicator.types.Charsets;
 import java.util.BitSet;
 import java.util.EnumMap;
@@ -40,7 +40,7 @@ public final class Applier {
     private final Cascades cascades;
     private final SchemaChanges schemaChanges;
     private final CopyLedger ledger;
-    private final Watch watch;
+    private final ChangeRecorder recorder;
 
     private final DriftLog drifts;
     private final Histories histories;
@@ -53,7 +53,7 @@ public final class Applier {
             StoreConnection store,
             Workspace workspace,
             SourceServer server,
-            Orders orders,
+            AdminRequests adminRequests,
             Charsets charsets,
             SourceTables source,
             RowExpressions expressions,
@@ -65,10 +65,10 @@ public final class Applier {
         spool = new Spool(store);
         live = new LiveTables(store, workspace, charsets);
         StoredTables tables = new StoredTables(store, workspace, charsets);
-        drifts = new DriftLog(store, workspace, orders, charsets);
+        drifts = new DriftLog(store, workspace, adminRequests, charsets);
         histories = new Histories(store, workspace, new HistoryShape(store, tables, charsets), charsets);
-        watch = new Watch(store, workspace, spool, histories);
-        ChildActions actions = new ChildActions(store, workspace, live, spool, histories, watch, expressions);
+        recorder = new ChangeRecorder(store, workspace, spool, histories);
+        ChildActions actions = new ChildActions(store, workspace, live, spool, histories, recorder, expressions);
         cascades = new Cascades(store, workspace, live, actions, charsets);
         schemaChanges = new SchemaChanges(
                 workspace,
@@ -85,7 +85,7 @@ public final class Applier {
                 schemaChanges,
                 spool,
                 actions,
-                watch,
+                recorder,
                 new CopyReplay(store, spool, actions, charsets, pageBytes),
                 drifts,
                 new PollLedger(store, workspace, tables, drifts, charsets));
@@ -96,25 +96,25 @@ public final class Applier {
     }
 
     /** Applies a transaction, or a part of one, that starts at the boundary {@code start}. */
-    public void apply(Transaction transaction, FileOffset start) {
+    public void apply(SourceTransaction transaction, FileOffset start) {
         histories.enter(transaction, start);
         applyOrHold(transaction, start);
         histories.leave();
     }
 
-    private void applyOrHold(Transaction transaction, FileOffset start) {
-        Transaction.Xa xa = transaction.xa();
+    private void applyOrHold(SourceTransaction transaction, FileOffset start) {
+        SourceTransaction.Xa xa = transaction.xa();
         if (xa == null) {
             transaction.changes().forEach(change -> apply(change, start));
             return;
         }
         String owner = Spool.ofXa(xa.id());
-        if (xa.step() == Transaction.Xa.Step.PREPARE) {
+        if (xa.step() == SourceTransaction.Xa.Step.PREPARE) {
             spool.add(owner, start, NO_TABLE, null);
             transaction.changes().forEach(change -> hold(change, owner, start));
             return;
         }
-        if (xa.step() == Transaction.Xa.Step.COMMIT) {
+        if (xa.step() == SourceTransaction.Xa.Step.COMMIT) {
             boolean held = spool.replay(owner, null, pageBytes, page -> release(page, start));
             if (!held && transaction.changes().isEmpty()) {
                 ledger.copyAll("an XA transaction that was prepared before replication began was committed");
@@ -180,7 +180,7 @@ public final class Applier {
             long rows = live.writer(table).add(event);
             pendingRows += rows;
             applied.merge(operation(event), rows, Long::sum);
-            String watcher = watch.spoolOwner(name);
+            String watcher = recorder.spoolOwner(name);
             if (watcher != null) {
                 spool.add(watcher, start, name, withoutExcluded(event, table.lastSchema(), table.stored()));
             }

@@ -1,7 +1,6 @@
 package dev.sideduck.replicator.apply;
 
 import dev.sideduck.mysql.schema.TableSchema;
-import dev.sideduck.replicator.apply.CascadeGraph.Edge;
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.batch.TableLayout;
@@ -10,7 +9,8 @@ import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.rows.RowImage;
 import dev.sideduck.replicator.rows.RowPairs;
 import dev.sideduck.replicator.store.StoreConnection;
-import dev.sideduck.replicator.store.TrackedTable;
+import dev.sideduck.replicator.tables.CascadeGraph.Edge;
+import dev.sideduck.replicator.tables.TrackedTable;
 import dev.sideduck.replicator.types.CellFormat;
 import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.types.UndecodableException;

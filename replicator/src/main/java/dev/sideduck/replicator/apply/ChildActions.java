@@ -6,14 +6,15 @@ import dev.sideduck.mysql.schema.ForeignKey;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.RowExpressions;
 import dev.sideduck.replicator.StoredTable;
-import dev.sideduck.replicator.apply.CascadeGraph.Edge;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.rows.TableWriter;
-import dev.sideduck.replicator.store.CopyAttempt;
-import dev.sideduck.replicator.store.CopyCause;
 import dev.sideduck.replicator.store.Spool;
 import dev.sideduck.replicator.store.StoreConnection;
-import dev.sideduck.replicator.store.TrackedTable;
+import dev.sideduck.replicator.tables.CascadeGraph;
+import dev.sideduck.replicator.tables.CascadeGraph.Edge;
+import dev.sideduck.replicator.tables.CopyAttempt;
+import dev.sideduck.replicator.tables.CopyCause;
+import dev.sideduck.replicator.tables.TrackedTable;
 import dev.sideduck.replicator.types.UndecodableException;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +41,7 @@ final class ChildActions {
     private final LiveTables live;
     private final Spool spool;
     private final Histories histories;
-    private final Watch watch;
+    private final ChangeRecorder recorder;
     private final RowExpressions expressions;
     private int depth;
 
@@ -50,14 +51,14 @@ final class ChildActions {
             LiveTables live,
             Spool spool,
             Histories histories,
-            Watch watch,
+            ChangeRecorder recorder,
             RowExpressions expressions) {
         this.expressions = expressions;
         this.store = store;
         this.workspace = workspace;
         this.live = live;
         this.spool = spool;
-        this.watch = watch;
+        this.recorder = recorder;
         this.histories = histories;
     }
 
@@ -86,7 +87,7 @@ final class ChildActions {
             return;
         }
         workspace.noteRewrite(child.name(), false);
-        String watcher = watch.spoolOwner(child.name());
+        String watcher = recorder.spoolOwner(child.name());
         if (watcher != null) {
             spool.addCascade(watcher, transactionStart, child.name(), edge.key().name(), keys);
         }

@@ -12,6 +12,7 @@ import dev.sideduck.replicator.rows.TableWriter;
 import dev.sideduck.replicator.store.CollationKeys;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.TableRows;
+import dev.sideduck.replicator.tables.CascadeGraph;
 import dev.sideduck.replicator.types.UndecodableException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -7,12 +7,14 @@ import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.rows.TableWriter;
-import dev.sideduck.replicator.store.CopyAttempt;
-import dev.sideduck.replicator.store.CopyCause;
 import dev.sideduck.replicator.store.CopyProgress;
 import dev.sideduck.replicator.store.Spool;
 import dev.sideduck.replicator.store.StoreConnection;
-import dev.sideduck.replicator.store.TrackedTable;
+import dev.sideduck.replicator.tables.CascadeGraph;
+import dev.sideduck.replicator.tables.CopyAttempt;
+import dev.sideduck.replicator.tables.CopyCause;
+import dev.sideduck.replicator.tables.Selection;
+import dev.sideduck.replicator.tables.TrackedTable;
 import dev.sideduck.replicator.types.UndecodableException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -37,7 +39,7 @@ public final class CopyLedger {
     private final SchemaChanges schemaChanges;
     private final Spool spool;
     private final ChildActions actions;
-    private final Watch watch;
+    private final ChangeRecorder recorder;
     private final CopyReplay replay;
     private final DriftLog drifts;
     private final PollLedger polls;
@@ -51,7 +53,7 @@ public final class CopyLedger {
             SchemaChanges schemaChanges,
             Spool spool,
             ChildActions actions,
-            Watch watch,
+            ChangeRecorder recorder,
             CopyReplay replay,
             DriftLog drifts,
             PollLedger polls) {
@@ -61,7 +63,7 @@ public final class CopyLedger {
         this.schemaChanges = schemaChanges;
         this.spool = spool;
         this.actions = actions;
-        this.watch = watch;
+        this.recorder = recorder;
         this.replay = replay;
         this.drifts = drifts;
         this.polls = polls;
@@ -84,8 +86,8 @@ public final class CopyLedger {
         polls.resync(name);
     }
 
-    public Watch watch() {
-        return watch;
+    public ChangeRecorder recorder() {
+        return recorder;
     }
 
     /** The tables and views that the copy holds or wants. */
@@ -102,7 +104,7 @@ public final class CopyLedger {
 
     void noteStatement() {
         statements++;
-        watch.noteStatement();
+        recorder.noteStatement();
     }
 
     /** Rows came for a table that is not tracked, perhaps because its creation was not logged. */
@@ -352,9 +354,9 @@ public final class CopyLedger {
         }
     }
 
-    /** Puts a rewritten table in the live one's place, unless the watch has missed something. Returns whether it did. */
-    public boolean swapIn(Watch.Ticket ticket, FinishedCopy copy) {
-        if (!watch.holds(ticket)) {
+    /** Puts a rewritten table in the live one's place, unless the recorder has missed something. Returns whether it did. */
+    public boolean swapIn(ChangeRecorder.Ticket ticket, FinishedCopy copy) {
+        if (!recorder.holds(ticket)) {
             return false;
         }
         TrackedTable table = Objects.requireNonNull(workspace.table(copy.table()));
@@ -385,7 +387,7 @@ public final class CopyLedger {
     public void sweep(Set<Long> running) {
         Set<Long> ids = new HashSet<>(running);
         ids.add(0L);
-        ids.addAll(watch.ids());
+        ids.addAll(recorder.ids());
         workspace.all().stream()
                 .map(TrackedTable::attempt)
                 .filter(Objects::nonNull)

@@ -11,8 +11,9 @@ import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.binlog.RowsEvent;
 import dev.sideduck.replicator.ddl.SchemaChange;
 import dev.sideduck.replicator.rows.RowPairs;
-import dev.sideduck.replicator.store.Orders;
+import dev.sideduck.replicator.store.AdminRequests;
 import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.tables.CascadeGraph;
 import dev.sideduck.replicator.types.CellFormat;
 import dev.sideduck.replicator.types.Charsets;
 import java.util.ArrayList;
@@ -38,15 +39,15 @@ final class DriftLog {
 
     private final StoreConnection store;
     private final Workspace workspace;
-    private final Orders orders;
+    private final AdminRequests adminRequests;
     private final Charsets charsets;
     private final Map<Counted, Long> unsaved = new HashMap<>();
     private long saved = System.nanoTime() - SAVE_NANOS;
 
-    DriftLog(StoreConnection store, Workspace workspace, Orders orders, Charsets charsets) {
+    DriftLog(StoreConnection store, Workspace workspace, AdminRequests adminRequests, Charsets charsets) {
         this.store = store;
         this.workspace = workspace;
-        this.orders = orders;
+        this.adminRequests = adminRequests;
         this.charsets = charsets;
     }
 
@@ -74,7 +75,7 @@ final class DriftLog {
 
     /** Rules on a definition that was read anew. Under the policy {@code add}, skipped columns come in too. */
     void reread(TableSchema schema, List<String> knownColumns) {
-        boolean adding = orders.driftPolicy() == DriftPolicy.ADD;
+        boolean adding = adminRequests.driftPolicy() == DriftPolicy.ADD;
         List<Drift> over = workspace.drifts().stream()
                 .filter(drift -> drift.table().equals(schema.name()))
                 .filter(drift ->
@@ -118,11 +119,11 @@ final class DriftLog {
     }
 
     private Drift.Action action(TableName table, Column column) {
-        return switch (orders.driftPolicy()) {
+        return switch (adminRequests.driftPolicy()) {
             case ADD -> Drift.Action.ADDED;
             case SKIP -> Drift.Action.SKIPPED;
             case PAUSE ->
-                orders.state().blocking().stream().anyMatch(drift -> drift.concerns(table, column.name()))
+                adminRequests.state().blocking().stream().anyMatch(drift -> drift.concerns(table, column.name()))
                         ? Drift.Action.ADDED
                         : Drift.Action.PAUSED;
         };

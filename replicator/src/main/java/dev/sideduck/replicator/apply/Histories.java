@@ -8,13 +8,13 @@ import dev.sideduck.replicator.TableRule;
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.binlog.RowsEvent;
-import dev.sideduck.replicator.binlog.Transaction;
+import dev.sideduck.replicator.binlog.SourceTransaction;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.rows.HistoryRows;
-import dev.sideduck.replicator.store.HistoryTable;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.TableRows;
-import dev.sideduck.replicator.store.TrackedTable;
+import dev.sideduck.replicator.tables.HistoryTable;
+import dev.sideduck.replicator.tables.TrackedTable;
 import dev.sideduck.replicator.types.Charsets;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -44,7 +44,7 @@ final class Histories {
     }
 
     /** Says which transaction the changes to come belong to. */
-    void enter(Transaction transaction, FileOffset start) {
+    void enter(SourceTransaction transaction, FileOffset start) {
         if (wanted) {
             commit = new HistoryRows.Commit(
                     Objects.requireNonNullElseGet(transaction.gtid(), start::toString), transaction.commitMicros());

@@ -11,6 +11,7 @@ import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.tables.CascadeGraph;
 import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.types.Codecs;
 import java.util.ArrayList;

@@ -4,8 +4,8 @@ import dev.sideduck.mysql.schema.StoredFunction;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.View;
 import dev.sideduck.replicator.ddl.LeftOutReasons;
-import dev.sideduck.replicator.store.CopyCause;
-import dev.sideduck.replicator.store.TrackedTable;
+import dev.sideduck.replicator.tables.CopyCause;
+import dev.sideduck.replicator.tables.TrackedTable;
 import java.util.Set;
 import java.util.TreeSet;
 

@@ -5,7 +5,7 @@ import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.rows.TableWriter;
 import dev.sideduck.replicator.store.StoreConnection;
-import dev.sideduck.replicator.store.TrackedTable;
+import dev.sideduck.replicator.tables.TrackedTable;
 import dev.sideduck.replicator.types.Charsets;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -2,10 +2,10 @@ package dev.sideduck.replicator.apply;
 
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.rows.NotRepeatableException;
-import dev.sideduck.replicator.store.CopyAttempt;
-import dev.sideduck.replicator.store.CopyCause;
 import dev.sideduck.replicator.store.StoreException;
 import dev.sideduck.replicator.store.StoreFault;
+import dev.sideduck.replicator.tables.CopyAttempt;
+import dev.sideduck.replicator.tables.CopyCause;
 import dev.sideduck.replicator.types.ImpossibleDateException;
 import dev.sideduck.replicator.types.RowTooLargeException;
 import dev.sideduck.replicator.types.UndecodableException;

@@ -9,7 +9,7 @@ import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.store.Metadata;
 import dev.sideduck.replicator.store.StoreConnection;
-import dev.sideduck.replicator.store.Tables;
+import dev.sideduck.replicator.store.TableStorage;
 import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.types.UndecodableException;
 import java.util.List;
@@ -86,12 +86,12 @@ final class StoredTables {
 
     /** A table beside the final one, so that it takes its place by a rename. */
     static TableName stagingName(TableName source, long id) {
-        return new TableName(schemaName(source), Tables.STAGING_PREFIX + id);
+        return new TableName(schemaName(source), TableStorage.STAGING_PREFIX + id);
     }
 
     /** The source's own name where possible. DuckDB ignores letter case, and MySQL often does not. */
     TableName freeName(TableName source) {
-        String base = source.table().toLowerCase(Locale.ROOT).startsWith(Tables.STAGING_PREFIX)
+        String base = source.table().toLowerCase(Locale.ROOT).startsWith(TableStorage.STAGING_PREFIX)
                 ? "~" + source.table()
                 : source.table();
         TableName name = new TableName(schemaName(source), base);

@@ -10,14 +10,18 @@ import dev.sideduck.mysql.schema.View;
 import dev.sideduck.replicator.Drift;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.ddl.TrackedSchemas;
-import dev.sideduck.replicator.store.CopyAttempt;
-import dev.sideduck.replicator.store.CopyCause;
-import dev.sideduck.replicator.store.Definitions;
-import dev.sideduck.replicator.store.Epochs;
-import dev.sideduck.replicator.store.HistoryTable;
-import dev.sideduck.replicator.store.InheritedExclusion;
-import dev.sideduck.replicator.store.PolledTable;
-import dev.sideduck.replicator.store.TrackedTable;
+import dev.sideduck.replicator.tables.CascadeGraph;
+import dev.sideduck.replicator.tables.Contents;
+import dev.sideduck.replicator.tables.CopyAttempt;
+import dev.sideduck.replicator.tables.CopyCause;
+import dev.sideduck.replicator.tables.Definitions;
+import dev.sideduck.replicator.tables.Epochs;
+import dev.sideduck.replicator.tables.HistoryTable;
+import dev.sideduck.replicator.tables.InheritedExclusion;
+import dev.sideduck.replicator.tables.PolledTable;
+import dev.sideduck.replicator.tables.Selection;
+import dev.sideduck.replicator.tables.Suspect;
+import dev.sideduck.replicator.tables.TrackedTable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -109,7 +113,7 @@ public final class Workspace implements TrackedSchemas {
     }
 
     @Nullable
-    TrackedTable table(TableName name) {
+    public TrackedTable table(TableName name) {
         return draft.tables.get(name);
     }
 
@@ -118,7 +122,7 @@ public final class Workspace implements TrackedSchemas {
     }
 
     /** Sets a table's state, and begins to follow the parents whose actions reach it. */
-    void put(TrackedTable table) {
+    public void put(TrackedTable table) {
         replace(table);
         if (table.stored() != null || table.staging() != null) {
             draft.leftOut.remove(table.name());
@@ -143,7 +147,7 @@ public final class Workspace implements TrackedSchemas {
         draft.redefined = true;
     }
 
-    void remove(TableName name) {
+    public void remove(TableName name) {
         Set<TableName> others = copiedWith(name);
         others.remove(name);
         draft.tables.remove(name);
@@ -155,13 +159,13 @@ public final class Workspace implements TrackedSchemas {
         copyTogether(others, CopyCause.of(name + " went while it was being copied"));
     }
 
-    long rowCount(TableName name) {
+    public long rowCount(TableName name) {
         Contents.Rows known = draft.rows.get(name);
         return known == null ? 0 : known.count();
     }
 
     /** Notes that the open batch changes a stored table. */
-    void changeRows(TableName name, long count) {
+    public void changeRows(TableName name, long count) {
         draft.rows.put(name, new Contents.Rows(count, newId()));
         draft.touched.add(name);
     }
@@ -201,12 +205,12 @@ public final class Workspace implements TrackedSchemas {
     }
 
     /** Asks for a copy, and gives up any attempt under way, as the definition that it read may be outdated. */
-    void restartCopy(TableName name, CopyCause cause) {
+    public void restartCopy(TableName name, CopyCause cause) {
         copyTogether(Set.of(name), cause);
     }
 
     /** Asks for copies of these tables from one snapshot, along with those that already share one with any of them. */
-    void copyTogether(Set<TableName> names, CopyCause cause) {
+    public void copyTogether(Set<TableName> names, CopyCause cause) {
         Set<TableName> members = new TreeSet<>();
         names.forEach(name -> members.addAll(copiedWith(name)));
         List<TrackedTable> restarted =
@@ -250,7 +254,7 @@ public final class Workspace implements TrackedSchemas {
     }
 
     /** Replaces the attempt under way, although no change was missed. */
-    void retry(TrackedTable table, CopyCause cause) {
+    public void retry(TrackedTable table, CopyCause cause) {
         if (table instanceof TrackedTable.Resyncing) {
             replace(table.retry(newId(), cause));
         } else {

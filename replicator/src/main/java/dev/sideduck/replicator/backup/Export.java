@@ -6,13 +6,12 @@ import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.StoredTable;
-import dev.sideduck.replicator.store.Checkpoint;
-import dev.sideduck.replicator.store.Database;
 import dev.sideduck.replicator.store.DefinitionRows;
-import dev.sideduck.replicator.store.Definitions;
 import dev.sideduck.replicator.store.Metadata;
 import dev.sideduck.replicator.store.StoreConnection;
-import dev.sideduck.replicator.store.TrackedTable;
+import dev.sideduck.replicator.store.StoredPosition;
+import dev.sideduck.replicator.tables.Definitions;
+import dev.sideduck.replicator.tables.TrackedTable;
 import dev.sideduck.replicator.view.CommitView;
 import dev.sideduck.replicator.view.Publisher;
 import java.io.IOException;
@@ -49,7 +48,7 @@ final class Export {
         Catalog catalog = view.catalog();
         String createdAt = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
         // The view may be a commit behind the snapshot, whose own position is stored with its rows.
-        Checkpoint checkpoint = checkpoint(store);
+        StoredPosition checkpoint = checkpoint(store);
         return new Manifest(
                 Metadata.FORMAT,
                 format,
@@ -60,7 +59,7 @@ final class Export {
                 format == BackupFormat.SIDEDUCK ? everything() : queryable(catalog));
     }
 
-    static @Nullable Checkpoint checkpoint(StoreConnection store) {
+    static @Nullable StoredPosition checkpoint(StoreConnection store) {
         SourceServer server = DefinitionRows.load(store).server();
         return new Metadata(store)
                 .loadCheckpoint(server != null && server.mariaDb())
@@ -136,7 +135,7 @@ final class Export {
 
     /** Each thread holds a row group, and can bound it in bytes only if the order of the groups is free. */
     private long write(String select, String file) {
-        long groupBytes = config.duckDbMemoryBytes() / 16 / Database.threadsFor(config.duckDbMemoryBytes());
+        long groupBytes = config.duckDbMemoryBytes() / 16 / ReplicatorConfig.threadsFor(config.duckDbMemoryBytes());
         return store.execute("COPY (" + select + ") TO "
                 + DuckSql.string(folder.resolve(file).toString())
                 + " (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, PRESERVE_ORDER false, ROW_GROUP_SIZE_BYTES "

@@ -3,11 +3,11 @@ package dev.sideduck.replicator.backup;
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.TableRule;
 import dev.sideduck.replicator.inspect.ServerInspector;
-import dev.sideduck.replicator.session.Resumption;
+import dev.sideduck.replicator.pipeline.Resumption;
 import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.replicator.source.SourceConnections;
 import dev.sideduck.replicator.source.SourceConnector;
-import dev.sideduck.replicator.store.Checkpoint;
+import dev.sideduck.replicator.store.StoredPosition;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -34,7 +34,7 @@ record SeedCheck(ReplicatorConfig config, Manifest manifest) {
      * While the source cannot be asked, the same address has to do, as it does for a sidecar that restarts then. The
      * replicator still compares the checkpoint before it applies anything.
      */
-    void source(@Nullable Checkpoint checkpoint) throws BackupException, InterruptedException {
+    void source(@Nullable StoredPosition checkpoint) throws BackupException, InterruptedException {
         String unknown = "it has no binlog position";
         try {
             if (checkpoint != null && TableRule.needsBinlog(config.rules())) {
@@ -55,7 +55,8 @@ record SeedCheck(ReplicatorConfig config, Manifest manifest) {
         }
     }
 
-    private Optional<String> obstacle(Checkpoint checkpoint) throws SQLException, IOException, InterruptedException {
+    private Optional<String> obstacle(StoredPosition checkpoint)
+            throws SQLException, IOException, InterruptedException {
         try (SourceConnections connections = new SourceConnections(new SourceConnector(config.source()))) {
             Connection control = connections.open();
             return Resumption.obstacle(

@@ -1,12 +1,12 @@
 package dev.sideduck.replicator.backup;
 
 import dev.sideduck.replicator.ReplicatorConfig;
+import dev.sideduck.replicator.store.AdminRequests;
 import dev.sideduck.replicator.store.DataDirectory;
 import dev.sideduck.replicator.store.Database;
-import dev.sideduck.replicator.store.Definitions;
 import dev.sideduck.replicator.store.Folders;
-import dev.sideduck.replicator.store.Orders;
 import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.tables.Definitions;
 import dev.sideduck.replicator.view.CommitView;
 import dev.sideduck.replicator.view.Publisher;
 import java.io.IOException;
@@ -27,14 +27,18 @@ public final class Seeding implements AutoCloseable {
     private final ReplicatorConfig config;
     private final Database database;
     private final Publisher publisher;
-    private final Orders orders;
+    private final AdminRequests adminRequests;
     private final Path folder;
     private boolean closed;
     private @Nullable Database building;
 
     public Seeding(
-            ReplicatorConfig config, DataDirectory directory, Database database, Publisher publisher, Orders orders) {
-        this.orders = orders;
+            ReplicatorConfig config,
+            DataDirectory directory,
+            Database database,
+            Publisher publisher,
+            AdminRequests adminRequests) {
+        this.adminRequests = adminRequests;
         this.config = config;
         this.database = database;
         this.publisher = publisher;
@@ -104,7 +108,7 @@ public final class Seeding implements AutoCloseable {
             Restore restore = new Restore(store, manifest, staged.scratch());
             restore.state();
             new SeedCheck(config, manifest).source(Export.checkpoint(store));
-            orders.saveIn(built);
+            adminRequests.saveIn(built);
             restore.rows();
             // Reads the state as a start would, while a failure still costs nothing.
             if (isEmpty(new Publisher(config, built).latest())) {

@@ -51,8 +51,8 @@ final class OpenTransaction {
     }
 
     /** Hands on the changes so far; with an end, the transaction is over. */
-    Transaction take(@Nullable Position end, Transaction.@Nullable Xa xa, @Nullable GtidEvent opener) {
-        Transaction part = new Transaction(
+    SourceTransaction take(@Nullable Position end, SourceTransaction.@Nullable Xa xa, @Nullable GtidEvent opener) {
+        SourceTransaction part = new SourceTransaction(
                 changes,
                 end,
                 xa,

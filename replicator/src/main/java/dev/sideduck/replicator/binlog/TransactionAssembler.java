@@ -22,7 +22,7 @@ public final class TransactionAssembler {
 
     /** Takes the transactions, and may block to hold the dump back. */
     public interface Sink {
-        void accept(Transaction transaction) throws InterruptedException;
+        void accept(SourceTransaction transaction) throws InterruptedException;
     }
 
     private final SourceServer server;
@@ -165,7 +165,8 @@ public final class TransactionAssembler {
                     EventType.MARIADB_COMPRESSED_DELETE_ROWS -> rows(event);
             case EventType.XID -> finish(null);
             case EventType.XA_PREPARE ->
-                finish(xa(event.body().u8() == 0 ? Transaction.Xa.Step.PREPARE : Transaction.Xa.Step.COMMIT));
+                finish(xa(
+                        event.body().u8() == 0 ? SourceTransaction.Xa.Step.PREPARE : SourceTransaction.Xa.Step.COMMIT));
             case EventType.TRANSACTION_PAYLOAD -> {
                 try (CompressedTransaction inner =
                         new CompressedTransaction(event, new EventReader(maxEventBytes, false, this::awaitRoom))) {
@@ -250,7 +251,7 @@ public final class TransactionAssembler {
             finish(null);
         } else if (sql.equals("ROLLBACK")) {
             open.rollBackTo(0);
-            finish(xid == null ? null : xa(Transaction.Xa.Step.ROLLBACK));
+            finish(xid == null ? null : xa(SourceTransaction.Xa.Step.ROLLBACK));
         } else if (sql.startsWith("SAVEPOINT ")) {
             open.savepoint(normalize(sql.substring("SAVEPOINT ".length())));
         } else if (sql.startsWith("ROLLBACK TO ")) {
@@ -267,8 +268,8 @@ public final class TransactionAssembler {
     private void xaStatement(String[] words) throws InterruptedException {
         xid = normalize(words[2].replace(" ONE PHASE", ""));
         switch (words[1]) {
-            case "COMMIT" -> finish(xa(Transaction.Xa.Step.COMMIT));
-            case "ROLLBACK" -> finish(xa(Transaction.Xa.Step.ROLLBACK));
+            case "COMMIT" -> finish(xa(SourceTransaction.Xa.Step.COMMIT));
+            case "ROLLBACK" -> finish(xa(SourceTransaction.Xa.Step.ROLLBACK));
             default -> inGroup = true;
         }
     }
@@ -277,8 +278,8 @@ public final class TransactionAssembler {
         return name.replace("`", "").replace("\"", "").toLowerCase(Locale.ROOT);
     }
 
-    private Transaction.Xa xa(Transaction.Xa.Step step) {
-        return new Transaction.Xa(Objects.requireNonNullElse(xid, ""), step);
+    private SourceTransaction.Xa xa(SourceTransaction.Xa.Step step) {
+        return new SourceTransaction.Xa(Objects.requireNonNullElse(xid, ""), step);
     }
 
     private void add(Change change, int bytes) throws InterruptedException {
@@ -299,10 +300,10 @@ public final class TransactionAssembler {
     }
 
     private void handOnPart() throws InterruptedException {
-        sink.accept(open.take(null, xid == null ? null : xa(Transaction.Xa.Step.PREPARE), opener));
+        sink.accept(open.take(null, xid == null ? null : xa(SourceTransaction.Xa.Step.PREPARE), opener));
     }
 
-    private void finish(Transaction.@Nullable Xa xa) throws InterruptedException {
+    private void finish(SourceTransaction.@Nullable Xa xa) throws InterruptedException {
         GtidEvent finished = opener;
         if (finished != null) {
             gtids = finished.applied();
@@ -314,7 +315,7 @@ public final class TransactionAssembler {
         give(offsets.at(), xa, finished);
     }
 
-    private void give(FileOffset end, Transaction.@Nullable Xa xa, @Nullable GtidEvent finished)
+    private void give(FileOffset end, SourceTransaction.@Nullable Xa xa, @Nullable GtidEvent finished)
             throws InterruptedException {
         lastGiven = end;
         sink.accept(open.take(new Position(end, offsets.fileCreated(), gtids), xa, finished));

@@ -5,8 +5,8 @@ import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.store.Database;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.StoreException;
-import dev.sideduck.replicator.store.TrackedTable;
-import dev.sideduck.replicator.store.WalFolding;
+import dev.sideduck.replicator.store.WalCheckpoints;
+import dev.sideduck.replicator.tables.TrackedTable;
 import dev.sideduck.replicator.view.CommitView;
 import dev.sideduck.replicator.view.Publisher;
 import java.time.Duration;
@@ -32,15 +32,15 @@ public final class Compactor {
 
     private final Database database;
     private final Publisher publisher;
-    private final WalFolding folding;
+    private final WalCheckpoints checkpoints;
     private final Rewriter rewriter;
     private final Map<TableName, Long> versionsSeen = new HashMap<>();
     private final Map<TableName, Churn> churns = new HashMap<>();
 
-    public Compactor(Database database, Publisher publisher, WalFolding folding, Rewriter rewriter) {
+    public Compactor(Database database, Publisher publisher, WalCheckpoints checkpoints, Rewriter rewriter) {
         this.database = database;
         this.publisher = publisher;
-        this.folding = folding;
+        this.checkpoints = checkpoints;
         this.rewriter = rewriter;
     }
 
@@ -67,7 +67,7 @@ public final class Compactor {
         }
         boolean maySort = view.lagSeconds(List.of()) <= MOST_LAG_SECONDS && database.hasRoomFor(ROOM_TO_SORT);
         try (StoreConnection store = database.connect().transactional()) {
-            boolean heldUp = folding.heldUp().compareTo(HELD_UP) >= 0;
+            boolean heldUp = checkpoints.heldUp().compareTo(HELD_UP) >= 0;
             boolean anyLarge = changed.stream().anyMatch(table -> Wear.isLarge(view.rowCount(table.name())));
             Map<TableName, Long> sizes = heldUp || anyLarge ? store.tables().storedRows() : Map.of();
             for (TrackedTable table : changed) {

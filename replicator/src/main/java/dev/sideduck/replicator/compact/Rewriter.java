@@ -3,15 +3,15 @@ package dev.sideduck.replicator.compact;
 import dev.sideduck.mysql.schema.Column;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.StoredTable;
+import dev.sideduck.replicator.apply.ChangeRecorder;
 import dev.sideduck.replicator.apply.FinishedCopy;
-import dev.sideduck.replicator.apply.Watch;
 import dev.sideduck.replicator.apply.Writer;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.store.Database;
 import dev.sideduck.replicator.store.Metadata;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.StoreException;
-import dev.sideduck.replicator.store.TrackedTable;
+import dev.sideduck.replicator.tables.TrackedTable;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -38,20 +38,20 @@ public final class Rewriter implements AutoCloseable {
 
     /** False if something came between, such as DDL or a verification. The table is then as it was. */
     public synchronized boolean rewrite(TrackedTable table, boolean inKeyOrder) throws InterruptedException {
-        Watch.Ticket ticket = Watch.Ticket.issue();
-        if (!writer.call(null, (ledger, at) -> ledger.watch().startIfFree(ticket, table))) {
+        ChangeRecorder.Ticket ticket = ChangeRecorder.Ticket.issue();
+        if (!writer.call(null, (ledger, at) -> ledger.recorder().startIfFree(ticket, table))) {
             return false;
         }
         FinishedCopy copy = copyOrNull(table, ticket, inKeyOrder);
         return writer.call(null, (ledger, at) -> {
             boolean swapped = copy != null && ledger.swapIn(ticket, copy);
-            ledger.watch().store().tables().drop(ticket.besides(Objects.requireNonNull(table.live())));
-            ledger.watch().stop(ticket);
+            ledger.recorder().store().tables().drop(ticket.besides(Objects.requireNonNull(table.live())));
+            ledger.recorder().stop(ticket);
             return swapped;
         });
     }
 
-    private @Nullable FinishedCopy copyOrNull(TrackedTable table, Watch.Ticket ticket, boolean inKeyOrder) {
+    private @Nullable FinishedCopy copyOrNull(TrackedTable table, ChangeRecorder.Ticket ticket, boolean inKeyOrder) {
         try (StoreConnection store = database.connect().transactional()) {
             working = store;
             return closed ? null : copy(store, table, ticket, inKeyOrder);
@@ -64,7 +64,8 @@ public final class Rewriter implements AutoCloseable {
         }
     }
 
-    private FinishedCopy copy(StoreConnection store, TrackedTable table, Watch.Ticket ticket, boolean inKeyOrder) {
+    private FinishedCopy copy(
+            StoreConnection store, TrackedTable table, ChangeRecorder.Ticket ticket, boolean inKeyOrder) {
         StoredTable stored = Objects.requireNonNull(table.live());
         store.execute("SET SESSION operator_memory_limit = '" + database.memoryBytes() / 4 + "B'");
         FileOffset at = new Metadata(store)

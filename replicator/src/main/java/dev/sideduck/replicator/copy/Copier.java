@@ -3,18 +3,18 @@ package dev.sideduck.replicator.copy;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.Drift;
 import dev.sideduck.replicator.ReplicationListener;
-import dev.sideduck.replicator.apply.CascadeGraph;
 import dev.sideduck.replicator.apply.NeedsCopyException;
-import dev.sideduck.replicator.apply.Selection;
 import dev.sideduck.replicator.apply.Writer;
 import dev.sideduck.replicator.source.SourceConnections;
-import dev.sideduck.replicator.store.CopyAttempt;
-import dev.sideduck.replicator.store.CopyCause;
-import dev.sideduck.replicator.store.Definitions;
-import dev.sideduck.replicator.store.Orders;
+import dev.sideduck.replicator.store.AdminRequests;
 import dev.sideduck.replicator.store.StoreException;
 import dev.sideduck.replicator.store.StoreFault;
-import dev.sideduck.replicator.store.TrackedTable;
+import dev.sideduck.replicator.tables.CascadeGraph;
+import dev.sideduck.replicator.tables.CopyAttempt;
+import dev.sideduck.replicator.tables.CopyCause;
+import dev.sideduck.replicator.tables.Definitions;
+import dev.sideduck.replicator.tables.Selection;
+import dev.sideduck.replicator.tables.TrackedTable;
 import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.types.UndecodableException;
 import dev.sideduck.replicator.view.Publisher;
@@ -56,7 +56,7 @@ public final class Copier implements AutoCloseable {
 
     private final Writer writer;
     private final Supplier<Definitions> committed;
-    private final Orders orders;
+    private final AdminRequests adminRequests;
     private final boolean polls;
     private final Poller poller;
     private final CopyWorkers workers;
@@ -76,7 +76,7 @@ public final class Copier implements AutoCloseable {
             CopyWorkers workers,
             Writer writer,
             Publisher publisher,
-            Orders orders,
+            AdminRequests adminRequests,
             Selection selection,
             Charsets charsets,
             ReplicationListener listener,
@@ -88,7 +88,7 @@ public final class Copier implements AutoCloseable {
                 .filter(Objects::nonNull)
                 .map(CopyAttempt::id)
                 .collect(Collectors.toCollection(HashSet::new));
-        this.orders = orders;
+        this.adminRequests = adminRequests;
         this.polls = selection.pollsAny();
         this.workers = workers;
         long batchBytes = Math.min(MAX_BATCH_BYTES, bufferBytes / (2L * CopyWorkers.COUNT));
@@ -149,18 +149,18 @@ public final class Copier implements AutoCloseable {
     }
 
     private void obeyOrders() throws InterruptedException {
-        List<TableName> resyncs = orders.state().resyncs();
+        List<TableName> resyncs = adminRequests.state().resyncs();
         if (!resyncs.isEmpty()) {
             resyncs.forEach(delays::succeeded);
             writer.run(null, ledger -> resyncs.forEach(ledger::resync));
-            orders.change(state -> state.withResyncs(
+            adminRequests.change(state -> state.withResyncs(
                     state.resyncs().stream()
                             .filter(name -> !resyncs.contains(name))
                             .toList(),
                     state.startOver()));
         }
         List<Drift> drifts = committed.get().drifts();
-        orders.change(state -> state.paused()
+        adminRequests.change(state -> state.paused()
                 ? state
                 : state.withPause(
                         false,

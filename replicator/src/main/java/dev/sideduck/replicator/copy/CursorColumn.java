@@ -5,7 +5,7 @@ import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.source.Queries;
-import dev.sideduck.replicator.store.PolledTable;
+import dev.sideduck.replicator.tables.PolledTable;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;

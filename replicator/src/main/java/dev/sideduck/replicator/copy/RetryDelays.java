@@ -1,7 +1,7 @@
 package dev.sideduck.replicator.copy;
 
 import dev.sideduck.mysql.schema.TableName;
-import dev.sideduck.replicator.store.CopyAttempt;
+import dev.sideduck.replicator.tables.CopyAttempt;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;

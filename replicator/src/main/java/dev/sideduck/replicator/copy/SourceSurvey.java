@@ -7,7 +7,6 @@ import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.mysql.schema.View;
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.TableRule;
-import dev.sideduck.replicator.apply.Selection;
 import dev.sideduck.replicator.apply.SourceListing;
 import dev.sideduck.replicator.apply.Writer;
 import dev.sideduck.replicator.ddl.LeftOutReasons;
@@ -16,7 +15,8 @@ import dev.sideduck.replicator.position.Position;
 import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.replicator.source.CommitBarrier;
 import dev.sideduck.replicator.source.SourceConnections;
-import dev.sideduck.replicator.view.Moments;
+import dev.sideduck.replicator.tables.Selection;
+import dev.sideduck.replicator.view.SteadyClock;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -100,7 +100,7 @@ public final class SourceSurvey {
                 .removeIf(left -> selection.ruleFor(left.getKey()).isEmpty()
                         && !left.getValue().equals(LeftOutReasons.MERGE));
         SourceListing listing =
-                new SourceListing(fingerprint, databases, tables, views, functions, leftOut, Moments.now());
+                new SourceListing(fingerprint, databases, tables, views, functions, leftOut, SteadyClock.now());
         return writer.call(streams ? status.end() : null, (ledger, position) -> ledger.discover(listing, statements));
     }
 

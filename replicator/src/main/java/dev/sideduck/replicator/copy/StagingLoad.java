@@ -52,38 +52,38 @@ final class StagingLoad {
         this.textFacts = new HashSet<>(job.staging().textFacts());
     }
 
-    /** Reads the lane's next rows with one SELECT. Each commit records the last key, so that a restart goes on from it. */
-    Lane readFurther(PacketChannel channel, Lane start) throws IOException, SQLException {
-        Lane lane = start;
-        textFacts.retainAll(lane.textFacts());
-        TableScan scan = new TableScan(channel, layout, lane.nextRows(layout, ROWS_PER_SELECT));
+    /** Reads the range's next rows with one SELECT. Each commit records the last key, so that a restart goes on from it. */
+    ScanRange readFurther(PacketChannel channel, ScanRange start) throws IOException, SQLException {
+        ScanRange range = start;
+        textFacts.retainAll(range.textFacts());
+        TableScan scan = new TableScan(channel, layout, range.nextRows(layout, ROWS_PER_SELECT));
         int rows = 0;
         while (scan.next(batch)) {
             boolean last = ++rows == ROWS_PER_SELECT;
             if (last || areFull()) {
                 insert();
                 if (last || isDue()) {
-                    lane = commit(lane.advance(scan.key(), uncommittedRows, textFacts, false));
+                    range = commit(range.advance(scan.key(), uncommittedRows, textFacts, false));
                 }
             }
         }
         if (rows == ROWS_PER_SELECT) {
-            return lane;
+            return range;
         }
         insert();
-        return commit(lane.advance(List.of(), uncommittedRows, textFacts, true));
+        return commit(range.advance(List.of(), uncommittedRows, textFacts, true));
     }
 
     /** Reads all rows that pass a WHERE clause, or an empty one, with one SELECT, which cannot be resumed. */
-    Lane readAll(PacketChannel channel, String filter, Started started)
+    ScanRange readAll(PacketChannel channel, String filter, Started started)
             throws IOException, SQLException, InterruptedException {
-        Lane all = readLeavingOpen(channel, filter, started);
+        ScanRange all = readLeavingOpen(channel, filter, started);
         store.commit();
         return all;
     }
 
     /** As {@link #readAll}, but the last commit is the caller's to make. */
-    Lane readLeavingOpen(PacketChannel channel, String tail, Started started)
+    ScanRange readLeavingOpen(PacketChannel channel, String tail, Started started)
             throws IOException, SQLException, InterruptedException {
         TableScan scan = new TableScan(channel, layout, tail);
         boolean more = scan.next(batch);
@@ -100,7 +100,7 @@ final class StagingLoad {
         }
         insert();
         report();
-        return new Lane(0, List.of(), List.of(), rows, 0, textFacts, true);
+        return new ScanRange(0, List.of(), List.of(), rows, 0, textFacts, true);
     }
 
     // Given one batch, a thread of DuckDB's often takes it, and the calling thread then waits by spinning.
@@ -132,13 +132,13 @@ final class StagingLoad {
         }
     }
 
-    private Lane commit(Lane lane) {
+    private ScanRange commit(ScanRange range) {
         // A table that takes one commit is as quickly copied again.
-        if (!lane.done() || lane.step() > 1 || !lane.bounds().isEmpty()) {
-            CopyProgress.add(store, job.id(), lane.number(), lane.step(), lane);
+        if (!range.done() || range.step() > 1 || !range.bounds().isEmpty()) {
+            CopyProgress.add(store, job.id(), range.number(), range.step(), range);
         }
         commit();
-        return lane;
+        return range;
     }
 
     private void commit() {

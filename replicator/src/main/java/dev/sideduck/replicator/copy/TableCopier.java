@@ -38,7 +38,7 @@ final class TableCopier {
     }
 
     /** A small table is ready after its first piece of work, and does not queue again behind large ones. */
-    private record Planned(List<Lane> lanes, @Nullable Ready ready) {}
+    private record Planned(List<ScanRange> ranges, @Nullable Ready ready) {}
 
     private final CopyWorkers workers;
     private final Writer writer;
@@ -81,9 +81,9 @@ final class TableCopier {
 
     private Map<CopyJob, Ready> readSmall(List<CopyJob> group, Desk desk)
             throws SQLException, IOException, InterruptedException {
-        Map<CopyJob, Lane> whole = new HashMap<>();
+        Map<CopyJob, ScanRange> whole = new HashMap<>();
         for (CopyJob job : group) {
-            Lane read = load(job, desk).readLeavingOpen(desk.channel(), " LIMIT " + 2 * SMALL_ROWS, () -> {});
+            ScanRange read = load(job, desk).readLeavingOpen(desk.channel(), " LIMIT " + 2 * SMALL_ROWS, () -> {});
             if (read.rows() < 2 * SMALL_ROWS) {
                 whole.put(job, read);
             }
@@ -97,20 +97,20 @@ final class TableCopier {
     /** Completes once no thread works on the job any more, with whether the copy was published. */
     CompletableFuture<Boolean> copy(CopyJob job, boolean mayHaveBegun) {
         return workers.submit(desk -> {
-                    List<Lane> lanes = plan(job, desk, mayHaveBegun);
+                    List<ScanRange> ranges = plan(job, desk, mayHaveBegun);
                     return new Planned(
-                            lanes,
-                            lanes.stream().allMatch(Lane::done)
-                                    ? ready(job, lanes, desk.source().end())
+                            ranges,
+                            ranges.stream().allMatch(ScanRange::done)
+                                    ? ready(job, ranges, desk.source().end())
                                     : null);
                 })
                 .thenCompose(planned ->
-                        planned.ready() != null ? planned.ready().publish() : finishAll(job, planned.lanes()));
+                        planned.ready() != null ? planned.ready().publish() : finishAll(job, planned.ranges()));
     }
 
-    private CompletableFuture<Boolean> finishAll(CopyJob job, List<Lane> lanes) {
-        List<CompletableFuture<Lane>> finished =
-                lanes.stream().map(lane -> finish(job, lane)).toList();
+    private CompletableFuture<Boolean> finishAll(CopyJob job, List<ScanRange> ranges) {
+        List<CompletableFuture<ScanRange>> finished =
+                ranges.stream().map(range -> finish(job, range)).toList();
         return CompletableFuture.allOf(finished.toArray(CompletableFuture<?>[]::new))
                 .thenCompose(all -> workers.submit(desk -> ready(
                         job,
@@ -119,39 +119,39 @@ final class TableCopier {
                 .thenCompose(Ready::publish);
     }
 
-    private List<Lane> plan(CopyJob job, Desk desk, boolean mayHaveBegun)
+    private List<ScanRange> plan(CopyJob job, Desk desk, boolean mayHaveBegun)
             throws SQLException, IOException, InterruptedException {
         job.checkWanted();
         TableLayout layout = layout(job);
         if (mayHaveBegun) {
             job.forgetCopied();
-            List<Lane> begun = CopyProgress.latest(desk.store(), job.id(), Lane.class);
-            begun.forEach(lane -> job.copied(lane.rows()));
+            List<ScanRange> begun = CopyProgress.latest(desk.store(), job.id(), ScanRange.class);
+            begun.forEach(range -> job.copied(range.rows()));
             if (!begun.isEmpty()) {
                 return begun;
             }
             new TableRows(desk.store(), layout).clear();
         }
-        if (!Lane.canSeek(layout)) {
+        if (!ScanRange.canSeek(layout)) {
             return List.of(load(job, desk).readAll(desk.channel(), "", () -> {}));
         }
-        List<Lane> lanes =
-                Lane.split(desk.source().connection(), layout, job.staging().textFacts(), 2 * CopyWorkers.COUNT);
-        if (lanes.size() == 1) {
-            return List.of(load(job, desk).readFurther(desk.channel(), lanes.get(0)));
+        List<ScanRange> ranges = ScanRange.split(
+                desk.source().connection(), layout, job.staging().textFacts(), 2 * CopyWorkers.COUNT);
+        if (ranges.size() == 1) {
+            return List.of(load(job, desk).readFurther(desk.channel(), ranges.get(0)));
         }
-        lanes.forEach(lane -> CopyProgress.add(desk.store(), job.id(), lane.number(), lane.step(), lane));
-        return lanes;
+        ranges.forEach(range -> CopyProgress.add(desk.store(), job.id(), range.number(), range.step(), range));
+        return ranges;
     }
 
-    // A lane that fails ends the others, and its failure is the one to report.
-    private CompletableFuture<Lane> finish(CopyJob job, Lane lane) {
-        if (lane.done()) {
-            return CompletableFuture.completedFuture(lane);
+    // A range that fails ends the others, and its failure is the one to report.
+    private CompletableFuture<ScanRange> finish(CopyJob job, ScanRange range) {
+        if (range.done()) {
+            return CompletableFuture.completedFuture(range);
         }
         return workers.submit(desk -> {
                     job.checkWanted();
-                    return load(job, desk).readFurther(desk.channel(), lane);
+                    return load(job, desk).readFurther(desk.channel(), range);
                 })
                 .whenComplete((further, failure) -> job.fail(failure))
                 .thenCompose(further -> finish(job, further));
@@ -185,7 +185,7 @@ final class TableCopier {
             } else {
                 // Without snapshots, a SELECT sees the table as it is when it starts.
                 FileOffset from = snapshot.openWindow();
-                Lane all = load(job, desk)
+                ScanRange all = load(job, desk)
                         .readAll(
                                 desk.channel(),
                                 "",
@@ -203,15 +203,19 @@ final class TableCopier {
     }
 
     /** {@code end} is a position that nothing read lies beyond. */
-    private Ready ready(CopyJob job, List<Lane> lanes, FileOffset end) {
-        return new Ready(writer, List.of(finished(job, lanes, null)), end);
+    private Ready ready(CopyJob job, List<ScanRange> ranges, FileOffset end) {
+        return new Ready(writer, List.of(finished(job, ranges, null)), end);
     }
 
-    private static FinishedCopy finished(CopyJob job, List<Lane> lanes, @Nullable FileOffset exactlyAt) {
+    private static FinishedCopy finished(CopyJob job, List<ScanRange> ranges, @Nullable FileOffset exactlyAt) {
         Set<TextFact> textFacts = new HashSet<>(job.staging().textFacts());
-        lanes.forEach(lane -> textFacts.retainAll(lane.textFacts()));
+        ranges.forEach(range -> textFacts.retainAll(range.textFacts()));
         return new FinishedCopy(
-                job.table(), job.id(), lanes.stream().mapToLong(Lane::rows).sum(), textFacts, exactlyAt);
+                job.table(),
+                job.id(),
+                ranges.stream().mapToLong(ScanRange::rows).sum(),
+                textFacts,
+                exactlyAt);
     }
 
     private StagingLoad load(CopyJob job, Desk desk) {

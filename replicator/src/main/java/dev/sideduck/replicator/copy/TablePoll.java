@@ -11,7 +11,7 @@ import dev.sideduck.replicator.copy.CopyWorkers.Desk;
 import dev.sideduck.replicator.inspect.SchemaInspector;
 import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.replicator.source.Queries;
-import dev.sideduck.replicator.store.PolledTable;
+import dev.sideduck.replicator.tables.PolledTable;
 import dev.sideduck.replicator.types.Charsets;
 import java.io.IOException;
 import java.sql.Connection;
@@ -89,7 +89,7 @@ final class TablePoll {
                 whole = false;
             }
         }
-        Lane read = new StagingLoad(started, layout, desk.store(), listener, batchBytes)
+        ScanRange read = new StagingLoad(started, layout, desk.store(), listener, batchBytes)
                 .readAll(desk.channel(), filter, () -> {});
         Queries.execute(source, "COMMIT");
         PollLedger.Poll poll = new PollLedger.Poll(

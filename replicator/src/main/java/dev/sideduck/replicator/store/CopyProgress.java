@@ -9,12 +9,12 @@ public final class CopyProgress {
 
     private CopyProgress() {}
 
-    /** Notes are only added, so that writers of different lanes never conflict. */
-    public static void add(StoreConnection store, long copy, int lane, long step, Object note) {
-        store.executeOften("INSERT INTO " + TABLE + " VALUES (?, ?, ?, ?)", copy, lane, step, StateJson.write(note));
+    /** Notes are only added, so that writers of different ranges never conflict. */
+    public static void add(StoreConnection store, long copy, int range, long step, Object note) {
+        store.executeOften("INSERT INTO " + TABLE + " VALUES (?, ?, ?, ?)", copy, range, step, StateJson.write(note));
     }
 
-    /** The latest note of each lane. */
+    /** The latest note of each range. */
     public static <T> List<T> latest(StoreConnection store, long copy, Class<T> type) {
         return store.query(
                 "SELECT arg_max(note, step) FROM " + TABLE + " WHERE copy = ? GROUP BY lane ORDER BY lane",

@@ -1,8 +1,9 @@
 package dev.sideduck.replicator.store;
 
 import dev.sideduck.replicator.DuckSql;
-import dev.sideduck.replicator.RightOfWay;
+import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.SetupException;
+import dev.sideduck.replicator.WriterPriority;
 import dev.sideduck.replicator.batch.RowBatch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -41,7 +42,7 @@ public final class Database implements AutoCloseable {
             SET GLOBAL lock_configuration = true""";
 
     private static final String USE = "USE " + DuckSql.DATABASE;
-    private static final long BYTES_PER_THREAD = 128L << 20;
+
     private static final long BLOCK_BYTES = 256 << 10;
     private static final int VECTOR_ROWS = 2048;
 
@@ -49,7 +50,7 @@ public final class Database implements AutoCloseable {
     private final long memoryBytes;
     private final BufferAllocator allocator = new RootAllocator();
     private final Set<StoreConnection> connections = ConcurrentHashMap.newKeySet();
-    private final RightOfWay rightOfWay = new RightOfWay();
+    private final WriterPriority writerPriority = new WriterPriority();
     // Both guarded by this.
     private DuckDBConnection root;
     private int rowGroupRows;
@@ -96,7 +97,7 @@ public final class Database implements AutoCloseable {
         properties.setProperty("memory_limit", memoryBytes + "B");
         properties.setProperty("threads", Integer.toString(threads()));
         properties.setProperty("async_threads", Integer.toString(4 * threads()));
-        properties.setProperty("checkpoint_threshold", WalFolding.ceiling(memoryBytes) + "B");
+        properties.setProperty("checkpoint_threshold", WalCheckpoints.ceiling(memoryBytes) + "B");
 
         properties.setProperty("autoinstall_known_extensions", "false");
         properties.setProperty("autoload_known_extensions", "false");
@@ -197,17 +198,12 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    public RightOfWay rightOfWay() {
-        return rightOfWay;
-    }
-
-    /** Each of DuckDB's threads needs memory of its own, and a pod may see all the cores of a large node. */
-    public static int threadsFor(long memoryBytes) {
-        return (int) Math.min(Runtime.getRuntime().availableProcessors(), Math.max(2, memoryBytes / BYTES_PER_THREAD));
+    public WriterPriority writerPriority() {
+        return writerPriority;
     }
 
     public int threads() {
-        return threadsFor(memoryBytes);
+        return ReplicatorConfig.threadsFor(memoryBytes);
     }
 
     public long memoryBytes() {

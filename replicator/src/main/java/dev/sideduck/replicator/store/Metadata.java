@@ -17,7 +17,7 @@ public final class Metadata {
     public static final String SCHEMA = "_sideduck";
     static final String STATE = table("state");
 
-    // Only ever appended to: while a reader is older than an UPDATE, DuckDB cannot fold its log into the file.
+    // Only ever appended to: while a reader is older than an UPDATE, DuckDB cannot checkpoint.
     private static final String CHECKPOINTS = table("checkpoints");
     private static final String LATEST = CHECKPOINTS + " ORDER BY sequence DESC LIMIT 1";
     private static final int CHECKPOINTS_KEPT = 10_000;
@@ -42,7 +42,7 @@ public final class Metadata {
                     "CREATE TABLE " + CHECKPOINTS
                             + " (sequence BIGINT, as_of BIGINT, source_identity VARCHAR, file VARCHAR, file_offset BIGINT, file_created BIGINT, gtids VARCHAR)");
             store.execute(DefinitionRows.CREATE);
-            store.execute(Orders.CREATE);
+            store.execute(AdminRequests.CREATE);
             store.execute(Spool.CREATE);
             store.execute(CopyProgress.CREATE);
         }
@@ -58,12 +58,12 @@ public final class Metadata {
         }
     }
 
-    public Optional<Checkpoint> loadCheckpoint(boolean mariaDb) {
+    public Optional<StoredPosition> loadCheckpoint(boolean mariaDb) {
         String sql = "SELECT source_identity, file, file_offset, file_created, gtids FROM " + LATEST;
         return store
                 .query(sql, row -> {
                     GtidSet gtids = row.getString(5).isEmpty() ? null : GtidSet.parse(mariaDb, row.getString(5));
-                    return new Checkpoint(
+                    return new StoredPosition(
                             row.getString(1),
                             new Position(new FileOffset(row.getString(2), row.getLong(3)), row.getLong(4), gtids));
                 })
@@ -79,7 +79,7 @@ public final class Metadata {
                 .get(0);
     }
 
-    public void save(Checkpoint checkpoint, long asOf) {
+    public void save(StoredPosition checkpoint, long asOf) {
         Position position = checkpoint.position();
         if (sequence % CHECKPOINTS_KEPT == 0) {
             sequence = lastSequence();

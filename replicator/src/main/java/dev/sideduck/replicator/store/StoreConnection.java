@@ -37,7 +37,7 @@ public final class StoreConnection implements AutoCloseable {
     private final DuckDBConnection connection;
     private final BufferAllocator allocator;
     private final Database database;
-    private final Tables tables;
+    private final TableStorage tables;
     private final Map<String, PreparedStatement> prepared = new LinkedHashMap<>();
     private volatile boolean closed;
     private boolean wantsTransaction;
@@ -48,10 +48,10 @@ public final class StoreConnection implements AutoCloseable {
         this.connection = connection;
         this.allocator = allocator;
         this.database = database;
-        this.tables = new Tables(this, database);
+        this.tables = new TableStorage(this, database);
     }
 
-    public Tables tables() {
+    public TableStorage tables() {
         return tables;
     }
 

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.StoredTable;
+import dev.sideduck.replicator.tables.CopyAttempt;
+import dev.sideduck.replicator.tables.TrackedTable;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

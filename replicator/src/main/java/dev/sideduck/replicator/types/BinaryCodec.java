@@ -21,13 +21,13 @@ final class BinaryCodec extends Codec {
 
     @Override
     public boolean accepts(CellFormat format) {
-        return StringCells.accepts(format);
+        return StringDecoding.accepts(format);
     }
 
     @Override
     public void readBinlog(ByteReader in, CellFormat format, ByteSink out) {
-        if (StringCells.isCompressed(format)) {
-            ByteReader value = StringCells.decompress(in, format);
+        if (StringDecoding.isCompressed(format)) {
+            ByteReader value = StringDecoding.decompress(in, format);
             out.put(value, value.remaining());
             return;
         }
@@ -50,6 +50,6 @@ final class BinaryCodec extends Codec {
 
     @Override
     public Optional<KeyLiteral> keyLiteral() {
-        return Optional.of(in -> "_binary " + StringCells.hexLiteral(in));
+        return Optional.of(in -> "_binary " + StringDecoding.hexLiteral(in));
     }
 }

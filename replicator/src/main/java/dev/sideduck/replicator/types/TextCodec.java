@@ -22,13 +22,13 @@ final class TextCodec extends Codec {
 
     @Override
     public boolean accepts(CellFormat format) {
-        return StringCells.accepts(format);
+        return StringDecoding.accepts(format);
     }
 
     @Override
     public void readBinlog(ByteReader in, CellFormat format, ByteSink out) {
-        if (StringCells.isCompressed(format)) {
-            ByteReader value = StringCells.decompress(in, format);
+        if (StringDecoding.isCompressed(format)) {
+            ByteReader value = StringDecoding.decompress(in, format);
             transcoder.toUtf8(value, value.remaining(), out);
         } else {
             transcoder.toUtf8(in, format.length(in), out);
@@ -43,7 +43,7 @@ final class TextCodec extends Codec {
     @Override
     public Optional<KeyLiteral> keyLiteral() {
         return ROUND_TRIP.contains(charset)
-                ? Optional.of(in -> "_utf8mb4 " + StringCells.hexLiteral(in))
+                ? Optional.of(in -> "_utf8mb4 " + StringDecoding.hexLiteral(in))
                 : Optional.empty();
     }
 }

@@ -5,7 +5,7 @@ import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.position.Position;
 import dev.sideduck.replicator.source.BinlogStatus;
-import dev.sideduck.replicator.store.TrackedTable;
+import dev.sideduck.replicator.tables.TrackedTable;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Objects;

@@ -1,10 +1,10 @@
 package dev.sideduck.replicator.verify;
 
+import dev.sideduck.replicator.apply.ChangeRecorder;
 import dev.sideduck.replicator.apply.CopyLedger;
-import dev.sideduck.replicator.apply.Watch;
 import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.batch.TableLayout;
-import dev.sideduck.replicator.copy.Lane;
+import dev.sideduck.replicator.copy.ScanRange;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.position.Position;
 import dev.sideduck.replicator.source.BinlogStatus;
@@ -17,7 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads suspect rows from the source again, under a watch, so that they can be judged and repaired exactly. */
+/** Reads suspect rows from the source again, while changes are recorded, so that they can be judged and repaired exactly. */
 final class Recheck {
     static final String SUSPECTS = "verify_suspects";
 
@@ -48,7 +48,7 @@ final class Recheck {
 
     /** Repaired rows stay suspects, so that the next round confirms the repair. */
     Round run(long suspects, boolean repair) throws SQLException, IOException, InterruptedException {
-        Watch.Ticket ticket = Watch.Ticket.issue();
+        ChangeRecorder.Ticket ticket = ChangeRecorder.Ticket.issue();
         try {
             FileOffset end = readUnderWatch(ticket, suspects);
             requireWatch(ticket, end);
@@ -65,24 +65,24 @@ final class Recheck {
             }
             return new Round(found, left);
         } finally {
-            attempt.onWriterLater(ledger -> ledger.watch().stop(ticket));
+            attempt.onWriterLater(ledger -> ledger.recorder().stop(ticket));
         }
     }
 
     /** Returns an offset that nothing read lies beyond. */
-    private FileOffset readUnderWatch(Watch.Ticket ticket, long suspects)
+    private FileOffset readUnderWatch(ChangeRecorder.Ticket ticket, long suspects)
             throws SQLException, IOException, InterruptedException {
         BinlogStatus source = attempt.source();
         Position start = attempt.onWriter(
                         null,
                         (ledger, at) ->
-                                Optional.of(at).filter(any -> ledger.watch().start(ticket, attempt.table())))
+                                Optional.of(at).filter(any -> ledger.recorder().start(ticket, attempt.table())))
                 .orElseThrow(Interruption::redefined);
         store.tables().create(layout.in(ticket.rowsTable()));
         store.execute("CREATE TABLE " + ticket.keysTable() + " AS SELECT *, row_number() OVER (ORDER BY "
                 + digest.names() + ") - 1 AS number FROM " + SUSPECTS + " ORDER BY number");
         new CommitBarrier(source).await(start.at(), start.gtids());
-        if (Lane.canSeek(layout)) {
+        if (ScanRange.canSeek(layout)) {
             lookUp(ticket, suspects);
         } else if (suspects <= MOST_SUSPECTS_TO_FILTER) {
             attempt.rows().scan(batch -> keep(batch, ticket, ticket.keysTable()));
@@ -92,7 +92,8 @@ final class Recheck {
         return source.end();
     }
 
-    private void lookUp(Watch.Ticket ticket, long suspects) throws SQLException, IOException, InterruptedException {
+    private void lookUp(ChangeRecorder.Ticket ticket, long suspects)
+            throws SQLException, IOException, InterruptedException {
         long longestKey = store.query(
                         "SELECT max(strlen(" + digest.shownKey() + ")) FROM " + SUSPECTS, row -> row.getLong(1))
                 .get(0);
@@ -108,28 +109,28 @@ final class Recheck {
         }
     }
 
-    private void keep(RowBatch batch, Watch.Ticket ticket, String identities) {
+    private void keep(RowBatch batch, ChangeRecorder.Ticket ticket, String identities) {
         new TableRows(store, layout.in(ticket.rowsTable()))
                 .insert("SELECT t.* FROM " + digest.among(digest.relation(batch), identities), batch);
     }
 
-    private void requireWatch(Watch.Ticket ticket, @Nullable FileOffset after) throws InterruptedException {
-        if (!attempt.onWriter(after, (ledger, at) -> ledger.watch().holds(ticket))) {
+    private void requireWatch(ChangeRecorder.Ticket ticket, @Nullable FileOffset after) throws InterruptedException {
+        if (!attempt.onWriter(after, (ledger, at) -> ledger.recorder().holds(ticket))) {
             throw Interruption.redefined();
         }
     }
 
     // On the writer, which has moved on since the comparison, so it compares again at its own position.
-    private Optional<Differences> repair(CopyLedger ledger, Watch.Ticket ticket) {
-        Watch watch = ledger.watch();
-        if (!watch.holds(ticket)) {
+    private Optional<Differences> repair(CopyLedger ledger, ChangeRecorder.Ticket ticket) {
+        ChangeRecorder recorder = ledger.recorder();
+        if (!recorder.holds(ticket)) {
             return Optional.empty();
         }
         Reconciliation reconciliation =
-                new Reconciliation(watch.store(), attempt.layout(), ticket, attempt.bufferBytes());
+                new Reconciliation(recorder.store(), attempt.layout(), ticket, attempt.bufferBytes());
         Differences found = reconciliation.compare();
         if (found.total() > 0) {
-            watch.edited(reconciliation.repair(
+            recorder.edited(reconciliation.repair(
                     Objects.requireNonNull(attempt.table().stored()).textFacts()));
         }
         reconciliation.dropTables();

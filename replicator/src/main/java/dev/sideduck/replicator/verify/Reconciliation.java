@@ -3,7 +3,7 @@ package dev.sideduck.replicator.verify;
 import dev.sideduck.mysql.schema.ForeignKey;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.TextFact;
-import dev.sideduck.replicator.apply.Watch;
+import dev.sideduck.replicator.apply.ChangeRecorder;
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.rows.ChangedRows;
@@ -18,10 +18,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Compares rows that were read from the source during a watch with the copy, inside one DuckDB transaction whose
+ * Compares rows that were read from the source during a recording with the copy, inside one DuckDB transaction whose
  * position is past the read.
  *
- * <p>Replaying the watch's changes over the rows brings them to that position, however often they change. That needs a
+ * <p>Replaying the recorded changes over the rows brings them to that position, however often they change. That needs a
  * key, and changes that can be repeated. Otherwise the rows that the changes concern are left undecided.
  */
 final class Reconciliation {
@@ -35,21 +35,21 @@ final class Reconciliation {
     private final StoreConnection store;
     private final RowDigest digest;
     private final TableLayout layout;
-    private final Watch.Ticket ticket;
+    private final ChangeRecorder.Ticket ticket;
     private final long pageBytes;
     // Two tables that are dropped before the commit.
     private final TableLayout wanted;
     private final TableLayout changed;
 
-    Reconciliation(StoreConnection store, TableLayout layout, Watch.Ticket ticket, long pageBytes) {
+    Reconciliation(StoreConnection store, TableLayout layout, ChangeRecorder.Ticket ticket, long pageBytes) {
         this.store = store;
         this.digest = new RowDigest(layout);
         this.layout = layout;
         this.ticket = ticket;
         this.pageBytes = pageBytes;
-        this.wanted = layout.in(Watch.Ticket.scratch(-ticket.id()));
+        this.wanted = layout.in(ChangeRecorder.Ticket.scratch(-ticket.id()));
         this.changed = new TableLayout(
-                layout.source(), Watch.Ticket.scratch(-ticket.secondId()), digest.identifying(), List.of());
+                layout.source(), ChangeRecorder.Ticket.scratch(-ticket.secondId()), digest.identifying(), List.of());
     }
 
     /** Finds the rows that differ for certain. */
@@ -119,7 +119,7 @@ final class Reconciliation {
         }
     }
 
-    /** A SELECT of the identities that the watch's changes concern. */
+    /** A SELECT of the identities that the recorded changes concern. */
     private String changedRows(String held) {
         store.tables().create(changed);
         store.stash(PARENT_KEYS, "SELECT '' AS name, ['']::VARCHAR[] AS key LIMIT 0");
@@ -163,7 +163,7 @@ final class Reconciliation {
     }
 
     /** Replaces the rows that {@link #compare} found to differ, in the same transaction. */
-    Watch.Edit repair(Set<TextFact> textFacts) {
+    ChangeRecorder.Edit repair(Set<TextFact> textFacts) {
         String right = digest.among(wanted.sqlName(), DIFFERING);
         TableRows rows = new TableRows(store, layout);
         long deleted = rows.delete(DIFFERING + " s", digest.matches());
@@ -173,7 +173,7 @@ final class Reconciliation {
                                 right + " WHERE " + fact.kind().isBrokenBy("t." + DuckSql.identifier(fact.column())))
                         > 0)
                 .collect(Collectors.toSet());
-        return new Watch.Edit(inserted - deleted, lostFacts);
+        return new ChangeRecorder.Edit(inserted - deleted, lostFacts);
     }
 
     void dropTables() {

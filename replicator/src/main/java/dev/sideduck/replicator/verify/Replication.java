@@ -1,14 +1,14 @@
 package dev.sideduck.replicator.verify;
 
 import dev.sideduck.mysql.schema.TableName;
-import dev.sideduck.replicator.Replica;
+import dev.sideduck.replicator.ReplicaProgress;
 import dev.sideduck.replicator.ReplicaStatus;
 import dev.sideduck.replicator.TableStoppedException;
 import dev.sideduck.replicator.apply.CopyLedger;
+import dev.sideduck.replicator.pipeline.ActiveSession;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.position.Position;
-import dev.sideduck.replicator.session.Link;
-import dev.sideduck.replicator.store.TrackedTable;
+import dev.sideduck.replicator.tables.TrackedTable;
 import dev.sideduck.replicator.view.Publisher;
 import java.time.Duration;
 import java.util.List;
@@ -22,7 +22,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Replication as a verification sees it. Every wait ends if the run is cancelled or replication gets no further. */
-public record Replication(Replica replica, Publisher publisher, Supplier<@Nullable Link> link, Duration patience) {
+public record Replication(
+        ReplicaProgress replica, Publisher publisher, Supplier<@Nullable ActiveSession> link, Duration patience) {
     private static final Duration POLL = Duration.ofMillis(200);
 
     @Nullable
@@ -30,8 +31,8 @@ public record Replication(Replica replica, Publisher publisher, Supplier<@Nullab
         return publisher.latest().contents().definitions().tables().get(name);
     }
 
-    Link currentLink() {
-        Link current = link.get();
+    ActiveSession currentLink() {
+        ActiveSession current = link.get();
         if (current == null) {
             throw linkLost();
         }
@@ -81,7 +82,11 @@ public record Replication(Replica replica, Publisher publisher, Supplier<@Nullab
     }
 
     /** Runs work on the session's writer, once it has passed an offset, and waits for its commit. */
-    <T> T call(Verification run, Link session, @Nullable FileOffset after, BiFunction<CopyLedger, Position, T> work)
+    <T> T call(
+            Verification run,
+            ActiveSession session,
+            @Nullable FileOffset after,
+            BiFunction<CopyLedger, Position, T> work)
             throws InterruptedException {
         AtomicBoolean begun = new AtomicBoolean();
         CompletableFuture<T> result = session.writer().submit(after, (ledger, at) -> {

@@ -1,6 +1,6 @@
 package dev.sideduck.replicator.verify;
 
-import dev.sideduck.replicator.session.Link;
+import dev.sideduck.replicator.pipeline.ActiveSession;
 import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.replicator.source.PacketChannel;
 import java.io.IOException;
@@ -18,14 +18,14 @@ final class SourcePool implements AutoCloseable {
         }
     }
 
-    private final Link link;
+    private final ActiveSession link;
     private final List<Line> lines = new ArrayList<>();
 
-    SourcePool(Link link) {
+    SourcePool(ActiveSession link) {
         this.link = link;
     }
 
-    Link link() {
+    ActiveSession link() {
         return link;
     }
 

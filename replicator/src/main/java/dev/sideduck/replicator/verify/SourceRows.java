@@ -2,7 +2,7 @@ package dev.sideduck.replicator.verify;
 
 import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.batch.TableLayout;
-import dev.sideduck.replicator.copy.Lane;
+import dev.sideduck.replicator.copy.ScanRange;
 import dev.sideduck.replicator.copy.TableScan;
 import dev.sideduck.replicator.source.PacketChannel;
 import java.io.IOException;
@@ -42,22 +42,22 @@ final class SourceRows {
     void scan(Consumer<RowBatch> sink) throws SQLException, IOException, InterruptedException {
         TableLayout layout = layouts.get();
         SourcePool.Line first = pool.line(0);
-        if (!Lane.canSeek(layout)) {
+        if (!ScanRange.canSeek(layout)) {
             // In other engines a pause would hold the table's lock.
             new Reader(first.channel(), layout, sink)
                     .readAll("", layout.source().engine().equalsIgnoreCase("InnoDB"));
             return;
         }
-        Queue<Lane> lanes = new ConcurrentLinkedQueue<>(
-                Lane.split(first.connection(), layout, Set.of(), throttle.isOff() ? 4 * THREADS : 1));
+        Queue<ScanRange> ranges = new ConcurrentLinkedQueue<>(
+                ScanRange.split(first.connection(), layout, Set.of(), throttle.isOff() ? 4 * THREADS : 1));
         List<Reader> readers = new ArrayList<>();
-        for (int i = 0; i < Math.min(THREADS, lanes.size()); i++) {
+        for (int i = 0; i < Math.min(THREADS, ranges.size()); i++) {
             readers.add(new Reader(pool.line(i).channel(), layouts.get(), sink));
         }
         if (readers.size() == 1) {
-            readers.get(0).readLanes(lanes);
+            readers.get(0).readRanges(ranges);
         } else {
-            readTogether(readers, lanes);
+            readTogether(readers, ranges);
         }
     }
 
@@ -67,14 +67,14 @@ final class SourceRows {
     }
 
     // The first to fail ends the others' reads, and its failure is the one to report.
-    private void readTogether(List<Reader> readers, Queue<Lane> lanes)
+    private void readTogether(List<Reader> readers, Queue<ScanRange> ranges)
             throws SQLException, IOException, InterruptedException {
         AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
         CompletableFuture.allOf(readers.stream()
                         .map(reader -> CompletableFuture.runAsync(
                                 () -> {
                                     try {
-                                        reader.readLanes(lanes);
+                                        reader.readRanges(ranges);
                                     } catch (SQLException | IOException | InterruptedException | RuntimeException e) {
                                         failure.compareAndSet(null, e);
                                         pool.close();
@@ -108,18 +108,18 @@ final class SourceRows {
             this.batch = new RowBatch(layout.columns());
         }
 
-        void readLanes(Queue<Lane> lanes) throws SQLException, IOException, InterruptedException {
-            for (Lane lane = lanes.poll(); lane != null; lane = lanes.poll()) {
-                while (!lane.done()) {
-                    lane = readPage(lane);
+        void readRanges(Queue<ScanRange> ranges) throws SQLException, IOException, InterruptedException {
+            for (ScanRange range = ranges.poll(); range != null; range = ranges.poll()) {
+                while (!range.done()) {
+                    range = readPage(range);
                 }
             }
             handOver();
         }
 
-        private Lane readPage(Lane lane) throws SQLException, IOException, InterruptedException {
+        private ScanRange readPage(ScanRange range) throws SQLException, IOException, InterruptedException {
             int limit = throttle.pageRows();
-            TableScan scan = new TableScan(channel, layout, lane.nextRows(layout, limit));
+            TableScan scan = new TableScan(channel, layout, range.nextRows(layout, limit));
             List<String> lastKey = List.of();
             int rows = 0;
             while (scan.next(batch)) {
@@ -129,7 +129,7 @@ final class SourceRows {
                 handOverIfFull();
             }
             throttle.pay(rows);
-            return lane.advance(lastKey, rows, Set.of(), rows < limit);
+            return range.advance(lastKey, rows, Set.of(), rows < limit);
         }
 
         void readAll(String tail, boolean mayPause) throws SQLException, IOException, InterruptedException {

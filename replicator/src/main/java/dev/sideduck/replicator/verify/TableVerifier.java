@@ -1,13 +1,13 @@
 package dev.sideduck.replicator.verify;
 
 import dev.sideduck.mysql.schema.TableName;
-import dev.sideduck.replicator.apply.Watch;
-import dev.sideduck.replicator.session.Link;
+import dev.sideduck.replicator.apply.ChangeRecorder;
+import dev.sideduck.replicator.pipeline.ActiveSession;
 import dev.sideduck.replicator.source.SourceConnections;
 import dev.sideduck.replicator.store.Database;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.StoreException;
-import dev.sideduck.replicator.store.TrackedTable;
+import dev.sideduck.replicator.tables.TrackedTable;
 import dev.sideduck.replicator.types.UndecodableException;
 import dev.sideduck.replicator.verify.TableResult.Outcome;
 import java.io.IOException;
@@ -93,7 +93,7 @@ final class TableVerifier implements AutoCloseable {
     }
 
     private SourcePool pool() {
-        Link link = replication.currentLink();
+        ActiveSession link = replication.currentLink();
         if (pool == null || !pool.link().equals(link)) {
             close();
             pool = new SourcePool(link);
@@ -141,7 +141,7 @@ final class TableVerifier implements AutoCloseable {
         TrackedTable now = replication.tracked(name);
         // Logged DDL that was undone since leaves an equal definition, but never the same one.
         if (now == null
-                || !Watch.isSameCopy(attempt.table(), now)
+                || !ChangeRecorder.isSameCopy(attempt.table(), now)
                 || now.lastSchema() != attempt.table().lastSchema()) {
             throw Interruption.redefined();
         }

@@ -3,12 +3,12 @@ package dev.sideduck.replicator.view;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.ReplicaView;
-import dev.sideduck.replicator.apply.Contents;
-import dev.sideduck.replicator.store.Checkpoint;
-import dev.sideduck.replicator.store.Definitions;
-import dev.sideduck.replicator.store.Epochs;
-import dev.sideduck.replicator.store.PolledTable;
-import dev.sideduck.replicator.store.TrackedTable;
+import dev.sideduck.replicator.store.StoredPosition;
+import dev.sideduck.replicator.tables.Contents;
+import dev.sideduck.replicator.tables.Definitions;
+import dev.sideduck.replicator.tables.Epochs;
+import dev.sideduck.replicator.tables.PolledTable;
+import dev.sideduck.replicator.tables.TrackedTable;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -21,12 +21,13 @@ import org.jspecify.annotations.Nullable;
 /** One commit. While it is the latest, probes of an idle source move the moment up to which it is known to be complete. */
 public final class CommitView implements ReplicaView {
     private final Contents contents;
-    private final @Nullable Checkpoint checkpoint;
+    private final @Nullable StoredPosition checkpoint;
     private final Catalog catalog;
     private final TableSummary summary;
     private volatile long asOf;
 
-    CommitView(Contents contents, @Nullable Checkpoint checkpoint, Catalog catalog, TableSummary summary, long asOf) {
+    CommitView(
+            Contents contents, @Nullable StoredPosition checkpoint, Catalog catalog, TableSummary summary, long asOf) {
         this.summary = summary;
         this.contents = contents;
         this.checkpoint = checkpoint;
@@ -42,7 +43,7 @@ public final class CommitView implements ReplicaView {
         return contents;
     }
 
-    public @Nullable Checkpoint checkpoint() {
+    public @Nullable StoredPosition checkpoint() {
         return checkpoint;
     }
 
@@ -83,8 +84,8 @@ public final class CommitView implements ReplicaView {
                         && wanted.test(table.name()))
                 .map(TableSummary::describeCopy);
         Stream<String> polled = contents.definitions().polled().values().stream()
-                .filter(table ->
-                        (table.fullAsOf() == 0 || table.asOf() < Moments.of(sinceNanos)) && wanted.test(table.name()))
+                .filter(table -> (table.fullAsOf() == 0 || table.asOf() < SteadyClock.of(sinceNanos))
+                        && wanted.test(table.name()))
                 .map(table -> "Table " + table.name() + " is being polled"
                         + (table.note() == null ? "." : "; " + table.note() + "."));
         return Stream.concat(copied, polled).findFirst();
@@ -119,7 +120,7 @@ public final class CommitView implements ReplicaView {
         for (TableName table : tables) {
             oldest = Math.min(oldest, asOf(table));
         }
-        return Moments.secondsSince(oldest);
+        return SteadyClock.secondsSince(oldest);
     }
 
     /** Polled tables are behind on purpose, so they count only where there are no others. */
@@ -127,7 +128,7 @@ public final class CommitView implements ReplicaView {
         OptionalLong oldest =
                 binlogTables().mapToLong(table -> asOf(table.name(), table)).min();
         return oldest.isPresent()
-                ? Moments.secondsSince(oldest.getAsLong())
+                ? SteadyClock.secondsSince(oldest.getAsLong())
                 : lagSeconds(contents.definitions().polled().keySet());
     }
 

@@ -2,7 +2,7 @@ package dev.sideduck.replicator.view;
 
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.position.FileOffset;
-import dev.sideduck.replicator.store.Checkpoint;
+import dev.sideduck.replicator.store.StoredPosition;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -27,7 +27,7 @@ public final class Freshness {
     // Guarded by this.
     private final Deque<Probe> probes = new ArrayDeque<>();
     private final Queue<Waiter> waiters = new ConcurrentLinkedQueue<>();
-    private final Demand demand = new Demand(() -> !waiters.isEmpty());
+    private final ReaderDemand demand = new ReaderDemand(() -> !waiters.isEmpty());
     private final Object probeWanted = new Object();
     // Guarded by probeWanted.
     private long wantedNanos = System.nanoTime();
@@ -44,7 +44,7 @@ public final class Freshness {
         return latest;
     }
 
-    public Demand demand() {
+    public ReaderDemand demand() {
         return demand;
     }
 
@@ -74,7 +74,7 @@ public final class Freshness {
 
     /** The latest moment as of which the source is known to be complete: now, unless it is a replica. */
     public long sourceAsOf() {
-        return Math.min(Moments.now(), upstreamAsOf);
+        return Math.min(SteadyClock.now(), upstreamAsOf);
     }
 
     /** {@code asOf} is that of a source that is behind its primary, or else {@link Long#MAX_VALUE}. */
@@ -100,7 +100,7 @@ public final class Freshness {
     }
 
     private void passProbes(CommitView view) {
-        Checkpoint checkpoint = view.checkpoint();
+        StoredPosition checkpoint = view.checkpoint();
         while (connected
                 && checkpoint != null
                 && !probes.isEmpty()
@@ -147,7 +147,7 @@ public final class Freshness {
             Duration timeout)
             throws InterruptedException {
         long deadline = System.nanoTime() + timeout.toNanos();
-        Waiter waiter = new Waiter(Moments.of(sinceNanos), tables);
+        Waiter waiter = new Waiter(SteadyClock.of(sinceNanos), tables);
         waiters.add(waiter);
         try {
             demand.announce();

@@ -3,17 +3,17 @@ package dev.sideduck.replicator.view;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.ReplicatorConfig;
-import dev.sideduck.replicator.apply.Contents;
-import dev.sideduck.replicator.apply.Selection;
 import dev.sideduck.replicator.apply.Workspace;
-import dev.sideduck.replicator.store.Checkpoint;
 import dev.sideduck.replicator.store.Database;
 import dev.sideduck.replicator.store.DefinitionRows;
-import dev.sideduck.replicator.store.Definitions;
 import dev.sideduck.replicator.store.Metadata;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.StoreException;
-import dev.sideduck.replicator.store.TrackedTable;
+import dev.sideduck.replicator.store.StoredPosition;
+import dev.sideduck.replicator.tables.Contents;
+import dev.sideduck.replicator.tables.Definitions;
+import dev.sideduck.replicator.tables.Selection;
+import dev.sideduck.replicator.tables.TrackedTable;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -46,7 +46,7 @@ public final class Publisher {
     private CommitView load() {
         try (StoreConnection store = database.connect().transactional()) {
             Metadata metadata = new Metadata(store);
-            metadata.initialize(Moments.now());
+            metadata.initialize(SteadyClock.now());
             Definitions definitions = DefinitionRows.load(store);
             Map<TableName, Contents.Rows> rows = new HashMap<>();
             definitions
@@ -54,11 +54,11 @@ public final class Publisher {
                     .forEach(stored -> rows.put(
                             stored.schema().name(),
                             new Contents.Rows(store.count(stored.sqlName()), Workspace.newId())));
-            Checkpoint checkpoint = metadata.loadCheckpoint(
+            StoredPosition checkpoint = metadata.loadCheckpoint(
                             definitions.server() != null && definitions.server().mariaDb())
                     .orElse(null);
             // A moment from before a step back of the clock must not pass for a fresh one.
-            long asOf = Math.min(metadata.loadAsOf(), Moments.now());
+            long asOf = Math.min(metadata.loadAsOf(), SteadyClock.now());
             store.commit();
             return new CommitView(
                     new Contents(definitions, rows),
@@ -146,7 +146,7 @@ public final class Publisher {
      *
      * @param streamed whether the checkpoint comes from the stream that the probes watch
      */
-    public void publish(Contents contents, @Nullable Checkpoint checkpoint, boolean streamed, Runnable commit) {
+    public void publish(Contents contents, @Nullable StoredPosition checkpoint, boolean streamed, Runnable commit) {
         CommitView old = latest();
         ready = isReady();
         boolean redefined = !contents.definitions().equals(old.contents().definitions());

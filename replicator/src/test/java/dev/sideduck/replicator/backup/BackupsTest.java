@@ -9,7 +9,7 @@ import dev.sideduck.replicator.SetupException;
 import dev.sideduck.replicator.Sidecar;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import dev.sideduck.testkit.random.Background;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -52,8 +52,8 @@ class BackupsTest {
         try (Sidecar sidecar = sidecarWith("CREATE TABLE a (n INT)", "CREATE TABLE b (n INT)");
                 Connection writer = server.connect(database)) {
             List<Future<byte[]>> backups = new ArrayList<>();
-            try (Background writes = new Background(() ->
-                    Sql.execute(writer, "BEGIN", "INSERT INTO a VALUES (1)", "INSERT INTO b VALUES (1)", "COMMIT"))) {
+            try (Background writes = new Background(() -> RunSql.execute(
+                    writer, "BEGIN", "INSERT INTO a VALUES (1)", "INSERT INTO b VALUES (1)", "COMMIT"))) {
                 Await.until("some writes", () -> writes.steps() > 10);
                 for (int i = 0; i < 12; i++) {
                     BackupFormat format = i % 2 == 0 ? BackupFormat.SIDEDUCK : BackupFormat.PARQUET;
@@ -93,7 +93,7 @@ class BackupsTest {
                 Connection duckDb = DriverManager.getConnection("jdbc:duckdb:")) {
             Manifest manifest = Archives.unpack(Archives.of(sidecar, BackupFormat.PARQUET), directory);
             Manifest.Table table = manifest.tables().get(0);
-            Sql.execute(mysql, "SET time_zone = '+00:00'");
+            RunSql.execute(mysql, "SET time_zone = '+00:00'");
 
             assertThat(manifest.tables()).hasSize(1);
             assertThat(manifest.position()).isNotEmpty();
@@ -104,11 +104,11 @@ class BackupsTest {
                     .startsWith(
                             "INTEGER", "DECIMAL(20,0)", "SMALLINT", "VARCHAR", "VARCHAR", "VARCHAR", "VARCHAR", "DATE")
                     .endsWith("STRUCT(wkb BLOB, srid BIGINT)");
-            assertThat(Sql.rows(
+            assertThat(RunSql.rows(
                             duckDb,
                             "SELECT COLUMNS(* EXCLUDE (id, place))::VARCHAR, hex(place.wkb) FROM "
                                     + parquet(directory, table) + " ORDER BY id"))
-                    .isEqualTo(Sql.rows(
+                    .isEqualTo(RunSql.rows(
                             mysql,
                             "SELECT " + columns.replaceAll("[^, ]+", "CONCAT($0)")
                                     + ", HEX(ST_AsWKB(place)) FROM `_a/b` ORDER BY id"));

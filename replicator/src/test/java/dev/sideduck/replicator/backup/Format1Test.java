@@ -13,7 +13,7 @@ import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.FaultProxy;
 import dev.sideduck.testkit.Flavor;
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -128,7 +128,7 @@ class Format1Test {
                 move.setString(i + 1, checkpoint.get(i));
             }
             move.execute();
-            Sql.execute(file, "CHECKPOINT");
+            RunSql.execute(file, "CHECKPOINT");
         }
     }
 

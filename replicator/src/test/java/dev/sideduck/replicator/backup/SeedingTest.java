@@ -14,7 +14,7 @@ import dev.sideduck.replicator.TableRule;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.FaultProxy;
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -146,8 +146,8 @@ class SeedingTest {
             other.executeIn(database, "INSERT INTO items VALUES (7, 'unseen', 0)", "FLUSH BINARY LOGS");
             try (Connection root = other.connect()) {
                 Await.until("the purge", () -> {
-                    List<String> files = Sql.column(root, "SHOW BINARY LOGS");
-                    Sql.execute(root, "PURGE BINARY LOGS TO '" + files.get(files.size() - 1) + "'");
+                    List<String> files = RunSql.column(root, "SHOW BINARY LOGS");
+                    RunSql.execute(root, "PURGE BINARY LOGS TO '" + files.get(files.size() - 1) + "'");
                     return files.size() == 1;
                 });
             }

@@ -26,7 +26,7 @@ class TransactionAssemblerTest {
     private static final int MAX_EVENT_BYTES = 10_000;
 
     private final BinlogBuilder binlog = BinlogBuilder.dump();
-    private final List<Transaction> transactions = new ArrayList<>();
+    private final List<SourceTransaction> transactions = new ArrayList<>();
     private FileOffset resumeAt;
 
     @Test
@@ -69,10 +69,10 @@ class TransactionAssemblerTest {
         binlog.event(EventType.XA_PREPARE, body -> body.put(0)).gtid(2).query("XA COMMIT X'61',X'',1");
         read();
         assertThat(transactions.subList(transactions.size() - 2, transactions.size()))
-                .extracting(Transaction::xa)
+                .extracting(SourceTransaction::xa)
                 .containsExactly(
-                        new Transaction.Xa("x'61',x'',1", Transaction.Xa.Step.PREPARE),
-                        new Transaction.Xa("x'61',x'',1", Transaction.Xa.Step.COMMIT));
+                        new SourceTransaction.Xa("x'61',x'',1", SourceTransaction.Xa.Step.PREPARE),
+                        new SourceTransaction.Xa("x'61',x'',1", SourceTransaction.Xa.Step.COMMIT));
     }
 
     @ParameterizedTest

@@ -16,8 +16,8 @@ import dev.sideduck.replicator.inspect.ServerInspector;
 import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.testkit.FaultProxy;
 import dev.sideduck.testkit.Flavor;
+import dev.sideduck.testkit.FreePorts;
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Ports;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -145,7 +145,7 @@ class PreflightTest {
 
     @Test
     void tellsAnUnreachableSourceFromAMisconfiguredOne() {
-        checks.expect(source(Ports.free(), user, database), UNREACHABLE, "connection", "Start MySQL");
+        checks.expect(source(FreePorts.free(), user, database), UNREACHABLE, "connection", "Start MySQL");
         try (FaultProxy proxy = new FaultProxy(mysql.port())) {
             proxy.refuse();
             checks.expect(source(proxy.port(), user, database), UNREACHABLE, "connection", "this port");

@@ -7,7 +7,7 @@ import dev.sideduck.replicator.Sidecar;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.Flavor;
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import dev.sideduck.testkit.random.Background;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -32,7 +32,7 @@ class RewriterTest {
 
             assertThat(sidecar.rewriteAll()).isEqualTo(1);
             assertThat(sidecar.query(ids)).containsExactly(List.of("1"), List.of("2"));
-            assertThat(Sql.column(older.connection(), ids)).containsExactly("2", "1");
+            assertThat(RunSql.column(older.connection(), ids)).containsExactly("2", "1");
             assertThat(sidecar.query("FROM duckdb_tables() WHERE table_name LIKE '_sideduck_copy%'"))
                     .isEmpty();
             sidecar.assertEqual();
@@ -58,7 +58,7 @@ class RewriterTest {
             try (Sidecar sidecar = new Sidecar(server, database).start().awaitFresh();
                     Connection source = server.connect(database)) {
                 try (Background writing = new Background(() -> {
-                    Sql.execute(source, write(random));
+                    RunSql.execute(source, write(random));
                     LockSupport.parkNanos(5_000_000);
                 })) {
                     Await.until(

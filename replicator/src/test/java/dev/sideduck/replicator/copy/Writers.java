@@ -1,7 +1,7 @@
 package dev.sideduck.replicator.copy;
 
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -26,7 +26,7 @@ public final class Writers implements AutoCloseable {
 
     private void write(MySqlServer server, String database, Random random, Function<Random, String> statement) {
         try (Connection connection = server.connect(database)) {
-            Sql.execute(connection, "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
+            RunSql.execute(connection, "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
             while (!closed) {
                 try (var next = connection.createStatement()) {
                     next.execute(statement.apply(random));

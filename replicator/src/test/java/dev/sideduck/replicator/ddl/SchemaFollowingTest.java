@@ -13,7 +13,7 @@ import dev.sideduck.replicator.inspect.SchemaInspector;
 import dev.sideduck.replicator.inspect.ServerInspector;
 import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.Resources;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -103,7 +103,7 @@ class SchemaFollowingTest {
     void tellsWhichRowsGoWithAPartition(String scheme) throws SQLException {
         follow("SET sql_mode = '', time_zone = '+05:45'");
         follow("CREATE TABLE t (id INT, d DATETIME, ts TIMESTAMP NULL, n INT, s CHAR(1)) PARTITION BY " + scheme);
-        Sql.execute(writer, """
+        RunSql.execute(writer, """
                 INSERT INTO t VALUES (1, NULL, NULL, NULL, NULL), (2, 0, 0, -1, 'X'), (3, '2020-02-00', '2019-12-31 23:59:59', 0, 'x'),
                   (4, '2020-01-01', '2020-01-01', 4, 'y'), (5, '2020-01-01 23:59:59', '2020-01-02', 5, 'Z'), (6, '2020-01-02', NULL, 3, 'z')""");
         TableName name = new TableName(database, "t");
@@ -114,11 +114,11 @@ class SchemaFollowingTest {
                 SchemaChange.DeleteRows delete = (SchemaChange.DeleteRows)
                         interpret("ALTER TABLE t DROP PARTITION " + partitions).get(0);
                 // COALESCE keeps the server from pruning by the very partitions that are being tested.
-                assertThat(Sql.column(writer, "SELECT id FROM t WHERE COALESCE(" + delete.condition() + ")"))
+                assertThat(RunSql.column(writer, "SELECT id FROM t WHERE COALESCE(" + delete.condition() + ")"))
                         .as(delete.condition())
                         .isNotEmpty()
                         .containsExactlyInAnyOrderElementsOf(
-                                Sql.column(writer, "SELECT id FROM t PARTITION (" + partitions + ")"));
+                                RunSql.column(writer, "SELECT id FROM t PARTITION (" + partitions + ")"));
             }
         }
     }
@@ -127,7 +127,7 @@ class SchemaFollowingTest {
     void givesAGeneratedColumnsExpressionInAFormThatCanBeRun() throws SQLException {
         follow("SET sql_mode = 'ANSI_QUOTES'");
         follow("CREATE TABLE t (\"größe\" TEXT, g TEXT AS (CONCAT(\"größe\", 'it''s \\\\ é水\\n%')))");
-        Sql.execute(writer, "INSERT INTO t (größe) VALUES ('a')");
+        RunSql.execute(writer, "INSERT INTO t (größe) VALUES ('a')");
         TableName name = new TableName(database, "t");
         for (TableSchema table : List.of(
                 tracker.schema(name).orElseThrow(),
@@ -136,7 +136,7 @@ class SchemaFollowingTest {
                             table.columns().get(1).defaultValue())
                     .expression()
                     .orElseThrow();
-            assertThat(Sql.value(reader, "SELECT " + expression + " FROM " + name.quoted()))
+            assertThat(RunSql.value(reader, "SELECT " + expression + " FROM " + name.quoted()))
                     .isEqualTo("ait's \\ é水\n%");
         }
     }
@@ -145,12 +145,13 @@ class SchemaFollowingTest {
     void takesUnreservedKeywordsAsColumnNames() throws SQLException {
         List<String> words = new ArrayList<>(List.of("url", "vector", "uuid", "rank", "rows", "groups", "system"));
         if (server.version() >= 80011) {
-            words.addAll(Sql.column(reader, "SELECT word FROM information_schema.keywords WHERE word RLIKE '^[A-Z]'"));
+            words.addAll(
+                    RunSql.column(reader, "SELECT word FROM information_schema.keywords WHERE word RLIKE '^[A-Z]'"));
         }
         List<String> columns = new ArrayList<>();
         for (String word : words) {
             try {
-                Sql.execute(writer, "PREPARE s FROM 'ALTER TABLE t ADD " + word + " INT, DROP " + word + "'");
+                RunSql.execute(writer, "PREPARE s FROM 'ALTER TABLE t ADD " + word + " INT, DROP " + word + "'");
                 columns.add(word);
             } catch (IllegalStateException reserved) {
                 assertThat(reserved).hasCauseInstanceOf(SQLException.class);
@@ -166,7 +167,7 @@ class SchemaFollowingTest {
     }
 
     private List<SchemaChange.CopyAgain> follow(String sql) throws SQLException {
-        Sql.execute(writer, sql);
+        RunSql.execute(writer, sql);
         List<SchemaChange> changes = interpret(sql);
         changes.forEach(tracker::apply);
         List<TableName> present = inspector.tables(database).keySet().stream()
@@ -193,7 +194,7 @@ class SchemaFollowingTest {
     }
 
     private List<SchemaChange> interpret(String sql) {
-        List<String> session = Sql.rows(
+        List<String> session = RunSql.rows(
                         writer,
                         "SELECT @@sql_mode, @@collation_connection, @@collation_server, @@time_zone,"
                                 + " @@explicit_defaults_for_timestamp + 0")

@@ -2,7 +2,7 @@ package dev.sideduck.replicator.faults;
 
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 record Admin(MySqlServer mysql) {
     List<List<String>> rows(String sql) {
         try (Connection connection = mysql.connect()) {
-            return Sql.rows(connection, sql);
+            return RunSql.rows(connection, sql);
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }

@@ -8,7 +8,7 @@ import dev.sideduck.replicator.Sidecar;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.FaultProxy;
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import dev.sideduck.testkit.random.Background;
 import dev.sideduck.testkit.random.Transfers;
 import java.io.IOException;
@@ -58,8 +58,8 @@ class CopyFaultsTest {
         mysql.executeIn(database, "CREATE TABLE log (n INT)");
         try (Connection one = mysql.connect(database);
                 Connection other = mysql.connect(database);
-                Background first = new Background(() -> Sql.execute(one, "INSERT INTO log VALUES (1)"));
-                Background second = new Background(() -> Sql.execute(other, "INSERT INTO log VALUES (2)"))) {
+                Background first = new Background(() -> RunSql.execute(one, "INSERT INTO log VALUES (1)"));
+                Background second = new Background(() -> RunSql.execute(other, "INSERT INTO log VALUES (2)"))) {
             Await.until("some writes", () -> Math.min(first.steps(), second.steps()) > 10);
             sidecar.start().awaitFresh();
         }
@@ -71,7 +71,7 @@ class CopyFaultsTest {
         mysql.executeIn(database, "CREATE TABLE badges (id BINARY(6) PRIMARY KEY, n INT)");
         admin.fill(database, "badges", "UNHEX(LPAD(HEX(n * 256), 8, '0')), n", 5);
         try (Connection writer = mysql.connect(database);
-                Background moving = new Background(() -> Sql.execute(
+                Background moving = new Background(() -> RunSql.execute(
                         writer,
                         "UPDATE IGNORE badges SET id = UNHEX(LEFT(SHA2(n, 256), 10)), n = n + 1 ORDER BY id LIMIT 3",
                         "DELETE FROM badges ORDER BY id DESC LIMIT 1"))) {
@@ -86,10 +86,10 @@ class CopyFaultsTest {
     void neitherWaitsForNorBlocksTheSourcesClients() throws SQLException {
         mysql.executeIn(database, "CREATE TABLE keyed (id INT PRIMARY KEY)", "CREATE TABLE keyless (n INT)");
         try (Connection client = mysql.connect(database)) {
-            Sql.execute(client, "HANDLER keyed OPEN", "BEGIN", "INSERT INTO keyless VALUES (1)");
+            RunSql.execute(client, "HANDLER keyed OPEN", "BEGIN", "INSERT INTO keyless VALUES (1)");
             sidecar.start().awaitFresh();
             mysql.executeIn(database, "SET lock_wait_timeout = 1", "INSERT INTO keyed VALUES (1)");
-            Sql.execute(client, "COMMIT");
+            RunSql.execute(client, "COMMIT");
         }
         sidecar.assertEqual();
     }

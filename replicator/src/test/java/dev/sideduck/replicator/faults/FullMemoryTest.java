@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sideduck.replicator.ReplicaReader;
 import dev.sideduck.replicator.Sidecar;
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -31,7 +31,7 @@ class FullMemoryTest {
             CompletableFuture<Integer> failures = CompletableFuture.supplyAsync(() -> fillUntil(enough, sidecar));
             try {
                 for (int n = 0; n < 1000; n++) {
-                    Sql.execute(source, "INSERT INTO t VALUES (" + n + ")");
+                    RunSql.execute(source, "INSERT INTO t VALUES (" + n + ")");
                     sidecar.awaitFresh();
                 }
             } finally {

@@ -8,7 +8,7 @@ import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.FaultProxy;
 import dev.sideduck.testkit.Flavor;
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -48,7 +48,7 @@ class LostHistoryTest {
         mysql.execute(VISIT, "FLUSH BINARY LOGS");
         admin.purgeOldBinlogs();
         try (Connection blocker = mysql.connect()) {
-            Sql.execute(blocker, "LOCK TABLES shop.visits WRITE");
+            RunSql.execute(blocker, "LOCK TABLES shop.visits WRITE");
             sidecar.start();
             Await.until("a stale table", () -> sidecar.table("visits").state() == ReplicaStatus.TableState.STALE);
             assertThat(visits()).isEqualTo("2");

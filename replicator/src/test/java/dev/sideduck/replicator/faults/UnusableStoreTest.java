@@ -7,7 +7,7 @@ import dev.sideduck.replicator.ReplicaReader;
 import dev.sideduck.replicator.Sidecar;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 
@@ -20,7 +20,8 @@ class UnusableStoreTest {
         server.executeIn(database, "CREATE TABLE t (id INT)", "INSERT INTO t VALUES (1)");
         try (Sidecar sidecar = new Sidecar(server, database).start().awaitFresh();
                 ReplicaReader reader = sidecar.replicator().openReader()) {
-            Sql.execute(reader.connection(), "ATTACH ':memory:' AS other", "USE other", "DETACH " + DuckSql.DATABASE);
+            RunSql.execute(
+                    reader.connection(), "ATTACH ':memory:' AS other", "USE other", "DETACH " + DuckSql.DATABASE);
             server.executeIn(database, "INSERT INTO t VALUES (2)");
 
             Await.until("old readers are ended", () -> !reader.usable());

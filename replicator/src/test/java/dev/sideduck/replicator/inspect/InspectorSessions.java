@@ -1,7 +1,7 @@
 package dev.sideduck.replicator.inspect;
 
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -13,7 +13,7 @@ public final class InspectorSessions {
     public static Connection open(MySqlServer server) throws SQLException {
         Connection connection = DriverManager.getConnection(
                 server.jdbcUrl("") + "&characterEncoding=UTF-8", MySqlServer.USER, MySqlServer.PASSWORD);
-        Sql.execute(connection, "SET time_zone = '+00:00', sql_mode = ''");
+        RunSql.execute(connection, "SET time_zone = '+00:00', sql_mode = ''");
         return connection;
     }
 }

@@ -15,7 +15,7 @@ import dev.sideduck.mysql.schema.View;
 import dev.sideduck.replicator.ddl.LeftOutReasons;
 import dev.sideduck.testkit.Flavor;
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -60,7 +60,7 @@ class SchemaInspectorTest {
                         .getRules()
                         .getOffset(Instant.parse("2024-07-01T00:00:00Z"))
                         .getTotalSeconds())
-                .isEqualTo(Integer.parseInt(Sql.value(
+                .isEqualTo(Integer.parseInt(RunSql.value(
                         connection,
                         "SELECT TIMESTAMPDIFF(SECOND, '2024-07-01', CONVERT_TZ('2024-07-01', '+00:00', 'SYSTEM'))")));
     }
@@ -112,7 +112,7 @@ class SchemaInspectorTest {
         try (Connection owner = mysql.connect(database, "characterEncoding=UTF-8")) {
             View view = new SchemaInspector(owner, server).views(database).get(0);
             assertThat(view.columnNames()).containsExactly("a");
-            assertThat(Sql.value(owner, view.select())).isEqualTo("🦆?");
+            assertThat(RunSql.value(owner, view.select())).isEqualTo("🦆?");
         }
     }
 

@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sideduck.replicator.ReplicaStatus;
 import dev.sideduck.replicator.ReplicationListener;
-import dev.sideduck.replicator.Replicator;
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.Sidecar;
 import dev.sideduck.replicator.SourceConfig;
 import dev.sideduck.replicator.TableRule;
 import dev.sideduck.replicator.TableRule.Mode;
+import dev.sideduck.replicator.service.Replicator;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;
@@ -49,7 +49,7 @@ class PolledModesTest {
         createEvents();
         sidecar.rules(cursor("events", RARELY, RARELY)).start().assertEqual();
         try (Connection late = server.connect(database)) {
-            Sql.execute(late, "BEGIN", "INSERT INTO events VALUES ('late', 1, '2024-06-02')");
+            RunSql.execute(late, "BEGIN", "INSERT INTO events VALUES ('late', 1, '2024-06-02')");
             server.executeIn(
                     database,
                     "INSERT INTO events VALUES ('tie', 1, '2024-06-01'), ('é', 1, '2024-07-01')",
@@ -57,7 +57,7 @@ class PolledModesTest {
                     "UPDATE events SET v = 2 WHERE id = 'n'");
             sidecar.assertEqual();
             sidecar.stop().start().assertEqual();
-            Sql.execute(late, "COMMIT");
+            RunSql.execute(late, "COMMIT");
         }
         sidecar.assertEqual();
         assertThat(sidecar.table("events"))
@@ -71,10 +71,10 @@ class PolledModesTest {
         createEvents();
         sidecar.rules(cursor("events", OFTEN, RARELY)).start().assertEqual();
         try (Connection late = server.connect(database)) {
-            Sql.execute(late, "BEGIN", "INSERT INTO events VALUES ('late', 1, '2024-06-02')");
+            RunSql.execute(late, "BEGIN", "INSERT INTO events VALUES ('late', 1, '2024-06-02')");
             server.executeIn(database, "INSERT INTO events VALUES ('later', 1, '2024-07-01')");
             Thread.sleep(Duration.ofSeconds(65).toMillis());
-            Sql.execute(late, "COMMIT");
+            RunSql.execute(late, "COMMIT");
         }
         sidecar.assertEqual();
     }

@@ -7,7 +7,7 @@ import dev.sideduck.replicator.Sidecar;
 import dev.sideduck.replicator.TableRule;
 import dev.sideduck.replicator.copy.Writers;
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -104,7 +104,7 @@ class SelectionTest {
         sidecar.stop();
         try (Connection plain = DriverManager.getConnection(
                 "jdbc:duckdb:" + sidecar.dataDirectory().resolve("sideduck_replica.duckdb"))) {
-            assertThat(Sql.value(plain, "FROM " + database + ".plain")).isEqualTo("5");
+            assertThat(RunSql.value(plain, "FROM " + database + ".plain")).isEqualTo("5");
         }
     }
 }

@@ -7,7 +7,7 @@ import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.Sidecar;
 import dev.sideduck.testkit.Flavor;
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -79,7 +79,7 @@ class ScenariosTest {
                         scenario.runsOn(flavor) && (gtids || !scenario.text().contains("gtid_next")))
                 .toList();
         for (Scenario scenario : scenarios) {
-            mysql.execute("CREATE DATABASE " + Sql.quote(scenario.database()) + " CHARACTER SET utf8mb4");
+            mysql.execute("CREATE DATABASE " + RunSql.quote(scenario.database()) + " CHARACTER SET utf8mb4");
             play(scenario, scenario.setUp());
         }
     }

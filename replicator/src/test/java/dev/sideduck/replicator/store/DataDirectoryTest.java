@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sideduck.replicator.backup.BackupFormat;
 import dev.sideduck.replicator.backup.BackupTarget;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +28,7 @@ class DataDirectoryTest {
     private void openAsBefore(String sql) throws Exception {
         try (Connection file =
                 DriverManager.getConnection("jdbc:duckdb:" + folder.resolve("sideduck_replica.duckdb"))) {
-            Sql.execute(file, sql);
+            RunSql.execute(file, sql);
         }
         Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
     }

@@ -7,7 +7,7 @@ import dev.sideduck.testkit.MySqlServer;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** Long types are compressed in another way than the rest, which shows only once the log is folded into the file. */
+/** Long types are compressed in another way than the rest, which shows only after a checkpoint. */
 class LongValuesTest {
     // Empty ones, runs of NULL longer than a vector, and a few that span several blocks.
     private static final String VALUE = "CASE WHEN id % 7 = 0 OR id BETWEEN 3000 AND 8000 THEN NULL"

@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import dev.sideduck.replicator.types.BothPaths.Sample;
 import dev.sideduck.testkit.Flavor;
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -121,7 +121,7 @@ class RandomValuesTest {
                 .mapToObj(value -> String.format("%02x", value))
                 .collect(Collectors.joining());
         try (Connection connection = MySqlServer.shared().connect()) {
-            BothPaths.assertExact(Sql.rows(connection, "SHOW CHARACTER SET WHERE Charset <> 'binary'").stream()
+            BothPaths.assertExact(RunSql.rows(connection, "SHOW CHARACTER SET WHERE Charset <> 'binary'").stream()
                     .map(row -> new Sample(
                             "TEXT CHARACTER SET " + row.get(0),
                             "'" + scripts + "'",

@@ -9,7 +9,7 @@ import dev.sideduck.replicator.backup.Archives;
 import dev.sideduck.replicator.backup.BackupFormat;
 import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -25,7 +25,7 @@ class LongRowsTest {
     private static void assertSame(Verifying it, Sidecar sidecar, String table, String values) throws SQLException {
         String select = "SELECT " + values + " FROM " + it.database + "." + table + " ORDER BY 1, 2";
         try (Connection source = it.server.connect()) {
-            assertThat(sidecar.awaitFresh().query(select)).isEqualTo(Sql.rows(source, select));
+            assertThat(sidecar.awaitFresh().query(select)).isEqualTo(RunSql.rows(source, select));
         }
         assertThat(sidecar.query("SELECT count(*) FROM " + it.database + "." + table))
                 .containsExactly(List.of(Long.toString(sidecar.table(table).rows())));

@@ -1,13 +1,13 @@
 package dev.sideduck.testkit.demo;
 
 import dev.sideduck.testkit.Flavor;
+import dev.sideduck.testkit.FreePorts;
 import dev.sideduck.testkit.MySqlClient;
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Ports;
 import dev.sideduck.testkit.Resources;
+import dev.sideduck.testkit.RunSql;
 import dev.sideduck.testkit.ScratchDirectory;
 import dev.sideduck.testkit.SideduckProcess;
-import dev.sideduck.testkit.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,7 +42,7 @@ public final class Demo {
 
             System.out.println("Starting Sideduck...");
             USUAL_PORTS.forEach((flag, port) -> {
-                if (Ports.isFree(port)) {
+                if (FreePorts.isFree(port)) {
                     sideduck.flag(flag, port.toString());
                 }
             });
@@ -72,7 +72,7 @@ public final class Demo {
         try {
             shop.trade();
         } catch (IllegalStateException e) {
-            Sql.execute(connection, "ROLLBACK");
+            RunSql.execute(connection, "ROLLBACK");
             Thread.sleep(5000);
             System.err.println("The shop could not take an order: " + e.getMessage());
         }

@@ -2,7 +2,7 @@ package dev.sideduck.testkit.demo;
 
 import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.Resources;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.sql.Connection;
 import java.util.Random;
 
@@ -25,7 +25,7 @@ public final class SampleShop {
 
     /** One transaction: a new order comes in, and earlier ones are paid, shipped or withdrawn. */
     public void trade() {
-        Sql.execute(
+        RunSql.execute(
                 connection,
                 "BEGIN",
                 "INSERT INTO orders VALUES (NULL, %s, 'new', 0, NOW(3))".formatted(pick(CUSTOMERS)),
@@ -37,12 +37,12 @@ public final class SampleShop {
                 "UPDATE orders SET status = 'paid' WHERE id = @id - 40 AND status = 'new'",
                 "UPDATE orders SET status = 'shipped' WHERE id = @id - 400 AND status = 'paid'");
         if (pick(20) == 1) {
-            Sql.execute(
+            RunSql.execute(
                     connection,
                     "DELETE FROM order_items WHERE order_id = @id - 10",
                     "DELETE FROM orders WHERE id = @id - 10");
         }
-        Sql.execute(connection, "COMMIT");
+        RunSql.execute(connection, "COMMIT");
     }
 
     private int pick(int highest) {

@@ -47,7 +47,7 @@ final class RandomDefinitions {
         List<String> parts = new ArrayList<>();
         List<String> keyable = new ArrayList<>();
         for (int i = dice.below(6); i >= 0; i--) {
-            Family family = parts.isEmpty() && dice.oneIn(2) ? Family.INTEGER : anyFamily();
+            TypeFamily family = parts.isEmpty() && dice.oneIn(2) ? TypeFamily.INTEGER : anyFamily();
             String name = fresh("c");
             parts.add(name + " " + family.type(dice) + attributes(family));
             if (family.isSmall() && keyable.size() < 2) {
@@ -83,9 +83,10 @@ final class RandomDefinitions {
         String name = column.name();
         String place = dice.pick(
                 "", "", " FIRST", " AFTER " + dice.pick(table.columns()).name());
-        Family added = anyFamily();
-        Family changed =
-                dice.oneIn(6) ? dice.pick(List.of(Family.TEXT, Family.LARGE_TEXT, Family.DECIMAL)) : column.family();
+        TypeFamily added = anyFamily();
+        TypeFamily changed = dice.oneIn(6)
+                ? dice.pick(List.of(TypeFamily.TEXT, TypeFamily.LARGE_TEXT, TypeFamily.DECIMAL))
+                : column.family();
         return switch (dice.below(16)) {
             case 0, 1, 2, 3 -> "ADD " + fresh("c") + " " + added.type(dice) + attributes(added) + place;
             case 4, 5, 6 -> "DROP " + name;
@@ -98,13 +99,13 @@ final class RandomDefinitions {
         };
     }
 
-    private String attributes(Family family) {
+    private String attributes(TypeFamily family) {
         return (dice.oneIn(3) ? " NOT NULL" : "")
                 + (family.isSmall() && dice.oneIn(3) ? " DEFAULT " + family.value(dice) : "");
     }
 
-    private Family anyFamily() {
-        return dice.pick(List.of(Family.values()));
+    private TypeFamily anyFamily() {
+        return dice.pick(List.of(TypeFamily.values()));
     }
 
     private String fresh(String prefix) {

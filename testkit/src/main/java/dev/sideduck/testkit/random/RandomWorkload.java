@@ -1,7 +1,7 @@
 package dev.sideduck.testkit.random;
 
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
@@ -34,7 +34,7 @@ public final class RandomWorkload implements AutoCloseable {
         dice = new Dice(new Random(seed));
         definitions = new RandomDefinitions(dice);
         writes = new RandomWrites(dice);
-        Sql.execute(connection, "SET sql_mode = 'STRICT_TRANS_TABLES'");
+        RunSql.execute(connection, "SET sql_mode = 'STRICT_TRANS_TABLES'");
     }
 
     /** Runs one statement or transaction, and tells whether it changed a table's definition. */
@@ -87,7 +87,7 @@ public final class RandomWorkload implements AutoCloseable {
 
     private boolean attempt(String sql) {
         try {
-            Sql.execute(connection, sql);
+            RunSql.execute(connection, sql);
         } catch (IllegalStateException e) {
             lostForeignKey |= sql.startsWith("ALTER")
                     && e.getCause() instanceof SQLException cause

@@ -47,11 +47,11 @@ record RandomWrites(Dice dice) {
     private String assignment(Table table) {
         Column column = dice.pick(table.columns());
         String name = column.name();
-        if (column.family() == Family.JSON && dice.oneIn(2)) {
+        if (column.family() == TypeFamily.JSON && dice.oneIn(2)) {
             return name
                     + dice.pick(" = JSON_SET(" + name + ", '$.a', 'cut')", " = JSON_REMOVE(" + name + ", '$.b[0]')");
         }
-        return name + " = " + (column.family() == Family.INTEGER && dice.oneIn(2) ? name + " + 1" : value(column));
+        return name + " = " + (column.family() == TypeFamily.INTEGER && dice.oneIn(2) ? name + " + 1" : value(column));
     }
 
     private String value(Column column) {

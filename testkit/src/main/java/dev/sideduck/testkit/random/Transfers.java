@@ -1,7 +1,7 @@
 package dev.sideduck.testkit.random;
 
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Random;
@@ -26,7 +26,7 @@ public final class Transfers implements AutoCloseable {
         this.connection = server.connect(database);
         this.database = database;
         this.random = new Random(seed);
-        Sql.execute(
+        RunSql.execute(
                 connection,
                 "CREATE TABLE accounts (id INT PRIMARY KEY, cents BIGINT NOT NULL)",
                 "CREATE TABLE ledger (cents BIGINT NOT NULL)",
@@ -44,17 +44,17 @@ public final class Transfers implements AutoCloseable {
     public void step() {
         int cents = 1 + random.nextInt(9);
         String credit = "UPDATE accounts SET cents = cents + %s WHERE id = " + random.nextInt(ACCOUNTS);
-        Sql.execute(connection, "BEGIN");
+        RunSql.execute(connection, "BEGIN");
         if (random.nextInt(3) > 0) {
-            Sql.execute(connection, credit.formatted(-cents), "INSERT INTO ledger VALUES (" + cents + ")");
+            RunSql.execute(connection, credit.formatted(-cents), "INSERT INTO ledger VALUES (" + cents + ")");
         } else {
-            Sql.execute(
+            RunSql.execute(
                     connection,
                     "DELETE FROM ledger WHERE cents = " + cents + " LIMIT 2",
                     "SET @freed = ROW_COUNT() * " + cents,
                     credit.formatted("@freed"));
         }
-        Sql.execute(connection, "COMMIT");
+        RunSql.execute(connection, "COMMIT");
     }
 
     @Override

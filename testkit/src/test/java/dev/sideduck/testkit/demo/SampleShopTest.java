@@ -3,7 +3,7 @@ package dev.sideduck.testkit.demo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sideduck.testkit.MySqlServer;
-import dev.sideduck.testkit.Sql;
+import dev.sideduck.testkit.RunSql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
@@ -19,10 +19,10 @@ class SampleShopTest {
             for (int i = 0; i < 100; i++) {
                 shop.trade();
             }
-            assertThat(Sql.column(connection, "SELECT DISTINCT status FROM orders"))
+            assertThat(RunSql.column(connection, "SELECT DISTINCT status FROM orders"))
                     .hasSize(4);
-            assertThat(Sql.value(connection, "SELECT SUM(total) FROM orders"))
-                    .isEqualTo(Sql.value(connection, "SELECT SUM(quantity * price) FROM order_items"));
+            assertThat(RunSql.value(connection, "SELECT SUM(total) FROM orders"))
+                    .isEqualTo(RunSql.value(connection, "SELECT SUM(quantity * price) FROM order_items"));
         }
     }
 }

@@ -37,7 +37,7 @@ public final class ArithmeticOperators {
                                 .toString();
             });
 
-    static final Family FAMILY = new Family(
+    public static final Family FAMILY = new Family(
             "Arithmetic",
             List.of(
                     SqlFunction.of("+, *", 2, 2, ArithmeticOperators::binary)

@@ -13,7 +13,7 @@ import java.util.List;
 public final class BitOperators {
     public static final String ALL_BITS = "CAST(18446744073709551615 AS UBIGINT)";
 
-    static final Family FAMILY = new Family(
+    public static final Family FAMILY = new Family(
             "Bits",
             List.of(
                     SqlFunction.of(

@@ -8,16 +8,24 @@ import dev.sideduck.proxy.sql.expr.Numbers;
 import dev.sideduck.proxy.sql.expr.Strings;
 import dev.sideduck.proxy.sql.expr.Types;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * One use of a function, with its arguments translated.
  *
  * @param name as the query spells it, in upper case
  * @param words the keywords of its syntax, as {@code CallParser} lays them out
+ * @param table applies a call, so that one function can be made of others
  */
-public record Call(String name, List<Expr> arguments, List<String> words, Settings settings, Volatiles volatiles) {
+public record Call(
+        String name,
+        List<Expr> arguments,
+        List<String> words,
+        Settings settings,
+        Volatiles volatiles,
+        Function<Call, Expr> table) {
     public Call withArguments(List<Expr> others) {
-        return new Call(name, others, words, settings, volatiles);
+        return new Call(name, others, words, settings, volatiles, table);
     }
 
     public int size() {
@@ -62,7 +70,11 @@ public record Call(String name, List<Expr> arguments, List<String> words, Settin
 
     /** Applies another function of the table. */
     public Expr apply(String function, Expr... operands) {
-        return FunctionTable.apply(new Call(function, List.of(operands), List.of(), settings, volatiles));
+        return apply(function, List.of(operands), List.of());
+    }
+
+    public Expr apply(String function, List<Expr> operands, List<String> keywords) {
+        return table.apply(new Call(function, operands, keywords, settings, volatiles, table));
     }
 
     /** Takes what follows the function's name in the message, such as "of a binary string". */

@@ -23,8 +23,8 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Comparisons of single values, and the operators that choose their collation. */
-final class ComparisonOperators {
-    static final Family FAMILY = new Family(
+public final class ComparisonOperators {
+    public static final Family FAMILY = new Family(
             "Comparison",
             List.of(
                     SqlFunction.of(

@@ -22,8 +22,8 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Functions that pick one of their arguments. */
-final class Conditionals {
-    static final Family FAMILY = new Family(
+public final class Conditionals {
+    public static final Family FAMILY = new Family(
             "Conditionals",
             List.of(
                     SqlFunction.of("CASE", 3, MANY, Conditionals::caseOf).unreserved(),

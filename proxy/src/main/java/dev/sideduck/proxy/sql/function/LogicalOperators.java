@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** Truth values and tests for them. */
-final class LogicalOperators {
-    static final Family FAMILY = new Family(
+public final class LogicalOperators {
+    public static final Family FAMILY = new Family(
             "Logic",
             List.of(
                     SqlFunction.of(

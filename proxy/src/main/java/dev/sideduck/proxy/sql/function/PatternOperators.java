@@ -24,7 +24,7 @@ import java.util.Locale;
 import java.util.function.UnaryOperator;
 
 /** LIKE, which compares character by character under the operands' collation, and never pads. */
-final class PatternOperators {
+public final class PatternOperators {
     private static final Collation EXACT = new Collation("utf8mb4_0900_bin");
     private static final JavaFunction LIKE = JavaFunction.of(
                     "like",
@@ -42,7 +42,7 @@ final class PatternOperators {
                     PatternOperators::bytewise,
                     Collator.of(EXACT)));
 
-    static final Family FAMILY = new Family(
+    public static final Family FAMILY = new Family(
             "Patterns",
             List.of(SqlFunction.of("LIKE", 2, 3, call -> Expr.bool(like(call), call.anyNullable()))
                     .limitedBy("ESCAPE takes a constant ASCII character other than % and _.")),

@@ -16,7 +16,7 @@ public final class SessionFunctions {
     private static final Collation SYSTEM = new Collation("utf8mb3_general_ci");
     private static final int NAME_LENGTH = 64;
 
-    static final Family FAMILY = new Family(
+    public static final Family FAMILY = new Family(
             "Information",
             List.of(
                     SqlFunction.of("DATABASE, SCHEMA", 0, 0, SessionFunctions::database),

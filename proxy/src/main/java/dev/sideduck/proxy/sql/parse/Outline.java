@@ -2,7 +2,7 @@ package dev.sideduck.proxy.sql.parse;
 
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.syntax.Token;
-import dev.sideduck.proxy.sql.Statement.Kind;
+import dev.sideduck.proxy.sql.parse.Statement.Kind;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

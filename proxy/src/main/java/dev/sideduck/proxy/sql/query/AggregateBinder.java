@@ -37,7 +37,7 @@ final class AggregateBinder {
     /** Thrown when an aggregate in a subquery turns out to belong to a SELECT that was taken for ungrouped. */
     static final class GroupingNeeded extends RuntimeException {
         private static final long serialVersionUID = 1;
-        private final transient Tables tables;
+        private final transient BoundFrom tables;
         private final transient List<Query.Labelled> items;
 
         GroupingNeeded(Scope scope) {

@@ -28,7 +28,8 @@ final class Equalities {
         List<Dependency> found = new ArrayList<>();
         for (Node.Call call : conjuncts(condition)) {
             for (int side = 0; side < 2 && call.name().equals("="); side++) {
-                Tables.Column column = call.arguments().get(side) instanceof Node.Name name ? scope.column(name) : null;
+                BoundFrom.Column column =
+                        call.arguments().get(side) instanceof Node.Name name ? scope.column(name) : null;
                 if (column != null) {
                     Set<String> read = new HashSet<>();
                     collect(call.arguments().get(1 - side), scope, read);
@@ -40,7 +41,7 @@ final class Equalities {
     }
 
     private static void collect(Node node, Scope scope, Set<String> read) {
-        Tables.Column column = node instanceof Node.Name name ? scope.column(name) : null;
+        BoundFrom.Column column = node instanceof Node.Name name ? scope.column(name) : null;
         if (column != null) {
             read.add(column.field().id());
         }

@@ -6,9 +6,8 @@ import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Numbers;
 import dev.sideduck.proxy.sql.expr.Sql;
-import dev.sideduck.proxy.sql.function.Call;
-import dev.sideduck.proxy.sql.function.FunctionTable;
 import dev.sideduck.proxy.sql.function.Volatiles;
+import dev.sideduck.proxy.sql.function.table.FunctionTable;
 import dev.sideduck.proxy.sql.parse.Node;
 import dev.sideduck.proxy.sql.parse.Query;
 import dev.sideduck.proxy.sql.query.Scope.Clause;
@@ -60,7 +59,7 @@ final class ExpressionBinder {
     }
 
     Expr apply(String function, List<Expr> arguments, String... words) {
-        return FunctionTable.apply(new Call(function, arguments, List.of(words), settings, volatiles));
+        return FunctionTable.apply(function, arguments, List.of(words), settings, volatiles);
     }
 
     /**
@@ -90,7 +89,7 @@ final class ExpressionBinder {
     }
 
     private static boolean hidesNullAsZero(Node.Name name, @Nullable Scope scope) {
-        Tables.Column column = scope == null ? null : scope.column(name);
+        BoundFrom.Column column = scope == null ? null : scope.column(name);
         return column != null ? column.hidesNullAsZero() : scope != null && hidesNullAsZero(name, scope.outer());
     }
 
@@ -158,7 +157,7 @@ final class ExpressionBinder {
             if (alias != null) {
                 return bind(alias.node(), scope.behindAlias());
             }
-            Tables.Column column = scope.column(name);
+            BoundFrom.Column column = scope.column(name);
             complete &= column != null || scope.tables().complete();
             if (column != null && complete) {
 
@@ -192,7 +191,7 @@ final class ExpressionBinder {
         return value;
     }
 
-    private static Expr read(Node.Name name, Tables.Column column, Scope scope, boolean fromSubquery) {
+    private static Expr read(Node.Name name, BoundFrom.Column column, Scope scope, boolean fromSubquery) {
         Grouping grouping = scope.grouping();
         Expr key = grouping == null ? null : grouping.find(name, scope);
         if (key != null) {

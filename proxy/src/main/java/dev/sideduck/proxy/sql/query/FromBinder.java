@@ -7,8 +7,8 @@ import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.parse.From;
 import dev.sideduck.proxy.sql.parse.Node;
+import dev.sideduck.proxy.sql.query.BoundFrom.Column;
 import dev.sideduck.proxy.sql.query.Scope.Clause;
-import dev.sideduck.proxy.sql.query.Tables.Column;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -41,12 +41,12 @@ final class FromBinder {
         this.progress = progress;
     }
 
-    Tables bind(From from, Scope outer, @Nullable Node where) {
+    BoundFrom bind(From from, Scope outer, @Nullable Node where) {
         return bind(from, outer, outer, where);
     }
 
     /** {@code lateral} also has the tables to the left. */
-    private Tables bind(From from, Scope outer, Scope lateral, @Nullable Node where) {
+    private BoundFrom bind(From from, Scope outer, Scope lateral, @Nullable Node where) {
         return progress.nested(() -> {
             if (from instanceof From.Table table) {
                 return tables.bind(
@@ -60,14 +60,14 @@ final class FromBinder {
                 return bind(group.content(), outer, lateral, where);
             }
             From.Join join = (From.Join) from;
-            Tables left = bind(join.left(), outer, lateral, where);
-            Tables right = bind(join.right(), outer, lateral.inner(left, SelectList.NONE, Clause.ON), where);
+            BoundFrom left = bind(join.left(), outer, lateral, where);
+            BoundFrom right = bind(join.right(), outer, lateral.inner(left, SelectList.NONE, Clause.ON), where);
             return join(join, left, right, outer);
         });
     }
 
-    private Tables join(From.Join join, Tables left, Tables right, Scope outer) {
-        for (Tables.Source source : right.sources()) {
+    private BoundFrom join(From.Join join, BoundFrom left, BoundFrom right, Scope outer) {
+        for (BoundFrom.Source source : right.sources()) {
             if (left.sources().stream()
                     .anyMatch(other -> other.alias().equals(source.alias())
                             && Objects.equals(other.database(), source.database()))) {
@@ -76,11 +76,11 @@ final class FromBinder {
         }
         left = join.side() == From.Side.RIGHT ? left.nullable() : left;
         right = join.side() == From.Side.LEFT ? right.nullable() : right;
-        Tables kept = join.side() == From.Side.RIGHT ? right : left;
-        Tables other = join.side() == From.Side.RIGHT ? left : right;
-        List<Column> columns = Tables.concat(left.columns(), right.columns());
-        List<Tables.Source> sources = Tables.concat(left.sources(), right.sources());
-        Scope scope = outer.inner(Tables.named(columns, sources), SelectList.NONE, Clause.ON);
+        BoundFrom kept = join.side() == From.Side.RIGHT ? right : left;
+        BoundFrom other = join.side() == From.Side.RIGHT ? left : right;
+        List<Column> columns = BoundFrom.concat(left.columns(), right.columns());
+        List<BoundFrom.Source> sources = BoundFrom.concat(left.sources(), right.sources());
+        Scope scope = outer.inner(BoundFrom.named(columns, sources), SelectList.NONE, Clause.ON);
         Node on = join.on();
         if (join.natural() || !join.using().isEmpty()) {
             List<Node> equalities = new ArrayList<>();
@@ -101,16 +101,16 @@ final class FromBinder {
         List<Dependency> implied = Equalities.in(on, scope).stream()
                 .filter(equality -> join.side() == From.Side.INNER || !keptIds.containsAll(equality.to()))
                 .toList();
-        return new Tables(
+        return new BoundFrom(
                 sql,
                 columns,
                 sources,
                 kept.order().then(other.order()),
-                Tables.concat(Tables.concat(left.dependencies(), right.dependencies()), implied));
+                BoundFrom.concat(BoundFrom.concat(left.dependencies(), right.dependencies()), implied));
     }
 
     /** The common columns come first, from the side whose rows are all kept; then that side's others; then the rest. */
-    private static List<Column> mergeColumns(From.Join join, Tables kept, Tables other, List<Node> equalities) {
+    private static List<Column> mergeColumns(From.Join join, BoundFrom kept, BoundFrom other, List<Node> equalities) {
         if (join.natural() && !(kept.complete() && other.complete())) {
             throw QueryException.notSupported("NATURAL JOIN on a table with columns that are not replicated");
         }
@@ -134,10 +134,10 @@ final class FromBinder {
                 rest.add(column);
             }
         }
-        return Tables.concat(Tables.concat(common, rest), others);
+        return BoundFrom.concat(BoundFrom.concat(common, rest), others);
     }
 
-    private static Column required(Tables tables, String name) {
+    private static Column required(BoundFrom tables, String name) {
         Column column = tables.find(new Node.Name(null, null, name), "from clause");
         if (column == null) {
             throw new QueryException(ErrorCode.UNKNOWN_COLUMN, "Unknown column '" + name + "' in 'from clause'");

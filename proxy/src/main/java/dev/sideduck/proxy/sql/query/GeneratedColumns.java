@@ -71,7 +71,7 @@ SYSTEM_USER UNIX_TIMESTAMP USER UTC_DATE UTC_TIME UTC_TIMESTAMP UUID UUID_SHORT 
                 return Optional.empty();
             }
             // What is known of the stored text may not hold for the rows that are being written.
-            Tables row = TableBinder.columnsOf(
+            BoundFrom row = TableBinder.columnsOf(
                     new StoredScan(table.withTextFacts(Set.of()), "t", Statistics.NONE), "", settings);
             Expr value = QueryBinder.withoutSession(settings)
                     .bind(parse(expression, settings), Scope.EMPTY.inner(row, SelectList.NONE, Scope.Clause.WHERE));

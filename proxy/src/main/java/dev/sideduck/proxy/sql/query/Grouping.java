@@ -120,10 +120,10 @@ final class Grouping {
     }
 
     /** A column that is not a key has the value of the group's first row. ONLY_FULL_GROUP_BY wants the keys to determine it. */
-    Expr firstOf(Tables.Column column, Tables tables) {
+    Expr firstOf(BoundFrom.Column column, BoundFrom tables) {
         boolean fixed = determined.contains(column.field().id());
         if (!fixed && excused == 0 && settings.sqlMode().has("ONLY_FULL_GROUP_BY")) {
-            if (!tables.sources().stream().allMatch(Tables.Source::described)) {
+            if (!tables.sources().stream().allMatch(BoundFrom.Source::described)) {
                 throw QueryException.notSupported("the ungrouped column " + column.qualifiedName());
             }
             throw new QueryException(

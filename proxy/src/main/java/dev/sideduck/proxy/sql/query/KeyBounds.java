@@ -22,7 +22,7 @@ final class KeyBounds {
     private KeyBounds() {}
 
     /** The conditions, and if it pays one more that the wanted rows all meet. */
-    static List<Expr> forHighest(long wanted, Expr key, Tables tables, List<Expr> conditions) {
+    static List<Expr> forHighest(long wanted, Expr key, BoundFrom tables, List<Expr> conditions) {
         StoredScan scan = tables.onlyScan();
         boolean temporal = key.kind().hasDate() && !key.isDateAsText();
         if (scan == null
@@ -46,10 +46,10 @@ final class KeyBounds {
         String lowest = Sql.cast(
                 temporal ? "'-infinity'" : key.unsigned() ? "0" : Long.toString(-1L << (bits(key) - 1)), type(key));
         String enough = "(SELECT " + Sql.when("count(*) >= " + wanted, bound, lowest) + " FROM " + tables.sql()
-                + SelectBinder.where(Tables.concat(
+                + SelectBinder.where(BoundFrom.concat(
                         conditions, List.of(Expr.bool(Sql.infix(column.sql(), ">=", bound), false))))
                 + ")";
-        return Tables.concat(conditions, List.of(Expr.bool(Sql.infix(column.sql(), ">=", enough), false)));
+        return BoundFrom.concat(conditions, List.of(Expr.bool(Sql.infix(column.sql(), ">=", enough), false)));
     }
 
     private static boolean isLocal(Expr condition, StoredScan scan) {

@@ -7,7 +7,6 @@ import dev.sideduck.proxy.sql.OutputColumn;
 import dev.sideduck.proxy.sql.Relations;
 import dev.sideduck.proxy.sql.SessionValues;
 import dev.sideduck.proxy.sql.Settings;
-import dev.sideduck.proxy.sql.Statement;
 import dev.sideduck.proxy.sql.Translation;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.Expr;
@@ -17,6 +16,7 @@ import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.function.Volatiles;
 import dev.sideduck.proxy.sql.parse.Node;
 import dev.sideduck.proxy.sql.parse.Query;
+import dev.sideduck.proxy.sql.parse.Statement;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -140,10 +140,10 @@ public final class QueryBinder {
 
     private QueryBlock sort(QueryBlock unsorted, List<Query.Order> order, Scope outer) {
         QueryBlock rows = unsorted.nested(progress.newAlias());
-        Tables.Source source = Tables.Source.computed(null, "", false, false);
-        List<Tables.Column> columns = new ArrayList<>();
-        rows.fields().forEach(field -> columns.add(Tables.Column.of(source, field, columns.size(), false, false)));
-        Scope scope = outer.inner(Tables.named(columns, List.of(source)), SelectList.NONE, Scope.Clause.ORDER);
+        BoundFrom.Source source = BoundFrom.Source.computed(null, "", false, false);
+        List<BoundFrom.Column> columns = new ArrayList<>();
+        rows.fields().forEach(field -> columns.add(BoundFrom.Column.of(source, field, columns.size(), false, false)));
+        Scope scope = outer.inner(BoundFrom.named(columns, List.of(source)), SelectList.NONE, Scope.Clause.ORDER);
         List<Field> fields = new ArrayList<>(rows.fields());
         List<Sorting.Entry> entries = new ArrayList<>();
         for (Query.Order entry : order) {

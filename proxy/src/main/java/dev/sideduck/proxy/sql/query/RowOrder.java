@@ -72,7 +72,7 @@ record RowOrder(List<SortKey> asked, List<SortKey> natural) {
 
     /** The order of a join, which reads these rows in its outer loop. */
     RowOrder then(RowOrder inner) {
-        return of(Tables.concat(keys(), inner.keys()));
+        return of(BoundFrom.concat(keys(), inner.keys()));
     }
 
     RowOrder withoutAsked() {

@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 record Scope(
         @Nullable Scope outer,
         Map<String, CommonTable> commonTables,
-        Tables tables,
+        BoundFrom tables,
         SelectList selectList,
         Clause clause,
         @Nullable Grouping grouping) {
-    static final Scope EMPTY = new Scope(null, Map.of(), Tables.NONE, SelectList.NONE, Clause.WHERE, null);
+    static final Scope EMPTY = new Scope(null, Map.of(), BoundFrom.NONE, SelectList.NONE, Clause.WHERE, null);
 
     /** The places, by MySQL's names for them. */
     enum Clause {
@@ -60,12 +60,12 @@ record Scope(
     }
 
     /** The scope of a query inside this one. */
-    Scope inner(Tables innerTables, SelectList innerList, Clause innerClause) {
+    Scope inner(BoundFrom innerTables, SelectList innerList, Clause innerClause) {
         return new Scope(this, commonTables, innerTables, innerList, innerClause, null);
     }
 
     Scope withCommonTables(Map<String, CommonTable> visible) {
-        return new Scope(this, visible, Tables.NONE, SelectList.NONE, Clause.WHERE, null);
+        return new Scope(this, visible, BoundFrom.NONE, SelectList.NONE, Clause.WHERE, null);
     }
 
     Scope in(Clause other, @Nullable Grouping groups) {
@@ -77,7 +77,7 @@ record Scope(
         return in(Clause.SELECT, grouping);
     }
 
-    Tables.@Nullable Column column(Node.Name name) {
+    BoundFrom.@Nullable Column column(Node.Name name) {
         Node.Name key = clause == Clause.HAVING && grouping != null && name.table() == null
                 ? grouping.keyNamed(name.column())
                 : null;
@@ -118,7 +118,7 @@ record Scope(
             if (!(mine instanceof Node.Name name) || !name.column().equalsIgnoreCase(other.column())) {
                 return false;
             }
-            Tables.Column column = column(name);
+            BoundFrom.Column column = column(name);
             return column == null ? name.equals(other) : column.equals(there.column(other));
         }
         if (mine instanceof Node.Call a && theirs instanceof Node.Call b) {

@@ -34,7 +34,7 @@ final class SelectBinder {
     }
 
     QueryBlock bind(Query.Select select, Scope outer, @Nullable Page page) {
-        Tables tables = select.from() == null ? Tables.NONE : from.bind(select.from(), outer, select.where());
+        BoundFrom tables = select.from() == null ? BoundFrom.NONE : from.bind(select.from(), outer, select.where());
         Scope rows = outer.inner(tables, SelectList.of(select, tables), Clause.WHERE);
         List<Expr> where =
                 select.where() == null ? List.of() : conjuncts(expressions.condition(select.where(), rows, true));
@@ -81,7 +81,7 @@ final class SelectBinder {
         if (grouping != null) {
             rows = groups(grouping, scope.tables(), where, having, fields);
         } else {
-            List<Expr> conditions = Tables.concat(where, having);
+            List<Expr> conditions = BoundFrom.concat(where, having);
             boolean plain = !windowed
                     && !select.distinct()
                     && select.order().stream().noneMatch(entry -> AggregateBinder.hasWindow(entry.node()));
@@ -111,7 +111,7 @@ final class SelectBinder {
     }
 
     private QueryBlock groups(
-            Grouping grouping, Tables tables, List<Expr> where, List<Expr> having, List<Field> fields) {
+            Grouping grouping, BoundFrom tables, List<Expr> where, List<Expr> having, List<Field> fields) {
         GroupedRows groups = grouping.rows();
         Set<String> keys = IntStream.range(0, grouping.keys().size())
                 .mapToObj(i -> groups.key(i).carrier())
@@ -130,7 +130,7 @@ final class SelectBinder {
         return new QueryBlock("", fields, rest, order, false, false, dependencies);
     }
 
-    private static String filtered(Tables tables, List<Expr> conditions) {
+    private static String filtered(BoundFrom tables, List<Expr> conditions) {
         return (tables.sql().isEmpty() ? "" : " FROM " + tables.sql()) + where(conditions);
     }
 
@@ -144,7 +144,7 @@ final class SelectBinder {
         Expr key = scope.grouping() == null ? null : scope.grouping().find(item);
         Expr value = key != null ? key : expressions.bind(item.node(), scope);
         value = stored ? value.settled() : value;
-        Tables.Column column = item.node() instanceof Node.Name name ? scope.column(name) : null;
+        BoundFrom.Column column = item.node() instanceof Node.Name name ? scope.column(name) : null;
         if (column == null) {
             return new Field(item.label(), value, null);
         }
@@ -185,16 +185,16 @@ final class SelectBinder {
             }
             keys.add(new Grouping.Key(node, scope, value, item));
         }
-        Tables tables = rows.tables();
+        BoundFrom tables = rows.tables();
         // MySQL drops the ORDER BY of a derived table that it merges into a grouped query.
-        RowOrder order = tables.sources().stream().allMatch(Tables.Source::merged)
+        RowOrder order = tables.sources().stream().allMatch(BoundFrom.Source::merged)
                 ? tables.order().withoutAsked()
                 : tables.order();
         return new Grouping(
                 keys,
                 select.rollup(),
                 order,
-                Tables.concat(tables.dependencies(), Equalities.in(select.where(), rows)),
+                BoundFrom.concat(tables.dependencies(), Equalities.in(select.where(), rows)),
                 settings,
                 progress);
     }

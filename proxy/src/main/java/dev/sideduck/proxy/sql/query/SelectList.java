@@ -23,11 +23,11 @@ record SelectList(List<Labelled> items, List<Query.NamedWindow> windows, int cur
         return new SelectList(items, windows, index);
     }
 
-    static SelectList of(Query.Select select, Tables tables) {
+    static SelectList of(Query.Select select, BoundFrom tables) {
         List<Labelled> items = new ArrayList<>();
         for (Query.Item item : select.items()) {
             if (item instanceof Query.Star star) {
-                for (Tables.Column column : expand(star, tables)) {
+                for (BoundFrom.Column column : expand(star, tables)) {
                     items.add(
                             new Labelled(column.qualifiedName(), column.field().name(), false));
                 }
@@ -39,13 +39,13 @@ record SelectList(List<Labelled> items, List<Query.NamedWindow> windows, int cur
         return new SelectList(items, select.windows(), items.size());
     }
 
-    private static List<Tables.Column> expand(Query.Star star, Tables tables) {
+    private static List<BoundFrom.Column> expand(Query.Star star, BoundFrom tables) {
         String table = star.table();
-        List<Tables.Column> columns = table == null
+        List<BoundFrom.Column> columns = table == null
                 ? tables.columns().stream().filter(column -> !column.merged()).toList()
                 : tables.columns().stream()
                         .filter(column -> column.source().isCalled(star.database(), table))
-                        .sorted(Comparator.comparingInt(Tables.Column::ordinal))
+                        .sorted(Comparator.comparingInt(BoundFrom.Column::ordinal))
                         .toList();
         if (columns.isEmpty()) {
             throw table == null
@@ -70,7 +70,7 @@ record SelectList(List<Labelled> items, List<Query.NamedWindow> windows, int cur
                 return item;
             }
             if (found != null && !own.same(found.node(), own, item.node())) {
-                throw Tables.ambiguous(name, scope.clause().title);
+                throw BoundFrom.ambiguous(name, scope.clause().title);
             }
             found = found == null ? item : found;
         }

@@ -134,7 +134,7 @@ final class Subqueries {
         List<Expr> left = first instanceof Node.Subquery subquery
                 ? valuesOf(queries.bind(subquery.query(), scope))
                 : expressions.bind(first.children(), scope);
-        List<Expr> parts = Tables.concat(left, valuesOf(bind(second.query(), left.size(), scope)));
+        List<Expr> parts = BoundFrom.concat(left, valuesOf(bind(second.query(), left.size(), scope)));
         return Expr.bool(
                         Sql.share(
                                 parts,
@@ -164,7 +164,7 @@ final class Subqueries {
     /** The subquery that tells, for each of the rows, how {@code left} compares with it. */
     private String compared(String operator, List<Expr> left, QueryBlock rows) {
         QueryBlock plain = rows.nested(progress.newAlias());
-        Expr test = comparisons.compare(operator, Tables.concat(left, plain.values()), left.size());
+        Expr test = comparisons.compare(operator, BoundFrom.concat(left, plain.values()), left.size());
         return "(" + plain.select(List.of(test.sql())) + ")";
     }
 
@@ -178,7 +178,7 @@ final class Subqueries {
         if (node.operator().equals("<=>") || (left.size() > 1 && !membership)) {
             throw QueryException.notSupported("this use of " + node.operator() + " with ANY or ALL");
         }
-        boolean nullable = Tables.concat(left, rows.values()).stream().anyMatch(Expr::nullable);
+        boolean nullable = BoundFrom.concat(left, rows.values()).stream().anyMatch(Expr::nullable);
         if (left.size() > 1 && !outer.get().isEmpty()) {
             // DuckDB has no correlated IN of several columns.
             return Expr.bool(Sql.infix("TRUE", node.all() ? "NOT IN" : "IN", compared("=", left, rows)), nullable)

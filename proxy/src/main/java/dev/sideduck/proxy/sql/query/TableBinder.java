@@ -15,7 +15,7 @@ import dev.sideduck.proxy.sql.expr.Letters;
 import dev.sideduck.proxy.sql.expr.Term;
 import dev.sideduck.proxy.sql.function.Volatiles;
 import dev.sideduck.proxy.sql.parse.From;
-import dev.sideduck.proxy.sql.query.Tables.Source;
+import dev.sideduck.proxy.sql.query.BoundFrom.Source;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.TextFact;
 import java.util.ArrayList;
@@ -45,7 +45,7 @@ final class TableBinder {
         this.progress = progress;
     }
 
-    Tables bind(From.Table table, Scope scope, Supplier<Map<String, String>> filters) {
+    BoundFrom bind(From.Table table, Scope scope, Supplier<Map<String, String>> filters) {
         CommonTable common = table.database() == null ? scope.commonTables().get(table.name()) : null;
         if (common != null) {
             String alias = progress.newAlias();
@@ -77,7 +77,7 @@ final class TableBinder {
                 virtual.schema().name());
     }
 
-    Tables derived(QueryBlock rows, String alias) {
+    BoundFrom derived(QueryBlock rows, String alias) {
         return nested(rows, source(alias, rows), null);
     }
 
@@ -85,38 +85,38 @@ final class TableBinder {
         return Source.computed(null, alias, settings.ignoresTableNameCase(), rows.merges());
     }
 
-    private Tables nested(QueryBlock rows, Source source, @Nullable TableName name) {
+    private BoundFrom nested(QueryBlock rows, Source source, @Nullable TableName name) {
         return tables("(" + rows.selectCarriers() + ")", progress.newAlias(), rows, source, name);
     }
 
-    private Tables tables(String sql, String alias, QueryBlock rows, Source source, @Nullable TableName name) {
-        List<Tables.Column> columns = new ArrayList<>();
+    private BoundFrom tables(String sql, String alias, QueryBlock rows, Source source, @Nullable TableName name) {
+        List<BoundFrom.Column> columns = new ArrayList<>();
         List<Field> fields = rows.fieldsOf(alias);
         for (Field field : fields) {
             Origin inner = field.origin();
             Origin origin = name != null
                     ? new Origin(name, source.alias(), field.name())
                     : inner == null ? null : new Origin(inner.table(), source.alias(), inner.column());
-            columns.add(Tables.Column.of(
+            columns.add(BoundFrom.Column.of(
                     source,
                     new Field(field.name(), field.value(), origin),
                     columns.size(),
                     false,
                     !rows.merges() || settings.isOlderOrMariaDb()));
         }
-        return new Tables(
+        return new BoundFrom(
                 sql + " AS " + alias, columns, List.of(source), rows.orderOf(alias), rows.dependenciesOf(fields));
     }
 
-    private Tables stored(StoredTable table, String writtenAlias) {
+    private BoundFrom stored(StoredTable table, String writtenAlias) {
         List<Column> virtual = GeneratedColumns.ofTheReader(table.schema(), settings);
         StoredScan scan =
                 progress.scan(virtual.isEmpty() ? table : withoutFacts(table, virtual), relations.statistics());
-        Tables tables = columnsOf(scan, writtenAlias, settings);
+        BoundFrom tables = columnsOf(scan, writtenAlias, settings);
         if (virtual.isEmpty()) {
             return tables;
         }
-        return new Tables(
+        return new BoundFrom(
                 GeneratedColumns.recomputed(scan, virtual, queries.expressions(), settings),
                 tables.columns(),
                 tables.sources(),
@@ -134,7 +134,7 @@ final class TableBinder {
                 .collect(Collectors.toSet()));
     }
 
-    static Tables columnsOf(StoredScan scan, String writtenAlias, Settings settings) {
+    static BoundFrom columnsOf(StoredScan scan, String writtenAlias, Settings settings) {
         StoredTable table = scan.table();
         TableSchema schema = table.schema();
         boolean described =
@@ -147,7 +147,7 @@ final class TableBinder {
                 described,
                 false,
                 scan);
-        List<Tables.Column> columns = new ArrayList<>();
+        List<BoundFrom.Column> columns = new ArrayList<>();
         Map<Term, Expr> values = new LinkedHashMap<>();
         for (Column column : schema.columns()) {
             String name = column.name();
@@ -156,13 +156,13 @@ final class TableBinder {
                     .withLetters(Letters.of(table, name));
             values.put(value.term(), value);
             Field field = new Field(name, value, new Origin(schema.name(), writtenAlias, name));
-            columns.add(Tables.Column.of(source, field, columns.size(), column.invisible(), true));
+            columns.add(BoundFrom.Column.of(source, field, columns.size(), column.invisible(), true));
         }
         Set<String> all = columns.stream().map(column -> column.field().id()).collect(Collectors.toSet());
         List<Dependency> keys = scan.uniqueKeys().stream()
                 .map(key -> new Dependency(key.stream().map(Term.ColumnRef::sql).collect(Collectors.toSet()), all))
                 .toList();
-        return new Tables(scan.sql(), columns, List.of(source), clusteredOrder(scan, values), keys);
+        return new BoundFrom(scan.sql(), columns, List.of(source), clusteredOrder(scan, values), keys);
     }
 
     private static RowOrder clusteredOrder(StoredScan scan, Map<Term, Expr> columns) {

@@ -105,7 +105,7 @@ final class ValueLists {
         for (Expr subject : subjects) {
             int index = left.size();
             List<Expr> values = rows.stream().map(row -> row.get(index)).toList();
-            List<Expr> operands = Tables.concat(List.of(subject), values);
+            List<Expr> operands = BoundFrom.concat(List.of(subject), values);
             Function<Expr, String> key = Subqueries.joinKeys(domains.get(index), operands, false, settings);
             left.add(key.apply(subject));
             right.add(Sql.call(

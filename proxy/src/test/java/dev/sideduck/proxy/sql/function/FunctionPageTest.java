@@ -2,6 +2,7 @@ package dev.sideduck.proxy.sql.function;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sideduck.proxy.sql.function.table.FunctionTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,12 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sideduck.proxy.sql.RuntimeErrors;
 import dev.sideduck.proxy.sql.Settings;
-import dev.sideduck.proxy.sql.Translator;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Literals;
 import dev.sideduck.proxy.sql.expr.QueryResources;
 import dev.sideduck.proxy.sql.expr.Term;
 import dev.sideduck.proxy.sql.expr.Types;
+import dev.sideduck.proxy.sql.function.table.FunctionTable;
+import dev.sideduck.proxy.sql.query.Translator;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -126,6 +127,6 @@ class QueryResourcesTest {
     }
 
     private static Expr call(String name, Expr... arguments) {
-        return FunctionTable.apply(new Call(name, List.of(arguments), List.of(), SETTINGS, new Volatiles(null)));
+        return FunctionTable.apply(name, List.of(arguments), List.of(), SETTINGS, new Volatiles(null));
     }
 }

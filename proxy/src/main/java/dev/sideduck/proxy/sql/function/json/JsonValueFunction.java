@@ -17,7 +17,6 @@ import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Strings;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.function.Call;
-import dev.sideduck.proxy.sql.function.FunctionTable;
 import dev.sideduck.replicator.DuckSql;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -97,7 +96,7 @@ final class JsonValueFunction {
                     Types.string(words.get(1).isEmpty() ? Integer.MAX_VALUE : number(words.get(1)), COLLATION),
                     true);
         }
-        return FunctionTable.apply(new Call("CAST", List.of(value), words, call.settings(), call.volatiles()));
+        return call.apply("CAST", List.of(value), words);
     }
 
     private static String fallback(Call call, int event, List<String> words) {

@@ -1,0 +1,148 @@
+package dev.sideduck.replicator.apply;
+
+import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.replicator.DuckSql;
+import dev.sideduck.replicator.StoredTable;
+import dev.sideduck.replicator.TextFact;
+import dev.sideduck.replicator.store.Metadata;
+import dev.sideduck.replicator.store.Spool;
+import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.store.TableStorage;
+import dev.sideduck.replicator.tables.TrackedTable;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Spools the changes of one live table as well as applying them, so that rows read meanwhile, from the source or
+ * from the table itself, can be brought to the copy's position.
+ */
+public final class ChangeRecorder {
+    /** Names a recording's spool and two scratch tables. They are named like a copy's, so that a crash leaves none. */
+    public record Ticket(long id, long secondId) {
+        public static Ticket issue() {
+            return new Ticket(Workspace.newId(), Workspace.newId());
+        }
+
+        public String spoolOwner() {
+            return Spool.ofCopy(id);
+        }
+
+        public TableName rowsTable() {
+            return scratch(id);
+        }
+
+        public String keysTable() {
+            return DuckSql.table(scratch(secondId));
+        }
+
+        /** A third, which can take the given table's place by a rename. */
+        public TableName besides(StoredTable table) {
+            return StoredTables.stagingName(table.storedName(), id);
+        }
+
+        public static TableName scratch(long number) {
+            return new TableName(Metadata.SCHEMA, TableStorage.STAGING_PREFIX + number);
+        }
+    }
+
+    /** What a repair did: the change in the row count, and the facts that the new text goes against. */
+    public record Edit(long rowsGained, Set<TextFact> lostFacts) {}
+
+    private record Subject(Ticket ticket, TrackedTable table) {}
+
+    private final StoreConnection store;
+    private final Workspace workspace;
+    private final Spool spool;
+    private final Histories histories;
+    private @Nullable Subject subject;
+    private boolean broken;
+
+    ChangeRecorder(StoreConnection store, Workspace workspace, Spool spool, Histories histories) {
+        this.store = store;
+        this.workspace = workspace;
+        this.spool = spool;
+        this.histories = histories;
+    }
+
+    /** Returns false if the table is no longer the live copy that the caller knows. */
+    public boolean start(Ticket ticket, TrackedTable known) {
+        TrackedTable table = workspace.table(known.name());
+        subject = table != null && isSameCopy(known, table) ? new Subject(ticket, table) : null;
+        broken = false;
+        return subject != null;
+    }
+
+    /** As {@link #start}, but gives way to another recording. */
+    public boolean startIfFree(Ticket ticket, TrackedTable known) {
+        return (subject == null || subject.ticket().equals(ticket)) && start(ticket, known);
+    }
+
+    /** Whether both are live, and differ at most in their rows. */
+    public static boolean isSameCopy(TrackedTable earlier, @Nullable TrackedTable later) {
+        StoredTable before = earlier.live();
+        StoredTable after = later == null ? null : later.live();
+        return later != null
+                && before != null
+                && after != null
+                && before.withTextFacts(after.textFacts()).equals(after)
+                && later.copies() == earlier.copies()
+                && Objects.equals(later.lastSchema(), earlier.lastSchema());
+    }
+
+    /** Whether the spool holds all that happened to the table since the start. */
+    public boolean holds(Ticket ticket) {
+        return subject != null
+                && subject.ticket().equals(ticket)
+                && !broken
+                && isSameCopy(subject.table(), workspace.table(subject.table().name()));
+    }
+
+    public void stop(Ticket ticket) {
+        if (subject != null && subject.ticket().equals(ticket)) {
+            subject = null;
+        }
+        spool.removeWithKeys(ticket.spoolOwner());
+        store.tables().drop(ticket.rowsTable());
+        store.execute("DROP TABLE IF EXISTS " + ticket.keysTable());
+    }
+
+    /** The writer's connection, for a repair. */
+    public StoreConnection store() {
+        return store;
+    }
+
+    /** Takes note of a repair of the watched table, which gives it a new version. */
+    public void edited(Edit edit) {
+        TableName name = Objects.requireNonNull(subject).table().name();
+        TrackedTable table = Objects.requireNonNull(workspace.table(name));
+        StoredTable stored = Objects.requireNonNull(table.live());
+        workspace.changeRows(name, workspace.rowCount(name) + edit.rowsGained());
+        histories.mark(name, "gap", "rows that differed from the source were repaired");
+        Set<TextFact> textFacts = new HashSet<>(stored.textFacts());
+        if (textFacts.removeAll(edit.lostFacts())) {
+            workspace.put(table.withStored(stored.withTextFacts(textFacts)));
+        }
+    }
+
+    /** The spool for the table's changes, if it is watched. */
+    @Nullable
+    String spoolOwner(TableName name) {
+        return subject != null && !broken && subject.table().name().equals(name)
+                ? subject.ticket().spoolOwner()
+                : null;
+    }
+
+    // A TRUNCATE or a swap of names leaves an equal record, but never the same one.
+    @SuppressWarnings("ReferenceEquality")
+    void noteStatement() {
+        broken |= subject != null && workspace.table(subject.table().name()) != subject.table();
+    }
+
+    Set<Long> ids() {
+        return subject == null
+                ? Set.of()
+                : Set.of(subject.ticket().id(), subject.ticket().secondId());
+    }
+}

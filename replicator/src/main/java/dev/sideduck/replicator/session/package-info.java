@@ -1,5 +1,0 @@
-/** One connected spell of replication, from finding the place to go on to the first failure. */
-@NullMarked
-package dev.sideduck.replicator.session;
-
-import org.jspecify.annotations.NullMarked;
