@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # unpack.sh ROOT debian|conda PACKAGE...
-# Unpacks packages and their libraries under ROOT, without installing them system-wide.
+# Unpacks packages and their libraries under ROOT, without installing them system-wide. DEBIAN_SUITE is sid unless set.
 set -euo pipefail
 root=$1 origin=$2
 shift 2
@@ -15,7 +15,7 @@ unpack_debian() {
   [[ -e $keyring ]] || { echo "Debian's keyring is missing. Start Docker, or put mysqld on PATH." >&2; exit 1; }
   mkdir -p "$apt"/{lists/partial,cache/archives/partial} "$root"
   mirror=$(apt-get indextargets --format '$(REPO_URI)' --no-release-info | grep -v security | sed -n 1p)
-  echo "deb [signed-by=$keyring] $mirror sid main" >"$apt/sources.list"
+  echo "deb [signed-by=$keyring] $mirror ${DEBIAN_SUITE:-sid} main" >"$apt/sources.list"
   : >"$apt/status"
   local isolated=(-qq -o "Dir::Etc::sourcelist=$apt/sources.list" -o Dir::Etc::sourceparts=-
     -o "Dir::State::lists=$apt/lists" -o "Dir::Cache=$apt/cache" -o "Dir::State::status=$apt/status"
