@@ -3,6 +3,7 @@ package dev.sideduck.proxy.query;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.sideduck.proxy.sql.OutputColumn;
+import dev.sideduck.proxy.sql.Statistics;
 import dev.sideduck.proxy.sql.Translation;
 import dev.sideduck.proxy.sql.parse.Statement;
 import dev.sideduck.proxy.sql.query.Translator;
@@ -14,11 +15,17 @@ import org.jspecify.annotations.Nullable;
 final class Planner {
     private final DuckDbPlanner duckDb;
     private final SystemTables systemTables;
+    private final Statistics statistics;
     private final @Nullable Cache<PlanKey, Plan> plans;
 
     Planner(Readers readers, SystemTables systemTables, long cacheBytes) {
         this.duckDb = new DuckDbPlanner(readers);
         this.systemTables = systemTables;
+        this.statistics = new Statistics(sql -> {
+            try (Readers.Lease lease = readers.lease()) {
+                return Statistics.read(lease.connection(), sql);
+            }
+        });
         this.plans = cacheBytes == 0
                 ? null
                 : Caffeine.newBuilder()
@@ -81,6 +88,8 @@ final class Planner {
 
     private Translator translator(QueryRequest request, Catalog catalog) {
         return new Translator(
-                request.settings(), request.session(), new UserRelations(catalog, request.user(), systemTables));
+                request.settings(),
+                request.session(),
+                new UserRelations(catalog, request.user(), systemTables, statistics));
     }
 }

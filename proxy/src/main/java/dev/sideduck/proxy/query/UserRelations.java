@@ -3,6 +3,7 @@ package dev.sideduck.proxy.query;
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.StoredFunction;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.View;
 import dev.sideduck.proxy.auth.User;
@@ -11,6 +12,8 @@ import dev.sideduck.proxy.sql.Relations;
 import dev.sideduck.proxy.sql.Statistics;
 import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.StoredTable;
+import java.util.Locale;
+import java.util.Optional;
 
 /** The tables of one catalog that one user may read. */
 public record UserRelations(Catalog catalog, User user, SystemTables systemTables, Statistics statistics)
@@ -22,6 +25,13 @@ public record UserRelations(Catalog catalog, User user, SystemTables systemTable
     @Override
     public Relation resolve(TableName name) {
         return systemTables.find(name, catalog, user).orElseGet(() -> replicated(tracked(name)));
+    }
+
+    @Override
+    public Optional<StoredFunction> function(TableName name) {
+        TableName own = new TableName(tracked(name).database(), name.table().toLowerCase(Locale.ROOT));
+        return Optional.ofNullable(
+                user.mayUse(own.database()) ? catalog.functions().get(own) : null);
     }
 
     private TableName tracked(TableName name) {

@@ -1,6 +1,8 @@
 package dev.sideduck.proxy.sql;
 
+import dev.sideduck.mysql.schema.StoredFunction;
 import dev.sideduck.mysql.schema.TableName;
+import java.util.Optional;
 
 /** The tables that one user may read. */
 @FunctionalInterface
@@ -10,6 +12,11 @@ public interface Relations {
      * looked up here too. Throws a {@code QueryException} if the table is unknown, denied or not yet copied.
      */
     Relation resolve(TableName name);
+
+    /** Empty if there is no such stored function, or the user may not call it. The tables that it reads are resolved. */
+    default Optional<StoredFunction> function(TableName name) {
+        return Optional.empty();
+    }
 
     default Statistics statistics() {
         return Statistics.NONE;
