@@ -22,16 +22,23 @@ public sealed interface ColumnDefault {
     record Generated(String sql, boolean stored) implements ColumnDefault {
         /** The expression as a query in the default SQL mode would have it; empty if characters may have been lost. */
         public Optional<String> expression() {
+            // Other dictionaries than MySQL 8's show question marks for the characters beyond utf8mb3.
+            return Optional.of(text()).filter(text -> !text.contains(isEscaped() ? "\uFFFD" : "?"));
+        }
+
+        /** The expression, good for its names at least. */
+        public String text() {
+            return isEscaped()
+                    ? new String(
+                            SqlText.unquote("'" + sql + "'", true).getBytes(StandardCharsets.ISO_8859_1),
+                            StandardCharsets.UTF_8)
+                    : sql;
+        }
+
+        /** MySQL 8 escapes the text once more, and takes each of its bytes for a character. */
+        private boolean isEscaped() {
             int quote = sql.indexOf('\'');
-            if (quote < 1 || sql.charAt(quote - 1) != '\\') {
-                // Other dictionaries show question marks for the characters beyond utf8mb3.
-                return Optional.of(sql).filter(text -> !text.contains("?"));
-            }
-            // MySQL 8 escapes the text once more, and takes each of its bytes for a character.
-            String unescaped = SqlText.unquote("'" + sql + "'", true);
-            String decoded = new String(unescaped.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8);
-            return Optional.of(decoded)
-                    .filter(text -> unescaped.chars().allMatch(c -> c <= 0xFF) && text.indexOf('\uFFFD') < 0);
+            return quote > 0 && sql.charAt(quote - 1) == '\\';
         }
     }
 }

@@ -62,7 +62,7 @@ record CreateTable(
             sql.append(" COLLATE ").append(collation.name());
         }
         if (column.defaultValue() instanceof ColumnDefault.Generated generated) {
-            sql.append(" GENERATED ALWAYS AS (").append(generated.sql());
+            sql.append(" GENERATED ALWAYS AS (").append(generated.text());
             sql.append(generated.stored() ? ") STORED" : ") VIRTUAL");
         }
         sql.append(!column.nullable() ? " NOT NULL" : column.type() instanceof ColumnType.Timestamp ? " NULL" : "");

@@ -1,6 +1,8 @@
 package dev.sideduck.proxy.sql;
 
+import dev.sideduck.proxy.sql.query.GeneratedColumns;
 import dev.sideduck.replicator.Catalog;
+import dev.sideduck.replicator.DriftPolicy;
 import dev.sideduck.replicator.ReplicaReader;
 import dev.sideduck.replicator.ReplicationListener;
 import dev.sideduck.replicator.ReplicatorConfig;
@@ -41,7 +43,14 @@ final class CopiedDatabase implements AutoCloseable {
                 SourceConfig.TlsMode.DISABLED,
                 null);
         replicator = Replicator.start(
-                new ReplicatorConfig(source, directory.resolve("data"), List.of(), 512L << 20, 32L << 20),
+                new ReplicatorConfig(
+                        source,
+                        directory.resolve("data"),
+                        List.of(),
+                        512L << 20,
+                        32L << 20,
+                        DriftPolicy.ADD,
+                        new GeneratedColumns()),
                 new ReplicationListener() {});
         Await.until("the first copy", () -> replicator.status().ready());
     }
@@ -69,6 +78,14 @@ final class CopiedDatabase implements AutoCloseable {
         replicator.awaitFresh(System.nanoTime(), table -> true, Await.PATIENCE);
     }
 
+    long copies(String table) {
+        return replicator.status().tables().stream()
+                .filter(status -> status.name().table().equals(table))
+                .findFirst()
+                .orElseThrow()
+                .copies();
+    }
+
     Catalog catalog() {
         return replicator.latest().catalog();
     }
@@ -79,7 +96,7 @@ final class CopiedDatabase implements AutoCloseable {
         Await.until("the view", () -> !replicator.latest().catalog().views().isEmpty());
     }
 
-    /** Folds the log into the file, and ends all sessions. */
+    /** Has DuckDB checkpoint, and ends all sessions. */
     void restart() throws Exception {
         stop();
         start();

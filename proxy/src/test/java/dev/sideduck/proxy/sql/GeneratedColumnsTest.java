@@ -8,6 +8,7 @@ import dev.sideduck.proxy.sql.query.GeneratedColumns;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.testkit.MySqlServer;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -63,7 +64,9 @@ refused: SELECT odd FROM e
                 .value(
                         database.catalog().source(),
                         table,
-                        ((ColumnDefault.Generated) column.defaultValue()).sql(),
+                        ((ColumnDefault.Generated) column.defaultValue())
+                                .expression()
+                                .orElseThrow(),
                         column)
                 .orElseThrow();
         assertThat(database.oracle()
@@ -96,6 +99,31 @@ refused: SELECT odd FROM e
                 .orElseThrow();
         assertThat(database.oracle().askDuckDb("SELECT id FROM " + table("e").sqlName() + " t WHERE " + sql))
                 .containsExactlyInAnyOrder("1", "3");
+    }
+
+    @Test
+    void addsGeneratedColumnsInPlaceWhereThatIsExact() throws Exception {
+        database.write(
+                "CREATE TABLE a (id INT PRIMARY KEY, name VARCHAR(20), doc JSON, x INT, y INT) CHARSET utf8mb4",
+                "INSERT INTO a VALUES (1, 'José', '{\"k\": \"水\"}', 1, 2), (2, NULL, '{}', 3, 400)");
+        long copies = database.copies("a");
+        database.write(
+                "ALTER TABLE a ADD k VARCHAR(9) AS (doc->>'$.k') VIRTUAL AFTER id",
+                "ALTER TABLE a ADD hello VARCHAR(30) AS (CONCAT('こん''', UPPER(name))) STORED, ADD sum INT AS (x + y) STORED");
+        String queries = "SELECT * FROM a\nSELECT id FROM a WHERE hello = 'こん''jose' AND k = '水'";
+        assertThat(QueryFile.failures(database.oracle(), queries)).isEmpty();
+        assertThat(database.copies("a")).isEqualTo(copies);
+
+        for (String change : List.of(
+                "ADD small TINYINT AS (y) VIRTUAL",
+                "ADD p INT DEFAULT 5, ADD q INT AS (p + 1) STORED",
+                "DROP q, DROP p, ADD p INT DEFAULT 6, ADD q INT AS (p + 1) STORED")) {
+            database.write("SET sql_mode = ''", "ALTER TABLE a " + change);
+            assertThat(QueryFile.failures(database.oracle(), queries))
+                    .as(change)
+                    .isEmpty();
+            assertThat(database.copies("a")).as(change).isEqualTo(++copies);
+        }
     }
 
     private static StoredTable table(String name) {

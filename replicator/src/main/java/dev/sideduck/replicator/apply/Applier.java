@@ -73,7 +73,7 @@ public final class Applier {
         schemaChanges = new SchemaChanges(
                 workspace,
                 tables,
-                new TableAlteration(store, tables, charsets),
+                new TableAlteration(store, tables, charsets, expressions, workspace.server()),
                 drifts,
                 histories,
                 source,

@@ -192,7 +192,7 @@ final class ChildActions {
     private Optional<String> generate(TableName table, Column column) {
         StoredTable stored = Objects.requireNonNull(workspace.table(table)).currentColumns();
         return stored != null && column.defaultValue() instanceof ColumnDefault.Generated generated
-                ? expressions.value(workspace.server(), stored, generated.sql(), column)
+                ? generated.expression().flatMap(sql -> expressions.value(workspace.server(), stored, sql, column))
                 : Optional.empty();
     }
 

@@ -91,7 +91,7 @@ final class ChildRows {
     }
 
     private static boolean uses(ColumnDefault.Generated generated, List<String> columns) {
-        return Tokens.of(generated.sql(), new Syntax(false, 0, SqlMode.DEFAULT)).list().stream()
+        return Tokens.of(generated.text(), new Syntax(false, 0, SqlMode.DEFAULT)).list().stream()
                 .anyMatch(token -> CascadeGraph.indexOf(columns, token.text()) >= 0);
     }
 

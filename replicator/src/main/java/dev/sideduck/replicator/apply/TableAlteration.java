@@ -1,6 +1,8 @@
 package dev.sideduck.replicator.apply;
 
 import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.replicator.RowExpressions;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.batch.LayoutColumn;
@@ -27,8 +29,17 @@ final class TableAlteration {
     private final StoreConnection store;
     private final StoredTables tables;
     private final Charsets charsets;
+    private final RowExpressions expressions;
+    private final SourceServer server;
 
-    TableAlteration(StoreConnection store, StoredTables tables, Charsets charsets) {
+    TableAlteration(
+            StoreConnection store,
+            StoredTables tables,
+            Charsets charsets,
+            RowExpressions expressions,
+            SourceServer server) {
+        this.expressions = expressions;
+        this.server = server;
         this.store = store;
         this.tables = tables;
         this.charsets = charsets;
@@ -65,7 +76,7 @@ final class TableAlteration {
         return altered.withTextFacts(textFacts);
     }
 
-    private static Step step(
+    private Step step(
             LayoutColumn column,
             SchemaChange.Origin origin,
             StoredTable old,
@@ -75,6 +86,15 @@ final class TableAlteration {
             return new Step(column, column.constant(filled.text(), textFacts), null, true);
         }
 
+        if (origin instanceof SchemaChange.Computed computed) {
+            String value = expressions
+                    .value(server, old, computed.expression(), column.definition())
+                    .orElseThrow(() -> new UndecodableException(
+                            "the source computed the values of the new column " + column.name()));
+            textFacts.removeIf(fact -> fact.column().equals(column.name())
+                    && store.count(old.sqlName() + " t WHERE " + fact.kind().isBrokenBy(value)) > 0);
+            return new Step(column, value, null, false);
+        }
         LayoutColumn source = before.column(Objects.requireNonNull(oldName(origin)))
                 .orElseThrow(() -> new UndecodableException("column " + column.name() + " was not replicated before"));
         if (old.datesAsText().contains(source.name())

@@ -128,7 +128,7 @@ final class ColumnEditor {
 
         return slots.stream()
                 .anyMatch(slot -> slot.column().defaultValue() instanceof ColumnDefault.Generated generated
-                        && mayName(generated.sql(), base.name()));
+                        && mayName(generated.text(), base.name()));
     }
 
     /** The dictionary garbles quotes and what is not ASCII in an expression, so such a name may always be in it. */
@@ -148,6 +148,13 @@ final class ColumnEditor {
         if (column.defaultValue() instanceof ColumnDefault.Constant constant) {
             return new SchemaChange.Filled(constant.text());
         }
+        if (column.defaultValue() instanceof ColumnDefault.Generated generated) {
+            // Outside strict mode, a NULL in a NOT NULL column turns into something else.
+            return new SchemaChange.Computed(generated
+                    .expression()
+                    .filter(sql -> column.nullable() && readsOnlyOldColumns(sql, column))
+                    .orElseThrow(() -> computed));
+        }
         if (column.defaultValue().equals(new ColumnDefault.Computed(ColumnResolver.now(column.type())))) {
             return new SchemaChange.Filled(
                     TemporalConstants.now(column.type(), resolver.session()).orElseThrow(() -> computed));
@@ -156,6 +163,14 @@ final class ColumnEditor {
                 .implicit(column.type())
                 .filter(unused -> column.defaultValue() instanceof ColumnDefault.None)
                 .orElseThrow(() -> computed));
+    }
+
+    /** Whether the expression means the same over the old row as over the new one. */
+    private boolean readsOnlyOldColumns(String expression, Column generated) {
+        return slots.stream()
+                .filter(slot -> !slot.column().equals(generated) && mayName(expression, slot.name()))
+                .allMatch(slot ->
+                        slot.spec == null && slot.old != null && slot.old.name().equals(slot.name()));
     }
 
     private void edit(Slot slot, Clause.OnColumn clause) {

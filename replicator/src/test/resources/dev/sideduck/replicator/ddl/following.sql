@@ -85,7 +85,7 @@ ALTER TABLE a ADD PRIMARY KEY (m) -- copies a
 CREATE TABLE a (w INT, h INT, x INT, area INT AS (w * h), label CHAR(9) GENERATED ALWAYS AS (CONCAT(w, ')')) STORED)
 ALTER TABLE a MODIFY x BIGINT, ADD y INT
 ALTER TABLE a MODIFY w DECIMAL(20,2) -- copies a
-ALTER TABLE a ADD rim INT AS (w + h) -- copies a
+ALTER TABLE a ADD rim INT AS (w + h)
 ALTER TABLE a DROP area
 
 -- indexes

@@ -15,7 +15,6 @@ import dev.sideduck.proxy.sql.RuntimeErrors;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.Statistics;
 import dev.sideduck.proxy.sql.expr.Expr;
-import dev.sideduck.proxy.sql.expr.Literals;
 import dev.sideduck.proxy.sql.expr.Numbers;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.StoredForms;
@@ -24,6 +23,8 @@ import dev.sideduck.proxy.sql.parse.QueryParser;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.RowExpressions;
 import dev.sideduck.replicator.StoredTable;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -43,6 +44,11 @@ ENCRYPT FORMAT FROM_UNIXTIME LOCALTIME LOCALTIMESTAMP MONTHNAME NOW RAND RANDOM_
 SYSTEM_USER UNIX_TIMESTAMP USER UTC_DATE UTC_TIME UTC_TIMESTAMP UUID UUID_SHORT VERSION WEEK""");
     private static final Pattern NAMES_IN_FORMAT = Pattern.compile("%[abMW]");
     private static final int USUAL_DIVISION = 4;
+
+    @Override
+    public void install(Connection connection) throws SQLException {
+        Translator.install(connection);
+    }
 
     @Override
     public Optional<String> value(SourceServer server, StoredTable table, String expression, Column target) {
@@ -141,7 +147,7 @@ SYSTEM_USER UNIX_TIMESTAMP USER UTC_DATE UTC_TIME UTC_TIMESTAMP UUID UUID_SHORT 
             if (column.defaultValue() instanceof ColumnDefault.Generated generated && !generated.stored()) {
                 varying = varying == null ? zoned(schema) : varying;
                 if (varying.contains(key(column))
-                        || readsSession(tokens(generated.sql(), settings).list(), varying, settings)) {
+                        || readsSession(tokens(generated.text(), settings).list(), varying, settings)) {
                     varying.add(key(column));
                     found.add(column);
                 }
@@ -150,22 +156,12 @@ SYSTEM_USER UNIX_TIMESTAMP USER UTC_DATE UTC_TIME UTC_TIMESTAMP UUID UUID_SHORT 
         return found;
     }
 
-    /** MySQL 8's dictionary puts a backslash before each quote and backslash, and garbles text that is not ASCII. */
     private static Tokens tokens(String expression, Settings settings) {
-        boolean escaped = expression.indexOf('\'') > 0 && expression.charAt(expression.indexOf('\'') - 1) == '\\';
-        return Tokens.of(
-                escaped ? expression.replaceAll("(?s)\\\\(['\\\\])", "$1") : expression,
-                new Syntax(settings.mariaDb(), settings.version(), SqlMode.DEFAULT));
+        return Tokens.of(expression, new Syntax(settings.mariaDb(), settings.version(), SqlMode.DEFAULT));
     }
 
     private static Node parse(String expression, Settings settings) {
-        Tokens tokens = tokens(expression, settings);
-        if (!tokens.sql().equals(expression)
-                && tokens.list().stream()
-                        .anyMatch(token -> token.type() == Token.Type.STRING && !Literals.isPlainAscii(token.text()))) {
-            throw QueryException.notSupported("a generated column whose text is not ASCII");
-        }
-        return QueryParser.expression(tokens, settings.forView("", settings.collation()));
+        return QueryParser.expression(tokens(expression, settings), settings.forView("", settings.collation()));
     }
 
     /** The table with those columns computed anew. One that cannot be refuses only the queries that read it. */
@@ -177,7 +173,11 @@ SYSTEM_USER UNIX_TIMESTAMP USER UTC_DATE UTC_TIME UTC_TIMESTAMP UUID UUID_SHORT 
         for (Column column : columns) {
             String sql;
             try {
-                Node node = parse(((ColumnDefault.Generated) column.defaultValue()).sql(), settings);
+                Node node = parse(
+                        ((ColumnDefault.Generated) column.defaultValue())
+                                .expression()
+                                .orElseThrow(() -> QueryException.notSupported(misfit(column))),
+                        settings);
                 sql = storedForm(expressions.bind(node, row), column, settings);
             } catch (QueryException e) {
                 sql = Sql.when(
