@@ -29,6 +29,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <iceberg.version>1.12.0</iceberg.version>
     <test.jvm>--add-opens=java.base/java.nio=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx2g</test.jvm>
     <test.excluded>soak,clients,browser</test.excluded>
     <!-- Records wrap byte arrays to avoid copies, and are never compared. -->
@@ -62,6 +63,13 @@
         <groupId>io.prometheus</groupId>
         <artifactId>simpleclient_bom</artifactId>
         <version>0.16.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>bom</artifactId>
+        <version>2.59.7</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -103,6 +111,12 @@
         <groupId>dev.sideduck</groupId>
         <artifactId>sideduck-testkit</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <!-- Avro's commons-compress needs this version, and test libraries would bring an older one. -->
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-lang3</artifactId>
+        <version>3.18.0</version>
       </dependency>
       <dependency>
         <groupId>org.duckdb</groupId>
