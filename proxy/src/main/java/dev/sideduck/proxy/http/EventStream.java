@@ -2,6 +2,7 @@ package dev.sideduck.proxy.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import dev.sideduck.protocol.http.Exchange;
 import dev.sideduck.protocol.http.JsonStreams;
 import dev.sideduck.proxy.auth.User;
@@ -11,6 +12,7 @@ import dev.sideduck.replicator.service.Replica;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponseStatus;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -60,16 +62,41 @@ final class EventStream implements Endpoint, AutoCloseable {
         thread.execute(() -> {
             Listener listener = new Listener(user);
             listeners.put(exchange, listener);
-            send(exchange, "history", json -> {
-                json.writeBooleanField("admin", user.administrator());
-                json.writeArrayFieldStart("lag_seconds");
-                for (double lag : lags) {
-                    json.writeRawValue(Double.isFinite(lag) ? JsonStreams.seconds(lag) : "null");
-                }
-                json.writeEndArray();
-            });
+            send(exchange, "history", json -> writeLags(json, user));
             update(exchange, listener, replica.status());
         });
+    }
+
+    /** {@code GET /v1/history}: what a stream starts with, as one document, for a client that polls. */
+    void answerHistory(Exchange exchange, User user) {
+        thread.execute(() -> exchange.send(json -> {
+            writeLags(json, user);
+            json.writeArrayFieldStart("log");
+            if (user.administrator()) {
+                for (RecentLog.Entry entry : log.after(0)) {
+                    json.writeStartObject();
+                    write(entry, json);
+                    json.writeEndObject();
+                }
+            }
+            json.writeEndArray();
+        }));
+    }
+
+    private void writeLags(JsonGenerator json, User user) throws IOException {
+        json.writeBooleanField("admin", user.administrator());
+        json.writeArrayFieldStart("lag_seconds");
+        for (double lag : lags) {
+            json.writeRawValue(Double.isFinite(lag) ? JsonStreams.seconds(lag) : "null");
+        }
+        json.writeEndArray();
+    }
+
+    private static void write(RecentLog.Entry entry, JsonGenerator json) throws IOException {
+        json.writeNumberField("number", entry.number());
+        json.writeStringField("time", entry.time().toString());
+        json.writeStringField("level", entry.level());
+        json.writeStringField("message", entry.message());
     }
 
     private void tick() {
@@ -96,11 +123,7 @@ final class EventStream implements Endpoint, AutoCloseable {
         if (listener.user.administrator()) {
             for (RecentLog.Entry entry : log.after(listener.lastEntry)) {
                 listener.lastEntry = entry.number();
-                send(exchange, "log", json -> {
-                    json.writeStringField("time", entry.time().toString());
-                    json.writeStringField("level", entry.level());
-                    json.writeStringField("message", entry.message());
-                });
+                send(exchange, "log", json -> write(entry, json));
             }
         }
     }

@@ -44,12 +44,10 @@ public final class HttpApi implements HttpService, AutoCloseable {
                         (exchange, user) -> exchange.send(StatusJson.of(
                                 replica.status(), user, engine.forwardedReads().notices(user))))
                 .add(HttpMethod.GET, "/v1/events", events)
+                .add(HttpMethod.GET, "/v1/history", events::answerHistory)
                 .add(HttpMethod.GET, BackupEndpoint.PATH, new BackupEndpoint(replica))
-                .add(HttpMethod.GET, "/v1/openapi.yaml", new Asset("openapi.yaml", "application/yaml"))
-                .add(HttpMethod.GET, "/", new Asset("index.html", "text/html; charset=utf-8"))
-                .add(HttpMethod.GET, "/page.css", new Asset("page.css", "text/css; charset=utf-8"))
-                .add(HttpMethod.GET, "/page.js", new Asset("page.js", "text/javascript; charset=utf-8"))
-                .add(HttpMethod.GET, "/icon.svg", new Asset("icon.svg", "image/svg+xml"));
+                .add(HttpMethod.GET, "/v1/openapi.yaml", new Asset("openapi.yaml", "application/yaml"));
+        StatusPage.addTo(routes);
         new ControlRoutes(replica).addTo(routes, queries.workers());
         new VerifyRoutes(replica, verifier).addTo(routes, queries.workers());
     }

@@ -66,6 +66,34 @@ paths:
               schema: {type: string}
         default:
           $ref: "#/components/responses/Problem"
+  /v1/history:
+    get:
+      operationId: history
+      summary: The recent lag and, for administrators, the recent log
+      responses:
+        "200":
+          description: Oldest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  admin: {type: boolean}
+                  lag_seconds:
+                    type: array
+                    description: One for each of the last 300 seconds, or null where it was not known.
+                    items: {}
+                  log:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        number: {type: integer}
+                        time: {type: string, format: date-time}
+                        level: {type: string}
+                        message: {type: string}
+        default:
+          $ref: "#/components/responses/Problem"
   /v1/pause:
     post:
       operationId: pause

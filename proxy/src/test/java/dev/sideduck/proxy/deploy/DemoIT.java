@@ -15,19 +15,39 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class DemoIT {
-    @Test
-    void printsCommandsThatWorkAndLeavesNothingBehind(@TempDir Path directory) throws IOException {
-        Path temporary = Files.createDirectory(directory.resolve("tmp"));
+    private static ChildProcess start(Path temporary) {
         ProcessBuilder builder = new ProcessBuilder(
                 Programs.java(),
                 "-Djava.io.tmpdir=" + temporary,
                 "-cp",
                 System.getProperty("java.class.path"),
                 Demo.class.getName());
+        ChildProcess demo = ChildProcess.start(builder, temporary.resolveSibling("log"));
+        Await.until("the guide", () -> !demo.isAlive() || demo.log().contains("Ctrl-C"));
+        assertThat(demo.isAlive()).as(demo::log).isTrue();
+        return demo;
+    }
 
-        try (ChildProcess demo = ChildProcess.start(builder, directory.resolve("log"))) {
-            Await.until("the guide", () -> !demo.isAlive() || demo.log().contains("Ctrl-C"));
-            assertThat(demo.isAlive()).as(demo::log).isTrue();
+    @Test
+    void endsWithAPlainMessageWhenItsMySqlDoes(@TempDir Path directory) throws IOException {
+        try (ChildProcess demo = start(Files.createDirectory(directory.resolve("tmp")))) {
+            String asRoot = demo.log()
+                    .lines()
+                    .filter(line -> line.contains(" -uroot "))
+                    .findFirst()
+                    .orElseThrow();
+            Programs.output(List.of("sh", "-c", asRoot.replaceFirst("(?<= -uroot ).*", "-e SHUTDOWN")), "");
+
+            assertThat(demo.awaitExit()).isEqualTo(1);
+            assertThat(demo.log()).contains("MySQL has stopped").doesNotContain("Exception");
+        }
+    }
+
+    @Test
+    void printsCommandsThatWorkAndLeavesNothingBehind(@TempDir Path directory) throws IOException {
+        Path temporary = Files.createDirectory(directory.resolve("tmp"));
+
+        try (ChildProcess demo = start(temporary)) {
             String output = demo.log()
                     .lines()
                     .filter(line -> line.startsWith("  "))

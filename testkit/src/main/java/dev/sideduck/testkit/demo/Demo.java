@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLRecoverableException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -27,7 +28,7 @@ public final class Demo {
 
     private Demo() {}
 
-    public static void main(String[] arguments) throws IOException, SQLException, InterruptedException {
+    public static void main(String[] arguments) throws IOException, InterruptedException {
         if (arguments.length > 0) {
             System.err.println("The demo takes no arguments. It starts a throwaway MySQL, a sample shop and Sideduck.");
             System.exit(2);
@@ -48,34 +49,35 @@ public final class Demo {
             });
             sideduck.start();
             System.out.print(guide(server, sideduck, client(scratch)));
-            keepBusy(server, sideduck);
+            String ending = keepBusy(server, sideduck);
+            // Ctrl-C reaches both servers too; in that case this JVM ends during the pause.
+            Thread.sleep(1000);
+            System.err.println(ending);
         }
         System.exit(1);
     }
 
-    private static void keepBusy(MySqlServer server, SideduckProcess sideduck)
-            throws SQLException, InterruptedException {
-        try (Connection connection = server.connect(DATABASE)) {
-            SampleShop shop = new SampleShop(connection);
-            while (sideduck.process().isAlive()) {
-                trade(shop, connection);
-                Thread.sleep(PAUSE_MILLIS);
+    /** Returns why the demo cannot go on. */
+    private static String keepBusy(MySqlServer server, SideduckProcess sideduck) throws InterruptedException {
+        while (sideduck.isRunning()) {
+            try (Connection connection = server.connect()) {
+                RunSql.execute(connection, "USE " + DATABASE);
+                SampleShop shop = new SampleShop(connection);
+                while (sideduck.isRunning()) {
+                    shop.trade();
+                    Thread.sleep(PAUSE_MILLIS);
+                }
+            } catch (SQLException e) {
+                return "The demo's MySQL has stopped, so the demo ends here. Run it again for a new one.";
+            } catch (IllegalStateException e) {
+                // A visitor may drop the shop's tables or kill its connection, which must not end the demo.
+                if (!(e.getCause() instanceof SQLRecoverableException)) {
+                    Thread.sleep(5000);
+                    System.err.println("The shop could not take an order: " + e.getMessage());
+                }
             }
         }
-        // Ctrl-C reaches the sidecar too; in that case this JVM ends during the pause.
-        Thread.sleep(1000);
-        System.err.println("Sideduck has stopped:\n" + sideduck.log());
-    }
-
-    /** A visitor may change or drop the shop's tables, which must not end the demo. */
-    private static void trade(SampleShop shop, Connection connection) throws InterruptedException {
-        try {
-            shop.trade();
-        } catch (IllegalStateException e) {
-            RunSql.execute(connection, "ROLLBACK");
-            Thread.sleep(5000);
-            System.err.println("The shop could not take an order: " + e.getMessage());
-        }
+        return "Sideduck has stopped:\n" + sideduck.log();
     }
 
     /** A short name for the client, whose own command line can be long. */
