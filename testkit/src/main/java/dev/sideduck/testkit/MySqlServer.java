@@ -166,6 +166,11 @@ public final class MySqlServer implements AutoCloseable {
         return host.share(file);
     }
 
+    /** A file of the data directory, such as a log. */
+    public byte[] readDataFile(String name) throws IOException {
+        return host.readDataFile(name);
+    }
+
     /** Edits a file of the data directory that the server no longer writes to, such as an old binlog. */
     public void editDataFile(String name, Consumer<byte[]> edit) throws IOException {
         byte[] content = host.readDataFile(name);

@@ -53,6 +53,15 @@ final class Jvm {
 
     /** Without {@code -Xmx} the heap grows far past its live data. A full collection gives the excess back. */
     static void keepHeapWithin(long bytes) {
+        keepHeapWithin(bytes, HEAP_CHECK_NANOS, 20);
+    }
+
+    /** For a command that makes garbage at full speed, and whose pauses hold up nobody. */
+    static void keepHeapCloseTo(long bytes) {
+        keepHeapWithin(bytes, HEAP_CHECK_NANOS / 25, 1);
+    }
+
+    private static void keepHeapWithin(long bytes, long checkNanos, int restPerPause) {
         if (Runtime.getRuntime().maxMemory() <= bytes) {
             return;
         }
@@ -65,8 +74,7 @@ final class Jvm {
                 if (Runtime.getRuntime().totalMemory() > bytes) {
                     System.gc();
                 }
-                // So that collecting never takes over a twentieth of the time.
-                sleep(Math.max(HEAP_CHECK_NANOS, 20 * (System.nanoTime() - began)));
+                sleep(Math.max(checkNanos, restPerPause * (System.nanoTime() - began)));
             }
         });
     }

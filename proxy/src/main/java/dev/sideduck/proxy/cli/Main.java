@@ -12,6 +12,7 @@ import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.OverwrittenOptionException;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -26,8 +27,11 @@ public final class Main {
 
     public static void main(String[] arguments) {
         Jvm.silenceUnsafeWarning();
+        Jvm.defaultToUtf8();
         if (arguments.length > 0 && arguments[0].matches("run|sync")) {
             NativeLibraries.loadEarly();
+        } else if (arguments.length > 0 && arguments[0].equals("replay")) {
+            Jvm.keepHeapCloseTo(ReplayCommand.HEAP_BYTES);
         }
         System.exit(execute(arguments, System.getenv()).status());
     }
@@ -42,6 +46,7 @@ public final class Main {
                 SwitchCommand.RESUME,
                 new ResyncCommand(),
                 new VerifyCommand(),
+                new ReplayCommand(),
                 new BackupCommand());
         CommandLine line = commandLine(commands);
         try {
@@ -98,10 +103,7 @@ public final class Main {
             }
             root.addSubcommand(spec.name(), spec);
         }
-        return new CommandLine(root)
-                .setExpandAtFiles(false)
-                .setInterpolateVariables(false)
-                .setOverwrittenOptionsAllowed(true);
+        return new CommandLine(root).setExpandAtFiles(false).setInterpolateVariables(false);
     }
 
     private static OptionSpec help() {
@@ -141,6 +143,12 @@ public final class Main {
             if (!unmatched.getSuggestions().isEmpty()) {
                 problem += " Did you mean " + unmatched.getSuggestions().get(0) + "?";
             }
+        } else if (error instanceof OverwrittenOptionException repeated
+                && repeated.getOverwritten() instanceof OptionSpec option) {
+            problem = option.longestName() + " is given twice. Give it once"
+                    + (option.longestName().equals(Key.SOURCE.flag())
+                            ? "; each source needs a sidecar of its own."
+                            : option.paramLabel().equals("LIST") ? ", with commas between the items." : ".");
         } else {
             problem = String.valueOf(error.getMessage()).replaceFirst("(?s) but found .*", "") + ".";
         }

@@ -13,6 +13,7 @@ import dev.sideduck.testkit.RunSql;
 import dev.sideduck.testkit.SideduckJar;
 import dev.sideduck.testkit.SideduckProcess;
 import java.io.IOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -23,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class CommandLineIT {
     private static final MySqlServer MYSQL = MySqlServer.shared();
@@ -46,10 +48,34 @@ class CommandLineIT {
         assertMistake(SideduckJar.run("run"), 1, "No source is set");
         assertMistake(SideduckJar.run("check", "--sorce=" + wrongPassword), 2, "Did you mean --source?");
         assertMistake(SideduckJar.run("check", wrongPassword), 2, "a URL goes after --source");
+        assertMistake(
+                SideduckJar.run("run", "--source", wrongPassword, "--source", wrongPassword),
+                2,
+                "--source is given twice");
         try (SideduckProcess sideduck = new SideduckProcess(wrongPassword)) {
             assertMistake(sideduck.command("check"), 1, "CREATE USER");
             assertMistake(sideduck.command("run"), 1, "CREATE USER");
             assertMistake(sideduck.command("status"), 3, "No sidecar answers");
+        }
+    }
+
+    @Test
+    void replayReadsALogFarLargerThanItsHeap(@TempDir Path folder) throws IOException {
+        Path log = folder.resolve("slow.log");
+        try (Writer out = Files.newBufferedWriter(log)) {
+            for (int i = 0; i < 40_000; i++) {
+                out.write("# Query_time: 1.0\nSET timestamp=1;\n");
+                out.write(i % 2 == 0 ? "SELECT id FROM t WHERE id > " + i : "DELETE FROM 表" + i + "x".repeat(2000));
+                out.write(";\n");
+            }
+        }
+        try (SideduckProcess sideduck = new SideduckProcess(MYSQL.sourceUrl(database))) {
+            assertMistake(sideduck.command("replay", log.toString()), 3, "Cannot use the sidecar");
+
+            Programs.Outcome outcome = sideduck.start().jvmOptions("-Xmx64m").command("replay", log.toString());
+
+            assertThat(outcome.output()).contains("50.0% of MySQL's query time would move", "Statements: 40,000.");
+            assertThat(outcome.exitCode()).isZero();
         }
     }
 
