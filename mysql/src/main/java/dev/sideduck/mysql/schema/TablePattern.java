@@ -20,6 +20,11 @@ public record TablePattern(String database, String table) {
         return matchesDatabase(name.database()) && matches(table, name.table());
     }
 
+    /** Whether it names one table. */
+    public boolean isExact() {
+        return !database.contains("*") && !table.contains("*");
+    }
+
     public boolean matchesDatabase(String name) {
         return matches(database, name);
     }

@@ -8,10 +8,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columnNames empty where the SELECT's own labels apply
  * @param defaultDatabase where unqualified names in the SELECT belong
+ * @param definerRights whether it has SQL SECURITY DEFINER, so that its reader needs no grant on its tables
  */
 public record View(
         TableName name,
         List<String> columnNames,
         String select,
         @Nullable String defaultDatabase,
-        Collation connectionCollation) {}
+        Collation connectionCollation,
+        boolean definerRights) {}

@@ -2,14 +2,17 @@ package dev.sideduck.proxy.auth;
 
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TablePattern;
+import dev.sideduck.replicator.tables.DerivedNames;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** An account on the query ports. There is one instance per account. */
 public final class User {
     private final String name;
     private final Supplier<String> password;
     private final List<TablePattern> tables;
+    private final List<Restriction> restrictions;
     private final boolean administrator;
     private final boolean readOnly;
 
@@ -19,9 +22,21 @@ public final class User {
             List<TablePattern> tables,
             boolean administrator,
             boolean readOnly) {
+        this(name, password, tables, List.of(), administrator, readOnly);
+    }
+
+    /** {@code tables} are granted whole, unless one of the {@code restrictions} covers them too. */
+    public User(
+            String name,
+            Supplier<String> password,
+            List<TablePattern> tables,
+            List<Restriction> restrictions,
+            boolean administrator,
+            boolean readOnly) {
         this.name = name;
         this.password = password;
         this.tables = List.copyOf(tables);
+        this.restrictions = List.copyOf(restrictions);
         this.administrator = administrator;
         this.readOnly = readOnly;
     }
@@ -55,16 +70,50 @@ public final class User {
     }
 
     public boolean mayRead(TableName table) {
-        return tables.stream().anyMatch(pattern -> pattern.matches(table));
+        return patterns().anyMatch(pattern -> pattern.matches(table));
+    }
+
+    private Stream<TablePattern> patterns() {
+        return Stream.concat(tables.stream(), restrictions.stream().map(Restriction::tables));
+    }
+
+    public List<Restriction> restrictions() {
+        return restrictions;
+    }
+
+    /**
+     * All that hold for a table, whatever their order: its own, and those of the table whose history or shadow it is. An
+     * entry that grants it whole by its exact name lifts those of patterns.
+     */
+    public List<Restriction> restrictionsOn(TableName table) {
+        if (restrictions.isEmpty()) {
+            return List.of();
+        }
+        boolean named = isGrantedByName(table);
+        List<TableName> originals = DerivedNames.originalsOf(table);
+        return restrictions.stream()
+                .filter(restriction -> !named || restriction.tables().isExact())
+                .filter(restriction ->
+                        restriction.covers(table) || originals.stream().anyMatch(restriction::covers))
+                .toList();
+    }
+
+    public boolean isGrantedByName(TableName table) {
+        return tables.contains(new TablePattern(table.database(), table.table()));
+    }
+
+    /** Whether the user may see every row and column of the table. */
+    public boolean mayReadWhole(TableName table) {
+        return mayRead(table) && restrictionsOn(table).isEmpty();
     }
 
     /** Whether any table of the database could be allowed. */
     public boolean mayUse(String database) {
-        return tables.stream().anyMatch(pattern -> pattern.matchesDatabase(database));
+        return patterns().anyMatch(pattern -> pattern.matchesDatabase(database));
     }
 
     public boolean readsEverything() {
-        return tables.contains(TablePattern.ALL);
+        return tables.contains(TablePattern.ALL) && restrictions.isEmpty();
     }
 
     @Override

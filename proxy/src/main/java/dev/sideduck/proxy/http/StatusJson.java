@@ -10,6 +10,8 @@ import java.util.Locale;
 
 /** The status as one user may see it. */
 final class StatusJson {
+    private static final String HIDDEN = "An administrator can see what is wrong";
+
     private StatusJson() {}
 
     static JsonStreams.Fields of(ReplicaStatus status, User user) {
@@ -21,7 +23,7 @@ final class StatusJson {
             json.writeStringField("state", word(status.state()));
             // The text may name any table.
             boolean hidden = status.problem() != null && !user.readsEverything();
-            json.writeStringField("problem", hidden ? "An administrator can see what is wrong" : status.problem());
+            json.writeStringField("problem", hidden ? HIDDEN : status.problem());
             json.writeArrayFieldStart("notices");
             for (String notice : notices) {
                 json.writeString(notice);
@@ -36,24 +38,25 @@ final class StatusJson {
             json.writeArrayFieldStart("tables");
             for (ReplicaStatus.Table table : status.tables()) {
                 if (user.mayRead(table.name())) {
-                    write(table, json);
+                    write(table, user.mayReadWhole(table.name()), json);
                 }
             }
             json.writeEndArray();
         };
     }
 
-    private static void write(ReplicaStatus.Table table, JsonGenerator json) throws IOException {
+    /** Counts, and the values that a problem may quote, are not for a user who sees only a part of the table. */
+    private static void write(ReplicaStatus.Table table, boolean whole, JsonGenerator json) throws IOException {
         json.writeStartObject();
         json.writeStringField("name", table.name().toString());
         json.writeStringField("mode", word(table.mode()));
         json.writeStringField("state", word(table.state()));
-        json.writeNumberField("rows", table.rows());
+        json.writeObjectField("rows", whole ? table.rows() : null);
         JsonStreams.writeSeconds(json, "lag_seconds", table.lagSeconds());
         json.writeNumberField("copies", table.copies());
-        json.writeNumberField("copied_rows", table.copiedRows());
-        json.writeNumberField("estimated_rows", table.estimatedRows());
-        json.writeStringField("problem", table.problem());
+        json.writeNumberField("copied_rows", whole ? table.copiedRows() : 0);
+        json.writeNumberField("estimated_rows", whole ? table.estimatedRows() : 0);
+        json.writeStringField("problem", whole || table.problem() == null ? table.problem() : HIDDEN);
         json.writeEndObject();
     }
 

@@ -134,7 +134,7 @@ record SchemaRows(VisibleSchema visible) {
                     table == null ? null : table.engine(),
                     view ? null : (Object) 10,
                     null,
-                    counts.get(name));
+                    visible.user().mayReadWhole(name) ? counts.get(name) : null);
             row.addAll(Collections.nCopies(9, Value.NULL));
             row.addAll(
                     table == null

@@ -18,7 +18,6 @@ import dev.sideduck.proxy.sql.Relation;
 import dev.sideduck.proxy.sql.parse.Statement;
 import dev.sideduck.proxy.sql.query.Translator;
 import dev.sideduck.replicator.Catalog;
-import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.service.Replica;
 import java.util.List;
 import java.util.Map;
@@ -49,9 +48,9 @@ record VisibleSchema(Replica replica, Catalog catalog, User user, SystemTables s
     }
 
     Stream<TableSchema> baseTables(Predicate<TableName> wanted) {
-        return catalog.tables().values().stream()
-                .map(StoredTable::schema)
-                .filter(table -> wanted.test(table.name()) && user.mayRead(table.name()));
+        return catalog.tables().keySet().stream()
+                .filter(name -> wanted.test(name) && user.mayRead(name))
+                .flatMap(name -> schemaIfKnown(name).stream());
     }
 
     Stream<View> views(Predicate<TableName> wanted) {
@@ -73,7 +72,7 @@ record VisibleSchema(Replica replica, Catalog catalog, User user, SystemTables s
                 : schemaOf(((Relation.Defined) relation).view());
     }
 
-    /** A view that cannot be answered from the copy has no columns to list. */
+    /** A denied table, or a view that cannot be answered from the copy, has no columns to list. */
     List<TableSchema> schemaIfKnown(TableName name) {
         try {
             return List.of(schemaOf(name));

@@ -51,9 +51,11 @@ final class Conversation implements Processes.Member {
         this.login = login;
         this.port = port;
         this.state = state;
-        this.upstream = forwarding == null
-                ? null
-                : new Upstream(forwarding, state, transactions, link.writer(), login.capabilities());
+        // MySQL knows nothing of row filters.
+        this.upstream =
+                forwarding == null || !state.client().user().restrictions().isEmpty()
+                        ? null
+                        : new Upstream(forwarding, state, transactions, link.writer(), login.capabilities());
         this.session = new ClientSession(port.engine(), state, transactions, upstream);
         this.responder = new Responder(link, login.capabilities(), session, upstream);
         this.prepared =

@@ -3,6 +3,7 @@ package dev.sideduck.proxy.query;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.TableName;
@@ -16,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides whether a query in DuckDB's dialect may run, from the tree that DuckDB's own parser makes of it. No setting
@@ -37,9 +39,14 @@ final class DuckDbGate {
     private final Set<TableName> tables = new HashSet<>();
     private final List<String> visibleCtes = new ArrayList<>();
     private boolean deterministic = true;
+    private boolean restricted;
 
-    /** What a query that may run reads. */
-    record Verdict(Set<TableName> tables, boolean deterministic, int parameterCount) {}
+    /**
+     * What a query that may run reads.
+     *
+     * @param restricted whether stand-ins were put into the tree, so that the text that it came from must not run
+     */
+    record Verdict(Set<TableName> tables, boolean deterministic, int parameterCount, boolean restricted) {}
 
     private DuckDbGate(DuckDbTables names) {
         this.names = names;
@@ -63,7 +70,8 @@ final class DuckDbGate {
         return new Verdict(
                 Set.copyOf(gate.tables),
                 gate.deterministic,
-                statements.get(0).path("named_param_map").size());
+                statements.get(0).path("named_param_map").size(),
+                gate.restricted);
     }
 
     private void walk(JsonNode node) {
@@ -117,9 +125,28 @@ final class DuckDbGate {
         if (type.equals("BASE_TABLE")) {
             List<String> path = new ArrayList<>();
             node.required("qualified_name").required("path").forEach(part -> path.add(part.asText()));
-            if (path.size() != 1 || !visibleCtes.contains(DuckDbTables.fold(path.get(0)))) {
-                tables.add(names.resolve(path));
+            Set<TableName> filtered = path.size() == 1 ? names.behind(path.get(0)) : null;
+            if (filtered != null) {
+                tables.addAll(filtered);
+            } else if (path.size() != 1 || !visibleCtes.contains(DuckDbTables.fold(path.get(0)))) {
+                TableName table = names.resolve(path);
+                tables.add(table);
+                restrict((ObjectNode) node, path.get(path.size() - 1), names.standIn(table));
             }
+        }
+    }
+
+    private void restrict(ObjectNode table, String written, @Nullable String standIn) {
+        if (standIn != null) {
+            restricted = true;
+            if (!table.has("alias")) {
+                table.put("alias", written);
+            }
+            table.remove(List.of("catalog_name", "schema_name"));
+            table.put("table_name", standIn)
+                    .putObject("qualified_name")
+                    .putArray("path")
+                    .add(standIn);
         }
     }
 

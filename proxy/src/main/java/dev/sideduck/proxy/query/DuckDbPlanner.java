@@ -69,7 +69,7 @@ final class DuckDbPlanner {
                                     + " values were given");
                 }
                 String sql = request.sql();
-                if (LimitRepair.apply(tree)) {
+                if (LimitRepair.apply(tree) || verdict.restricted()) {
                     sql = print(connection, tree);
                     // Only text that has itself passed the gate is ever run.
                     verdict = gate(connection, sql, names);
@@ -86,7 +86,11 @@ final class DuckDbPlanner {
 
     private static DuckDbGate.Verdict gate(DuckDBConnection connection, String sql, DuckDbTables names)
             throws SQLException {
-        return DuckDbGate.check(parse(connection, sql), names);
+        DuckDbGate.Verdict verdict = DuckDbGate.check(parse(connection, sql), names);
+        if (verdict.restricted()) {
+            throw QueryException.notSupported("this query of a table that has a filter");
+        }
+        return verdict;
     }
 
     private static String print(DuckDBConnection connection, JsonNode tree) throws SQLException {
@@ -135,7 +139,8 @@ final class DuckDbPlanner {
         List<String> expressions = new ArrayList<>();
         boolean converts = false;
         DuckDbCursor.useSchema(connection, names.schema());
-        try (PreparedStatement describe = DuckDbCursor.prepare(connection, "DESCRIBE " + sql, parameters);
+        try (PreparedStatement describe =
+                        DuckDbCursor.prepare(connection, "DESCRIBE " + names.withFilters(sql), parameters);
                 ResultSet rows = describe.executeQuery()) {
             while (rows.next()) {
                 String type = rows.getString("column_type");
@@ -156,7 +161,7 @@ final class DuckDbPlanner {
         }
         return new Plan(
                 Dialect.DUCKDB,
-                sql,
+                names.withFilters(sql),
                 parameters,
                 names.schema(),
                 List.copyOf(columns),

@@ -6,13 +6,19 @@ import dev.sideduck.mysql.schema.Column;
 import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.proxy.auth.User;
+import dev.sideduck.proxy.sql.Relation;
 import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.StoredTable;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 final class DuckDbTables {
     private static final Pattern SYSTEM_OR_FILE = Pattern.compile("^(duckdb|pg|pragma|sqlite)_|[./]");
 
+    private static final Pattern STAND_IN = Pattern.compile("rows_[0-9a-f]{32}");
+
+    private final Map<String, Relation.Stored> standIns = new HashMap<>();
     private final Catalog catalog;
     private final User user;
     private final @Nullable String database;
@@ -69,10 +78,47 @@ final class DuckDbTables {
      */
     String cteName(String name) {
         TableName hidden = find(schema(), name);
-        if (SYSTEM_OR_FILE.matcher(fold(name)).find() || (hidden != null && !user.mayRead(hidden))) {
+        if (SYSTEM_OR_FILE.matcher(fold(name)).find() || (hidden != null && !user.mayReadWhole(hidden))) {
             throw new QueryException(ErrorCode.NOT_SUPPORTED, "Give the common table '" + name + "' another name");
         }
         return fold(name);
+    }
+
+    /** The name under which a query may read the user's part of the table; null if the user may read all of it. */
+    @Nullable
+    String standIn(TableName name) {
+        Relation.Stored visible = new Grants(catalog, user)
+                .visiblePart(Objects.requireNonNull(catalog.tables().get(name)));
+        if (visible.table().visibleRows() == null) {
+            return null;
+        }
+        // No query can hold this text, so it can be replaced wherever it stands.
+        String standIn = "rows_" + UUID.randomUUID().toString().replace("-", "");
+        standIns.put(standIn, visible);
+        return standIn;
+    }
+
+    /** The tables that are read under this name, if it is a stand-in. */
+    @Nullable
+    Set<TableName> behind(String standIn) {
+        Relation.Stored visible = standIns.get(standIn);
+        return visible == null ? null : visible.filterReads();
+    }
+
+    /** Puts the filters in place of the stand-ins. */
+    String withFilters(String sql) {
+        return standIns.isEmpty()
+                ? sql
+                : STAND_IN.matcher(sql).replaceAll(match -> {
+                    Relation.Stored visible = standIns.get(match.group());
+                    return Matcher.quoteReplacement(visible == null ? match.group() : select(visible.table()));
+                });
+    }
+
+    private static String select(StoredTable table) {
+        return table.schema().columns().stream()
+                .map(column -> DuckSql.identifier(column.name()))
+                .collect(Collectors.joining(", ", "(SELECT ", " FROM " + table.sqlName() + ")"));
     }
 
     Stream<@Nullable ColumnType> columnTypes(Set<TableName> tables) {

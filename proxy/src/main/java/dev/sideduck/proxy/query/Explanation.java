@@ -1,5 +1,8 @@
 package dev.sideduck.proxy.query;
 
+import dev.sideduck.mysql.error.ErrorCode;
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.proxy.auth.User;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -7,6 +10,15 @@ import org.duckdb.DuckDBConnection;
 
 /** How a query would be answered: what DuckDB would be given, and its plan for that as lines of text. */
 public record Explanation(Plan plan, String physicalPlan) {
+    /** A plan tells of rows that the user may not see: it counts them, and is shaped by their least and greatest values. */
+    static void checkAllowed(Plan plan, User user) {
+        if (!plan.tables().stream().allMatch(user::mayReadWhole)) {
+            throw new QueryException(
+                    ErrorCode.TABLE_DENIED,
+                    "EXPLAIN denied to user '" + user + "', who may read only a part of the query's tables");
+        }
+    }
+
     static Explanation of(DuckDBConnection connection, Plan plan, boolean analyze) {
         try {
             DuckDbCursor.useSchema(connection, plan.schema());

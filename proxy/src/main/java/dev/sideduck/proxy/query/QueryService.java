@@ -143,6 +143,7 @@ public final class QueryService implements AutoCloseable {
             return scheduler.runAside(execution, () -> {
                 try (Readers.Lease lease = shared.readers().lease()) {
                     Plan plan = plan(request, lease.view(), execution);
+                    Explanation.checkAllowed(plan, request.user());
                     consistency.head(plan, lease.view(), plan.tables(), false);
                     cancellation.arm(lease::interrupt);
                     shared.guard().enter(cancellation);

@@ -24,7 +24,11 @@ public record UserRelations(Catalog catalog, User user, SystemTables systemTable
 
     @Override
     public Relation resolve(TableName name) {
-        return systemTables.find(name, catalog, user).orElseGet(() -> replicated(tracked(name)));
+        return resolve(name, false);
+    }
+
+    private Relation resolve(TableName name, boolean asDefiner) {
+        return systemTables.find(name, catalog, user).orElseGet(() -> replicated(tracked(name), asDefiner));
     }
 
     @Override
@@ -41,24 +45,32 @@ public record UserRelations(Catalog catalog, User user, SystemTables systemTable
                 : new TableName(source.trackedName(name.database()), source.trackedName(name.table()));
     }
 
-    private Relation replicated(TableName name) {
+    private Relation replicated(TableName name, boolean asDefiner) {
         StoredTable table = catalog.tables().get(name);
         View view = catalog.views().get(name);
-        if (table != null && user.mayRead(name)) {
-            return new Relation.Stored(table);
+        Grants grants = new Grants(catalog, user);
+        if (!asDefiner && !user.mayRead(name)) {
+            throw missing(name, catalog, user);
+        } else if (table != null) {
+            return grants.visiblePart(table);
+        } else if (view != null) {
+            return new Relation.Defined(view, grants.lendsRights(view) ? inner -> resolve(inner, true) : null);
         }
-        if (view != null && user.mayRead(name)) {
-            return new Relation.Defined(view);
-        }
-        throw missing(name, catalog, user);
+        throw absent(name, catalog);
+    }
+
+    static String denial(TableName name, User user) {
+        return "SELECT command denied to user '" + user + "' for table '" + name + "'";
     }
 
     /** Why a name cannot be read. A user who may not read it does not learn whether it exists. */
     static QueryException missing(TableName name, Catalog catalog, User user) {
-        if (!user.mayRead(name)) {
-            return new QueryException(
-                    ErrorCode.TABLE_DENIED, "SELECT command denied to user '" + user + "' for table '" + name + "'");
-        }
+        return user.mayRead(name)
+                ? absent(name, catalog)
+                : new QueryException(ErrorCode.TABLE_DENIED, denial(name, user));
+    }
+
+    static QueryException absent(TableName name, Catalog catalog) {
         if (catalog.source() == null) {
             return new QueryException(ErrorCode.NOT_READY, "Sideduck has not reached MySQL yet, so it has no tables");
         }

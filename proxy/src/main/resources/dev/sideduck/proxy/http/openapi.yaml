@@ -336,7 +336,7 @@ components:
         name: {type: string}
         mode: {type: string}
         state: {type: string, enum: [copying, live, stale, stopped]}
-        rows: {type: integer, format: int64}
+        rows: {type: integer, format: int64, nullable: true, description: Null for a user who sees only a part of the table.}
         lag_seconds: {type: number, nullable: true}
         copies: {type: integer, description: The full copies made of the table.}
         copied_rows: {type: integer, format: int64}

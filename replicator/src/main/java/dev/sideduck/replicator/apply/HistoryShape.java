@@ -12,6 +12,7 @@ import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.tables.CascadeGraph;
+import dev.sideduck.replicator.tables.HistoryTable;
 import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.types.Codecs;
 import java.util.ArrayList;
@@ -25,7 +26,6 @@ import java.util.stream.Stream;
  * stays; one whose new type cannot hold the old values is set aside under a numbered name.
  */
 final class HistoryShape {
-    static final String SUFFIX = "__history";
 
     private static final Collation COLLATION = new Collation("utf8mb4_bin");
     private static final ColumnType TEXT = new ColumnType.Text(ColumnType.Size.VARYING, 4000, COLLATION);
@@ -60,7 +60,7 @@ final class HistoryShape {
     }
 
     StoredTable create(TableName source) {
-        TableName name = new TableName(source.database(), source.table() + SUFFIX);
+        TableName name = new TableName(source.database(), source.table() + HistoryTable.SUFFIX);
         TableSchema schema = new TableSchema(name, LEADING, List.of(), List.of(), "InnoDB", COLLATION, "");
         StoredTable stored = new StoredTable(
                 schema,

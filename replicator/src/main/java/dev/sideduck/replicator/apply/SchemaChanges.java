@@ -250,7 +250,12 @@ final class SchemaChanges {
         if (workspace.views().containsKey(from)) {
             View view = Objects.requireNonNull(workspace.editViews().remove(from));
             defineView(new View(
-                    to, view.columnNames(), view.select(), view.defaultDatabase(), view.connectionCollation()));
+                    to,
+                    view.columnNames(),
+                    view.select(),
+                    view.defaultDatabase(),
+                    view.connectionCollation(),
+                    view.definerRights()));
             return;
         }
         TrackedTable table = workspace.table(from);

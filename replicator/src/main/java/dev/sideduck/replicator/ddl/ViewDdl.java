@@ -26,10 +26,12 @@ record ViewDdl(TokenCursor cursor, LoggedSession session, Effects effects) {
                     .forEach(name -> effects.add(new SchemaChange.DropView(name)));
             return;
         }
+        // The server logs the clause even where the client left it out.
+        boolean definerRights = cursor.tokensSince(0).stream().noneMatch(token -> token.is("INVOKER"));
         boolean conditional = cursor.accept("IF", "NOT", "EXISTS");
         TableName name = session.tableName(cursor);
         if (effects.follows(name) && !(conditional && effects.isTaken(name))) {
-            read(name)
+            read(name, definerRights)
                     .ifPresentOrElse(
                             view -> effects.add(new SchemaChange.DefineView(view)), () -> effects.askForView(name));
         }
@@ -45,7 +47,7 @@ record ViewDdl(TokenCursor cursor, LoggedSession session, Effects effects) {
         return in.tokensSince(start);
     }
 
-    private Optional<View> read(TableName name) {
+    private Optional<View> read(TableName name, boolean definerRights) {
         List<String> columns =
                 cursor.at("(") ? cursor.parenthesized(() -> cursor.commaSeparated(cursor::identifier)) : List.of();
         cursor.expect("AS");
@@ -65,7 +67,8 @@ record ViewDdl(TokenCursor cursor, LoggedSession session, Effects effects) {
                         List.copyOf(columns),
                         select,
                         database.isEmpty() ? null : database,
-                        session.statement().connectionCollation()));
+                        session.statement().connectionCollation(),
+                        definerRights));
     }
 
     private Optional<String> writtenOut(SelectBlock block, String qualifier) {

@@ -23,7 +23,7 @@ record ProgramReader(Connection connection, SourceServer server, String database
         Map<TableName, View> found = new TreeMap<>();
         SourceQuery.forEachRow(
                 connection,
-                "SELECT table_name, view_definition, collation_connection FROM information_schema.views"
+                "SELECT table_name, view_definition, collation_connection, security_type FROM information_schema.views"
                         + " WHERE table_schema = ? AND view_definition <> ''",
                 List.of(database),
                 row -> {
@@ -35,7 +35,8 @@ record ProgramReader(Connection connection, SourceServer server, String database
                                     List.of(),
                                     row.getString(2),
                                     name.database(),
-                                    new Collation(row.getString(3))));
+                                    new Collation(row.getString(3)),
+                                    "DEFINER".equals(row.getString(4))));
                 });
         Map<TableName, List<String>> columns = columnNames(found.keySet());
         List<View> views = new ArrayList<>();
@@ -45,7 +46,8 @@ record ProgramReader(Connection connection, SourceServer server, String database
                     List.copyOf(columns.getOrDefault(view.name(), List.of())),
                     exactSelect(view),
                     view.defaultDatabase(),
-                    view.connectionCollation()));
+                    view.connectionCollation(),
+                    view.definerRights()));
         }
         return views;
     }

@@ -1,18 +1,21 @@
 package dev.sideduck.replicator.store;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sideduck.mysql.schema.ColumnDefault;
 import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.replicator.StoredTable;
 import java.io.UncheckedIOException;
 
 /** Records as JSON in the store. Their names and components are thus part of the data directory's format. */
 public final class StateJson {
     private static final ObjectMapper MAPPER = new ObjectMapper()
             .setVisibility(PropertyAccessor.IS_GETTER, JsonAutoDetect.Visibility.NONE)
+            .addMixIn(StoredTable.class, WholeTable.class)
             .addMixIn(ColumnType.class, Tagged.class)
             .addMixIn(ColumnDefault.class, Tagged.class);
 
@@ -23,6 +26,9 @@ public final class StateJson {
 
     @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "is")
     private interface Tagged {}
+
+    @JsonIgnoreProperties("visibleRows")
+    private interface WholeTable {}
 
     private StateJson() {}
 

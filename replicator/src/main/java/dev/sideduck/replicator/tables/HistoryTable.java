@@ -7,4 +7,6 @@ import dev.sideduck.replicator.StoredTable;
  *
  * @param open whether changes are still appended; one that is switched off keeps its rows
  */
-public record HistoryTable(StoredTable stored, boolean open) {}
+public record HistoryTable(StoredTable stored, boolean open) {
+    public static final String SUFFIX = "__history";
+}

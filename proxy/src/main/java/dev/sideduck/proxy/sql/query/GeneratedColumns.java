@@ -68,9 +68,7 @@ SYSTEM_USER UNIX_TIMESTAMP USER UTC_DATE UTC_TIME UTC_TIMESTAMP UUID UUID_SHORT 
 
     private static Optional<String> translate(
             SourceServer server, StoredTable table, String expression, BiFunction<Expr, Settings, String> use) {
-        Settings settings = Settings.of(
-                server.mariaDb(), server.version(), table.schema().name().database(), ZoneOffset.UTC, server::variable);
-        settings = settings.forView(table.schema().name().database(), settings.defaultCollation("utf8mb4"));
+        Settings settings = settingsFor(server, table);
         try {
             Set<String> zoned = zoned(table.schema());
             if (readsSession(withoutEpochs(tokens(expression, settings).list(), zoned), zoned, settings)) {
@@ -85,6 +83,12 @@ SYSTEM_USER UNIX_TIMESTAMP USER UTC_DATE UTC_TIME UTC_TIMESTAMP UUID UUID_SHORT 
         } catch (QueryException e) {
             return Optional.empty();
         }
+    }
+
+    static Settings settingsFor(SourceServer server, StoredTable table) {
+        String database = table.schema().name().database();
+        Settings settings = Settings.of(server.mariaDb(), server.version(), database, ZoneOffset.UTC, server::variable);
+        return settings.forView(database, settings.defaultCollation("utf8mb4"));
     }
 
     private static String storedForm(Expr value, Column target, Settings settings) {
@@ -160,7 +164,7 @@ SYSTEM_USER UNIX_TIMESTAMP USER UTC_DATE UTC_TIME UTC_TIMESTAMP UUID UUID_SHORT 
         return Tokens.of(expression, new Syntax(settings.mariaDb(), settings.version(), SqlMode.DEFAULT));
     }
 
-    private static Node parse(String expression, Settings settings) {
+    static Node parse(String expression, Settings settings) {
         return QueryParser.expression(tokens(expression, settings), settings.forView("", settings.collation()));
     }
 

@@ -10,11 +10,13 @@ import dev.sideduck.proxy.sql.expr.Term.ColumnRef;
 import dev.sideduck.replicator.StoredTable;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one translation has used so far. */
@@ -25,6 +27,7 @@ final class Progress {
     private final Map<String, Integer> aliases = new HashMap<>();
     private final Map<String, StoredScan> scans = new HashMap<>();
     private final List<ColumnRef> reads = new ArrayList<>();
+    private final Set<TableName> readByFilters = new HashSet<>();
     private int depth;
     private int steps;
     private long characters;
@@ -53,9 +56,15 @@ final class Progress {
     }
 
     Set<TableName> tables() {
-        return scans.values().stream()
-                .map(scan -> scan.table().schema().name())
+        return Stream.concat(
+                        scans.values().stream()
+                                .map(scan -> scan.table().schema().name()),
+                        readByFilters.stream())
                 .collect(Collectors.toUnmodifiableSet());
+    }
+
+    void filterReads(Set<TableName> tables) {
+        readByFilters.addAll(tables);
     }
 
     /** An estimate for the largest table so far. */

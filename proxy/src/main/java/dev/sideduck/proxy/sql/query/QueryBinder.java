@@ -27,7 +27,7 @@ public final class QueryBinder {
     private static final BigInteger MOST_ROWS = BigInteger.ONE.shiftLeft(48);
 
     private final Settings settings;
-    private final Relations relations;
+
     private final Volatiles volatiles;
     private final Progress progress;
     private final ExpressionBinder expressions;
@@ -39,7 +39,7 @@ public final class QueryBinder {
     private QueryBinder(
             Settings settings, Relations relations, List<Value> parameters, Volatiles volatiles, Progress progress) {
         this.settings = settings;
-        this.relations = relations;
+
         this.volatiles = volatiles;
         this.progress = progress;
         expressions = new ExpressionBinder(
@@ -83,8 +83,11 @@ public final class QueryBinder {
         Relations none = name -> {
             throw QueryException.notSupported("a table in a column's expression");
         };
-        return new QueryBinder(settings, none, List.of(), new Volatiles(SessionValues.NONE), new Progress())
-                .expressions;
+        return withoutSession(settings, none, new Progress());
+    }
+
+    static ExpressionBinder withoutSession(Settings settings, Relations relations, Progress progress) {
+        return new QueryBinder(settings, relations, List.of(), new Volatiles(SessionValues.NONE), progress).expressions;
     }
 
     ExpressionBinder expressions() {
@@ -128,14 +131,14 @@ public final class QueryBinder {
     }
 
     /** A view sees no name of the query that reads it, and keeps the database and collation that it was made with. */
-    QueryBlock bind(View view) {
+    QueryBlock bind(View view, Relations readable) {
         Settings own = settings.forView(
                 view.defaultDatabase() != null
                         ? view.defaultDatabase()
                         : view.name().database(),
                 view.connectionCollation());
         Query query = Statement.of(view.select(), own).query();
-        return new QueryBinder(own, relations, List.of(), volatiles, progress).bind(query, Scope.EMPTY);
+        return new QueryBinder(own, readable, List.of(), volatiles, progress).bind(query, Scope.EMPTY);
     }
 
     private QueryBlock sort(QueryBlock unsorted, List<Query.Order> order, Scope outer) {

@@ -6,6 +6,7 @@ import dev.sideduck.mysql.schema.Column;
 import dev.sideduck.mysql.schema.ColumnDefault;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
+import dev.sideduck.mysql.schema.View;
 import dev.sideduck.proxy.sql.OutputColumn.Origin;
 import dev.sideduck.proxy.sql.Relation;
 import dev.sideduck.proxy.sql.Relations;
@@ -59,14 +60,18 @@ final class TableBinder {
         TableName name = new TableName(database, table.name());
         Relation relation = relations.resolve(name);
         if (relation instanceof Relation.Stored stored) {
+            progress.filterReads(stored.filterReads());
             return stored(stored.table(), table.alias());
         } else if (relation instanceof Relation.Defined defined) {
-            QueryBlock rows = FromBinder.asTable(
-                    queries.bind(defined.view()), defined.view().columnNames());
-            return nested(
-                    rows,
-                    Source.computed(database, table.alias(), settings.ignoresTableNameCase(), rows.merges()),
-                    defined.view().name());
+            try {
+                return view(defined.view(), relations, database, table.alias(), "");
+            } catch (QueryException e) {
+                if (e.code() != ErrorCode.TABLE_DENIED || defined.definers() == null) {
+                    throw e;
+                }
+                // No expression of the reader passes an OFFSET, so none can fail on a row that the view hides.
+                return view(defined.view(), defined.definers(), database, table.alias(), " OFFSET 0");
+            }
         }
         Relation.Virtual virtual = (Relation.Virtual) relation;
         volatiles.markSingleUse();
@@ -75,6 +80,17 @@ final class TableBinder {
                 rows,
                 Source.computed(database, table.alias(), true, !settings.isOlderOrMariaDb()),
                 virtual.schema().name());
+    }
+
+    private BoundFrom view(View view, Relations readable, String database, String alias, String barrier) {
+        QueryBlock rows = FromBinder.asTable(queries.bind(view, readable), view.columnNames());
+        String sql = "(" + rows.selectCarriers() + ")";
+        return tables(
+                barrier.isEmpty() ? sql : "(FROM " + sql + barrier + ")",
+                progress.newAlias(),
+                rows,
+                Source.computed(database, alias, settings.ignoresTableNameCase(), rows.merges()),
+                view.name());
     }
 
     BoundFrom derived(QueryBlock rows, String alias) {
