@@ -18,6 +18,9 @@ public interface ReplicaReader extends AutoCloseable {
     /** Ends the transaction, also after an error. */
     void end() throws SQLException;
 
+    /** Whether the transaction must be ended, as it keeps too many deleted rows in the file. Safe from any thread. */
+    boolean holdsTooMuchSpace();
+
     /** False once the database was reopened; such a reader must be closed. */
     boolean usable();
 

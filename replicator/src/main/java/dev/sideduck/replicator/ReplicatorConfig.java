@@ -26,6 +26,11 @@ public record ReplicatorConfig(
         this(source, dataDirectory, rules, duckDbMemoryBytes, bufferBytes, DriftPolicy.ADD, RowExpressions.NONE);
     }
 
+    /** A table with a larger row is stopped. */
+    public long mostRowBytes() {
+        return bufferBytes / 2;
+    }
+
     /** Each of DuckDB's threads needs memory of its own, and a pod may see all the cores of a large node. */
     public static int threadsFor(long memoryBytes) {
         return (int) Math.min(Runtime.getRuntime().availableProcessors(), Math.max(2, memoryBytes / BYTES_PER_THREAD));

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param every the time between polls; null for the mode's default
  * @param fullEvery the time between full copies in cursor mode; null for a day
  * @param history whether each change is also appended to {@code <table>__history}, in binlog mode
+ * @param orderBy the columns by which the stored rows are kept sorted
  */
 public record TableRule(
         String pattern,
@@ -21,13 +22,26 @@ public record TableRule(
         @Nullable String cursor,
         @Nullable Duration every,
         @Nullable Duration fullEvery,
-        boolean history) {
+        boolean history,
+        List<String> orderBy) {
     /** How a table is kept up to date. */
     public enum Mode {
         BINLOG,
         CURSOR,
         FULL,
         OFF
+    }
+
+    /** A rule that leaves the rows in the order of the key. */
+    public TableRule(
+            String pattern,
+            Mode mode,
+            List<String> excludedColumns,
+            @Nullable String cursor,
+            @Nullable Duration every,
+            @Nullable Duration fullEvery,
+            boolean history) {
+        this(pattern, mode, excludedColumns, cursor, every, fullEvery, history, List.of());
     }
 
     /** A rule with the mode's defaults. */

@@ -95,6 +95,10 @@ public final class StoredValues {
                     mysqlText,
                     decimal.exceedsDuckDb() && decimal.scale() > 0 ? wide : duckText,
                     text -> new BigDecimal(text).toPlainString());
+        } else if (type instanceof ColumnType.Labelled labelled
+                && !(type instanceof ColumnType.LabelSet)
+                && labelled.labels().contains("")) {
+            return new Printing("CONCAT(" + mysqlText + ", SPACE(" + m + " + 0 = 0))", duckText, text -> text);
         } else if (type instanceof ColumnType.Binary) {
             return new Printing("HEX(" + m + ")", "hex(" + d + ")", text -> text);
         } else if (type instanceof ColumnType.Geometry) {

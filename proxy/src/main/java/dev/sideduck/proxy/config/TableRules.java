@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 /** Reads the {@code tables} setting. */
 final class TableRules {
     private static final List<String> KEYS =
-            List.of("name", "mode", "exclude_columns", "cursor", "every", "full_every", "history");
+            List.of("name", "mode", "exclude_columns", "cursor", "every", "full_every", "history", "order_by");
 
     private TableRules() {}
 
@@ -32,12 +32,12 @@ final class TableRules {
         }
         Mode mode = field(fields, "mode").map(item -> item.choice(Mode.class)).orElse(Mode.BINLOG);
         Optional<Item> history = field(fields, "history").filter(Item::flag);
+        List<String> excluded =
+                list(fields, "exclude_columns").stream().map(Item::text).toList();
         return new TableRule(
                 pattern(name).toString(),
                 mode,
-                field(fields, "exclude_columns").map(Item::list).orElse(List.of()).stream()
-                        .map(Item::text)
-                        .toList(),
+                excluded,
                 only(field(fields, "cursor"), mode, Mode.CURSOR).map(Item::text).orElse(null),
                 only(field(fields, "every"), mode, Mode.CURSOR, Mode.FULL)
                         .map(Item::duration)
@@ -45,7 +45,21 @@ final class TableRules {
                 only(field(fields, "full_every"), mode, Mode.CURSOR)
                         .map(Item::duration)
                         .orElse(null),
-                only(history, mode, Mode.BINLOG).isPresent());
+                only(history, mode, Mode.BINLOG).isPresent(),
+                list(fields, "order_by").stream()
+                        .map(column -> sortColumn(column, excluded))
+                        .toList());
+    }
+
+    private static String sortColumn(Item column, List<String> excluded) {
+        if (excluded.stream().anyMatch(column.text()::equalsIgnoreCase)) {
+            throw column.mistake("rows cannot be sorted by an excluded column; remove it here or from exclude_columns");
+        }
+        return column.text();
+    }
+
+    private static List<Item> list(Map<String, Item> fields, String key) {
+        return field(fields, key).map(Item::list).orElse(List.of());
     }
 
     private static Optional<Item> field(Map<String, Item> fields, String key) {

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * A client's transaction: all its queries see the copy as the first one did. It costs nothing until a query reads a
  * table.
  *
- * <p>DuckDB's snapshot is given up after an error, and when it has been idle or open too long. The transaction then goes
- * on for as long as the tables it reads have not changed.
+ * <p>DuckDB's snapshot is given up after an error, when it has been idle or open too long, and when it keeps too many deleted
+ * rows in the file. The transaction then goes on for as long as the tables it reads have not changed.
  */
 public final class ClientTransaction implements AutoCloseable {
     // All that changes is guarded by this, since the watchdog expires snapshots.
@@ -103,8 +103,9 @@ public final class ClientTransaction implements AutoCloseable {
             if (view != null && view.version(table) != lent.view().version(table)) {
                 throw new QueryException(
                         ErrorCode.SNAPSHOT_LOST,
-                        "The transaction lost its snapshot after an error or a long wait, and table '" + table
-                                + "' has changed since; start a new transaction");
+                        "The transaction lost its snapshot after an error, a long wait or many changes, and table '"
+                                + table
+                                + "' has changed since; start a new transaction, and commit as soon as it has read its rows");
             }
         }
         user = execution;
@@ -133,7 +134,8 @@ public final class ClientTransaction implements AutoCloseable {
 
     private synchronized void expire(long now) {
         if (user == null
-                && (now - usedAt > limits.idleTimeout().toNanos()
+                && ((lease != null && lease.holdsTooMuchSpace())
+                        || now - usedAt > limits.idleTimeout().toNanos()
                         || now - pinnedAt > limits.timeout().toNanos())) {
             release();
         }

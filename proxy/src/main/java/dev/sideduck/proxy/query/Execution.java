@@ -33,7 +33,7 @@ final class Execution implements Watchdog.Watched, Batches {
     private final long arrival = System.nanoTime();
     private final ReentrantLock lock = new ReentrantLock();
     private final Deque<ArrowRecordBatch> ready = new ArrayDeque<>();
-    private Readers.@Nullable Lease lease;
+    private volatile Readers.@Nullable Lease lease;
     private @Nullable ClientTransaction transaction;
     private @Nullable DuckDbCursor cursor;
     private @Nullable Schema schema;
@@ -283,6 +283,10 @@ final class Execution implements Watchdog.Watched, Batches {
                 && now - runningSince > HARMLESS_NANOS
                 && shared.writerPriority().isClaimed()) {
             reason = Failures.gaveWay();
+        }
+        Readers.Lease held = lease;
+        if (reason == null && held != null && held.holdsTooMuchSpace()) {
+            reason = Failures.snapshotTooOld();
         }
         if (reason != null) {
             cancellation.cancel(reason);

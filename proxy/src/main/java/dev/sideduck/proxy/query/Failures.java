@@ -67,6 +67,12 @@ public final class Failures {
                 "The query was stopped because replication needed the memory; try again, or raise Sideduck's memory setting");
     }
 
+    static QueryException snapshotTooOld() {
+        return new QueryException(
+                ErrorCode.SNAPSHOT_LOST,
+                "The query was stopped because its snapshot kept so many changed rows that the data file neared three times its data; run it again, in a shorter transaction or reading its rows sooner");
+    }
+
     static QueryException unavailable(SQLException failure) {
         if (isOutOfMemory(failure)) {
             return outOfMemory(failure);

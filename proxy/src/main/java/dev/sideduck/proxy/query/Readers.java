@@ -49,6 +49,10 @@ final class Readers implements AutoCloseable {
             Interrupts.send(connection());
         }
 
+        boolean holdsTooMuchSpace() {
+            return pooled.reader().holdsTooMuchSpace();
+        }
+
         void queryEnded() {
             pooled.resources().reset();
         }

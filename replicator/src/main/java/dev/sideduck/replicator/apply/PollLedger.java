@@ -72,6 +72,9 @@ public final class PollLedger {
             } else if (stored != null && !workspace.project(stored.schema()).equals(stored.schema())) {
                 tables.drop(stored);
                 workspace.editPolled().put(table.name(), table.dueInFull(null));
+            } else if (table.stopped()) {
+                // The settings that made it fail may have changed.
+                resync(table.name());
             }
         }
     }
@@ -104,9 +107,9 @@ public final class PollLedger {
         return staging;
     }
 
-    public void fail(TableName name, String note, @Nullable StoredTable staging) {
+    public void fail(TableName name, String note, boolean stops, @Nullable StoredTable staging) {
         tables.drop(staging);
-        workspace.editPolled().computeIfPresent(name, (key, table) -> table.withNote(note));
+        workspace.editPolled().computeIfPresent(name, (key, table) -> table.failed(note, stops));
     }
 
     public void finish(Poll poll) {
@@ -131,7 +134,8 @@ public final class PollLedger {
                                 poll.whole() ? poll.began() : table.fullAsOf(),
                                 poll.cursor(),
                                 table.copies() + (poll.whole() ? 1 : 0),
-                                poll.note()));
+                                poll.note(),
+                                false));
     }
 
     private StoredTable swap(PolledTable table, Poll poll) {

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Whether the databases exist, and the account may read what is in them. */
 record TableCheck(
@@ -72,13 +73,15 @@ record TableCheck(
                     "system-versioned tables are not replicated: " + some(versioned),
                     "Query them on the source."));
         }
-        findings.addAll(exclusions(databases));
+        findings.addAll(namedColumns(databases));
         return findings;
     }
 
     /** A misspelt exclusion would let the column in. With a copy at hand, the column may just have been dropped. */
-    private List<Finding> exclusions(List<String> databases) throws SQLException {
-        if (config.rules().stream().allMatch(rule -> rule.excludedColumns().isEmpty())) {
+    private List<Finding> namedColumns(List<String> databases) throws SQLException {
+        if (config.rules().stream()
+                .allMatch(rule ->
+                        rule.excludedColumns().isEmpty() && rule.orderBy().isEmpty())) {
             return List.of();
         }
         Map<TableName, List<String>> columns = new HashMap<>();
@@ -89,13 +92,19 @@ record TableCheck(
                 columns.computeIfAbsent(name, table -> new ArrayList<>()).add(row.get(2));
             }
         }
-        List<String> unmatched = selection().unmatchedExclusions(columns);
+        return Stream.concat(
+                        unmatched("exclude_columns", selection().unmatchedColumns(columns, TableRule::excludedColumns)),
+                        unmatched("order_by", selection().unmatchedColumns(columns, TableRule::orderBy)))
+                .toList();
+    }
+
+    private Stream<Finding> unmatched(String setting, List<String> unmatched) {
         return unmatched.isEmpty()
-                ? List.of()
-                : List.of(new Finding(
+                ? Stream.empty()
+                : Stream.of(new Finding(
                         NAME,
                         unlessCopied(),
-                        "exclude_columns names no column of the source: " + String.join(", ", unmatched),
+                        setting + " names no column of the source: " + String.join(", ", unmatched),
                         "Correct the name in `tables`, or remove it."));
     }
 

@@ -2,6 +2,7 @@ package dev.sideduck.replicator.compact;
 
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.StoredTable;
+import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.store.Database;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.StoreException;
@@ -18,24 +19,25 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Has worn tables rewritten: those whose key order is lost, and those whose deleted rows readers keep from being freed. */
+/** Has tables rewritten: those that are out of order, and those whose deleted rows readers keep from being freed. */
 public final class Compactor {
     private static final Logger log = LoggerFactory.getLogger(Compactor.class);
     private static final long LEAST_REST_NANOS = TimeUnit.SECONDS.toNanos(5);
     private static final int REST_PER_WORK = 10;
     private static final Duration HELD_UP = Duration.ofSeconds(30);
     private static final double MOST_LAG_SECONDS = 2;
-
     // In times the file's size. Sorting spills the rows uncompressed.
     private static final int ROOM_TO_REWRITE = 2;
     private static final int ROOM_TO_SORT = 5;
+
+    /** What is known of one copy of a table. */
+    private record Seen(int copies, long version, Churn churn) {}
 
     private final Database database;
     private final Publisher publisher;
     private final WalCheckpoints checkpoints;
     private final Rewriter rewriter;
-    private final Map<TableName, Long> versionsSeen = new HashMap<>();
-    private final Map<TableName, Churn> churns = new HashMap<>();
+    private final Map<TableName, Seen> seen = new HashMap<>();
 
     public Compactor(Database database, Publisher publisher, WalCheckpoints checkpoints, Rewriter rewriter) {
         this.database = database;
@@ -44,71 +46,121 @@ public final class Compactor {
         this.rewriter = rewriter;
     }
 
-    /** Runs until it is interrupted. */
+    /** Runs until it is interrupted. A new copy is put in order without a rest, as its first readers are waiting. */
     public void run() throws InterruptedException {
-        CommitView first = publisher.latest();
-        first.binlogTables().forEach(table -> versionsSeen.put(table.name(), first.version(table.name())));
-        long worked = 0;
+        long restUntil = System.nanoTime() + LEAST_REST_NANOS;
+        long catalogSeen = 0;
         while (true) {
-            TimeUnit.NANOSECONDS.sleep(Math.max(LEAST_REST_NANOS, REST_PER_WORK * worked));
+            TimeUnit.SECONDS.sleep(1);
             long start = System.nanoTime();
-            look(publisher.latest());
-            worked = System.nanoTime() - start;
-        }
-    }
-
-    private void look(CommitView view) throws InterruptedException {
-        List<TrackedTable> changed = view.binlogTables()
-                .filter(table -> table.live() != null)
-                .filter(table -> !Objects.equals(versionsSeen.get(table.name()), view.version(table.name())))
-                .toList();
-        if (changed.isEmpty() || !database.hasRoomFor(ROOM_TO_REWRITE)) {
-            return;
-        }
-        boolean maySort = view.lagSeconds(List.of()) <= MOST_LAG_SECONDS && database.hasRoomFor(ROOM_TO_SORT);
-        try (StoreConnection store = database.connect().transactional()) {
-            boolean heldUp = checkpoints.heldUp().compareTo(HELD_UP) >= 0;
-            boolean anyLarge = changed.stream().anyMatch(table -> Wear.isLarge(view.rowCount(table.name())));
-            Map<TableName, Long> sizes = heldUp || anyLarge ? store.tables().storedRows() : Map.of();
-            for (TrackedTable table : changed) {
-                StoredTable stored = Objects.requireNonNull(table.live());
-                long rows = view.rowCount(table.name());
-                long storedRows = sizes.getOrDefault(stored.storedName(), 0L);
-                boolean worn = (heldUp && Wear.isBloated(storedRows, rows))
-                        || (maySort && Wear.isLarge(rows) && isScattered(store, stored, rows, storedRows));
-                store.rollback();
-                if (worn) {
-                    rewrite(table, maySort);
-                    return;
-                } else if (maySort) {
-                    versionsSeen.put(table.name(), view.version(table.name()));
-                }
+            CommitView view = publisher.latest();
+            boolean rested = start - restUntil >= 0;
+            if (rested || view.catalog().version() != catalogSeen) {
+                catalogSeen = view.catalog().version();
+                look(view.binlogTables()
+                        .filter(table -> table.live() != null && (isNew(table) || (rested && hasChanged(table, view))))
+                        .toList());
+            }
+            if (rested) {
+                long end = System.nanoTime();
+                restUntil = end + Math.max(LEAST_REST_NANOS, REST_PER_WORK * (end - start));
             }
         }
     }
 
-    private boolean isScattered(StoreConnection store, StoredTable table, long rows, long storedRows) {
-        Churn churn = churns.computeIfAbsent(table.storedName(), name -> new Churn());
+    private boolean isNew(TrackedTable table) {
+        Seen last = seen.get(table.name());
+        return last == null || last.copies() != table.copies();
+    }
+
+    private boolean hasChanged(TrackedTable table, CommitView view) {
+        return Objects.requireNonNull(seen.get(table.name())).version() != view.version(table.name());
+    }
+
+    private void look(List<TrackedTable> tables) throws InterruptedException {
+        if (tables.isEmpty() || !database.hasRoomFor(ROOM_TO_REWRITE)) {
+            return;
+        }
+        CommitView view = publisher.latest();
+        seen.keySet().retainAll(view.contents().definitions().tables().keySet());
+        boolean maySort = view.lagSeconds(List.of()) <= MOST_LAG_SECONDS && database.hasRoomFor(ROOM_TO_SORT);
+        boolean heldUp = isHeldUpByOverlappingReaders();
+        try (StoreConnection store = database.connect().transactional()) {
+            boolean measures = heldUp || (maySort && tables.stream().anyMatch(table -> needsOrder(table, view)));
+            Map<TableName, Long> sizes = measures ? store.tables().storedRows() : Map.of();
+            for (TrackedTable table : tables) {
+                StoredTable stored = Objects.requireNonNull(table.live());
+                boolean isNew = isNew(table);
+                Churn churn = isNew
+                        ? new Churn()
+                        : Objects.requireNonNull(seen.get(table.name())).churn();
+                long rows = view.rowCount(table.name());
+                long storedRows = sizes.getOrDefault(stored.storedName(), 0L);
+                boolean worn = (heldUp && Wear.isBloated(storedRows, rows))
+                        || (maySort && needsOrder(table, view) && isOutOfOrder(store, stored, rows, storedRows, churn));
+                store.rollback();
+                Rewriter.Outcome outcome = worn ? rewrite(table, maySort) : Rewriter.Outcome.DONE;
+                if (maySort && outcome != Rewriter.Outcome.OVERTAKEN) {
+                    seen.put(table.name(), new Seen(table.copies(), view.version(table.name()), churn));
+                    if (worn) {
+                        churn.rewritten(rows);
+                    }
+                }
+                if (worn && !isNew) {
+                    return;
+                }
+            }
+        } catch (StoreException e) {
+            if (!e.isPassing()) {
+                throw e;
+            }
+        }
+    }
+
+    /** A single long reader would keep the old table as well as the new one. */
+    private boolean isHeldUpByOverlappingReaders() {
+        Duration heldUp = checkpoints.heldUp();
+        return heldUp.compareTo(HELD_UP) >= 0 && !database.hasSnapshotFrom(System.nanoTime() - heldUp.toNanos());
+    }
+
+    private boolean needsOrder(TrackedTable table, CommitView view) {
+        long rows = view.rowCount(table.name());
+        return Wear.isLarge(rows)
+                || (rows > RowBatch.ROW_GROUP
+                        && !rewriter.orderBy(Objects.requireNonNull(table.live()))
+                                .isEmpty());
+    }
+
+    private boolean isOutOfOrder(StoreConnection store, StoredTable table, long rows, long storedRows, Churn churn) {
         if (!churn.isDueAt(storedRows)) {
             return false;
         }
+        List<String> orderBy = rewriter.orderBy(table);
         try {
-            if (Wear.isScattered(store, table, rows)) {
+            if (orderBy.isEmpty()
+                    ? Wear.isScattered(store, table, rows)
+                    : Wear.isUnsorted(store, table, orderBy, rows)) {
                 return true;
             }
             churn.foundInOrder();
             return false;
         } catch (StoreException e) {
-            // DDL may have removed the table or its key since the view.
+            // DDL may have removed the table or a column since the view.
             return false;
         }
     }
 
-    private void rewrite(TrackedTable table, boolean inKeyOrder) throws InterruptedException {
-        log.info("Rewriting {}, which updates have worn", table.name());
+    private Rewriter.Outcome rewrite(TrackedTable table, boolean sorted) throws InterruptedException {
+        List<String> orderBy = rewriter.orderBy(Objects.requireNonNull(table.live()));
+        String purpose = sorted && !orderBy.isEmpty()
+                ? "in the order of " + String.join(", ", orderBy)
+                : "to undo the wear of updates";
+        log.info("Rewriting {} {}", table.name(), purpose);
         long start = System.nanoTime();
-        if (rewriter.rewrite(table, inKeyOrder)) {
+        Rewriter.Outcome outcome = rewriter.attempt(table, sorted);
+        if (outcome == Rewriter.Outcome.DONE) {
             log.info("Rewrote {} in {} ms", table.name(), (System.nanoTime() - start) / 1_000_000);
         }
+        return outcome;
     }
 }

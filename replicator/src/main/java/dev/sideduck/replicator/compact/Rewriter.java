@@ -6,12 +6,16 @@ import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.apply.ChangeRecorder;
 import dev.sideduck.replicator.apply.FinishedCopy;
 import dev.sideduck.replicator.apply.Writer;
+import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.store.Database;
 import dev.sideduck.replicator.store.Metadata;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.StoreException;
+import dev.sideduck.replicator.tables.Selection;
 import dev.sideduck.replicator.tables.TrackedTable;
+import dev.sideduck.replicator.types.Charsets;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -24,37 +28,58 @@ import org.slf4j.LoggerFactory;
 public final class Rewriter implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Rewriter.class);
 
+    /** Unless it is done, the table is as it was. */
+    enum Outcome {
+        DONE,
+        /** Something came between, such as DDL or a verification. */
+        OVERTAKEN,
+        FAILED
+    }
+
     private final Database database;
     private final Writer writer;
+    private final Selection selection;
+    private final Charsets charsets;
     private final boolean mariaDb;
     private volatile @Nullable StoreConnection working;
     private volatile boolean closed;
 
-    public Rewriter(Database database, Writer writer, boolean mariaDb) {
+    public Rewriter(Database database, Writer writer, Selection selection, Charsets charsets, boolean mariaDb) {
         this.database = database;
         this.writer = writer;
+        this.selection = selection;
+        this.charsets = charsets;
         this.mariaDb = mariaDb;
     }
 
-    /** False if something came between, such as DDL or a verification. The table is then as it was. */
-    public synchronized boolean rewrite(TrackedTable table, boolean inKeyOrder) throws InterruptedException {
+    /** The columns that the settings have a table sorted by; none if it is left to its key. */
+    List<String> orderBy(StoredTable table) {
+        return selection.orderBy(table.schema());
+    }
+
+    /** Returns whether the table was rewritten. */
+    public boolean rewrite(TrackedTable table, boolean sorted) throws InterruptedException {
+        return attempt(table, sorted) == Outcome.DONE;
+    }
+
+    synchronized Outcome attempt(TrackedTable table, boolean sorted) throws InterruptedException {
         ChangeRecorder.Ticket ticket = ChangeRecorder.Ticket.issue();
         if (!writer.call(null, (ledger, at) -> ledger.recorder().startIfFree(ticket, table))) {
-            return false;
+            return Outcome.OVERTAKEN;
         }
-        FinishedCopy copy = copyOrNull(table, ticket, inKeyOrder);
+        FinishedCopy copy = copyOrNull(table, ticket, sorted);
         return writer.call(null, (ledger, at) -> {
             boolean swapped = copy != null && ledger.swapIn(ticket, copy);
             ledger.recorder().store().tables().drop(ticket.besides(Objects.requireNonNull(table.live())));
             ledger.recorder().stop(ticket);
-            return swapped;
+            return swapped ? Outcome.DONE : copy == null ? Outcome.FAILED : Outcome.OVERTAKEN;
         });
     }
 
-    private @Nullable FinishedCopy copyOrNull(TrackedTable table, ChangeRecorder.Ticket ticket, boolean inKeyOrder) {
+    private @Nullable FinishedCopy copyOrNull(TrackedTable table, ChangeRecorder.Ticket ticket, boolean sorted) {
         try (StoreConnection store = database.connect().transactional()) {
             working = store;
-            return closed ? null : copy(store, table, ticket, inKeyOrder);
+            return closed ? null : copy(store, table, ticket, sorted);
         } catch (StoreException e) {
             if (!closed) {
                 // DuckDB's message may quote a value.
@@ -64,8 +89,7 @@ public final class Rewriter implements AutoCloseable {
         }
     }
 
-    private FinishedCopy copy(
-            StoreConnection store, TrackedTable table, ChangeRecorder.Ticket ticket, boolean inKeyOrder) {
+    private FinishedCopy copy(StoreConnection store, TrackedTable table, ChangeRecorder.Ticket ticket, boolean sorted) {
         StoredTable stored = Objects.requireNonNull(table.live());
         store.execute("SET SESSION operator_memory_limit = '" + database.memoryBytes() / 4 + "B'");
         FileOffset at = new Metadata(store)
@@ -73,11 +97,14 @@ public final class Rewriter implements AutoCloseable {
                 .orElseThrow()
                 .position()
                 .at();
-        String order = Wear.sortColumn(stored.schema())
-                .filter(column -> inKeyOrder && store.tables().canSort(stored.storedName()))
-                .map(Column::name)
-                .orElse(null);
-        store.tables().copy(stored.storedName(), ticket.besides(stored), order);
+        List<String> order = orderBy(stored).isEmpty()
+                ? Wear.sortColumn(stored.schema()).map(Column::name).stream().toList()
+                : orderBy(stored);
+        if (sorted && !order.isEmpty() && store.tables().canSort(stored.storedName())) {
+            store.tables().copySorted(TableLayout.of(stored.schema(), stored, charsets), ticket.besides(stored), order);
+        } else {
+            store.tables().copy(stored.storedName(), ticket.besides(stored));
+        }
         long rows = store.count(DuckSql.table(ticket.besides(stored)));
         store.commit();
         return new FinishedCopy(table.name(), ticket.id(), rows, stored.textFacts(), at);

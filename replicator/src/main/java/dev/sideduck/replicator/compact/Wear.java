@@ -7,7 +7,9 @@ import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.store.StoreConnection;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Measures what updates have done to stored tables. Each one deletes a row where it was and appends it at the end. */
 final class Wear {
@@ -15,6 +17,8 @@ final class Wear {
 
     // Fewer are read in about 10 ms, which is not worth the room that a second copy takes.
     private static final int LEAST_GROUPS_PER_KEY = 64;
+
+    private static final int UNSORTED_PARTS = 16;
 
     private Wear() {}
 
@@ -32,6 +36,28 @@ final class Wear {
 
     static boolean isLarge(long liveRows) {
         return liveRows >= LEAST_GROUPS_PER_KEY * RowBatch.ROW_GROUP;
+    }
+
+    /**
+     * Whether finding a value of the columns means reading a sixteenth of the table more than it would after a sort. The
+     * rows themselves are read, as a row group's statistics tell nothing of a second column.
+     */
+    static boolean isUnsorted(StoreConnection store, StoredTable table, List<String> orderBy, long liveRows) {
+        if (liveRows <= RowBatch.ROW_GROUP) {
+            return false;
+        }
+        String position = orderBy.stream()
+                .map(column -> DuckSql.identifier(column) + ", 'ASC NULLS FIRST'")
+                .collect(Collectors.joining(", ", "create_sort_key(", ")"));
+        long needlessRows = store.query(
+                        """
+                        WITH ranges AS (
+                            SELECT n // %d AS id, min(position) AS low, max(position) AS high, count(*) AS size
+                            FROM (SELECT row_number() OVER () - 1 AS n, %s AS position FROM %s) GROUP BY id)
+                        SELECT coalesce(sum(a.size * b.size), 0) // greatest((SELECT sum(size) FROM ranges), 1)
+                        FROM ranges a JOIN ranges b ON a.id < b.id AND a.low < b.high AND b.low < a.high""".formatted(RowBatch.ROW_GROUP, position, table.sqlName()), row -> row.getLong(1))
+                .get(0);
+        return needlessRows >= liveRows / UNSORTED_PARTS && store.tables().canSort(table.storedName());
     }
 
     /** Whether finding a key means reading an eighth of a large table, because the ranges of its row groups overlap. */

@@ -32,11 +32,13 @@ public final class CopyWorkers implements AutoCloseable {
     private final SourceConnections connections;
     private final SourceServer server;
     private final Database database;
+    private final long mostRowBytes;
     private final Queue<Desk> idle = new ConcurrentLinkedQueue<>();
     private final ExecutorService threads =
             Executors.newFixedThreadPool(COUNT, work -> new Thread(work, "sideduck-copy"));
 
-    public CopyWorkers(SourceConnections connections, SourceServer server, Database database) {
+    public CopyWorkers(SourceConnections connections, SourceServer server, Database database, long mostRowBytes) {
+        this.mostRowBytes = mostRowBytes;
         this.connections = connections;
         this.server = server;
         this.database = database;
@@ -78,7 +80,7 @@ public final class CopyWorkers implements AutoCloseable {
         Queries.execute(source, "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ");
         return new Desk(
                 new BinlogStatus(source, server),
-                new PacketChannel(source),
+                new PacketChannel(source, mostRowBytes),
                 database.connect().transactional());
     }
 

@@ -9,6 +9,7 @@ import dev.sideduck.replicator.tables.PolledTable;
 import dev.sideduck.replicator.tables.Selection;
 import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.types.ImpossibleDateException;
+import dev.sideduck.replicator.types.RowTooLargeException;
 import dev.sideduck.replicator.types.UndecodableException;
 import dev.sideduck.replicator.view.Publisher;
 import java.util.HashMap;
@@ -88,7 +89,7 @@ final class Poller {
                         table.stored() == null ? Set.of() : table.stored().datesAsText());
                 TablePoll poll = new TablePoll(
                         table,
-                        rule,
+                        selection,
                         Workspace.newId(),
                         datesAsText,
                         publisher.freshness().sourceAsOf());
@@ -127,7 +128,11 @@ final class Poller {
             writer.run(
                     null,
                     ledger -> ledger.polls()
-                            .fail(name, String.valueOf(reason.getMessage()), job == null ? null : job.staging()));
+                            .fail(
+                                    name,
+                                    String.valueOf(reason.getMessage()),
+                                    reason instanceof RowTooLargeException,
+                                    job == null ? null : job.staging()));
         }
     }
 }

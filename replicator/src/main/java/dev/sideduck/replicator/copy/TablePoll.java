@@ -12,6 +12,7 @@ import dev.sideduck.replicator.inspect.SchemaInspector;
 import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.replicator.source.Queries;
 import dev.sideduck.replicator.tables.PolledTable;
+import dev.sideduck.replicator.tables.Selection;
 import dev.sideduck.replicator.types.Charsets;
 import java.io.IOException;
 import java.sql.Connection;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** One poll of a table in cursor or full mode, from a single snapshot. */
 final class TablePoll {
     private final PolledTable table;
+    private final Selection selection;
     private final TableRule rule;
     private final long id;
     // The source was complete as of this moment when the poll was asked for.
@@ -32,10 +34,11 @@ final class TablePoll {
     private final Set<String> datesAsText;
     private volatile @Nullable CopyJob job;
 
-    TablePoll(PolledTable table, TableRule rule, long id, Set<String> datesAsText, long began) {
+    TablePoll(PolledTable table, Selection selection, long id, Set<String> datesAsText, long began) {
         this.began = began;
         this.table = table;
-        this.rule = rule;
+        this.selection = selection;
+        this.rule = selection.ruleFor(table.name()).orElseThrow();
         this.id = id;
         this.datesAsText = datesAsText;
     }
@@ -92,6 +95,11 @@ final class TablePoll {
         ScanRange read = new StagingLoad(started, layout, desk.store(), listener, batchBytes)
                 .readAll(desk.channel(), filter, () -> {});
         Queries.execute(source, "COMMIT");
+        List<String> orderBy = selection.orderBy(staging.schema());
+        if (whole && !orderBy.isEmpty()) {
+            desk.store().tables().sort(layout, orderBy);
+        }
+        desk.store().commit();
         PollLedger.Poll poll = new PollLedger.Poll(
                 schema,
                 staging.withTextFacts(read.textFacts()),

@@ -39,7 +39,7 @@ public final class TableScan {
         ByteSink prepare = new ByteSink();
         prepare.put(COM_STMT_PREPARE);
         prepare.put(layout.columns().stream()
-                .map(column -> TableName.quote(column.name()))
+                .map(column -> column.codec().selected(TableName.quote(column.name())))
                 .collect(Collectors.joining(
                         ", ", "SELECT ", " FROM " + layout.source().name().quoted() + tail)));
         channel.send(prepare);

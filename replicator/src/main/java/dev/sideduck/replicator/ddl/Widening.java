@@ -124,6 +124,11 @@ record Widening(LoggedSession session, boolean strict) {
     }
 
     private static boolean holdsLabels(ColumnType.Labelled old, ColumnType to) {
+        // Beside an empty label, the invalid value is stored in another way.
+        if (old.labels().contains("")
+                != (to instanceof ColumnType.Labelled now && now.labels().contains(""))) {
+            return false;
+        }
         if (to instanceof ColumnType.Text now) {
             long longest = old instanceof ColumnType.LabelSet
                     ? String.join(",", old.labels()).length()

@@ -8,4 +8,9 @@ import dev.sideduck.replicator.types.Charsets;
 
 /** A session's source and writer, for work that outlives sessions. Both stop answering when the session ends. */
 public record ActiveSession(
-        SourceConnections connections, SourceServer server, Charsets charsets, Writer writer, Rewriter rewriter) {}
+        SourceConnections connections,
+        SourceServer server,
+        Charsets charsets,
+        Writer writer,
+        Rewriter rewriter,
+        long mostRowBytes) {}

@@ -9,6 +9,7 @@ import dev.sideduck.replicator.apply.Workspace;
 import dev.sideduck.replicator.binlog.SourceTransaction;
 import dev.sideduck.replicator.binlog.TransactionAssembler;
 import dev.sideduck.replicator.compact.Compactor;
+import dev.sideduck.replicator.compact.FileGrowth;
 import dev.sideduck.replicator.compact.Rewriter;
 import dev.sideduck.replicator.copy.Copier;
 import dev.sideduck.replicator.copy.CopyJob;
@@ -164,7 +165,7 @@ public final class ReplicationSession {
                 resumption.at(),
                 resumption.gtids(),
                 batchBytes / 2,
-                config.bufferBytes() / 2,
+                config.mostRowBytes(),
                 inbox::put);
         BinlogStatus watch = new BinlogStatus(connections.openWatch(), server);
         boolean continues = resumption.gap() == null && publisher.latest().checkpoint() != null;
@@ -177,7 +178,7 @@ public final class ReplicationSession {
             inbox.put(new SourceTransaction(List.of(), Position.NONE, null, 0, null, 0));
         }
         Copier newCopier = new Copier(
-                new CopyWorkers(connections, server, database),
+                new CopyWorkers(connections, server, database, config.mostRowBytes()),
                 writer,
                 publisher,
                 adminRequests,
@@ -197,9 +198,10 @@ public final class ReplicationSession {
                     state.withResyncs(state.resyncs(), state.startOver() && resumption.gap() == null && streams));
             newCopier.run(survey);
         });
-        Rewriter rewriter = new Rewriter(database, writer, server.mariaDb());
-        link = new ActiveSession(connections, server, charsets, writer, rewriter);
+        Rewriter rewriter = new Rewriter(database, writer, selection, charsets, server.mariaDb());
+        link = new ActiveSession(connections, server, charsets, writer, rewriter, config.mostRowBytes());
         threads.start("sideduck-compactor", new Compactor(database, publisher, checkpoints, rewriter)::run);
+        threads.start("sideduck-file-growth", new FileGrowth(database)::run);
         writer.run();
     }
 

@@ -31,10 +31,17 @@ public final class PacketChannel {
     private final OutputStream out;
     private final byte[] buffer = new byte[BUFFER_BYTES];
     private final ByteReader packet = new ByteReader(buffer);
+    private final long mostBytes;
     private int start;
     private int end;
 
     public PacketChannel(Connection connection) throws SQLException, IOException {
+        this(connection, Long.MAX_VALUE);
+    }
+
+    /** For rows that may be too large to hold. */
+    public PacketChannel(Connection connection, long mostBytes) throws SQLException, IOException {
+        this.mostBytes = mostBytes;
         NativeSession session =
                 (NativeSession) connection.unwrap(JdbcConnection.class).getSession();
         SocketConnection socket = session.getProtocol().getSocketConnection();
@@ -59,18 +66,10 @@ public final class PacketChannel {
      * The next payload, valid until the next call.
      *
      * @throws SQLException if it is the server's error
-     */
-    public ByteReader read() throws IOException, SQLException {
-        return read(Long.MAX_VALUE);
-    }
-
-    /**
-     * The same for a row that may be too large to hold.
-     *
      * @throws RowTooLargeException without reading on, so that the connection is of no more use
      */
-    public ByteReader read(long mostBytes) throws IOException, SQLException {
-        readAny(mostBytes);
+    public ByteReader read() throws IOException, SQLException {
+        readAny();
         if (packet.remaining() > 0 && packet.peek() == 0xff) {
             throw error();
         }
@@ -79,17 +78,14 @@ public final class PacketChannel {
 
     /** The next payload even if it is an error, valid until the next call. */
     public ByteReader readAny() throws IOException {
-        return readAny(Long.MAX_VALUE);
-    }
 
-    private ByteReader readAny(long mostBytes) throws IOException {
         int length = readHeader();
         if (length <= BUFFER_BYTES) {
             fill(length);
             packet.wrap(buffer, start, start + length);
             start += length;
         } else {
-            readLarge(length, mostBytes);
+            readLarge(length);
         }
         return packet;
     }
@@ -101,7 +97,7 @@ public final class PacketChannel {
         return length;
     }
 
-    private void readLarge(int firstLength, long mostBytes) throws IOException {
+    private void readLarge(int firstLength) throws IOException {
         List<byte[]> parts = new ArrayList<>();
         long total = 0;
         for (int length = MAX_PAYLOAD; length == MAX_PAYLOAD; ) {

@@ -216,8 +216,22 @@ public final class Database implements AutoCloseable {
     }
 
     /** Whether a transaction that is still open began by this reading of {@link System#nanoTime}. */
-    boolean hasSnapshotFrom(long moment) {
+    public boolean hasSnapshotFrom(long moment) {
         return connections.stream().anyMatch(connection -> connection.beganBy(moment));
+    }
+
+    /** Does nothing, and returns false, while one that was asked before goes on, as a backup does. Ending others would free nothing. */
+    public boolean askSnapshotsToEnd(long begunBy) {
+        if (connections.stream().anyMatch(StoreConnection::isAskedToEnd)) {
+            return false;
+        }
+        connections.forEach(connection -> connection.askToEnd(begunBy));
+        return true;
+    }
+
+    /** Without the log. */
+    public long fileBytes() {
+        return directory.databaseFile().toFile().length();
     }
 
     long walBytes() {

@@ -43,6 +43,7 @@ public final class StoreConnection implements AutoCloseable {
     private boolean wantsTransaction;
     private volatile boolean inTransaction;
     private volatile long begunAt;
+    private volatile long unwantedBy = System.nanoTime() - 1;
 
     StoreConnection(DuckDBConnection connection, BufferAllocator allocator, Database database) {
         this.connection = connection;
@@ -81,6 +82,15 @@ public final class StoreConnection implements AutoCloseable {
 
     boolean beganBy(long moment) {
         return inTransaction && begunAt - moment <= 0;
+    }
+
+    void askToEnd(long begunBy) {
+        unwantedBy = begunBy;
+    }
+
+    /** Whether the open transaction keeps so many deleted rows in the file that it should end. Safe from any thread. */
+    public boolean isAskedToEnd() {
+        return beganBy(unwantedBy);
     }
 
     /** Runs a statement that cannot be part of a transaction. */

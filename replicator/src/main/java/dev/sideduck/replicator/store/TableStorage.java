@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Creates, alters, moves and drops the tables that hold rows, with their {@link Spacers}. One for each connection. */
 public final class TableStorage {
@@ -42,8 +41,20 @@ public final class TableStorage {
         created(name, spaced);
     }
 
-    /** Copies a table with its columns' compression, in the order of a column if one is given. */
-    public void copy(TableName from, TableName to, @Nullable String orderBy) {
+    /** Copies a table with its columns' compression. */
+    public void copy(TableName from, TableName to) {
+        copy(from, to, "FROM " + DuckSql.table(physical(from)));
+    }
+
+    /** The same, in the order of some columns. Spacers are made anew, as they must follow their rows. */
+    public void copySorted(TableLayout from, TableName to, List<String> orderBy) {
+        String sorted = orderBy.stream()
+                .map(DuckSql::identifier)
+                .collect(Collectors.joining(", ", "FROM " + from.sqlName() + " ORDER BY ", ""));
+        copy(from.storedName(), to, hasSpacers(from.storedName()) ? Spacers.added(from, sorted) : sorted);
+    }
+
+    private void copy(TableName from, TableName to, String select) {
         boolean spaced = hasSpacers(from);
         TableName source = physical(from);
         String target = DuckSql.table(spaced ? Spacers.tableBehind(to) : to);
@@ -60,9 +71,22 @@ public final class TableStorage {
         createSchema(to);
         store.execute(
                 "CREATE TABLE " + target + UP_TO_COLUMNS.matcher(definition).replaceFirst(""));
-        store.execute("INSERT INTO " + target + " FROM " + DuckSql.table(source)
-                + (orderBy == null ? "" : " ORDER BY " + DuckSql.identifier(orderBy)));
+        store.execute("INSERT INTO " + target + " " + select);
         created(to, spaced);
+    }
+
+    /** Sorts a staging table that has one writer, unless its rows are too long for that. */
+    public void sort(TableLayout layout, List<String> orderBy) {
+        TableName name = layout.storedName();
+        if (canSort(name)) {
+            boolean spaced = hasSpacers(name);
+            TableName sorted = new TableName(name.database(), name.table() + " sorted");
+            copySorted(layout, sorted, orderBy);
+            drop(name);
+            store.execute("DROP VIEW IF EXISTS " + DuckSql.table(sorted));
+            rename(physical(sorted), spaced ? Spacers.tableBehind(name) : name);
+            created(name, spaced);
+        }
     }
 
     /** Finishes a table that was created under the name of one with spacers, or takes note of a plain one. */
@@ -87,7 +111,7 @@ public final class TableStorage {
     /** DuckDB cannot move a table to another schema, so that takes a copy. A table without long rows loses its view. */
     public void move(TableName from, TableName to) {
         if (!lowerCase(from.database()).equals(lowerCase(to.database()))) {
-            copy(from, to, null);
+            copy(from, to);
             drop(from);
             return;
         }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param fullAsOf when the last full copy began; 0 to have the next poll make one
  * @param cursor null if every poll is a full copy
  * @param note why the last poll failed, or why a table in cursor mode is copied in full
+ * @param stopped whether the last poll failed in a way that takes a change of the rows or the settings
  */
 public record PolledTable(
         TableName name,
@@ -23,7 +24,8 @@ public record PolledTable(
         long fullAsOf,
         @Nullable Cursor cursor,
         int copies,
-        @Nullable String note) {
+        @Nullable String note,
+        boolean stopped) {
     /**
      * How far a cursor column has been read. Values are as MySQL prints them.
      *
@@ -36,14 +38,14 @@ public record PolledTable(
     public record Mark(long moment, String value) {}
 
     public static PolledTable wanted(TableName name, long now) {
-        return new PolledTable(name, null, List.of(), now, 0, null, 0, null);
+        return new PolledTable(name, null, List.of(), now, 0, null, 0, null, false);
     }
 
-    public PolledTable withNote(String newNote) {
-        return new PolledTable(name, stored, sourceColumns, asOf, fullAsOf, cursor, copies, newNote);
+    public PolledTable failed(String reason, boolean stops) {
+        return new PolledTable(name, stored, sourceColumns, asOf, fullAsOf, cursor, copies, reason, stops);
     }
 
     public PolledTable dueInFull(@Nullable StoredTable newStored) {
-        return new PolledTable(name, newStored, sourceColumns, asOf, 0, cursor, copies, note);
+        return new PolledTable(name, newStored, sourceColumns, asOf, 0, cursor, copies, note, false);
     }
 }

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -122,6 +123,15 @@ public final class Selection {
                 .toList();
     }
 
+    /** The columns of the table's {@code order_by}, up to the first one that it lacks. */
+    public List<String> orderBy(TableSchema table) {
+        return ruleFor(table.name()).map(TableRule::orderBy).orElse(List.of()).stream()
+                .map(table::column)
+                .takeWhile(Optional::isPresent)
+                .map(column -> column.orElseThrow().name())
+                .toList();
+    }
+
     public boolean excludesAnyColumn() {
         return rules.stream()
                 .anyMatch(rule -> !rule.settings().excludedColumns().isEmpty());
@@ -132,16 +142,17 @@ public final class Selection {
         return ruleFor(name).filter(rule -> !rule.pattern().contains("*")).isPresent();
     }
 
-    /** Describes each excluded column that no table under its rule has, given the columns of all tables. */
-    public List<String> unmatchedExclusions(Map<TableName, List<String>> columns) {
+    /** Describes each column of a setting that no table under its rule has, given the columns of all tables. */
+    public List<String> unmatchedColumns(
+            Map<TableName, List<String>> columns, Function<TableRule, List<String>> setting) {
         List<String> unmatched = new ArrayList<>();
         for (Rule rule : rules) {
-            for (String excluded : rule.settings().excludedColumns()) {
+            for (String column : setting.apply(rule.settings())) {
                 if (rule.settings().mode() != TableRule.Mode.OFF
                         && columns.entrySet().stream()
                                 .noneMatch(table -> ruleFor(table.getKey()).equals(Optional.of(rule.settings()))
-                                        && table.getValue().stream().anyMatch(excluded::equalsIgnoreCase))) {
-                    unmatched.add(excluded + " of " + rule.settings().pattern());
+                                        && table.getValue().stream().anyMatch(column::equalsIgnoreCase))) {
+                    unmatched.add(column + " of " + rule.settings().pattern());
                 }
             }
         }

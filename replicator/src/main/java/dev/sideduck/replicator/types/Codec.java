@@ -38,6 +38,11 @@ public abstract class Codec {
     /** Decodes a cell of a rows event. */
     public abstract void readBinlog(ByteReader in, CellFormat format, ByteSink out);
 
+    /** The MySQL expression by which a copy reads the column. */
+    public String selected(String quotedName) {
+        return quotedName;
+    }
+
     /** Decodes a cell of a result row in the binary protocol. */
     public abstract void readSnapshot(ByteReader in, ByteSink out);
 

@@ -11,12 +11,15 @@ import org.jspecify.annotations.Nullable;
 final class LabelCodec extends Codec {
     private final String column;
     private final boolean isSet;
+    // The invalid value 0 prints as the empty label does, so it is stored as a space, in which no label can end.
+    private final boolean marksInvalid;
     private final byte[] @Nullable [] labels;
 
     LabelCodec(String column, ColumnType.Labelled type) {
         super("VARCHAR", ArrowType.Utf8.INSTANCE, ColumnBuffer.VARIABLE);
         this.column = column;
         this.isSet = type instanceof ColumnType.LabelSet;
+        this.marksInvalid = !isSet && type.labels().contains("");
         this.labels = new byte[type.labels().size()][];
         for (int i = 0; i < labels.length; i++) {
             labels[i] =
@@ -42,6 +45,8 @@ final class LabelCodec extends Codec {
             }
         } else if (value != 0) {
             out.put(label((int) value - 1));
+        } else if (marksInvalid) {
+            out.put(' ');
         }
     }
 
@@ -51,6 +56,11 @@ final class LabelCodec extends Codec {
             throw new UndecodableException("column " + column + " uses a label that is not known exactly");
         }
         return label;
+    }
+
+    @Override
+    public String selected(String quotedName) {
+        return marksInvalid ? "IF(" + quotedName + " + 0 = 0, ' ', " + quotedName + ")" : quotedName;
     }
 
     @Override

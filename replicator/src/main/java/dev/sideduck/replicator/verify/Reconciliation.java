@@ -88,7 +88,7 @@ final class Reconciliation {
 
     private void resetWanted() {
         store.tables().drop(wanted.storedName());
-        store.tables().copy(ticket.rowsTable(), wanted.storedName(), null);
+        store.tables().copy(ticket.rowsTable(), wanted.storedName());
     }
 
     private String without(String identities) {

@@ -37,7 +37,8 @@ final class SourcePool implements AutoCloseable {
             }
         }
         Connection connection = link.connections().open();
-        Line line = new Line(new BinlogStatus(connection, link.server()), new PacketChannel(connection));
+        Line line = new Line(
+                new BinlogStatus(connection, link.server()), new PacketChannel(connection, link.mostRowBytes()));
         synchronized (this) {
             lines.add(line);
         }

@@ -8,6 +8,7 @@ import dev.sideduck.replicator.store.Database;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.StoreException;
 import dev.sideduck.replicator.tables.TrackedTable;
+import dev.sideduck.replicator.types.RowTooLargeException;
 import dev.sideduck.replicator.types.UndecodableException;
 import dev.sideduck.replicator.verify.TableResult.Outcome;
 import java.io.IOException;
@@ -82,6 +83,9 @@ final class TableVerifier implements AutoCloseable {
             return mismatch.isPresent()
                     ? differsAsWhole(attempt, new UndecodableException(mismatch.get()))
                     : compare(attempt);
+        } catch (RowTooLargeException e) {
+            // The copy may well hold the row, and a new one could not.
+            throw new Interruption(Interruption.Reach.TABLE, "It cannot be compared, as " + e.getMessage() + ".");
         } catch (UndecodableException e) {
             // A value that came and went through the binlog is not there a second time.
             if (!isRetry) {

@@ -85,6 +85,7 @@ public final class CommitView implements ReplicaView {
                 .map(TableSummary::describeCopy);
         Stream<String> polled = contents.definitions().polled().values().stream()
                 .filter(table -> (table.fullAsOf() == 0 || table.asOf() < SteadyClock.of(sinceNanos))
+                        && !table.stopped()
                         && wanted.test(table.name()))
                 .map(table -> "Table " + table.name() + " is being polled"
                         + (table.note() == null ? "." : "; " + table.note() + "."));
@@ -93,11 +94,7 @@ public final class CommitView implements ReplicaView {
 
     /** Describes the stopped tables among these, with the cause and the remedy. */
     public Stream<String> stopped(Predicate<TableName> wanted) {
-        return summary.problem() == null
-                ? Stream.empty()
-                : binlogTables()
-                        .filter(table -> table.isStopped() && wanted.test(table.name()))
-                        .map(TableSummary::describeCopy);
+        return summary.problem() == null ? Stream.empty() : TableSummary.stopped(contents.definitions(), wanted);
     }
 
     void completeAt(long moment) {

@@ -13,7 +13,6 @@ import dev.sideduck.replicator.store.StoredPosition;
 import dev.sideduck.replicator.tables.Contents;
 import dev.sideduck.replicator.tables.Definitions;
 import dev.sideduck.replicator.tables.Selection;
-import dev.sideduck.replicator.tables.TrackedTable;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -105,14 +104,15 @@ public final class Publisher {
 
     /** Whether every table has had its first copy, bar those that are stopped beside others that are not. */
     public boolean isComplete(CommitView view) {
-        Map<TableName, TrackedTable> tracked = view.contents().definitions().tables();
+
         Catalog catalog = view.catalog();
         return isDiscovered(view)
                 && (catalog.awaitingCopy().isEmpty()
                         || (!catalog.tables().isEmpty()
                                 && catalog.awaitingCopy().stream()
-                                        .map(tracked::get)
-                                        .allMatch(table -> table != null && table.isStopped())));
+                                        .allMatch(name -> view.stopped(name::equals)
+                                                .findAny()
+                                                .isPresent())));
     }
 
     /** Whether a commit has been complete. A table that appears later does not take the others out of service. */

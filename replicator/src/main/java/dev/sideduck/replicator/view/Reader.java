@@ -54,6 +54,11 @@ public final class Reader implements ReplicaReader {
     }
 
     @Override
+    public boolean holdsTooMuchSpace() {
+        return store.isAskedToEnd();
+    }
+
+    @Override
     public boolean usable() {
         return !store.isClosed();
     }

@@ -72,7 +72,7 @@ public final class StatusReport {
         return describe(
                 table.name(),
                 table.cursor() == null ? TableRule.Mode.FULL : TableRule.Mode.CURSOR,
-                state,
+                table.stopped() ? TableState.STOPPED : state,
                 table.copies(),
                 table.note());
     }

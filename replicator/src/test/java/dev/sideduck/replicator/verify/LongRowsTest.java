@@ -13,6 +13,7 @@ import dev.sideduck.testkit.RunSql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -63,6 +64,19 @@ class LongRowsTest {
                 assertThat(seeded.query("SELECT count(*) FROM " + it.database + ".\"docs with spacers \""))
                         .containsExactly(List.of(Integer.toString(2 * (1 + 3200 * 64 / RowBatch.LONG_ROW))));
             }
+        }
+    }
+
+    @Test
+    void aRowBeyondTheBudgetFailsTheVerificationOfItsTableAlone() {
+        try (Verifying it = new Verifying(MySqlServer.shared())) {
+            it.sidecar.bufferBytes(1 << 20);
+            it.logged(
+                    "CREATE TABLE docs (id INT PRIMARY KEY, body LONGTEXT)", "CREATE TABLE small (id INT PRIMARY KEY)");
+            it.start().unlogged("INSERT INTO docs VALUES (1, REPEAT('x', 600000))");
+            Map<String, String> found = it.verify(true);
+            assertThat(found).containsEntry("small", "EQUAL");
+            assertThat(found.get("docs")).startsWith("FAILED").contains("over 512 KiB", "raise memory");
         }
     }
 
