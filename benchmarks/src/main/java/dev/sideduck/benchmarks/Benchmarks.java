@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -45,6 +46,9 @@ public final class Benchmarks implements Callable<Integer> {
 
     @Option(names = "--no-baselines", description = "Leaves the slow baselines out, for tuning.")
     private boolean noBaselines;
+
+    @Option(names = "--only", paramLabel = "REGEX", description = "Narrows the sweep, as in JSON_ or sorting.")
+    private String only = "";
 
     @Option(names = "--flag", paramLabel = "NAME=VALUE", description = "A flag for Sideduck, such as memory=2GiB.")
     private Map<String, String> flags = new LinkedHashMap<>();
@@ -82,7 +86,13 @@ public final class Benchmarks implements Callable<Integer> {
             System.err.println("Give --runs 1 or more, and scenarios from: " + String.join(", ", all.keySet()));
             return 2;
         }
-        RunOptions plan = new RunOptions(size, runs == null ? size.runs() : runs, !noBaselines, flags, jvmOptions);
+        RunOptions plan = new RunOptions(
+                size,
+                runs == null ? size.runs() : runs,
+                !noBaselines,
+                flags,
+                jvmOptions,
+                Pattern.compile(only, Pattern.CASE_INSENSITIVE));
         Report report = new Report(setting());
         Files.createDirectories(file.toAbsolutePath().resolve("..").normalize());
         for (String name : names.isEmpty() ? all.keySet() : names) {

@@ -61,6 +61,10 @@ public final class Section {
                         .timesBetter(ours.values().median(), theirs.values().median());
     }
 
+    public double median(String name) {
+        return Objects.requireNonNull(series.get(name)).values().median();
+    }
+
     /** Puts a series in the summary beside a fixed figure that it has to match. */
     public void compareWithLimit(String subject, double limit) {
         Series ours = Objects.requireNonNull(series.get(subject));

@@ -71,6 +71,7 @@ public final class Scenarios {
         all.put("busy-tables", new BusySchema(1000, 300, 30, 20, false));
         all.put("busy-rate", new BusySchema(100, 3000, 50, 20, false));
         all.put("saas", SaasQueries::run);
+        all.put("sweep", Sweep::run);
         all.put("tpch", Analytics::run);
         all.put("memory", Footprint::run);
         all.put("soak", Soak::run);

@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.session;
 
+import dev.sideduck.mysql.schema.NamedZones;
 import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.replicator.service.Replica;
 import java.util.HashMap;
@@ -61,6 +62,10 @@ public final class Globals {
 
     public @Nullable SourceServer source() {
         return replica.latest().catalog().source();
+    }
+
+    NamedZones zones() {
+        return replica.zones();
     }
 
     /** For a session that has set nothing, as that of each HTTP request. */

@@ -1,5 +1,7 @@
 package dev.sideduck.proxy.session;
 
+import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.NamedZones;
 import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.proxy.query.Dialect;
 import dev.sideduck.proxy.query.QueryOptions;
@@ -26,13 +28,15 @@ public final class Preferences {
     Preferences(SystemVariables variables, @Nullable String database) {
         source = variables.globals().source();
         version = variables.version();
-        ZoneId zone = TimeZones.resolve(variables.text("time_zone"), source);
+        NamedZones zones = variables.globals().zones();
+        ZoneId zone = asOnSource(variables.text("time_zone"), source, zones);
         settings = Settings.of(
-                source != null && source.mariaDb(),
-                source == null ? Globals.VERSION_BEFORE_CONTACT : source.version(),
-                database,
-                zone,
-                (name, fallback) -> variables.find(name, false).orElse(fallback));
+                        source != null && source.mariaDb(),
+                        source == null ? Globals.VERSION_BEFORE_CONTACT : source.version(),
+                        database,
+                        zone,
+                        (name, fallback) -> variables.find(name, false).orElse(fallback))
+                .withZones(zones);
         format = new DisplaySettings(
                 zone,
                 ClientCharset.named(variables.text("character_set_results")).orElse(null));
@@ -50,6 +54,18 @@ public final class Preferences {
                 ResultForm.MYSQL,
                 variables.isOn(Globals.MIXED),
                 variables.isOn(Globals.OWN_WRITES));
+    }
+
+    /** A name that the source lacks, or cannot be asked about, keeps the rules that come with Java. */
+    private static ZoneId asOnSource(String setting, @Nullable SourceServer source, NamedZones zones) {
+        ZoneId zone = TimeZones.resolve(setting, source);
+        try {
+            return zone.getRules().isFixedOffset() || setting.equalsIgnoreCase("SYSTEM")
+                    ? zone
+                    : zones.find(setting).orElse(zone);
+        } catch (QueryException e) {
+            return zone;
+        }
     }
 
     /** Zero means no limit. */

@@ -1,11 +1,11 @@
 package dev.sideduck.proxy.sql;
 
 import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.NamedZones;
 import dev.sideduck.mysql.syntax.SqlMode;
 import dev.sideduck.mysql.syntax.Syntax;
 import java.math.BigInteger;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param roundsQuotients whether a division forgets the digits beyond its scale
  * @param rollsUpNoRows whether WITH ROLLUP gives a grand total of no rows
  * @param derivesParameterTypes whether a parameter is typed by its place in the query, and not as a literal would be
- * @param hasNamedZones whether the source's time zone tables are loaded
- * @param systemZone what SYSTEM stands for; null if that is not known
+ * @param zones those that the source knows by name
  */
 public record Settings(
         boolean mariaDb,
@@ -40,8 +39,7 @@ public record Settings(
         boolean rollsUpNoRows,
         boolean derivesParameterTypes,
         long maxAllowedPacket,
-        boolean hasNamedZones,
-        @Nullable ZoneId systemZone) {
+        NamedZones zones) {
     public static final long NO_LIMIT = Long.MAX_VALUE;
 
     /**
@@ -69,10 +67,7 @@ public record Settings(
                 variable.apply("sideduck_source_rolls_up_no_rows", "OFF").equals("ON"),
                 false,
                 number(variable.apply("max_allowed_packet", "67108864")),
-                variable.apply("sideduck_source_has_named_zones", "OFF").equals("ON"),
-                variable.apply("time_zone", "SYSTEM").equals("SYSTEM")
-                        ? timeZone
-                        : variable.apply("system_time_zone", "").equals("UTC") ? ZoneOffset.UTC : null);
+                NamedZones.UNKNOWN);
     }
 
     public Syntax syntax() {
@@ -99,15 +94,24 @@ public record Settings(
 
     /** The settings under which a view's text is read. It is kept in the syntax of the default {@code sql_mode}. */
     public Settings forView(String viewDatabase, Collation viewCollation) {
-        return with(viewDatabase, sqlMode.withDefaultSyntax(), viewCollation, false);
+        return with(viewDatabase, sqlMode.withDefaultSyntax(), viewCollation, false, zones);
     }
 
     /** The settings for a statement that was prepared through MySQL's protocol. */
     public Settings forPreparedStatement() {
-        return with(database, sqlMode, collation, !mariaDb && version >= 80022);
+        return with(database, sqlMode, collation, !mariaDb && version >= 80022, zones);
     }
 
-    private Settings with(@Nullable String newDatabase, SqlMode newMode, Collation newCollation, boolean derives) {
+    public Settings withZones(NamedZones named) {
+        return with(database, sqlMode, collation, derivesParameterTypes, named);
+    }
+
+    private Settings with(
+            @Nullable String newDatabase,
+            SqlMode newMode,
+            Collation newCollation,
+            boolean derives,
+            NamedZones newZones) {
         return new Settings(
                 mariaDb,
                 version,
@@ -126,8 +130,7 @@ public record Settings(
                 rollsUpNoRows,
                 derives,
                 maxAllowedPacket,
-                hasNamedZones,
-                systemZone);
+                newZones);
     }
 
     private static long number(String text) {

@@ -70,7 +70,7 @@ final class CopiedDatabase implements AutoCloseable {
         ReplicaReader reader = replicator.openReader();
         connections.addAll(List.of(mysql, reader));
         Catalog catalog = replicator.latest().catalog();
-        return new Oracle(mysql, reader.connection(), catalog);
+        return new Oracle(mysql, reader.connection(), catalog, replicator.zones());
     }
 
     void write(String... statements) throws InterruptedException, TimeoutException {

@@ -2,6 +2,7 @@ package dev.sideduck.proxy.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sideduck.mysql.schema.NamedZones;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.proxy.TestSidecar;
 import dev.sideduck.proxy.auth.User;
@@ -50,7 +51,8 @@ class FilteredQueriesTest {
                             whole.awaitingCopy(),
                             whole.views(),
                             whole.functions(),
-                            whole.leftOut()));
+                            whole.leftOut()),
+                    NamedZones.UNKNOWN);
 
             RandomQueries run = new RandomQueries();
             LongStream.range(0, Integer.getInteger("sideduck.queries", 300)).forEach(seed -> run.run(oracle, seed));

@@ -2,6 +2,7 @@ package dev.sideduck.proxy.sql;
 
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.NamedZones;
 import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.proxy.sql.parse.Statement;
@@ -48,10 +49,12 @@ final class Oracle implements SessionValues, Relations {
     private final Connection mysql;
     private final Connection duckDb;
     private final Catalog catalog;
+    private final NamedZones zones;
     private Settings settings;
     private Statistics statistics;
 
-    Oracle(Connection mysql, Connection duckDb, Catalog catalog) throws SQLException {
+    Oracle(Connection mysql, Connection duckDb, Catalog catalog, NamedZones zones) throws SQLException {
+        this.zones = zones;
         this.mysql = mysql;
         this.duckDb = duckDb;
         this.catalog = catalog;
@@ -71,11 +74,12 @@ final class Oracle implements SessionValues, Relations {
         variables.put("sql_select_limit", limit);
         SourceServer source = catalog.source();
         settings = Settings.of(
-                source.mariaDb(),
-                source.version(),
-                RunSql.rows(mysql, "SELECT DATABASE() LIMIT 1").get(0).get(0),
-                ZoneId.of(variables.get("time_zone")),
-                variables::getOrDefault);
+                        source.mariaDb(),
+                        source.version(),
+                        RunSql.rows(mysql, "SELECT DATABASE() LIMIT 1").get(0).get(0),
+                        ZoneId.of(variables.get("time_zone")),
+                        variables::getOrDefault)
+                .withZones(zones);
     }
 
     /** The values of a query of one column, in DuckDB's own dialect. */

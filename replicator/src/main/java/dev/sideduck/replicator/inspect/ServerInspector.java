@@ -23,10 +23,6 @@ public final class ServerInspector {
     private static final String BEHAVIOUR = "SELECT 1 / 3 = ROUND(1 / 3, @@div_precision_increment), COUNT(*) > 0 FROM"
             + " (SELECT COUNT(*) AS n FROM (SELECT 1 AS a) one WHERE a = 0 GROUP BY a WITH ROLLUP) totals";
 
-    /** Without its time zone tables, the server knows only offsets. */
-    private static final String HAS_NAMED_ZONES =
-            "SELECT CONVERT_TZ('2020-01-01 00:00:00', 'UTC', 'Europe/Berlin') IS NOT NULL";
-
     private ServerInspector() {}
 
     public static SourceServer read(Connection connection) throws SQLException {
@@ -43,10 +39,6 @@ public final class ServerInspector {
             });
         }
 
-        SourceQuery.forEachRow(
-                connection,
-                HAS_NAMED_ZONES,
-                row -> variables.put("sideduck_source_has_named_zones", row.getBoolean(1) ? "ON" : "OFF"));
         Map<Integer, Collation> collations = new HashMap<>();
         SourceQuery.forEachRow(
                 connection,

@@ -24,6 +24,9 @@ import java.util.stream.Stream;
  * the zone is recognised by its offsets: first across the years, then around each candidate's clock changes.
  */
 final class ZoneFinder {
+    /** Starts the ids that {@link ZoneProbe} makes up, which last only as long as the process. */
+    static final String PROBED = "Source/";
+
     private static final Instant FIRST = Instant.parse("1970-01-15T00:00:00Z");
     private static final Instant LAST = Instant.parse("2037-12-31T00:00:00Z");
     private static final long QUARTER_SECONDS = 7_889_238;
@@ -50,6 +53,7 @@ final class ZoneFinder {
     /** Names such as Europe/Paris come before aliases such as CET. */
     private static List<ZoneId> regions() {
         return ZoneId.getAvailableZoneIds().stream()
+                .filter(id -> !id.startsWith(PROBED))
                 .sorted(Comparator.comparing((String id) -> !id.contains("/")).thenComparing(id -> id))
                 .map(ZoneId::of)
                 .toList();
@@ -75,7 +79,7 @@ final class ZoneFinder {
         return best;
     }
 
-    private static List<Instant> aroundTransitions(List<ZoneId> zones) {
+    static List<Instant> aroundTransitions(List<ZoneId> zones) {
         Set<Instant> instants = new TreeSet<>(Set.of(FIRST));
         for (ZoneId zone : zones) {
             ZoneOffsetTransition next = zone.getRules().nextTransition(FIRST);

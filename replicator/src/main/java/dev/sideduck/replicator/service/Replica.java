@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.service;
 
+import dev.sideduck.mysql.schema.NamedZones;
 import dev.sideduck.replicator.ReplicaProgress;
 import dev.sideduck.replicator.ReplicaReader;
 import dev.sideduck.replicator.ReplicaStatus;
@@ -27,6 +28,8 @@ public interface Replica extends ReplicaProgress {
     double lagSeconds();
 
     Backups backups();
+
+    NamedZones zones();
 
     /** Opens a DuckDB connection for one thread at a time. */
     ReplicaReader openReader() throws SQLException;

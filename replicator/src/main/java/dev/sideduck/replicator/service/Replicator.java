@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.service;
 
+import dev.sideduck.mysql.schema.NamedZones;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.Controls;
 import dev.sideduck.replicator.Drift;
@@ -16,9 +17,11 @@ import dev.sideduck.replicator.apply.DriftPauseException;
 import dev.sideduck.replicator.backup.Backups;
 import dev.sideduck.replicator.backup.Seed;
 import dev.sideduck.replicator.backup.Seeding;
+import dev.sideduck.replicator.inspect.SourceZones;
 import dev.sideduck.replicator.pipeline.ActiveSession;
 import dev.sideduck.replicator.pipeline.Supervisor;
 import dev.sideduck.replicator.pipeline.Trouble;
+import dev.sideduck.replicator.source.SourceConnector;
 import dev.sideduck.replicator.store.AdminRequests;
 import dev.sideduck.replicator.store.DataDirectory;
 import dev.sideduck.replicator.store.Database;
@@ -60,6 +63,7 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
     private final MemoryGauge memory;
     private final Backups backups;
     private final Seeding seeding;
+    private final NamedZones zones;
     private final long bufferBytes;
     private volatile long resyncAwaitedUntil = System.nanoTime();
 
@@ -72,6 +76,7 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
         this.adminRequests = new AdminRequests(database, config.drift());
         this.supervisor = new Supervisor(config, database, publisher, adminRequests, listener);
         this.memory = new MemoryGauge(database);
+        this.zones = new SourceZones(new SourceConnector(config.source()), publisher.freshness()::isConnected);
         this.backups = new Backups(config, directory, database, publisher);
         this.seeding = new Seeding(config, directory, database, publisher, adminRequests);
     }
@@ -136,6 +141,11 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
     @Override
     public WriterPriority writerPriority() {
         return database.writerPriority();
+    }
+
+    @Override
+    public NamedZones zones() {
+        return zones;
     }
 
     @Override

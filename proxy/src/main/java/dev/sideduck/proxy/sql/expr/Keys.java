@@ -33,7 +33,7 @@ public final class Keys {
             // The labels of one ENUM or SET already differ under its collation.
             case TEXT ->
                 value.type() instanceof ColumnType.Labelled
-                        ? value.sql()
+                        ? value.carrier()
                         : textEquality(value, Collator.of(value.collation()), value.ascii());
             case JSON -> JsonValues.key(value, false);
             default -> value.type() instanceof ColumnType.Address ? value.sql() : plain(value);

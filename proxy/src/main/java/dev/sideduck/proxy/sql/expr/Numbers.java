@@ -166,7 +166,7 @@ public final class Numbers {
         String labels = type.labels().stream().map(DuckSql::string).collect(Collectors.joining(", ", "[", "]"));
         if (type instanceof ColumnType.Enumeration) {
             return Sql.let(
-                    value,
+                    value.stored() == null ? value : value.carrier(),
                     label -> Sql.when(
                             label + " IS NOT NULL", Sql.call("coalesce", Sql.call("list_position", labels, label), 0)));
         }

@@ -2,7 +2,6 @@ package dev.sideduck.proxy.sql.expr;
 
 import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.RuntimeErrors;
-import dev.sideduck.replicator.DuckSql;
 import java.time.Instant;
 import java.time.ZoneId;
 
@@ -14,6 +13,10 @@ public final class StoredForms {
         Expr column = Expr.of(sql, type, nullable);
         if (dateAsText) {
             return column.storedAs(sql, text -> dateFromText(text, column.kind() == Kind.DATE ? "DATE" : "TIMESTAMP"));
+        } else if (type instanceof ColumnType.Enumeration labels
+                && labels.labels().contains("")) {
+            // Beside an empty label, the invalid value is stored as a space.
+            return column.storedAs(sql, label -> Sql.call("rtrim", label, "' '"));
         } else if (type instanceof ColumnType.Timestamp) {
             return column.storedAs(sql, instant -> local(instant, zone));
         } else if (type instanceof ColumnType.Decimal decimal && decimal.exceedsDuckDb()) {
@@ -28,11 +31,12 @@ public final class StoredForms {
     public static String write(Expr value, ZoneId zone) {
         if (value.shown() != null) {
             return value.shown();
-        } else if (value.stored() != null || value.isTableColumn()) {
+        } else if (value.kind() != Kind.TEXT && (value.stored() != null || value.isTableColumn())) {
             return value.carrier();
         }
         return switch (value.kind()) {
             case NULL, OPAQUE -> value.sql();
+            case TEXT -> value.isTableColumn() ? value.sql() : Sql.cast(value, "VARCHAR");
             case DATETIME ->
                 value.type() instanceof ColumnType.Timestamp
                         ? instant(Sql.cast(value, "TIMESTAMP"), zone)
@@ -86,7 +90,16 @@ public final class StoredForms {
     public static String instant(String local, ZoneId zone) {
         return zone.getRules().isFixedOffset()
                 ? Sql.cast(Sql.infix(local, "-", Sql.call("to_microseconds", offsetMicros(zone))), "TIMESTAMPTZ")
-                : Sql.call("timezone", DuckSql.string(zone.getId()), local);
+                : Sql.let(
+                        local,
+                        time -> Sql.cast(
+                                Sql.when(
+                                        Sql.call("isinf", time),
+                                        time,
+                                        Sql.call(
+                                                "make_timestamp",
+                                                ZoneOffsets.toInstant(Sql.call("epoch_us", time), zone))),
+                                "TIMESTAMPTZ"));
     }
 
     private static long offsetMicros(ZoneId zone) {

@@ -21,8 +21,11 @@ import java.util.stream.Stream;
 public final class ZoneOffsets {
     private static final long MILLION = 1_000_000;
 
-    /** MySQL's zone tables list changes up to here. What follows depends on how they were made. */
+    /** Rules that go on for ever stand in for zone tables, which list changes up to here. */
     private static final long END_OF_TABLES = (Integer.MAX_VALUE + 1L) * MILLION;
+
+    /** The source is asked for changes up to the end of this year, 2099. */
+    private static final long LAST_YEAR_ASKED = 4_070_908_800L * MILLION;
 
     private static final Map<String, ZoneOffsets> BY_ID = new ConcurrentHashMap<>();
 
@@ -37,13 +40,14 @@ public final class ZoneOffsets {
     private final long[] changes;
 
     private final long[] offsets;
-    private final boolean keepsChanging;
+    private final long knownUntil;
 
     private ZoneOffsets(ZoneRules rules) {
+        boolean endless = !rules.getTransitionRules().isEmpty();
         Instant start = Instant.EPOCH.minus(Duration.ofDays(2));
         List<ZoneOffsetTransition> all = Stream.iterate(
                         rules.nextTransition(start),
-                        change -> change != null && change.toEpochSecond() * MILLION < END_OF_TABLES,
+                        change -> change != null && (!endless || change.toEpochSecond() * MILLION < END_OF_TABLES),
                         change -> rules.nextTransition(change.getInstant()))
                 .toList();
         changes = all.stream()
@@ -53,7 +57,11 @@ public final class ZoneOffsets {
                         Stream.of(rules.getOffset(start)), all.stream().map(ZoneOffsetTransition::getOffsetAfter))
                 .mapToLong(offset -> offset.getTotalSeconds() * MILLION)
                 .toArray();
-        keepsChanging = rules.nextTransition(Instant.ofEpochSecond(END_OF_TABLES / MILLION)) != null;
+        knownUntil = endless
+                ? END_OF_TABLES
+                : changes.length > 0 && changes[changes.length - 1] > LAST_YEAR_ASKED
+                        ? LAST_YEAR_ASKED
+                        : Long.MAX_VALUE;
     }
 
     public static ZoneOffsets of(ZoneId zone) {
@@ -96,8 +104,8 @@ public final class ZoneOffsets {
 
     private int period(long instant) {
         // Past the year 3001 MySQL converts nothing, so any offset will do.
-        if (keepsChanging && instant >= END_OF_TABLES && instant < 32_537_000_000L * MILLION) {
-            throw QueryException.notSupported("a time after 2037 in a named time zone");
+        if (instant >= knownUntil && instant < 32_537_000_000L * MILLION) {
+            throw QueryException.notSupported("so late a time in a zone with daylight saving time");
         }
         int found = Arrays.binarySearch(changes, instant);
         return found >= 0 ? found + 1 : -found - 1;

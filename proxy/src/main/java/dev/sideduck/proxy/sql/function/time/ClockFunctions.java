@@ -52,7 +52,7 @@ public final class ClockFunctions {
                     SqlFunction.of("FROM_UNIXTIME", 1, 2, ClockFunctions::fromUnixTime),
                     SqlFunction.of("CONVERT_TZ", 3, 3, ZoneConversion::apply)
                             .limitedBy(
-                                    "A name gives NULL unless the source has time zone tables, and then follows the rules that come with Java. Not after 2037 in a zone with daylight saving time.")),
+                                    "A named zone has the rules in the source's time zone tables, and gives NULL if they lack it. The source must be reachable when a name is first used.")),
             List.of(ZoneConversion.CONVERT));
 
     private ClockFunctions() {}
