@@ -30,6 +30,10 @@ final class ClientPrograms implements AutoCloseable {
         return LAUNCHERS.resolveSibling("root/usr/share/zoneinfo").resolve(zone);
     }
 
+    Path file(String name) {
+        return directory.resolve(name);
+    }
+
     /** What a program that has to succeed prints. */
     String run(String program, Object... arguments) {
         Path launcher = LAUNCHERS.resolve(program);

@@ -3,11 +3,11 @@ package dev.sideduck.proxy.clients;
 import static dev.sideduck.testkit.MySqlServer.HOST;
 import static dev.sideduck.testkit.MySqlServer.PASSWORD;
 import static dev.sideduck.testkit.MySqlServer.USER;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.Resources;
 import dev.sideduck.testkit.SideduckProcess;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.AfterAll;
@@ -33,7 +33,7 @@ class ClientsIT {
         for (String zone : List.of("UTC", "Europe/Berlin", "America/Sao_Paulo", "Asia/Kolkata")) {
             mysql.runScript("mysql", programs.run("mysql_tzinfo_to_sql", ClientPrograms.zoneFile(zone), zone));
         }
-        mysql.execute("CREATE DATABASE " + DATABASE, "GRANT SHOW VIEW, LOCK TABLES, PROCESS, RELOAD ON *.* TO " + USER);
+        mysql.execute("CREATE DATABASE " + DATABASE, "GRANT SHOW VIEW, LOCK TABLES, PROCESS ON *.* TO " + USER);
         mysql.runScript(
                 DATABASE,
                 Resources.text(ClientsIT.class, "/dev/sideduck/proxy/sql/shop.sql")
@@ -57,27 +57,39 @@ class ClientsIT {
         "python3, odbc.py",
         "python3, bi_time_zones.py",
         "node, mysql2.js",
+        "node, sequelize.js",
+        "ruby, active_record.rb",
+        "php, laravel.php",
         "php, pdo.php"
     })
     void libraries(String interpreter, String script) {
         compare(port -> programs.run(interpreter, script, port, DATABASE, USER, PASSWORD));
     }
 
+    /** The dumps differ in a view's definer and the like, so each is loaded into MySQL and compared there. */
     @ParameterizedTest
     @CsvSource({
         "mysqldump, --opt",
-        "mysqldump, --single-transaction --hex-blob --complete-insert --databases",
+        "mysqldump, --single-transaction --hex-blob --skip-extended-insert",
         "mariadb-dump, --opt",
         "mariadb-dump, --single-transaction --order-by-primary"
     })
     void dumps(String program, String options) {
         compare(port -> {
-            List<String> arguments = new ArrayList<>(List.of(
-                    "--no-defaults", "-h" + HOST, "-P" + port, "-u" + USER, "-p" + PASSWORD, "--skip-dump-date"));
-            arguments.addAll(List.of(options.split(" ")));
-            arguments.add(DATABASE);
-            return programs.run(program, arguments.toArray()).replace("\n-- ", "\n# ");
+            String complaints = dump(program, port, options + " --result-file=dump.sql " + DATABASE);
+            assertThat(complaints).doesNotContainIgnoringCase("error");
+            mysql.execute("DROP DATABASE IF EXISTS loaded", "CREATE DATABASE loaded");
+            mysql.runScript("loaded", "source " + programs.file("dump.sql"));
+            return dump("mysqldump", mysql.port(), "--hex-blob loaded").replace("\n-- ", "\n# ");
         });
+    }
+
+    private static String dump(String program, int port, String options) {
+        // MySQL could not load its own GTIDs.
+        String gtids = program.equals("mysqldump") && port == mysql.port() ? " --set-gtid-purged=OFF" : "";
+        String arguments = "--no-defaults -h%s -P%s -u%s -p%s --skip-dump-date%s %s"
+                .formatted(HOST, port, USER, PASSWORD, gtids, options);
+        return programs.run(program, (Object[]) arguments.split(" "));
     }
 
     @Test

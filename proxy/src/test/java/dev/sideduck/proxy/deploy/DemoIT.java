@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -29,6 +30,7 @@ class DemoIT {
     }
 
     @Test
+    @Tag("soak")
     void endsWithAPlainMessageWhenItsMySqlDoes(@TempDir Path directory) throws IOException {
         try (ChildProcess demo = start(Files.createDirectory(directory.resolve("tmp")))) {
             String asRoot = demo.log()

@@ -45,7 +45,7 @@ class PageUseIT {
                         tables: [{name: '*.polled_*', mode: full, every: 1h}, '%s.*']
                         users:
                           - {name: ops, password: o, admin: true}
-                          - {name: clerk, password: c, tables: ['*.zebras']}
+                          - {name: clerk, password: c, tables: [{name: '*.zebras', where: id > 5}]}
                         """.formatted(database))
                 .start();
         browser = new Browser();

@@ -1,18 +1,6 @@
 // Node's mysql2: text and prepared results, a pool, a stream and several statements in one text.
 const mysql = require('mysql2/promise');
-const { inspect } = require('node:util');
-
-const [port, database, user, password] = process.argv.slice(2);
-const account = { host: '127.0.0.1', port, database, user, password, timezone: 'Z' };
-
-async function show(name, step) {
-  console.log(`\n# ${name}`);
-  try {
-    for (const row of await step()) console.log(inspect(row, { depth: null, breakLength: Infinity, compact: true }));
-  } catch (error) {
-    console.log('ERROR', error.errno, error.message);
-  }
-}
+const { account, show } = require('./steps');
 
 const queries = [
   ...['customers', 'orders', 'products', 'reviews', 'spending'].map((table) => [`SELECT * FROM ${table} ORDER BY id`, []]),
@@ -43,7 +31,7 @@ async function main() {
   await show('a stream', () => connection.connection.query('SELECT id, tip, written FROM reviews ORDER BY id').stream().toArray());
   await show('a change of user', async () => {
     await connection.query('SET @kept = 1');
-    await connection.changeUser({ user, password, database });
+    await connection.changeUser(account);
     await connection.beginTransaction();
     return (await connection.query('SELECT @kept IS NULL AS cleared, COUNT(*) n FROM reviews'))[0];
   });

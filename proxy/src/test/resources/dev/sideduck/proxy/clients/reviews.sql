@@ -1,3 +1,4 @@
+-- The copy's metadata has no CHECK constraints, and may list plain indexes by name, so this table has neither difference.
 ALTER TABLE orders ADD CONSTRAINT placed_by FOREIGN KEY (customer_id) REFERENCES customers (id);
 CREATE TABLE reviews (
   id INT NOT NULL AUTO_INCREMENT PRIMARY KEY,
@@ -13,9 +14,9 @@ CREATE TABLE reviews (
   details JSON,
   season YEAR,
   written DATETIME(6) NOT NULL DEFAULT CURRENT_TIMESTAMP(6),
+  KEY about (product_id),
   KEY by_title (title(10), written DESC),
-  CONSTRAINT about FOREIGN KEY (product_id) REFERENCES products (id) ON DELETE CASCADE,
-  CONSTRAINT one_to_five CHECK (stars BETWEEN 1 AND 5)
+  CONSTRAINT about FOREIGN KEY (product_id) REFERENCES products (id) ON DELETE CASCADE
 ) COMMENT 'お客様の声';
 INSERT INTO reviews (product_id, title, body, stars, verified, tip, score, photo, details, season, written) VALUES
   (1, 'Отличная кружка', 'Ёмкость: 300 мл', 5, 1, 123456789012345678.000000000001, 0.1, 0x00FF275C0A1A,

@@ -12,7 +12,7 @@ from steps import DATABASE, PASSWORD, PORT, USER, show
 engine = sa.create_engine(f"mysql+pymysql://{USER}:{PASSWORD}@127.0.0.1:{PORT}/{DATABASE}", pool_pre_ping=True)
 inspector = sa.inspect(engine)
 show("names", lambda: (inspector.get_table_names(), inspector.get_view_names(), inspector.has_table("missing")))
-show("view", lambda: (inspector.get_view_definition("spending"), inspector.get_columns("spending")))
+show("view", lambda: (inspector.get_view_definition("spending").partition(" VIEW ")[2], inspector.get_columns("spending")))
 for table in ("reviews", "orders", "products"):
     for what in ("columns", "pk_constraint", "foreign_keys", "indexes", "unique_constraints", "check_constraints",
                  "table_comment", "table_options"):

@@ -1,6 +1,7 @@
 // Numbers and times as people read them.
 
-export const count = number => number.toLocaleString("en-US");
+/** The count of a table's rows is null for a user who may read only some of them. */
+export const count = number => number === null ? "–" : number.toLocaleString("en-US");
 
 export const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 

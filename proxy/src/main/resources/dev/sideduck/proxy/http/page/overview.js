@@ -20,7 +20,7 @@ export function drawOverview(status) {
   paused = status.state === "paused";
   show("switch", paused ? "Resume" : "Pause");
   show("position", status.position);
-  show("rows", count(tables.reduce((sum, table) => sum + table.rows, 0)));
+  show("rows", count(tables.some(table => table.rows === null) ? null : tables.reduce((sum, table) => sum + table.rows, 0)));
   show("size", size(status.file_bytes));
   show("reconnects", count(status.reconnects));
 }
