@@ -9,6 +9,8 @@ import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.binlog.Change;
 import dev.sideduck.replicator.binlog.RowsEvent;
 import dev.sideduck.replicator.binlog.SourceTransaction;
+import dev.sideduck.replicator.change.ChangeConsumer;
+import dev.sideduck.replicator.change.ChangeSet;
 import dev.sideduck.replicator.ddl.SchemaChange;
 import dev.sideduck.replicator.ddl.StatementInterpreter;
 import dev.sideduck.replicator.position.FileOffset;
@@ -19,6 +21,7 @@ import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.tables.CopyAttempt;
 import dev.sideduck.replicator.tables.TrackedTable;
 import dev.sideduck.replicator.types.Charsets;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.List;
@@ -43,7 +46,7 @@ public final class Applier {
     private final ChangeRecorder recorder;
 
     private final DriftLog drifts;
-    private final Histories histories;
+    private final ChangeConsumer consumers;
     private final Map<Operation, Long> applied = new EnumMap<>(Operation.class);
 
     private long pendingRows;
@@ -57,38 +60,45 @@ public final class Applier {
             Charsets charsets,
             SourceTables source,
             RowExpressions expressions,
+            List<ChangeConsumer> outputs,
             long pageBytes) {
 
         this.workspace = workspace;
         this.pageBytes = pageBytes;
         interpreter = new StatementInterpreter(server);
         spool = new Spool(store);
-        live = new LiveTables(store, workspace, charsets);
         StoredTables tables = new StoredTables(store, workspace, charsets);
-        drifts = new DriftLog(store, workspace, adminRequests, charsets);
-        histories = new Histories(store, workspace, new HistoryShape(store, tables, charsets), charsets);
-        recorder = new ChangeRecorder(store, workspace, spool, histories);
-        ChildActions actions = new ChildActions(store, workspace, live, spool, histories, recorder, expressions);
-        cascades = new Cascades(store, workspace, live, actions, charsets);
-        schemaChanges = new SchemaChanges(
+        List<ChangeConsumer> all = new ArrayList<>(outputs);
+        if (workspace.selection().keepsAnyHistory() || !workspace.histories().isEmpty()) {
+            all.add(new Histories(store, workspace, new HistoryShape(store, tables, charsets), charsets));
+        }
+        consumers = new ChangeConsumers(all);
+        workspace.onMissedChanges(consumers::accept);
+        live = new LiveTables(
+                store,
                 workspace,
                 tables,
-                new TableAlteration(store, tables, charsets, expressions, workspace.server()),
-                drifts,
-                histories,
-                source,
-                new PartitionRows(store, workspace, histories, expressions, charsets));
+                new TableAlteration(store, tables, charsets, expressions, server),
+                consumers,
+                charsets);
+        drifts = new DriftLog(store, workspace, adminRequests, charsets);
+        recorder = new ChangeRecorder(store, workspace, spool, live);
+        ChildActions actions = new ChildActions(store, workspace, live, spool, consumers, recorder, expressions);
+        cascades = new Cascades(store, workspace, actions, charsets);
+        schemaChanges =
+                new SchemaChanges(workspace, live, drifts, source, new PartitionRows(workspace, live, expressions));
         ledger = new CopyLedger(
                 store,
                 workspace,
                 tables,
+                live,
                 schemaChanges,
                 spool,
                 actions,
                 recorder,
                 new CopyReplay(store, spool, actions, charsets, pageBytes),
                 drifts,
-                new PollLedger(store, workspace, tables, drifts, charsets));
+                new PollLedger(store, workspace, tables, live, drifts, charsets));
     }
 
     public CopyLedger ledger() {
@@ -97,9 +107,10 @@ public final class Applier {
 
     /** Applies a transaction, or a part of one, that starts at the boundary {@code start}. */
     public void apply(SourceTransaction transaction, FileOffset start) {
-        histories.enter(transaction, start);
+        consumers.enter(() -> new ChangeConsumer.Commit(
+                Objects.requireNonNullElseGet(transaction.gtid(), start::toString), transaction.commitMicros()));
         applyOrHold(transaction, start);
-        histories.leave();
+        consumers.enter(null);
     }
 
     private void applyOrHold(SourceTransaction transaction, FileOffset start) {
@@ -174,10 +185,10 @@ public final class Applier {
         if (table.currentColumns() != null) {
             workspace.noteWork(name, event.end() - event.start());
         }
-        histories.record(event, table);
+        consumers.accept(new ChangeSet.Logged(event));
         if (table.live() != null) {
             drifts.observe(event, Objects.requireNonNull(table.lastSchema()));
-            long rows = live.writer(table).add(event);
+            long rows = live.add(table, event);
             pendingRows += rows;
             applied.merge(operation(event), rows, Long::sum);
             String watcher = recorder.spoolOwner(name);
@@ -263,10 +274,7 @@ public final class Applier {
         live.flush();
         spool.flush();
         drifts.flush();
-        histories.flush();
-        if (workspace.isRedefined()) {
-            histories.reconcile();
-        }
+        consumers.flush();
     }
 
     /** Ends a batch that was committed, and returns the rows that it applied. */
@@ -284,7 +292,7 @@ public final class Applier {
         live.discard();
         spool.discardPending();
         drifts.discard();
-        histories.discard();
+        consumers.discard();
         applied.clear();
     }
 }

@@ -39,17 +39,17 @@ final class Cascades {
 
     private final StoreConnection store;
     private final Workspace workspace;
-    private final LiveTables live;
+
     private final ChildActions actions;
     private final Charsets charsets;
     private final Map<Edge, Keys> deleted = new LinkedHashMap<>();
     private final Map<Edge, KeyRange> deletedRanges = new HashMap<>();
     private FileOffset after = new FileOffset("", 0);
 
-    Cascades(StoreConnection store, Workspace workspace, LiveTables live, ChildActions actions, Charsets charsets) {
+    Cascades(StoreConnection store, Workspace workspace, ChildActions actions, Charsets charsets) {
         this.store = store;
         this.workspace = workspace;
-        this.live = live;
+
         this.actions = actions;
         this.charsets = charsets;
     }
@@ -207,7 +207,7 @@ final class Cascades {
         if (!keys.edge().action(keys.deleted()).changesChild()) {
             return;
         }
-        live.flush();
+
         int width = keys.edge().key().columns().size();
         String newKey = keys.deleted() ? ChildActions.NO_KEY : asText(keys.batch(), width, 2 * width);
         NeedsCopyException.blamingRun(

@@ -3,13 +3,15 @@ package dev.sideduck.replicator.apply;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.StoredTable;
-import dev.sideduck.replicator.TextFact;
+import dev.sideduck.replicator.change.Addition;
+import dev.sideduck.replicator.change.ChangeSet;
+import dev.sideduck.replicator.change.Removal;
 import dev.sideduck.replicator.store.Metadata;
 import dev.sideduck.replicator.store.Spool;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.TableStorage;
 import dev.sideduck.replicator.tables.TrackedTable;
-import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -47,23 +49,20 @@ public final class ChangeRecorder {
         }
     }
 
-    /** What a repair did: the change in the row count, and the facts that the new text goes against. */
-    public record Edit(long rowsGained, Set<TextFact> lostFacts) {}
-
     private record Subject(Ticket ticket, TrackedTable table) {}
 
     private final StoreConnection store;
     private final Workspace workspace;
     private final Spool spool;
-    private final Histories histories;
+    private final LiveTables live;
     private @Nullable Subject subject;
     private boolean broken;
 
-    ChangeRecorder(StoreConnection store, Workspace workspace, Spool spool, Histories histories) {
+    ChangeRecorder(StoreConnection store, Workspace workspace, Spool spool, LiveTables live) {
         this.store = store;
         this.workspace = workspace;
         this.spool = spool;
-        this.histories = histories;
+        this.live = live;
     }
 
     /** Returns false if the table is no longer the live copy that the caller knows. */
@@ -113,17 +112,10 @@ public final class ChangeRecorder {
         return store;
     }
 
-    /** Takes note of a repair of the watched table, which gives it a new version. */
-    public void edited(Edit edit) {
+    /** Replaces rows of the recorded table, which gives it a new version. */
+    public void repair(Removal wrong, Addition right) {
         TableName name = Objects.requireNonNull(subject).table().name();
-        TrackedTable table = Objects.requireNonNull(workspace.table(name));
-        StoredTable stored = Objects.requireNonNull(table.live());
-        workspace.changeRows(name, workspace.rowCount(name) + edit.rowsGained());
-        histories.mark(name, "gap", "rows that differed from the source were repaired");
-        Set<TextFact> textFacts = new HashSet<>(stored.textFacts());
-        if (textFacts.removeAll(edit.lostFacts())) {
-            workspace.put(table.withStored(stored.withTextFacts(textFacts)));
-        }
+        live.write(Objects.requireNonNull(workspace.table(name)), ChangeSet.Cause.REPAIR, wrong, List.of(right));
     }
 
     /** The spool for the table's changes, if it is watched. */

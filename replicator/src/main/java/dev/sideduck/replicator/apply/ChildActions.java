@@ -6,6 +6,8 @@ import dev.sideduck.mysql.schema.ForeignKey;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.RowExpressions;
 import dev.sideduck.replicator.StoredTable;
+import dev.sideduck.replicator.change.ChangeConsumer;
+import dev.sideduck.replicator.change.ChangeSet;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.rows.TableWriter;
 import dev.sideduck.replicator.store.Spool;
@@ -40,7 +42,7 @@ final class ChildActions {
     private final Workspace workspace;
     private final LiveTables live;
     private final Spool spool;
-    private final Histories histories;
+    private final ChangeConsumer consumers;
     private final ChangeRecorder recorder;
     private final RowExpressions expressions;
     private int depth;
@@ -50,7 +52,7 @@ final class ChildActions {
             Workspace workspace,
             LiveTables live,
             Spool spool,
-            Histories histories,
+            ChangeConsumer consumers,
             ChangeRecorder recorder,
             RowExpressions expressions) {
         this.expressions = expressions;
@@ -59,7 +61,7 @@ final class ChildActions {
         this.live = live;
         this.spool = spool;
         this.recorder = recorder;
-        this.histories = histories;
+        this.consumers = consumers;
     }
 
     void propagate(Edge edge, String keys, boolean deleted, FileOffset transactionStart) {
@@ -94,11 +96,10 @@ final class ChildActions {
         NeedsCopyException.blamingRun(
                 child.name(),
                 () -> act(
-                        live.writer(child),
+                        live.open(child),
                         edge,
                         keys,
                         deleted,
-                        histories.isKept(child.name()),
                         (next, nextKeys, gone) -> propagate(next, nextKeys, gone, transactionStart)));
     }
 
@@ -113,7 +114,8 @@ final class ChildActions {
         reached.stream()
                 .filter(table ->
                         together.contains(table) && workspace.schema(table).isPresent())
-                .forEach(table -> histories.mark(table, "gap", "a foreign-key action ran while it was being copied"));
+                .forEach(table -> consumers.accept(
+                        new ChangeSet.Missed(table, "a foreign-key action ran while it was being copied")));
         if (together.containsAll(reached)) {
             return;
         }
@@ -149,11 +151,11 @@ final class ChildActions {
     private void replay(Map<TableName, TableWriter> copies, Edge edge, String keys, boolean deleted) {
         TableWriter copy = copies.get(edge.child());
         if (copy != null) {
-            act(copy, edge, keys, deleted, false, (next, nextKeys, gone) -> replay(copies, next, nextKeys, gone));
+            act(copy, edge, keys, deleted, (next, nextKeys, gone) -> replay(copies, next, nextKeys, gone));
         }
     }
 
-    private void act(TableWriter child, Edge edge, String keys, boolean deleted, boolean keepsHistory, Next next) {
+    private void act(TableWriter child, Edge edge, String keys, boolean deleted, Next next) {
         ChildRows rows = new ChildRows(
                 store,
                 child,
@@ -170,9 +172,7 @@ final class ChildActions {
         for (int i = 0; i < known.size(); i++) {
             rows.stashKeys(prefix + i, known.get(i).key().parentColumns());
         }
-        if (keepsHistory) {
-            rows.describe((operation, select) -> histories.record(child.layout(), operation, select));
-        }
+
         if (rows.change() == 0) {
             return;
         }
@@ -212,7 +212,7 @@ final class ChildActions {
         return workspace.cascades().reach(edges).stream().anyMatch(edge -> {
             CopyAttempt attempt =
                     Objects.requireNonNull(workspace.table(edge.child())).attempt();
-            return histories.isKept(edge.child()) || (attempt != null && attempt.exact());
+            return consumers.needsEachTransaction(edge.child()) || (attempt != null && attempt.exact());
         });
     }
 }

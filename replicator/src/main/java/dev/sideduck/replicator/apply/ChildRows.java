@@ -8,6 +8,10 @@ import dev.sideduck.mysql.syntax.Syntax;
 import dev.sideduck.mysql.syntax.Tokens;
 import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.batch.LayoutColumn;
+import dev.sideduck.replicator.batch.TableLayout;
+import dev.sideduck.replicator.change.Addition;
+import dev.sideduck.replicator.change.ChangeSet;
+import dev.sideduck.replicator.change.Removal;
 import dev.sideduck.replicator.rows.TableWriter;
 import dev.sideduck.replicator.store.CollationKeys;
 import dev.sideduck.replicator.store.StoreConnection;
@@ -20,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -114,44 +117,19 @@ final class ChildRows {
 
     /** Runs the action and returns the number of rows concerned. */
     long change() {
-        TableRows stored = new TableRows(store, table.layout());
+        TableLayout layout = table.layout();
+        Removal gone = Removal.Matching.any(keys + " k", matches);
         if (deleted) {
-            long rows = stored.delete(keys + " k", matches);
-            table.deleted(rows);
-            return rows;
+            return table.write(new ChangeSet.Rows(layout, ChangeSet.Cause.UNLOGGED, gone, List.of()));
         }
-        TableRows.Stash stash = stored.stash(CHANGED, newRows(), null);
-        long rows = stash.rows();
-        if (rows > 0) {
-            stored.delete(keys + " k", matches);
-            stored.insert(stash.select());
-            recomputed
-                    .keySet()
-                    .forEach(column ->
-                            table.textFacts().removeIf(fact -> fact.column().equals(column.name())));
-            if (action == ForeignKey.Action.CASCADE) {
-                List<String> changed =
-                        key.columns().stream().map(part -> column(part).name()).toList();
-                table.textFacts()
-                        .removeIf(fact ->
-                                changed.contains(fact.column()) && !holds(fact.kind(), "array_to_string(new, '')"));
-            }
-        }
-        return rows;
-    }
-
-    /** Tells the coming change as operations, each with a SELECT of its rows. */
-    void describe(BiConsumer<String, String> operations) {
-        boolean keepsKey = !deleted
-                && !table.layout().key().isEmpty()
-                && table.layout().key().stream()
-                        .allMatch(column -> CascadeGraph.indexOf(key.columns(), column.name()) < 0);
-        if (!keepsKey) {
-            operations.accept("delete", "SELECT t.*" + fromOnce());
-        }
-        if (!deleted) {
-            operations.accept(keepsKey ? "update" : "insert", newRows());
-        }
+        TableRows.Stash changed = new TableRows(store, layout).stash(CHANGED, newRows(), null);
+        boolean keepsKey = !layout.key().isEmpty()
+                && layout.key().stream().allMatch(column -> CascadeGraph.indexOf(key.columns(), column.name()) < 0);
+        ChangeSet.Cause cause = keepsKey ? ChangeSet.Cause.UNLOGGED_UPDATE : ChangeSet.Cause.UNLOGGED;
+        return changed.rows() == 0
+                ? 0
+                : table.write(new ChangeSet.Rows(
+                        layout, cause, gone, List.of(new Addition.Selected(changed.select(), null))));
     }
 
     // Only one key changes at a time, but a deleted key can be listed twice.
@@ -201,9 +179,5 @@ final class ChildRows {
         return table.layout()
                 .column(name)
                 .orElseThrow(() -> new UndecodableException("a foreign-key action used the excluded column " + name));
-    }
-
-    private boolean holds(TextFact.Kind fact, String expression) {
-        return store.count(keys + " WHERE " + fact.isBrokenBy(expression)) == 0;
     }
 }

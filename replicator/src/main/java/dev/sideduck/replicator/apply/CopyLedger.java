@@ -36,6 +36,7 @@ public final class CopyLedger {
     private final StoreConnection store;
     private final Workspace workspace;
     private final StoredTables tables;
+    private final LiveTables live;
     private final SchemaChanges schemaChanges;
     private final Spool spool;
     private final ChildActions actions;
@@ -50,6 +51,7 @@ public final class CopyLedger {
             StoreConnection store,
             Workspace workspace,
             StoredTables tables,
+            LiveTables live,
             SchemaChanges schemaChanges,
             Spool spool,
             ChildActions actions,
@@ -60,6 +62,7 @@ public final class CopyLedger {
         this.store = store;
         this.workspace = workspace;
         this.tables = tables;
+        this.live = live;
         this.schemaChanges = schemaChanges;
         this.spool = spool;
         this.actions = actions;
@@ -78,8 +81,8 @@ public final class CopyLedger {
     public void resync(TableName name) {
         TrackedTable table = workspace.table(name);
         CopyAttempt attempt = table == null ? null : table.attempt();
-        if (table instanceof TrackedTable.Live live) {
-            workspace.put(live.resync(Workspace.newId(), CopyCause.of("an administrator asked for it")));
+        if (table instanceof TrackedTable.Live fed) {
+            workspace.put(fed.resync(Workspace.newId(), CopyCause.of("an administrator asked for it")));
         } else if (table != null && attempt != null) {
             workspace.put(table.withAttempt(attempt.withoutFailures()));
         }
@@ -173,7 +176,7 @@ public final class CopyLedger {
             return;
         }
         TableName name = table.name();
-        TableSchema source = table instanceof TrackedTable.Live live ? live.lastSchema() : stored.schema();
+        TableSchema source = table instanceof TrackedTable.Live fed ? fed.lastSchema() : stored.schema();
         if (hasSelectedColumns(source, stored)) {
             return;
         }
@@ -187,7 +190,6 @@ public final class CopyLedger {
         if (narrowed == null && workspace.table(name) instanceof TrackedTable.Stale stale) {
             workspace.put(stale.withoutCopy());
         }
-        workspace.changeRows(name, narrowed == null ? 0 : workspace.rowCount(name));
     }
 
     /** The binlog that would lead on from the stored position is gone. */
@@ -338,8 +340,8 @@ public final class CopyLedger {
         replay(copies.get(0).table(), staged, group).forEach((name, replayed) -> {
             TrackedTable table = Objects.requireNonNull(workspace.table(name));
             StoredTable staging = Objects.requireNonNull(table.staging()).table();
-            workspace.put(table.copied(tables.replace(table.stored(), staging.withTextFacts(replayed.textFacts()))));
-            workspace.changeRows(name, replayed.rowCount());
+            workspace.put(table.copied(
+                    live.replace(table.stored(), staging.withTextFacts(replayed.textFacts()), replayed.rowCount())));
         });
         return true;
     }
@@ -360,9 +362,9 @@ public final class CopyLedger {
             return false;
         }
         TrackedTable table = Objects.requireNonNull(workspace.table(copy.table()));
-        StoredTable live = Objects.requireNonNull(table.live());
+        StoredTable old = Objects.requireNonNull(table.live());
         StoredTable rewritten = new StoredTable(
-                live.schema(), ticket.besides(live), live.omitsColumns(), live.datesAsText(), copy.textFacts());
+                old.schema(), ticket.besides(old), old.omitsColumns(), old.datesAsText(), copy.textFacts());
         NeedsCopyException.blamingRun(table.name(), () -> {
             CopyAttempt.Staging staging =
                     new CopyAttempt.Staging(Objects.requireNonNull(table.lastSchema()), rewritten);
@@ -372,8 +374,7 @@ public final class CopyLedger {
                 throw new UndecodableException("rewriting it gave another number of rows");
             }
         });
-        tables.drop(live);
-        tables.move(rewritten.storedName(), live.storedName());
+        live.swap(old, rewritten.storedName());
         return true;
     }
 

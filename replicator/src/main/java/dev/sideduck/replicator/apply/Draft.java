@@ -47,6 +47,7 @@ final class Draft {
 
     String discoveredFor;
     boolean redefined;
+    boolean recounted;
 
     @Nullable
     CascadeGraph graph;
@@ -87,6 +88,7 @@ final class Draft {
     /** Goes on as the draft of the next batch, which is cheaper than making one. */
     void committed() {
         redefined = false;
+        recounted = false;
         touched.clear();
         failed.clear();
         work.clear();

@@ -8,8 +8,10 @@ import dev.sideduck.replicator.TableRule;
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.binlog.RowsEvent;
-import dev.sideduck.replicator.binlog.SourceTransaction;
-import dev.sideduck.replicator.position.FileOffset;
+import dev.sideduck.replicator.change.Addition;
+import dev.sideduck.replicator.change.ChangeConsumer;
+import dev.sideduck.replicator.change.ChangeSet;
+import dev.sideduck.replicator.change.Removal;
 import dev.sideduck.replicator.rows.HistoryRows;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.TableRows;
@@ -22,42 +24,57 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Appends the changes of tables with {@code history: true}, in the same commits as the changes themselves. */
-final class Histories {
+final class Histories implements ChangeConsumer {
     private final StoreConnection store;
     private final Workspace workspace;
     private final HistoryShape shape;
     private final Charsets charsets;
-    private final boolean wanted;
+
     private final Map<TableName, HistoryRows> pending = new LinkedHashMap<>();
-    private HistoryRows.@Nullable Commit commit;
+    private @Nullable Supplier<Commit> commit;
 
     Histories(StoreConnection store, Workspace workspace, HistoryShape shape, Charsets charsets) {
         this.store = store;
         this.workspace = workspace;
         this.shape = shape;
         this.charsets = charsets;
-        this.wanted = workspace.selection().keepsAnyHistory();
-        workspace.onMissedChanges((table, reason) -> mark(table, "gap", reason));
     }
 
-    /** Says which transaction the changes to come belong to. */
-    void enter(SourceTransaction transaction, FileOffset start) {
-        if (wanted) {
-            commit = new HistoryRows.Commit(
-                    Objects.requireNonNullElseGet(transaction.gtid(), start::toString), transaction.commitMicros());
+    @Override
+    public void enter(@Nullable Supplier<Commit> next) {
+        commit = next;
+    }
+
+    @Override
+    public boolean needsEachTransaction(TableName table) {
+        return isKept(table);
+    }
+
+    @Override
+    public void accept(ChangeSet change) {
+        TableName name = change.table();
+        if (change instanceof ChangeSet.Logged logged) {
+            record(logged.event());
+        } else if (change instanceof ChangeSet.Rows rows) {
+            record(rows);
+        } else if (change instanceof ChangeSet.Truncated) {
+            mark(name, "truncate", null);
+        } else if (change instanceof ChangeSet.Dropped && workspace.selection().includes(name)) {
+            mark(name, "drop", null);
+        } else if (change instanceof ChangeSet.Renamed renamed) {
+            mark(name, "drop", "it was renamed to " + renamed.to());
+            mark(renamed.to(), "gap", name + " took its place");
+        } else if (change instanceof ChangeSet.Missed missed) {
+            mark(name, "gap", missed.reason());
         }
     }
 
-    void leave() {
-        commit = null;
-    }
-
-    boolean isKept(TableName table) {
-        return wanted
-                && workspace.selection().includes(table)
+    private boolean isKept(TableName table) {
+        return workspace.selection().includes(table)
                 && workspace
                         .selection()
                         .ruleFor(table)
@@ -65,8 +82,9 @@ final class Histories {
                         .isPresent();
     }
 
-    void record(RowsEvent event, TrackedTable table) {
-        TableName name = table.name();
+    private void record(RowsEvent event) {
+        TableName name = event.table().name();
+        TrackedTable table = Objects.requireNonNull(workspace.table(name));
         TableSchema schema = table.currentSchema();
         StoredTable stored = table.currentColumns();
         if (schema == null || stored == null || !isKept(name)) {
@@ -79,28 +97,40 @@ final class Histories {
                     TableLayout.of(schema, stored, charsets), leadingColumns(history), store.count(history.sqlName()));
             pending.put(name, rows);
         }
-        rows.add(event, Objects.requireNonNull(commit));
+        rows.add(event, Objects.requireNonNull(commit).get());
     }
 
-    /** Appends the rows of a SELECT of all the table's stored columns, as a foreign-key action changed them. */
-    void record(TableLayout layout, String operation, String select) {
-        TableName name = layout.source().name();
-        TrackedTable table = workspace.table(name);
-        if (isKept(name) && table != null && table.live() != null) {
-            write(name);
-            StoredTable history = prepare(name, table.live());
-            TableRows rows = rowsOf(history, layout.columns());
-            TableRows.Stash changes = rows.stash(
-                    "history_rows",
-                    "SELECT " + leading(history, operation, "NULL") + ", * FROM (" + select + ")",
-                    null);
-            rows.insert(changes.select());
-            appended(history, changes.rows());
+    private void record(ChangeSet.Rows change) {
+        boolean updates = change.cause() == ChangeSet.Cause.UNLOGGED_UPDATE;
+        if (change.cause() == ChangeSet.Cause.REPAIR) {
+            mark(change.table(), "gap", "rows that differed from the source were repaired");
+        } else if ((updates || change.cause() == ChangeSet.Cause.UNLOGGED) && isKept(change.table())) {
+            if (!updates && change.gone() instanceof Removal.Matching gone) {
+                append(change.layout(), "delete", gone.select(change.layout()));
+            }
+            for (Addition added : change.added()) {
+                append(change.layout(), updates ? "update" : "insert", ((Addition.Selected) added).select());
+            }
         }
     }
 
+    /** Appends the rows of a SELECT of all the table's stored columns. */
+    private void append(TableLayout layout, String operation, String select) {
+        TableName name = layout.source().name();
+        write(name);
+        StoredTable history = prepare(
+                name,
+                Objects.requireNonNull(
+                        Objects.requireNonNull(workspace.table(name)).stored()));
+        TableRows rows = rowsOf(history, layout.columns());
+        TableRows.Stash changes = rows.stash(
+                "history_rows", "SELECT " + leading(history, operation, "NULL") + ", * FROM (" + select + ")", null);
+        rows.insert(changes.select());
+        appended(history, changes.rows());
+    }
+
     /** Appends a row that stands for no single change: a gap, a truncation or a drop. */
-    void mark(TableName name, String operation, @Nullable String note) {
+    private void mark(TableName name, String operation, @Nullable String note) {
         HistoryTable history = workspace.histories().get(name);
         if (history != null && history.open()) {
             write(name);
@@ -115,20 +145,24 @@ final class Histories {
         return store.count(history.sqlName()) + " + row_number() OVER (), '" + operation + "', "
                 + (commit == null
                         ? "NULL, now()"
-                        : DuckSql.string(commit.position()) + ", make_timestamptz(" + commit.micros() + ")")
+                        : DuckSql.string(commit.get().position()) + ", make_timestamptz("
+                                + commit.get().micros() + ")")
                 + ", " + note;
     }
 
     private StoredTable prepare(TableName name, StoredTable table) {
         HistoryTable old = workspace.histories().get(name);
-        StoredTable fitted =
-                shape.fit(old == null ? shape.create(name) : old.stored(), table, workspace.excludedColumns(name));
-        HistoryTable history = new HistoryTable(fitted, true);
-        if (!history.equals(old)) {
+        StoredTable kept =
+                old == null ? shape.create(name) : shape.without(old.stored(), workspace.excludedColumns(name));
+        return put(name, new HistoryTable(shape.fit(kept, table), true));
+    }
+
+    private StoredTable put(TableName name, HistoryTable history) {
+        if (!history.equals(workspace.histories().get(name))) {
             workspace.editHistories().put(name, history);
-            appended(fitted, 0);
+            appended(history.stored(), 0);
         }
-        return fitted;
+        return history.stored();
     }
 
     /** For rows of the leading columns and the given ones of the source. */
@@ -162,31 +196,41 @@ final class Histories {
         }
     }
 
-    void flush() {
+    @Override
+    public void flush() {
         List.copyOf(pending.keySet()).forEach(this::write);
+        if (workspace.isRedefined()) {
+            reconcile();
+        }
     }
 
-    /** Opens the histories that are asked for, so that they can be queried before a first change, and closes the others. */
-    void reconcile() {
+    /**
+     * Opens the histories that are asked for, so that they can be queried before a first change, and closes the others.
+     * Each loses its excluded columns, also one that is closed or whose table is gone.
+     */
+    private void reconcile() {
         for (TableName name : List.copyOf(workspace.histories().keySet())) {
             HistoryTable history = Objects.requireNonNull(workspace.histories().get(name));
-            if (history.open() && !isKept(name)) {
+            if (!isKept(name)) {
                 mark(name, "gap", "history was switched off");
-                workspace.editHistories().put(name, new HistoryTable(history.stored(), false));
             }
+            put(
+                    name,
+                    new HistoryTable(
+                            shape.without(history.stored(), workspace.excludedColumns(name)),
+                            history.open() && isKept(name)));
         }
-        if (wanted) {
-            for (TrackedTable table : workspace.all()) {
-                StoredTable stored = table.live();
-                if (stored != null && isKept(table.name())) {
-                    prepare(table.name(), stored);
-                }
+        for (TrackedTable table : workspace.all()) {
+            StoredTable stored = table.live();
+            if (stored != null && isKept(table.name())) {
+                prepare(table.name(), stored);
             }
         }
     }
 
-    void discard() {
+    @Override
+    public void discard() {
         pending.clear();
-        leave();
+        commit = null;
     }
 }

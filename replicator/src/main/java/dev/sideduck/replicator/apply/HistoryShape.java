@@ -13,6 +13,7 @@ import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.tables.CascadeGraph;
 import dev.sideduck.replicator.tables.HistoryTable;
+import dev.sideduck.replicator.tables.Selection;
 import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.types.Codecs;
 import java.util.ArrayList;
@@ -72,19 +73,30 @@ final class HistoryShape {
         return stored;
     }
 
-    /** Makes room for the columns of {@code table}, and drops the excluded ones. */
-    StoredTable fit(StoredTable history, StoredTable table, List<String> excluded) {
+    /** Drops the excluded columns, along with any values of theirs that were set aside. */
+    StoredTable without(StoredTable history, List<String> excluded) {
+        List<String> gone = history.schema().columns().stream()
+                .filter(old -> !LEADING.contains(old)
+                        && Stream.of(old.name(), old.name().replaceFirst("__(\\d+|source)$", ""))
+                                .anyMatch(name -> CascadeGraph.indexOf(excluded, name) >= 0))
+                .map(Column::name)
+                .toList();
+        TableSchema schema = Selection.without(history.schema(), gone);
+        store.tables()
+                .alter(
+                        history.storedName(),
+                        schema.columns().size(),
+                        gone.stream()
+                                .map(name -> "DROP COLUMN " + DuckSql.identifier(name))
+                                .toList());
+        return new StoredTable(schema, history.storedName(), false, history.datesAsText(), history.textFacts());
+    }
+
+    /** Makes room for the columns of {@code table}. */
+    StoredTable fit(StoredTable history, StoredTable table) {
         List<String> clauses = new ArrayList<>();
         List<Column> columns = new ArrayList<>(history.schema().columns());
         Set<String> datesAsText = new HashSet<>(history.datesAsText());
-        for (Column old : history.schema().columns()) {
-            if (!LEADING.contains(old)
-                    && Stream.of(old.name(), old.name().replaceFirst("__(\\d+|source)$", ""))
-                            .anyMatch(name -> CascadeGraph.indexOf(excluded, name) >= 0)) {
-                clauses.add("DROP COLUMN " + DuckSql.identifier(old.name()));
-                columns.remove(old);
-            }
-        }
         for (Column source : table.schema().columns()) {
             boolean asText = table.datesAsText().contains(source.name());
             String type = duckType(source, asText);

@@ -1,39 +1,23 @@
 package dev.sideduck.replicator.apply;
 
-import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.RowExpressions;
-import dev.sideduck.replicator.StoredTable;
-import dev.sideduck.replicator.batch.TableLayout;
-import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.change.ChangeSet;
+import dev.sideduck.replicator.change.Removal;
 import dev.sideduck.replicator.tables.TrackedTable;
-import dev.sideduck.replicator.types.Charsets;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
 /** Deletes the rows of dropped and truncated partitions, for which the source logs no rows. */
-record PartitionRows(
-        StoreConnection store,
-        Workspace workspace,
-        Histories histories,
-        RowExpressions expressions,
-        Charsets charsets) {
+record PartitionRows(Workspace workspace, LiveTables live, RowExpressions expressions) {
     /** Returns false if the MySQL condition cannot be tested exactly on the live copy. */
     boolean delete(TrackedTable table, String condition) {
-        StoredTable stored = Objects.requireNonNull(table.live());
-        Optional<String> test = expressions.condition(workspace.server(), stored, condition);
-        if (test.isEmpty()) {
-            return false;
+        Optional<String> test =
+                expressions.condition(workspace.server(), Objects.requireNonNull(table.live()), condition);
+        if (test.isPresent()) {
+            workspace.noteRewrite(table.name(), false);
+            live.write(table, ChangeSet.Cause.UNLOGGED, new Removal.Matching(test.get()), List.of());
         }
-        TableName name = table.name();
-        String rows = " FROM " + stored.sqlName() + " t WHERE " + test.get();
-        workspace.noteRewrite(name, false);
-        NeedsCopyException.blamingRun(name, () -> {
-            histories.record(
-                    TableLayout.of(Objects.requireNonNull(table.lastSchema()), stored, charsets),
-                    "delete",
-                    "SELECT t.*" + rows);
-            workspace.changeRows(name, workspace.rowCount(name) - store.execute("DELETE" + rows));
-        });
-        return true;
+        return test.isPresent();
     }
 }

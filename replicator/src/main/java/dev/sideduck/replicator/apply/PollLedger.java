@@ -4,15 +4,16 @@ import dev.sideduck.mysql.schema.Column;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.StoredTable;
-import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.batch.TableLayout;
+import dev.sideduck.replicator.change.Addition;
+import dev.sideduck.replicator.change.ChangeSet;
+import dev.sideduck.replicator.change.Removal;
 import dev.sideduck.replicator.store.CollationKeys;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.TableRows;
 import dev.sideduck.replicator.tables.PolledTable;
 import dev.sideduck.replicator.types.Charsets;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -41,13 +42,21 @@ public final class PollLedger {
     private final StoreConnection store;
     private final Workspace workspace;
     private final StoredTables tables;
+    private final LiveTables live;
     private final DriftLog drifts;
     private final Charsets charsets;
 
-    PollLedger(StoreConnection store, Workspace workspace, StoredTables tables, DriftLog drifts, Charsets charsets) {
+    PollLedger(
+            StoreConnection store,
+            Workspace workspace,
+            StoredTables tables,
+            LiveTables live,
+            DriftLog drifts,
+            Charsets charsets) {
         this.store = store;
         this.workspace = workspace;
         this.tables = tables;
+        this.live = live;
         this.drifts = drifts;
         this.charsets = charsets;
     }
@@ -70,7 +79,7 @@ public final class PollLedger {
             if (!workspace.selection().polls(table.name())) {
                 drop(table.name());
             } else if (stored != null && !workspace.project(stored.schema()).equals(stored.schema())) {
-                tables.drop(stored);
+                live.withdraw(stored);
                 workspace.editPolled().put(table.name(), table.dueInFull(null));
             } else if (table.stopped()) {
                 // The settings that made it fail may have changed.
@@ -82,7 +91,7 @@ public final class PollLedger {
     public void drop(TableName name) {
         PolledTable table = workspace.editPolled().remove(name);
         if (table != null) {
-            tables.drop(table.stored());
+            live.drop(name, table.stored());
             drifts.dropped(name);
         }
     }
@@ -119,7 +128,9 @@ public final class PollLedger {
             tables.drop(poll.staging());
             return;
         }
-        StoredTable stored = poll.whole() ? swap(table, poll) : merge(Objects.requireNonNull(table.stored()), poll);
+        StoredTable stored = poll.whole()
+                ? live.replace(table.stored(), poll.staging(), poll.rows())
+                : merge(Objects.requireNonNull(table.stored()), poll);
         List<String> columns =
                 poll.source().columns().stream().map(Column::name).toList();
         workspace
@@ -136,11 +147,6 @@ public final class PollLedger {
                                 table.copies() + (poll.whole() ? 1 : 0),
                                 poll.note(),
                                 false));
-    }
-
-    private StoredTable swap(PolledTable table, Poll poll) {
-        workspace.changeRows(table.name(), poll.rows());
-        return tables.replace(table.stored(), poll.staging());
     }
 
     // Most rows were read before. Only those that differ are written, so that an idle table keeps its cached results.
@@ -160,14 +166,15 @@ public final class PollLedger {
                                 + " n ON " + sameKey,
                         null);
         tables.drop(poll.staging());
-        if (changed != null && changed.rows() > 0) {
-            long replaced = rows.delete("(" + changed.select() + ") n", sameKey);
-            rows.insert(changed.select());
-            TableName name = poll.source().name();
-            workspace.changeRows(name, workspace.rowCount(name) + changed.rows() - replaced);
-        }
-        Set<TextFact> textFacts = new HashSet<>(stored.textFacts());
-        textFacts.retainAll(poll.staging().textFacts());
-        return stored.withTextFacts(textFacts);
+        return changed == null || changed.rows() == 0
+                ? stored
+                : live.writePolled(
+                        stored,
+                        new ChangeSet.Rows(
+                                layout,
+                                ChangeSet.Cause.POLL,
+                                Removal.Matching.any("(" + changed.select() + ") n", sameKey),
+                                List.of(new Addition.Selected(
+                                        changed.select(), poll.staging().textFacts()))));
     }
 }

@@ -12,35 +12,26 @@ import dev.sideduck.replicator.tables.CopyCause;
 import dev.sideduck.replicator.tables.TrackedTable;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a statement's resolved effects to the tracked definitions and the stored tables. */
 final class SchemaChanges {
     private final Workspace workspace;
-    private final StoredTables tables;
-    private final TableAlteration alteration;
+    private final LiveTables live;
     private final DriftLog drifts;
-    private final Histories histories;
+
     private final Exclusions exclusions;
     private final SourceTables source;
     private final PartitionRows partitionRows;
 
     SchemaChanges(
-            Workspace workspace,
-            StoredTables tables,
-            TableAlteration alteration,
-            DriftLog drifts,
-            Histories histories,
-            SourceTables source,
-            PartitionRows partitionRows) {
+            Workspace workspace, LiveTables live, DriftLog drifts, SourceTables source, PartitionRows partitionRows) {
         this.source = source;
         this.partitionRows = partitionRows;
         this.workspace = workspace;
-        this.tables = tables;
-        this.alteration = alteration;
+        this.live = live;
         this.drifts = drifts;
-        this.histories = histories;
+
         this.exclusions = new Exclusions(workspace);
     }
 
@@ -155,11 +146,12 @@ final class SchemaChanges {
         }
         TrackedTable table = workspace.table(name);
         if (table != null) {
-            tables.drop(table.stored());
+            if (table.stored() != null || workspace.selection().includes(name)) {
+                live.drop(name, table.stored());
+            }
             workspace.remove(name);
             if (workspace.selection().includes(name)) {
                 drifts.dropped(name);
-                histories.mark(name, "drop", null);
             }
         }
     }
@@ -182,7 +174,7 @@ final class SchemaChanges {
         }
         // The batch may have failed on this table before.
         if (workspace.selection().includes(name) && workspace.table(name) instanceof TrackedTable.Parent) {
-            workspace.put(new TrackedTable.Live(schema, createEmpty(schema), 1, 0));
+            workspace.put(new TrackedTable.Live(schema, live.create(schema), 1, 0));
         }
     }
 
@@ -190,21 +182,10 @@ final class SchemaChanges {
         TrackedTable table = workspace.table(name);
         if (table != null && table.live() != null) {
             TableSchema schema = Objects.requireNonNull(table.lastSchema());
-            histories.mark(name, "truncate", null);
-            tables.drop(table.stored());
-            putChanged(table.withStored(createEmpty(schema)), "it was truncated during its copy");
+            putChanged(table.withStored(live.truncate(schema, table.live())), "it was truncated during its copy");
         } else if (table != null && table.attempt() != null) {
             copyAgain(name, "it was truncated during its copy");
         }
-    }
-
-    private StoredTable createEmpty(TableSchema schema) {
-        TableName name = schema.name();
-        StoredTable stored =
-                NeedsCopyException.blaming(name, () -> tables.describe(schema, tables.freeName(name), Set.of()));
-        tables.create(schema, stored);
-        workspace.changeRows(name, 0);
-        return stored;
     }
 
     /** Takes note of a statement that was repeated on a table's copy, and that spoils any other copy under way. */
@@ -217,13 +198,13 @@ final class SchemaChanges {
     StoredTable withoutExcludedColumns(StoredTable stored) {
         TableSchema schema = stored.schema();
         if (workspace.project(schema).columns().isEmpty()) {
-            tables.drop(stored);
+            live.withdraw(stored);
             return null;
         }
         List<SchemaChange.Origin> origins = schema.columns().stream()
                 .<SchemaChange.Origin>map(column -> new SchemaChange.Kept(column.name()))
                 .toList();
-        StoredTable narrowed = alteration.apply(stored, new SchemaChange.AlterTable(schema, origins));
+        StoredTable narrowed = live.alter(stored, new SchemaChange.AlterTable(schema, origins));
         return new StoredTable(
                 narrowed.schema(), narrowed.storedName(), true, narrowed.datesAsText(), narrowed.textFacts());
     }
@@ -236,9 +217,9 @@ final class SchemaChanges {
         if (table != null && old != null) {
             workspace.noteRewrite(name, false);
             drifts.altered(change);
-            StoredTable altered = NeedsCopyException.blaming(name, () -> alteration.apply(old, change));
+            StoredTable altered = NeedsCopyException.blaming(name, () -> live.alter(old, change));
             putChanged(table.withCopy(change.after(), altered, table.changedIn()), "it was altered during its copy");
-            workspace.changeRows(name, workspace.rowCount(name));
+            workspace.touch(name);
         } else if (table instanceof TrackedTable.Parent) {
             workspace.put(new TrackedTable.Parent(name, change.after()));
         } else {
@@ -303,18 +284,8 @@ final class SchemaChanges {
         drop(to);
         workspace.remove(table.name());
         drifts.renamed(table.name(), to);
-        histories.mark(table.name(), "drop", "it was renamed to " + to);
-        histories.mark(to, "gap", table.name() + " took its place");
-        TableName storedName = tables.freeName(to);
-        tables.move(stored.storedName(), storedName);
-        StoredTable moved = new StoredTable(
-                stored.schema().withName(to),
-                storedName,
-                stored.omitsColumns(),
-                stored.datesAsText(),
-                stored.textFacts());
+        StoredTable moved = live.rename(stored, to, rows);
         TableSchema schema = Objects.requireNonNull(table.lastSchema()).withName(to);
         putChanged(table.withCopy(schema, moved, table.changedIn()), "it was renamed during its copy");
-        workspace.changeRows(to, rows);
     }
 }

@@ -9,6 +9,7 @@ import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.mysql.schema.View;
 import dev.sideduck.replicator.Drift;
 import dev.sideduck.replicator.StoredTable;
+import dev.sideduck.replicator.change.ChangeSet;
 import dev.sideduck.replicator.ddl.TrackedSchemas;
 import dev.sideduck.replicator.tables.CascadeGraph;
 import dev.sideduck.replicator.tables.Contents;
@@ -33,7 +34,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +48,7 @@ public final class Workspace implements TrackedSchemas {
     private final SourceServer server;
     private final Selection selection;
     private final LongSupplier asOf;
-    private BiConsumer<TableName, String> onMissedChanges = (table, reason) -> {};
+    private Consumer<ChangeSet> onMissedChanges = missed -> {};
     private Contents committed;
     private Epochs epochs;
     private Draft draft;
@@ -89,7 +90,7 @@ public final class Workspace implements TrackedSchemas {
         }
         return new Contents(
                 draft.redefined ? draft.definitions(server) : committed.definitions(),
-                draft.redefined || !draft.touched.isEmpty() ? new HashMap<>(draft.rows) : committed.rows());
+                draft.redefined || draft.recounted ? new HashMap<>(draft.rows) : committed.rows());
     }
 
     public boolean isRedefined() {
@@ -166,7 +167,17 @@ public final class Workspace implements TrackedSchemas {
 
     /** Notes that the open batch changes a stored table. */
     public void changeRows(TableName name, long count) {
+        newVersion(name, count);
+        touch(name);
+    }
+
+    /** Outdates cached results, without saying that the table has moved on in the source. */
+    void newVersion(TableName name, long count) {
         draft.rows.put(name, new Contents.Rows(count, newId()));
+        draft.recounted = true;
+    }
+
+    void touch(TableName name) {
         draft.touched.add(name);
     }
 
@@ -232,7 +243,7 @@ public final class Workspace implements TrackedSchemas {
             throw new NeedsCopyException(name, cause);
         }
         if (table.attempt() == null || table.currentSchema() != null) {
-            onMissedChanges.accept(name, cause.reason());
+            onMissedChanges.accept(new ChangeSet.Missed(name, cause.reason()));
         }
         return table.needsCopy(newId(), cause, asOf.getAsLong(), epochs.ofLastChange());
     }
@@ -263,7 +274,7 @@ public final class Workspace implements TrackedSchemas {
     }
 
     /** Hears when a table's changes can no longer be followed. */
-    void onMissedChanges(BiConsumer<TableName, String> action) {
+    void onMissedChanges(Consumer<ChangeSet> action) {
         onMissedChanges = action;
     }
 

@@ -8,6 +8,7 @@ import dev.sideduck.replicator.apply.Applier;
 import dev.sideduck.replicator.apply.Workspace;
 import dev.sideduck.replicator.binlog.SourceTransaction;
 import dev.sideduck.replicator.binlog.TransactionAssembler;
+import dev.sideduck.replicator.change.ChangeConsumer;
 import dev.sideduck.replicator.compact.Compactor;
 import dev.sideduck.replicator.compact.FileGrowth;
 import dev.sideduck.replicator.compact.Rewriter;
@@ -36,6 +37,7 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,6 +55,7 @@ public final class ReplicationSession {
     private final Publisher publisher;
     private final AdminRequests adminRequests;
     private final ReplicationListener listener;
+    private final Function<StoreConnection, List<ChangeConsumer>> outputs;
     private final SourceConnections connections;
     private final SessionThreads threads = new SessionThreads();
     private volatile @Nullable Copier copier;
@@ -63,7 +66,9 @@ public final class ReplicationSession {
             Database database,
             Publisher publisher,
             AdminRequests adminRequests,
-            ReplicationListener listener) {
+            ReplicationListener listener,
+            Function<StoreConnection, List<ChangeConsumer>> outputs) {
+        this.outputs = outputs;
         this.config = config;
         this.database = database;
         this.publisher = publisher;
@@ -130,7 +135,15 @@ public final class ReplicationSession {
                 () -> publisher.latest().asOf());
         SourceQuestions questions = new SourceQuestions(connections, server, publisher::announceWork);
         Applier applier = new Applier(
-                store, workspace, server, adminRequests, charsets, questions, config.expressions(), batchBytes);
+                store,
+                workspace,
+                server,
+                adminRequests,
+                charsets,
+                questions,
+                config.expressions(),
+                outputs.apply(store),
+                batchBytes);
         Batch batch = new Batch(store, workspace, applier, database.writerPriority());
         if (recovery instanceof Recovery.ShortOfMemory) {
             batch.claimNextSpill();

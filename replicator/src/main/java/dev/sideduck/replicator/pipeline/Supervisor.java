@@ -5,6 +5,7 @@ import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.SetupException;
 import dev.sideduck.replicator.apply.DriftPauseException;
 import dev.sideduck.replicator.apply.NeedsCopyException;
+import dev.sideduck.replicator.change.ChangeConsumer;
 import dev.sideduck.replicator.copy.CopyJob;
 import dev.sideduck.replicator.store.AdminRequests;
 import dev.sideduck.replicator.store.Database;
@@ -18,6 +19,7 @@ import dev.sideduck.replicator.view.SteadyClock;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -26,6 +28,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -52,6 +55,7 @@ public final class Supervisor {
     private volatile @Nullable ReplicationSession session;
     private volatile @Nullable Setback setback;
     private final SessionFailures failures;
+    private final List<Function<StoreConnection, ChangeConsumer>> outputs = new ArrayList<>();
     private @Nullable Recovery recovery;
 
     public Supervisor(
@@ -66,6 +70,11 @@ public final class Supervisor {
         this.adminRequests = adminRequests;
         this.listener = listener;
         this.failures = new SessionFailures(config);
+    }
+
+    /** To be called before {@link #start}. Each new connection of the writer gets a consumer from the function. */
+    public void addOutput(Function<StoreConnection, ChangeConsumer> output) {
+        outputs.add(output);
     }
 
     public void start() {
@@ -111,7 +120,13 @@ public final class Supervisor {
     }
 
     private @Nullable Throwable runSession() throws InterruptedException {
-        ReplicationSession next = new ReplicationSession(config, database, publisher, adminRequests, listener);
+        ReplicationSession next = new ReplicationSession(
+                config,
+                database,
+                publisher,
+                adminRequests,
+                listener,
+                store -> outputs.stream().map(output -> output.apply(store)).toList());
         session = next;
         try {
             synchronized (sessionLock) {

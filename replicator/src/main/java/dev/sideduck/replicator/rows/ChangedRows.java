@@ -4,7 +4,7 @@ import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.binlog.RowsEvent;
 import dev.sideduck.replicator.binlog.TableMap;
 import dev.sideduck.replicator.store.StoreConnection;
-import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Lists which rows some events concern: by their keys or, without a key, by all values, both before and after. */
@@ -32,7 +32,7 @@ public final class ChangedRows {
     public void flush() {
         if (pending != null) {
             pending.keepEachRowOnce();
-            pending.apply(store, new HashSet<>());
+            new TableWriter(store, layout, Set.of(), 0, false).write(pending.resolve(store, Set.of()));
             pending = null;
         }
     }

@@ -4,6 +4,7 @@ import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.binlog.RowsEvent;
+import dev.sideduck.replicator.change.ChangeConsumer;
 import dev.sideduck.replicator.types.CellFormat;
 import dev.sideduck.replicator.types.ColumnBuffer;
 import java.util.ArrayList;
@@ -13,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Decodes every change of a table as a row of its history. A change of key is a delete and an insert. */
 public final class HistoryRows {
-    /** The source transaction that changes belong to. */
-    public record Commit(String position, long micros) {}
 
     private final TableLayout layout;
     private final int first;
@@ -31,7 +30,7 @@ public final class HistoryRows {
         this.sequence = lastSequence;
     }
 
-    public void add(RowsEvent event, Commit commit) {
+    public void add(RowsEvent event, ChangeConsumer.Commit commit) {
         CellFormat[] formats = event.table().formats();
         TableLayout.check(layout.source(), layout.columns(), formats);
         RowPairs pairs = new RowPairs(formats).open(event);
@@ -54,7 +53,7 @@ public final class HistoryRows {
 
     private void append(
             String operation,
-            Commit commit,
+            ChangeConsumer.Commit commit,
             CellFormat[] formats,
             @Nullable RowImage before,
             @Nullable RowImage after) {

@@ -6,13 +6,18 @@ import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.binlog.RowsEvent;
 import dev.sideduck.replicator.bytes.ByteReader;
+import dev.sideduck.replicator.change.Addition;
+import dev.sideduck.replicator.change.ChangeSet;
+import dev.sideduck.replicator.change.Removal;
 import dev.sideduck.replicator.store.StoreConnection;
-import dev.sideduck.replicator.store.TableRows;
 import dev.sideduck.replicator.types.CellFormat;
 import dev.sideduck.replicator.types.UndecodableException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +40,6 @@ final class KeyedChanges implements PendingChanges {
     private @Nullable Object[] rows = new Object[16];
     private int[] offsets = new int[16];
     private long loggedBytes;
-    private int nextKey;
 
     /** With {@code overlapsCopy} the table may already hold any of the changes, so nothing is assumed about it. */
     KeyedChanges(TableLayout layout, CellFormat[] formats, boolean overlapsCopy) {
@@ -112,7 +116,7 @@ final class KeyedChanges implements PendingChanges {
     }
 
     @Override
-    public long apply(StoreConnection store, Set<TextFact> textFacts) {
+    public ChangeSet.Rows resolve(StoreConnection store, Set<TextFact> textFacts) {
         MergedRows merged = new MergedRows(layout, formats, keys);
         for (int key = 0; key < keys.size(); key++) {
             if (rows[key] instanceof MergedRow row) {
@@ -122,56 +126,57 @@ final class KeyedChanges implements PendingChanges {
         if (overlapsCopy && merged.editStoredJson()) {
             throw new NotRepeatableException("a JSON value was logged as differences alone");
         }
-        TableRows table = new TableRows(store, layout);
-        TableRows.Stash completed = merged.size() == 0 ? null : merged.complete(store, textFacts);
-        long gained = -deleteStored(table);
-        if (completed != null) {
-            table.insert(completed.select());
-            gained += completed.rows();
+        List<Addition> added = new ArrayList<>();
+        if (merged.size() > 0) {
+            added.add(merged.complete(store, textFacts));
         }
-        return gained + insertWhole(table, textFacts);
+        if (nextWhole(0) < keys.size()) {
+            added.add(new Addition.Decoded(Pieces::new));
+        }
+        return new ChangeSet.Rows(layout, ChangeSet.Cause.BINLOG, stored.isEmpty() ? null : storedKeys(), added);
     }
 
-    // In pieces, as decoded rows can be many times the size of logged ones.
-    private long insertWhole(TableRows table, Set<TextFact> textFacts) {
-        RowBatch piece = new RowBatch(layout.columns());
-        decodeNext(piece, textFacts);
-        if (nextKey < keys.size()) {
-            return table.insert(piece, () -> decodeNext(piece, textFacts) ? piece : null);
+    /** The first key from this one on whose row was logged whole. */
+    private int nextWhole(int from) {
+        int key = from;
+        while (key < keys.size() && !(rows[key] instanceof RowsEvent)) {
+            key++;
         }
-        return table.insert(piece);
+        return key;
     }
 
-    private boolean decodeNext(RowBatch piece, Set<TextFact> textFacts) {
-        LayoutColumn[] columns = layout.columns().toArray(LayoutColumn[]::new);
-        long pieceBytes = Math.max(SMALLEST_PIECE, Math.min(LARGEST_PIECE, loggedBytes / 2));
-        piece.clear();
-        for (; nextKey < keys.size() && !piece.isFull(pieceBytes); nextKey++) {
-            if (rows[nextKey] instanceof RowsEvent event) {
-                RowImage image = read(event, nextKey);
+    /** Decodes the whole rows a piece at a time, as decoded rows can be many times the size of logged ones. */
+    private final class Pieces implements Iterator<RowBatch> {
+        private final RowBatch piece = new RowBatch(layout.columns());
+        private int key = nextWhole(0);
+
+        @Override
+        public boolean hasNext() {
+            return key < keys.size();
+        }
+
+        @Override
+        public RowBatch next() {
+            LayoutColumn[] columns = layout.columns().toArray(LayoutColumn[]::new);
+            long pieceBytes = Math.max(SMALLEST_PIECE, Math.min(LARGEST_PIECE, loggedBytes / 2));
+            piece.clear();
+            for (; hasNext() && !piece.isFull(pieceBytes); key = nextWhole(key + 1)) {
+                RowImage image = read((RowsEvent) Objects.requireNonNull(rows[key]), key);
                 for (int i = 0; i < columns.length; i++) {
                     image.decode(columns[i], piece.column(i));
                 }
                 piece.endRow();
             }
+            return piece;
         }
-        piece.checkText(textFacts);
-        return piece.rows() > 0;
     }
 
-    private long deleteStored(TableRows table) {
-        if (stored.isEmpty()) {
-            return 0;
-        }
+    private Removal storedKeys() {
         RowBatch gone = new RowBatch(layout.key());
         for (int key = stored.nextSetBit(0); key >= 0; key = stored.nextSetBit(key + 1)) {
             keys.decode(key, gone, 0);
             gone.endRow();
         }
-        long deleted = table.delete(gone);
-        if (deleted != gone.rows() && !overlapsCopy) {
-            throw TableWriter.diverged();
-        }
-        return deleted;
+        return new Removal.Keys(gone);
     }
 }

@@ -4,18 +4,19 @@ import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.binlog.RowsEvent;
+import dev.sideduck.replicator.change.Addition;
+import dev.sideduck.replicator.change.ChangeSet;
+import dev.sideduck.replicator.change.Removal;
 import dev.sideduck.replicator.store.StoreConnection;
-import dev.sideduck.replicator.store.TableRows;
 import dev.sideduck.replicator.types.CellFormat;
 import dev.sideduck.replicator.types.UndecodableException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Treats a table without a key as a bag: it counts how many copies of each distinct row come and go. */
 final class KeylessChanges implements PendingChanges {
-    private static final String GONE = "gone_rows";
-    private static final String TWINS = "twin_rows";
 
     private final TableLayout layout;
     private final RowPairs pairs;
@@ -66,9 +67,8 @@ final class KeylessChanges implements PendingChanges {
         Arrays.fill(balances, 1);
     }
 
-    // Inserts go first, as one value can have two encodings that only DuckDB sees to be equal.
     @Override
-    public long apply(StoreConnection store, Set<TextFact> textFacts) {
+    public ChangeSet.Rows resolve(StoreConnection store, Set<TextFact> textFacts) {
         RowBatch added = new RowBatch(layout.columns());
         RowBatch gone = new RowBatch(layout.columns());
         for (int number = 0; number < distinct.size(); number++) {
@@ -78,31 +78,14 @@ final class KeylessChanges implements PendingChanges {
                 batch.endRow();
             }
         }
-        added.checkText(textFacts);
-        TableRows table = new TableRows(store, layout);
-        table.insert(added);
+        List<Addition> additions = new ArrayList<>();
+        if (added.rows() > 0) {
+            additions.add(new Addition.Decoded(List.of(added)));
+        }
         if (merged.size() > 0) {
-            table.insert(merged.complete(store, textFacts).select());
+            additions.add(merged.complete(store, textFacts));
         }
-        if (gone.rows() > 0) {
-            delete(table, gone);
-        }
-        return (long) added.rows() + merged.size() - gone.rows();
-    }
-
-    // Equal rows cannot be told apart, so all of them go and the surplus comes back.
-    private void delete(TableRows table, RowBatch gone) {
-        String same = layout.columns().stream()
-                .map(column -> "t." + column.sqlName() + " IS NOT DISTINCT FROM g." + column.sqlName())
-                .collect(Collectors.joining(" AND "));
-        String rows = "(" + table.stash(GONE, gone.select(), gone).select() + ")";
-        String equal = "SELECT t.* FROM " + layout.sqlName() + " t SEMI JOIN " + rows + " g ON " + same;
-        TableRows.Stash twins = table.stash(TWINS, equal + " EXCEPT ALL FROM " + rows, null);
-        if (table.delete(rows + " g", same) - twins.rows() != gone.rows()) {
-            throw TableWriter.diverged();
-        }
-        if (twins.rows() > 0) {
-            table.insert(twins.select());
-        }
+        return new ChangeSet.Rows(
+                layout, ChangeSet.Cause.BINLOG, gone.rows() == 0 ? null : new Removal.Copies(gone), additions);
     }
 }

@@ -7,6 +7,7 @@ import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.bytes.ByteSink;
+import dev.sideduck.replicator.change.Addition;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.TableRows;
 import dev.sideduck.replicator.types.CellFormat;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -56,7 +58,8 @@ final class MergedRows {
     }
 
     /** Leaves out the rows whose base is not stored. */
-    TableRows.Stash complete(StoreConnection store, Set<TextFact> textFacts) {
+    Addition complete(StoreConnection store, Set<TextFact> factsBefore) {
+        Set<TextFact> textFacts = new HashSet<>(factsBefore);
         List<LayoutColumn> columns = layout.columns();
         List<LayoutColumn> withKey = new ArrayList<>(columns);
         withKey.addAll(layout.key());
@@ -95,7 +98,11 @@ final class MergedRows {
                         + isNew + " = 1 OR t."
                         + layout.key().get(0).sqlName() + " IS NOT NULL"
                 : " FROM b";
-        return new TableRows(store, layout).stash(COMPLETED, "SELECT " + values + from, batch);
+        return new Addition.Selected(
+                new TableRows(store, layout)
+                        .stash(COMPLETED, "SELECT " + values + from, batch)
+                        .select(),
+                textFacts);
     }
 
     private void writeBase(MergedRow row, RowBatch batch, int firstColumn) {

@@ -2,6 +2,7 @@ package dev.sideduck.replicator.rows;
 
 import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.binlog.RowsEvent;
+import dev.sideduck.replicator.change.ChangeSet;
 import dev.sideduck.replicator.store.StoreConnection;
 import java.util.Set;
 
@@ -10,6 +11,6 @@ sealed interface PendingChanges permits KeyedChanges, KeylessChanges {
     /** Returns the number of rows in the event. */
     int add(RowsEvent event);
 
-    /** Writes the changes, and returns by how much the table's row count changes. */
-    long apply(StoreConnection store, Set<TextFact> textFacts);
+    /** Completes the rows that were logged in part, from the table as it is now, which has these facts. */
+    ChangeSet.Rows resolve(StoreConnection store, Set<TextFact> textFacts);
 }

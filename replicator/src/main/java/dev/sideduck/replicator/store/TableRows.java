@@ -4,6 +4,7 @@ import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.batch.RowParameters;
 import dev.sideduck.replicator.batch.TableLayout;
+import dev.sideduck.replicator.change.Removal;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -104,9 +105,9 @@ public final class TableRows {
                 : store.execute(delete + " USING b WHERE " + layout.sameKey(keys::stored) + more, keys);
     }
 
-    /** Deletes the rows {@code t} that meet a condition with any row of a relation, and returns their number. */
-    public long delete(String relation, String condition) {
-        String matches = " t WHERE EXISTS (FROM " + relation + " WHERE " + condition + ")";
+    /** Returns the number of rows that there were. */
+    public long delete(Removal.Matching rows) {
+        String matches = " t WHERE (" + rows.condition() + ")";
         String delete = "DELETE FROM " + table() + matches;
         if (!hasSpacers()) {
             return store.execute(delete);

@@ -13,7 +13,6 @@ import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.TableRows;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -130,8 +129,7 @@ final class Recheck {
                 new Reconciliation(recorder.store(), attempt.layout(), ticket, attempt.bufferBytes());
         Differences found = reconciliation.compare();
         if (found.total() > 0) {
-            recorder.edited(reconciliation.repair(
-                    Objects.requireNonNull(attempt.table().stored()).textFacts()));
+            reconciliation.repair(recorder);
         }
         reconciliation.dropTables();
         return Optional.of(found);

@@ -2,10 +2,11 @@ package dev.sideduck.replicator.verify;
 
 import dev.sideduck.mysql.schema.ForeignKey;
 import dev.sideduck.replicator.DuckSql;
-import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.apply.ChangeRecorder;
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.TableLayout;
+import dev.sideduck.replicator.change.Addition;
+import dev.sideduck.replicator.change.Removal;
 import dev.sideduck.replicator.rows.ChangedRows;
 import dev.sideduck.replicator.rows.TableWriter;
 import dev.sideduck.replicator.store.Spool;
@@ -163,17 +164,10 @@ final class Reconciliation {
     }
 
     /** Replaces the rows that {@link #compare} found to differ, in the same transaction. */
-    ChangeRecorder.Edit repair(Set<TextFact> textFacts) {
-        String right = digest.among(wanted.sqlName(), DIFFERING);
-        TableRows rows = new TableRows(store, layout);
-        long deleted = rows.delete(DIFFERING + " s", digest.matches());
-        long inserted = rows.insert("SELECT t.* FROM " + right);
-        Set<TextFact> lostFacts = textFacts.stream()
-                .filter(fact -> store.count(
-                                right + " WHERE " + fact.kind().isBrokenBy("t." + DuckSql.identifier(fact.column())))
-                        > 0)
-                .collect(Collectors.toSet());
-        return new ChangeRecorder.Edit(inserted - deleted, lostFacts);
+    void repair(ChangeRecorder recorder) {
+        recorder.repair(
+                Removal.Matching.any(DIFFERING + " s", digest.matches()),
+                new Addition.Selected("SELECT t.* FROM " + digest.among(wanted.sqlName(), DIFFERING), null));
     }
 
     void dropTables() {
