@@ -24,7 +24,10 @@ import dev.sideduck.proxy.sql.parse.Statement;
 import dev.sideduck.proxy.statement.ClientStatement.Read;
 import dev.sideduck.proxy.statement.ParsedStatement;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +38,7 @@ record Reads(SessionState session, Transactions transactions, QueryService queri
         Listing constant = ConstantSelect.answer(session, read);
         Rows rows = constant != null
                 ? constant.open()
-                : inContext(statement, parameters, read.calculatesFoundRows() ? this::openCounted : this::open);
+                : inContext(statement, parameters, request -> open(request, read.calculatesFoundRows()));
         return read.into().isEmpty() ? new Outcome.Answered(rows) : assign(rows, read.into());
     }
 
@@ -85,6 +88,7 @@ record Reads(SessionState session, Transactions transactions, QueryService queri
         }
         if (transactions.isInside()
                 || read.calculatesFoundRows()
+                || statement.source().assignsVariables()
                 || !read.into().isEmpty()) {
             return null;
         }
@@ -115,7 +119,7 @@ record Reads(SessionState session, Transactions transactions, QueryService queri
     /** Runs a query in MySQL's dialect that is part of another statement, so that sql_select_limit does not apply. */
     QueryRows openInternal(String sql, List<Value> parameters) {
         Statement query = Statement.of(sql + " LIMIT " + Long.MAX_VALUE, session.settings());
-        return open(session.request(query, parameters, session.options().internal()));
+        return open(session.request(query, parameters, session.options().internal()), false);
     }
 
     /** The names in a query belong to the database that was the default when it was prepared. */
@@ -135,20 +139,38 @@ record Reads(SessionState session, Transactions transactions, QueryService queri
         });
     }
 
-    /** The count and the rows come from one snapshot. */
-    private QueryRows openCounted(QueryRequest request) {
-        QueryRequest counting =
-                session.request(request.statement().counting(), request.parameters(), request.options());
-        try (ClientTransaction both = queries.begin()) {
-            Value count = values(open(counting, both), 1).get(0).get(0);
-            QueryRows rows = open(request, both);
-            session.calculatedFoundRows(((Value.Int) count).value().longValue());
+    /** The rows, their count and what they leave in variables all come from one snapshot. */
+    private QueryRows open(QueryRequest request, boolean counted) {
+        Statement statement = request.statement();
+        boolean assigns = statement.assignsVariables()
+                && request.options().dialect() == Dialect.MYSQL
+                && !session.servesOneRequest();
+        if (!counted && !assigns) {
+            return open(request, null);
+        }
+        try (ClientTransaction snapshot = queries.begin()) {
+            Map<String, Value> count = counted ? onlyRow(statement.counting(), request, snapshot) : Map.of();
+            Map<String, Value> variables = assigns ? onlyRow(statement.assigned(), request, snapshot) : Map.of();
+            QueryRows rows = open(request, snapshot);
+            try {
+                variables.forEach(session.userVariables()::set);
+            } catch (QueryException full) {
+                rows.close();
+                throw full;
+            }
+            count.values()
+                    .forEach(found -> session.calculatedFoundRows(
+                            ((Value.Int) found).value().longValue()));
             return rows;
         }
     }
 
-    private QueryRows open(QueryRequest request) {
-        return open(request, null);
+    private Map<String, Value> onlyRow(Statement query, QueryRequest original, ClientTransaction snapshot) {
+        QueryRows rows = open(session.request(query, original.parameters(), original.options()), snapshot);
+        Iterator<Value> cells = values(rows, 1).get(0).iterator();
+        Map<String, Value> row = new HashMap<>();
+        rows.columns().forEach(column -> row.put(column.label(), cells.next()));
+        return row;
     }
 
     private QueryRows open(QueryRequest request, @Nullable ClientTransaction outsideTransactions) {

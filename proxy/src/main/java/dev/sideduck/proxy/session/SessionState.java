@@ -221,6 +221,11 @@ public final class SessionState implements SessionValues {
     }
 
     @Override
+    public boolean hasUserVariable(String name) {
+        return userVariables.all().containsKey(name);
+    }
+
+    @Override
     public Optional<Value> function(String name) {
         return Optional.ofNullable(
                 switch (name) {

@@ -35,6 +35,11 @@ public interface SessionValues {
     /** {@code @name} by lower-case name; {@link Value#NULL} if it was never set. */
     Value userVariable(String name);
 
+    /** Tells a variable that was set to NULL from one that was never set. */
+    default boolean hasUserVariable(String name) {
+        return !userVariable(name).equals(Value.NULL);
+    }
+
     /**
      * The value of USER, CURRENT_USER, CONNECTION_ID, VERSION, LAST_INSERT_ID, ROW_COUNT or FOUND_ROWS, by that name;
      * empty to refuse the function.

@@ -97,6 +97,11 @@ public record Settings(
         return with(viewDatabase, sqlMode.withDefaultSyntax(), viewCollation, false, zones);
     }
 
+    /** A stored function keeps the mode and the collation that it was made with. */
+    public Settings forRoutine(String routineDatabase, SqlMode routineMode, Collation routineCollation) {
+        return with(routineDatabase, routineMode, routineCollation, false, zones);
+    }
+
     /** The settings for a statement that was prepared through MySQL's protocol. */
     public Settings forPreparedStatement() {
         return with(database, sqlMode, collation, !mariaDb && version >= 80022, zones);

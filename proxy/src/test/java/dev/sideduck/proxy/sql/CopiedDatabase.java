@@ -90,6 +90,11 @@ final class CopiedDatabase implements AutoCloseable {
         return replicator.latest().catalog();
     }
 
+    /** Runs a script of definitions, which reach the copy through the binlog. */
+    void define(String script) {
+        server.runScript(name, script);
+    }
+
     /** Views are known only to an account that may show them, or from the binlog. */
     void createView(String definition) {
         server.executeIn(name, definition);

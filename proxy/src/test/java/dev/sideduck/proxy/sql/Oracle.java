@@ -4,6 +4,7 @@ import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.NamedZones;
 import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.StoredFunction;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.proxy.sql.parse.Statement;
 import dev.sideduck.proxy.sql.query.Translator;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.duckdb.DuckDBConnection;
@@ -202,6 +204,17 @@ final class Oracle implements SessionValues, Relations {
         statistics = new Statistics(
                 sql -> sql.contains("count(*)") ? List.of(1_000_000_000L) : Statistics.read(duckDb, sql));
         return this;
+    }
+
+    @Override
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    @Override
+    public Optional<StoredFunction> function(TableName name) {
+        return Optional.ofNullable(catalog.functions()
+                .get(new TableName(name.database(), name.table().toLowerCase(Locale.ROOT))));
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.sideduck.proxy.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sideduck.testkit.Resources;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -24,6 +25,11 @@ class QueryFilesTest {
     @BeforeAll
     static void copy() {
         database = CopiedDatabase.samples();
+        database.define("DELIMITER $$\n"
+                + Resources.text(QueryFilesTest.class, "functions.sql")
+                        .replace("\nCREATE", "$$\nCREATE")
+                        .replace("\nSET sql_mode", "$$\nSET sql_mode")
+                + "$$");
         database.createView(
                 "CREATE VIEW big_orders (id, buyer, total) AS SELECT o.id, c.first_name, o.total FROM orders o"
                         + " JOIN customers c ON c.id = o.customer_id WHERE o.total > 500 AND o.status <> 'CANCELLED'");

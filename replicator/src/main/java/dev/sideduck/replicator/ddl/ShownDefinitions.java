@@ -1,11 +1,13 @@
 package dev.sideduck.replicator.ddl;
 
 import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.mysql.schema.Partitioning;
 import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.mysql.schema.StoredFunction;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.syntax.SqlMode;
+import dev.sideduck.mysql.syntax.TokenCursor;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,20 @@ public record ShownDefinitions(SourceServer server) {
         }
         tokens.cursor().next();
         return new FunctionDdl(tokens, session).read(name, databaseCollation);
+    }
+
+    /** A data type by itself; empty if the text is none. */
+    public Optional<ColumnType> type(String written, Collation inherited) {
+        LoggedSession session = new LoggedSession(
+                server, LoggedStatement.shown(written, "", SqlMode.DEFAULT, new Collation("utf8mb4_bin")));
+        try {
+            TokenCursor in = LoggedTokens.of(session).requireWhole();
+            ColumnSpec.Type type = new TypeParser(in).type();
+            in.expectEnd();
+            return Optional.of(new TypeResolver(session, inherited).resolve(type));
+        } catch (RuntimeException e) {
+            return Optional.empty();
+        }
     }
 
     /** A view's SELECT. */

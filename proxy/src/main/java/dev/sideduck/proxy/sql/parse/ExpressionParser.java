@@ -1,6 +1,5 @@
 package dev.sideduck.proxy.sql.parse;
 
-import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.syntax.SqlMode;
 import dev.sideduck.mysql.syntax.TokenCursor;
 import dev.sideduck.proxy.sql.parse.Node.Call;
@@ -190,8 +189,8 @@ final class ExpressionParser {
             while (in.accept("COLLATE")) {
                 node = new Call("COLLATE", List.of(node), List.of(in.charsetName()));
             }
-            if (in.at(":=")) {
-                throw QueryException.notSupported("assignment with :=");
+            if (node instanceof Node.Variable variable && !variable.system() && in.accept(":=")) {
+                return new Call(":=", List.of(expression()), List.of(variable.name()));
             }
             return node;
         }

@@ -11,6 +11,24 @@ public sealed interface From {
     /** A subquery; without {@code columns} its labels apply. */
     record Derived(Query query, String alias, List<String> columns, boolean lateral) implements From {}
 
+    /** JSON_TABLE, whose {@code rows} are of the role NESTED. */
+    record JsonTable(Node document, JsonColumn rows, String alias) implements From {}
+
+    /**
+     * An entry of JSON_TABLE's COLUMNS.
+     *
+     * @param role ORDINALITY, EXISTS, PATH or NESTED
+     * @param onEmpty the default's JSON text, which is {@code null} for NULL and empty for ERROR
+     */
+    record JsonColumn(
+            String role,
+            String name,
+            String type,
+            String path,
+            String onEmpty,
+            String onError,
+            List<JsonColumn> nested) {}
+
     /** Tables in parentheses. */
     record Group(From content) implements From {}
 

@@ -1,10 +1,13 @@
 package dev.sideduck.proxy.sql.parse;
 
+import dev.sideduck.mysql.syntax.Token;
 import dev.sideduck.mysql.syntax.TokenCursor;
 import dev.sideduck.proxy.sql.Limits;
 import dev.sideduck.proxy.sql.parse.From.Join;
 import dev.sideduck.proxy.sql.parse.From.Side;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Parses the FROM clause. */
@@ -78,7 +81,14 @@ final class FromParser {
     }
 
     private From factor() {
-        in.refuse("JSON_TABLE");
+        if (in.accept("JSON_TABLE", "(")) {
+            Node document = expressions.expression();
+            in.expect(",");
+            From.JsonColumn rows = jsonRows();
+            in.expect(")");
+            in.accept("AS");
+            return new From.JsonTable(document, rows, in.name());
+        }
         if (in.accept("{", "OJ")) {
             From escaped = joins();
             in.expect("}");
@@ -91,6 +101,45 @@ final class FromParser {
             return new From.Derived(query, in.name(), optionalNames(), lateral);
         }
         return in.at("(") ? new From.Group(in.parenthesized(this::from)) : table();
+    }
+
+    private From.JsonColumn jsonRows() {
+        String path = in.expect(Token.Type.STRING).text();
+        in.expect("COLUMNS");
+        return new From.JsonColumn(
+                "NESTED", "", "", path, "", "", in.parenthesized(() -> in.commaSeparated(this::jsonColumn)));
+    }
+
+    private From.JsonColumn jsonColumn() {
+        if (in.accept("NESTED", "PATH") || (in.peek(1).type() == Token.Type.STRING && in.accept("NESTED"))) {
+            return jsonRows();
+        }
+        String name = in.name();
+        if (in.accept("FOR", "ORDINALITY")) {
+            return new From.JsonColumn("ORDINALITY", name, "BIGINT", "$", "", "", List.of());
+        }
+        String type = queries.typeUpTo(Set.of("PATH", "EXISTS"));
+        String role = in.accept("EXISTS") ? "EXISTS" : "PATH";
+        in.expect("PATH");
+        String path = in.expect(Token.Type.STRING).text();
+        Map<String, String> responses = new HashMap<>();
+        while (role.equals("PATH") && !in.at(",") && !in.at(")")) {
+            String response = switch (in.expectOneOf(Set.of("NULL", "ERROR", "DEFAULT"))) {
+                case "NULL" -> "null";
+                case "ERROR" -> "";
+                default -> in.expect(Token.Type.STRING).text();
+            };
+            in.expect("ON");
+            responses.put(in.expectOneOf(Set.of("EMPTY", "ERROR")), response);
+        }
+        return new From.JsonColumn(
+                role,
+                name,
+                type,
+                path,
+                responses.getOrDefault("EMPTY", "null"),
+                responses.getOrDefault("ERROR", "null"),
+                List.of());
     }
 
     From table() {

@@ -23,6 +23,9 @@ public sealed interface Node {
     /** A {@code ?}, counted from zero. */
     record Parameter(int index) implements Node {}
 
+    /** A parameter or a variable of a stored function. */
+    record Local(int slot) implements Node {}
+
     /** A column or an alias. */
     record Name(@Nullable String database, @Nullable String table, String column) implements Node {
         @Override
@@ -40,6 +43,9 @@ public sealed interface Node {
      * @param words the parts of its syntax that are not expressions, such as an interval's unit
      */
     record Call(String name, List<Node> arguments, List<String> words) implements Node {
+        /** The name of a call whose words are a database and a stored function in it. */
+        public static final String QUALIFIED = ".";
+
         public static Call of(String name, Node... arguments) {
             return new Call(name, List.of(arguments), List.of());
         }

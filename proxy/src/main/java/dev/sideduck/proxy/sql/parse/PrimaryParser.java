@@ -186,10 +186,14 @@ final class PrimaryParser {
             table = column;
             column = in.identifier();
         }
-        Node.Name name = new Node.Name(database, table, column);
-        if (in.at("(")) {
-            throw QueryException.notSupported("the stored function " + name);
+        if (in.at("(") && database == null) {
+            List<Node> arguments = in.parenthesized(() -> in.at(")") ? List.of() : expressions.list());
+            return table == null
+                    ? new Call(column.toUpperCase(Locale.ROOT), arguments, List.of())
+                    : new Call(Call.QUALIFIED, arguments, List.of(table, column));
         }
+        Integer slot = table == null ? queries.locals().get(column.toLowerCase(Locale.ROOT)) : null;
+        Node name = slot != null ? new Node.Local(slot) : new Node.Name(database, table, column);
         String arrow = in.acceptOneOf(Set.of("->", "->>"));
         if (arrow.isEmpty()) {
             return name;

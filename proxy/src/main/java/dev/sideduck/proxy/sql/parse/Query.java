@@ -26,7 +26,7 @@ public sealed interface Query {
             List<NamedWindow> windows,
             List<Order> order)
             implements Query {
-        Select orderedBy(List<Order> newOrder) {
+        public Select orderedBy(List<Order> newOrder) {
             return new Select(distinct, items, from, where, groupBy, rollup, having, windows, newOrder);
         }
     }
@@ -42,6 +42,9 @@ public sealed interface Query {
 
     /** The number of a query's rows. */
     record Counted(Query query) implements Query {}
+
+    /** The values that a query leaves in the user variables that it assigns, each labelled with its variable's name. */
+    record Assigned(Query query) implements Query {}
 
     /** A query with common table expressions. */
     record With(boolean recursive, List<Cte> tables, Query query) implements Query {}

@@ -12,7 +12,10 @@ import dev.sideduck.proxy.sql.parse.Query.Labelled;
 import dev.sideduck.proxy.sql.parse.Query.Order;
 import dev.sideduck.proxy.sql.parse.Query.Select;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -29,9 +32,13 @@ public final class QueryParser {
 
     private final boolean mariaDb;
     private final boolean hasQueryCache;
+    /** The slots of a stored function's variables that are in scope, by lower-case name. They hide columns. */
+    private final Map<String, Integer> locals = new HashMap<>();
+
+    private final List<Integer> targets = new ArrayList<>();
     private int subqueries;
 
-    private QueryParser(Tokens tokens, Settings settings) {
+    QueryParser(Tokens tokens, Settings settings) {
         mariaDb = settings.mariaDb();
         hasQueryCache = settings.isOlderOrMariaDb();
         in = new TokenCursor(tokens);
@@ -56,10 +63,51 @@ public final class QueryParser {
         return node;
     }
 
-    /** {@link Outline#into} has the names. Only the outermost query may have the clause. */
+    TokenCursor cursor() {
+        return in;
+    }
+
+    Map<String, Integer> locals() {
+        return locals;
+    }
+
+    Node expression() {
+        return expressions.expression();
+    }
+
+    /** The text of a data type, which ends before one of these words. */
+    String typeUpTo(Set<String> ends) {
+        int start = in.position();
+        do {
+            in.skipBalanced();
+        } while (!in.peek(0).isAny(ends));
+        return in.text(in.tokensSince(start));
+    }
+
+    /** A stored function's query. */
+    Step selectInto() {
+        targets.clear();
+        Query query = query();
+        into();
+        if (targets.isEmpty() || targets.contains(-1)) {
+            throw QueryException.notSupported("a stored function that selects into a user variable");
+        }
+        return new Step.SelectInto(query, List.copyOf(targets));
+    }
+
+    /** {@link Outline#into} has the names of user variables. Only the outermost query may have the clause. */
     private void into() {
         if (subqueries == 0 && in.accept("INTO")) {
-            in.commaSeparated(() -> in.expect(Token.Type.USER_VARIABLE));
+            do {
+                Integer slot = in.atName() ? locals.get(in.peek(0).text().toLowerCase(Locale.ROOT)) : null;
+                if (slot != null) {
+                    targets.add(slot);
+                    in.next();
+                } else {
+                    in.expect(Token.Type.USER_VARIABLE);
+                    targets.add(-1);
+                }
+            } while (in.accept(","));
         }
     }
 
@@ -106,7 +154,9 @@ public final class QueryParser {
 
     private Node limitNumber() {
         Token.Type type = in.peek(0).type();
-        if (type != Token.Type.NUMBER && type != Token.Type.PARAMETER) {
+        if (type != Token.Type.NUMBER
+                && type != Token.Type.PARAMETER
+                && !locals.containsKey(in.peek(0).text().toLowerCase(Locale.ROOT))) {
             throw in.error();
         }
         return expressions.primary();

@@ -94,13 +94,26 @@ public final class Statement {
         return tokens.list().stream().anyMatch(token -> token.is("SQL_CALC_FOUND_ROWS"));
     }
 
-    /** The query whose one value is FOUND_ROWS(). It takes the same parameters, and its text serves only as a cache's key. */
+    /** The query whose one value is FOUND_ROWS(). */
     public Statement counting() {
-        Statement counting = new Statement(
-                new Tokens(sql() + "\n\0FOUND_ROWS", tokens.list(), tokens.optimizerHints(), parameterCount()),
-                settings);
-        counting.query = new Query.Counted(query().unlimited());
-        return counting;
+        return about(new Query.Counted(query().unlimited()), "FOUND_ROWS");
+    }
+
+    public boolean assignsVariables() {
+        return tokens.list().stream().anyMatch(token -> token.is(":="));
+    }
+
+    /** The query whose one row has the values that {@code :=} leaves behind, labelled with their variables' names. */
+    public Statement assigned() {
+        return about(new Query.Assigned(query()), ":=");
+    }
+
+    /** It takes the same parameters, and its text serves only as a cache's key. */
+    private Statement about(Query other, String mark) {
+        Statement statement = new Statement(
+                new Tokens(sql() + "\n\0" + mark, tokens.list(), tokens.optimizerHints(), parameterCount()), settings);
+        statement.query = other;
+        return statement;
     }
 
     /** The lower-case names in {@code INTO @a, @b}. The query is translated as if it had no such clause. */

@@ -4,6 +4,7 @@ import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Coercibility;
+import dev.sideduck.proxy.sql.expr.DateRules;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Literals;
@@ -157,10 +158,13 @@ final class Assignments {
         }
         Expr time = value.kind().hasDate()
                 ? value
-                : Temporals.toDateTime(Expr.of(
-                        spelt(value, "'[0-9]{4}-[0-9]{2}-[0-9]{2}( [0-9]{2}:[0-9]{2}:[0-9]{2})?'"),
-                        Types.string(19, Types.JSON_COLLATION),
-                        true));
+                : Temporals.read(
+                        Expr.of(
+                                spelt(value, "'[0-9]{4}-[0-9]{2}-[0-9]{2}( [0-9]{2}:[0-9]{2}:[0-9]{2})?'"),
+                                Types.string(19, Types.JSON_COLLATION),
+                                true),
+                        DateRules.Use.CALCULATED,
+                        settings);
         String sql = (target.kind() == Kind.DATE ? Temporals.toDate(time) : Temporals.toDateTime(time)).sql();
         if (!value.kind().hasDate()) {
             return Sql.let(

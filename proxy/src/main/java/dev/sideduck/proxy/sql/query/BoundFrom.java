@@ -78,8 +78,11 @@ record BoundFrom(
         }
 
         Column nullable() {
-            return new Column(
-                    source, field.with(field.value().withNullable(true)), ordinal, invisible, merged, hidesNullAsZero);
+            return with(field.with(field.value().withNullable(true)));
+        }
+
+        Column with(Field other) {
+            return new Column(source, other, ordinal, invisible, merged, hidesNullAsZero);
         }
 
         Column mergedAway() {

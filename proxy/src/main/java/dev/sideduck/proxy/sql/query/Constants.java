@@ -6,7 +6,6 @@ import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.Value;
-import dev.sideduck.proxy.sql.expr.Coercibility;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Literals;
@@ -18,14 +17,18 @@ import dev.sideduck.proxy.sql.function.SessionFunctions;
 import dev.sideduck.proxy.sql.function.Volatiles;
 import dev.sideduck.proxy.sql.parse.Node;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
-/** Translates literals, parameters and variables. */
+/** Translates literals, parameters, system variables and those of stored functions. */
 final class Constants {
     private final Settings settings;
     private final List<Value> parameters;
+    private final Map<Integer, Expr> locals;
     private final Volatiles volatiles;
 
-    Constants(Settings settings, List<Value> parameters, Volatiles volatiles) {
+    Constants(Settings settings, List<Value> parameters, Map<Integer, Expr> locals, Volatiles volatiles) {
+        this.locals = locals;
         this.settings = settings;
         this.parameters = parameters;
         this.volatiles = volatiles;
@@ -33,7 +36,9 @@ final class Constants {
 
     Expr bind(Node node) {
         if (node instanceof Node.Literal literal) {
-            return literal.charset() == null ? of(literal.value()) : introduced(literal.value(), literal.charset());
+            return literal.charset() == null
+                    ? of(literal.value(), settings)
+                    : introduced(literal.value(), literal.charset());
         } else if (node instanceof Node.Bits bits) {
             return settings.mariaDb() && bits.hexadecimal() && bits.quoted()
                     ? Literals.bytes(bits.value())
@@ -42,22 +47,23 @@ final class Constants {
             return parameter(parameters.get(parameter.index()))
                     .withNullable(true)
                     .withTerm(new Term.Placeholder(parameter.index()));
+        } else if (node instanceof Node.Local local) {
+            return Objects.requireNonNull(locals.get(local.slot()));
         } else if (node instanceof Node.Temporal temporal) {
             return temporal(temporal);
         }
-        Node.Variable variable = (Node.Variable) node;
-        return variable.system() ? systemVariable(variable.name()) : userVariable(variable.name());
+        return systemVariable(((Node.Variable) node).name());
     }
 
     private Expr parameter(Value value) {
-        Expr constant = of(value);
+        Expr constant = of(value, settings);
         if (!settings.derivesParameterTypes() || (constant.kind() != Kind.DATETIME && constant.kind() != Kind.TIME)) {
             return constant;
         }
         return constant.withType(constant.kind() == Kind.TIME ? new ColumnType.Time(6) : new ColumnType.DateTime(6));
     }
 
-    private Expr of(Value value) {
+    static Expr of(Value value, Settings settings) {
         Collation collation = settings.collation();
         Expr constant = Literals.of(value, collation.equals(Collation.BINARY) ? Types.JSON_COLLATION : collation);
         if (constant.kind() == Kind.TEXT && collation.equals(Collation.BINARY)) {
@@ -103,12 +109,5 @@ final class Constants {
                 .systemVariable(name, written.startsWith("global."))
                 .orElseThrow(() ->
                         new QueryException(ErrorCode.UNKNOWN_VARIABLE, "Unknown system variable '" + name + "'")));
-    }
-
-    private Expr userVariable(String name) {
-        Expr value = of(volatiles.session().userVariable(name)).withNullable(true);
-        return value.kind().isString()
-                ? value.withText(Coercibility.IMPLICIT, value.ascii())
-                : value.kind() == Kind.NULL ? value.withConstant(null) : value;
     }
 }

@@ -17,7 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Translates expressions: resolves their names, and hands the rest on. */
 final class ExpressionBinder {
+    private final QueryBinder queries;
     private final Constants constants;
+    private final QueryVariables variables;
     private final Settings settings;
     private final Volatiles volatiles;
     private final Progress progress;
@@ -27,8 +29,15 @@ final class ExpressionBinder {
     private final AggregateBinder aggregates;
 
     ExpressionBinder(
-            QueryBinder queries, Constants constants, Settings settings, Volatiles volatiles, Progress progress) {
+            QueryBinder queries,
+            Constants constants,
+            QueryVariables variables,
+            Settings settings,
+            Volatiles volatiles,
+            Progress progress) {
+        this.queries = queries;
         this.constants = constants;
+        this.variables = variables;
         this.settings = settings;
         this.volatiles = volatiles;
         this.progress = progress;
@@ -37,6 +46,10 @@ final class ExpressionBinder {
         rows = new RowComparisons(this, lists);
         subqueries = new Subqueries(queries, this, rows, settings, progress);
         aggregates = new AggregateBinder(this, settings, progress);
+    }
+
+    QueryVariables variables() {
+        return variables;
     }
 
     Expr bind(Node node, Scope scope) {
@@ -54,8 +67,12 @@ final class ExpressionBinder {
     }
 
     List<Expr> arguments(String function, List<Node> nodes, Scope scope) {
-        List<Expr> values = bind(nodes, scope);
+        List<Expr> values = variables.operands(function, bind(nodes, scope));
         return settings.derivesParameterTypes() ? ParameterTypes.derive(function, nodes, values) : values;
+    }
+
+    List<Expr> columns(Node.Subquery subquery, Scope scope) {
+        return subqueries.columns(subquery, scope);
     }
 
     Expr apply(String function, List<Expr> arguments, String... words) {
@@ -117,7 +134,10 @@ final class ExpressionBinder {
         } else if (node instanceof Node.Aggregate aggregate) {
             return aggregates.bind(aggregate, scope);
         }
-        return compound ? subqueries.bind(node, scope) : constants.bind(node);
+        if (node instanceof Node.Variable variable && !variable.system()) {
+            return variables.read(variable.name());
+        }
+        return compound ? subqueries.bind(node, scope) : progress.read(constants.bind(node));
     }
 
     private Expr call(Node.Call call, Scope scope) {
@@ -127,13 +147,23 @@ final class ExpressionBinder {
                 throw AggregateBinder.misplaced();
             }
             return grouping.rolledUp(call.arguments(), scope);
+        } else if (call.name().equals(":=")) {
+            throw QueryException.notSupported(":= outside a select list, or within an aggregate");
+        } else if (call.name().equals(RowAssignments.STORE)) {
+            return Expr.applied(call.name(), bind(call.arguments(), scope), values -> variables.stored(values.get(0)));
+        } else if (call.name().equals(RowAssignments.READ)) {
+            return variables.read(
+                    call.words().get(0),
+                    bind(call.arguments().get(0), scope),
+                    Boolean.parseBoolean(call.words().get(1)));
         } else if (RowComparisons.isRow(call)) {
             throw operandColumns(1);
-        } else if (Subqueries.comparesRows(call)) {
-            return subqueries.compareRows(call, scope);
-        } else if (!call.arguments().isEmpty()
-                && RowComparisons.isRow(call.arguments().get(0))) {
+        } else if (RowComparisons.comparesRows(call)) {
             return rows.bind(call, scope);
+        }
+        Expr inlined = queries.storedCall(call, scope);
+        if (inlined != null) {
+            return inlined;
         }
         FunctionTable.named(call.name());
         int excused = call.name().equals("ANY_VALUE") ? 1 : 0;

@@ -56,6 +56,8 @@ final class FromBinder {
             } else if (from instanceof From.Derived derived) {
                 QueryBlock rows = queries.bind(derived.query(), derived.lateral() ? lateral : outer);
                 return tables.derived(asTable(rows, derived.columns()), derived.alias());
+            } else if (from instanceof From.JsonTable table) {
+                return tables.json(table, expressions.bind(table.document(), lateral));
             } else if (from instanceof From.Group group) {
                 return bind(group.content(), outer, lateral, where);
             }

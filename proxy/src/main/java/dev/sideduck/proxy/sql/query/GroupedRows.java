@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.sql.query;
 
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Keys;
 import dev.sideduck.proxy.sql.expr.Kind;
@@ -167,14 +168,16 @@ final class GroupedRows implements AggregatedRows {
                         : AggregateCall.of("arg_min_null", input.carrier(), exactPosition())));
     }
 
-    /** MySQL finds groups in the order of an index, or else in that of their first rows. */
+    /** MySQL finds groups in the order of their first rows, unless an index or an aggregate such as GROUP_CONCAT sorts them. */
     RowOrder order() {
         if (keys.isEmpty()) {
             return RowOrder.NONE;
         }
         StoredScan scan = progress.scanOf(keys.get(0));
         boolean indexed = scan != null && scan.isIndexed((ColumnRef) keys.get(0).term(), true);
-        if (!rollup && !indexed && progress.hasFewRows()) {
+        boolean sorted = calls.keySet().stream()
+                .anyMatch(call -> call.distinct() || call.function().matches("string_agg|list"));
+        if (!rollup && !indexed && !sorted && progress.hasFewRows()) {
             return RowOrder.of(List.of(RowOrder.SortKey.ascending(result(AggregateCall.of("min", exactPosition())))));
         }
         List<Expr> values = new ArrayList<>();
@@ -182,7 +185,11 @@ final class GroupedRows implements AggregatedRows {
             if (rollup) {
                 values.add(rolledUp(i));
             }
-            values.add(key(i));
+            Expr key = key(i);
+            boolean exact = key.kind() == Kind.TEXT
+                    && progress.hasFewRows()
+                    && (sorted || key.type() instanceof ColumnType.Labelled);
+            values.add(exact ? Expr.of(Keys.order(key), Types.bigint(21), true) : key);
         }
         return RowOrder.of(RowOrder.byValues(values));
     }

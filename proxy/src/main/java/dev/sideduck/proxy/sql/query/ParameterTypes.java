@@ -77,7 +77,7 @@ final class ParameterTypes {
         return parameter;
     }
 
-    private static Expr widest(Expr number) {
+    static Expr widest(Expr number) {
         String sql =
                 number.kind() == Kind.INT ? Sql.cast(number, "DECIMAL(" + number.precision() + ",0)") : number.sql();
         Expr own = Expr.of(sql, Types.decimal(number.precision(), number.scale()), true);

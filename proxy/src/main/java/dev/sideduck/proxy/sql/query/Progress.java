@@ -7,6 +7,7 @@ import dev.sideduck.proxy.sql.Limits;
 import dev.sideduck.proxy.sql.Statistics;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Term.ColumnRef;
+import dev.sideduck.proxy.sql.parse.Node;
 import dev.sideduck.replicator.StoredTable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -108,5 +109,14 @@ final class Progress {
     void wrote(String sql) {
         characters += sql.length();
         Limits.checkExpansion(++steps, characters);
+    }
+
+    /** Accounts for a tree that shares its parts, before anything walks each of them as often as it occurs. */
+    Node expanded(Node tree) {
+        AggregateBinder.contains(tree, part -> {
+            wrote("");
+            return false;
+        });
+        return tree;
     }
 }

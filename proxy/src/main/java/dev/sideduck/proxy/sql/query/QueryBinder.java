@@ -2,6 +2,8 @@ package dev.sideduck.proxy.sql.query;
 
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.StoredFunction;
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.View;
 import dev.sideduck.proxy.sql.OutputColumn;
 import dev.sideduck.proxy.sql.Relations;
@@ -12,14 +14,18 @@ import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.StoredForms;
+import dev.sideduck.proxy.sql.expr.Term;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.function.Volatiles;
+import dev.sideduck.proxy.sql.function.table.FunctionTable;
 import dev.sideduck.proxy.sql.parse.Node;
 import dev.sideduck.proxy.sql.parse.Query;
 import dev.sideduck.proxy.sql.parse.Statement;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Translates whole queries, handing each kind to its binder. */
 public final class QueryBinder {
@@ -28,6 +34,7 @@ public final class QueryBinder {
 
     private final Settings settings;
 
+    private final Relations relations;
     private final Volatiles volatiles;
     private final Progress progress;
     private final ExpressionBinder expressions;
@@ -37,13 +44,18 @@ public final class QueryBinder {
     private final CommonTables commonTables;
 
     private QueryBinder(
-            Settings settings, Relations relations, List<Value> parameters, Volatiles volatiles, Progress progress) {
+            Settings settings,
+            Relations relations,
+            Constants constants,
+            Volatiles volatiles,
+            QueryVariables variables,
+            Progress progress) {
         this.settings = settings;
+        this.relations = relations;
 
         this.volatiles = volatiles;
         this.progress = progress;
-        expressions = new ExpressionBinder(
-                this, new Constants(settings, parameters, volatiles), settings, volatiles, progress);
+        expressions = new ExpressionBinder(this, constants, variables, settings, volatiles, progress);
         TableBinder tables = new TableBinder(this, relations, settings, volatiles, progress);
         sorting = new Sorting(progress);
         selects = new SelectBinder(
@@ -60,8 +72,14 @@ public final class QueryBinder {
             Query query, List<Value> parameters, Settings settings, SessionValues session, Relations relations) {
         Volatiles volatiles = new Volatiles(session);
         Progress progress = new Progress();
-        QueryBlock rows =
-                new QueryBinder(settings, relations, parameters, volatiles, progress).bind(query, Scope.EMPTY);
+        QueryBlock rows = new QueryBinder(
+                        settings,
+                        relations,
+                        new Constants(settings, parameters, Map.of(), volatiles),
+                        volatiles,
+                        new QueryVariables(volatiles, settings),
+                        progress)
+                .bind(query, Scope.EMPTY);
         if (!rows.limited() && settings.selectLimit() < MOST_ROWS.longValue()) {
             rows = rows.limit(new QueryBlock.Page(settings.selectLimit(), 0));
         }
@@ -87,7 +105,15 @@ public final class QueryBinder {
     }
 
     static ExpressionBinder withoutSession(Settings settings, Relations relations, Progress progress) {
-        return new QueryBinder(settings, relations, List.of(), new Volatiles(SessionValues.NONE), progress).expressions;
+        Volatiles volatiles = new Volatiles(SessionValues.NONE);
+        return new QueryBinder(
+                        settings,
+                        relations,
+                        new Constants(settings, List.of(), Map.of(), volatiles),
+                        volatiles,
+                        new QueryVariables(volatiles, settings),
+                        progress)
+                .expressions;
     }
 
     ExpressionBinder expressions() {
@@ -124,7 +150,12 @@ public final class QueryBinder {
                                 RowOrder.NONE)
                         .limit(new QueryBlock.Page(1, 0));
             }
-            return commonTables.bind((Query.With) query, outer);
+            if (query instanceof Query.Assigned assigned) {
+                bind(assigned.query(), outer);
+                return QueryBlock.of(expressions.variables().results(), "", RowOrder.NONE)
+                        .limit(new QueryBlock.Page(1, 0));
+            }
+            return expressions.variables().within(() -> commonTables.bind((Query.With) query, outer));
         });
         progress.wrote(rows.rest());
         return rows;
@@ -138,7 +169,40 @@ public final class QueryBinder {
                         : view.name().database(),
                 view.connectionCollation());
         Query query = Statement.of(view.select(), own).query();
-        return new QueryBinder(own, readable, List.of(), volatiles, progress).bind(query, Scope.EMPTY);
+        return within(own, relations.resolvedBy(readable), Map.of()).bind(query, Scope.EMPTY);
+    }
+
+    /** The binder of a view's or a stored function's text. */
+    QueryBinder within(Settings own, Relations readable, Map<Integer, Expr> locals) {
+        return new QueryBinder(
+                own,
+                readable,
+                new Constants(own, List.of(), locals, volatiles),
+                volatiles,
+                expressions.variables(),
+                progress);
+    }
+
+    /** Null unless the call is of a stored function. */
+    @Nullable
+    Expr storedCall(Node.Call call, Scope scope) {
+        boolean qualified = call.name().equals(Node.Call.QUALIFIED);
+        String database = qualified ? call.words().get(0) : settings.database();
+        String name = qualified ? call.words().get(1) : call.name();
+        StoredFunction function = database == null || FunctionTable.has(call.name())
+                ? null
+                : relations.function(new TableName(database, name)).orElse(null);
+        if (function == null && qualified) {
+            throw QueryException.notSupported("the function " + database + "." + name);
+        } else if (function == null) {
+            return null;
+        }
+        List<Expr> arguments = expressions.bind(call.arguments(), scope);
+        Expr result = StoredFunctions.call(function, arguments, this, settings, relations, progress);
+        if (AggregateBinder.hasWindow(call) && result.contains(part -> part.term() instanceof Term.Subselect)) {
+            throw QueryException.notSupported("a window function as an argument of a stored function that has a query");
+        }
+        return result;
     }
 
     private QueryBlock sort(QueryBlock unsorted, List<Query.Order> order, Scope outer) {

@@ -4,12 +4,16 @@ import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.parse.Node;
+import dev.sideduck.proxy.sql.parse.Query;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Spells out comparisons of rows, such as {@code (a, b) > (1, 2)}, as comparisons of their parts. */
 final class RowComparisons {
+    private static final Set<String> OPERATORS = Set.of("=", "<=>", "<>", "<", "<=", ">", ">=", "IN");
+
     private final ExpressionBinder expressions;
     private final ValueLists lists;
 
@@ -22,13 +26,47 @@ final class RowComparisons {
         return node instanceof Node.Call call && call.name().equals("ROW");
     }
 
+    /** Whether it is a subquery that may give a row of several values. */
+    static boolean selectsSeveral(Node node) {
+        Query query = node instanceof Node.Subquery subquery ? subquery.query() : null;
+        while (query != null && !(query instanceof Query.Select)) {
+            query = query instanceof Query.SetOperation set
+                    ? set.operands().get(0)
+                    : query instanceof Query.Sorted sorted
+                            ? sorted.query()
+                            : query instanceof Query.With with ? with.query() : query.unlimited();
+        }
+        return query instanceof Query.Select select
+                && (select.items().size() > 1 || select.items().get(0) instanceof Query.Star);
+    }
+
+    static boolean comparesRows(Node.Call call) {
+        return !call.arguments().isEmpty()
+                && (isRow(call.arguments().get(0))
+                        || (OPERATORS.contains(call.name())
+                                && call.arguments().get(0) instanceof Node.Subquery
+                                && (isRow(call.arguments().get(1))
+                                        || (call.arguments().get(1) instanceof Node.Subquery
+                                                && selectsSeveral(
+                                                        call.arguments().get(0))))));
+    }
+
     Expr bind(Node.Call call, Scope scope) {
-        Node first = call.arguments().get(0);
+        Node shape = call.arguments().stream()
+                .filter(RowComparisons::isRow)
+                .findFirst()
+                .orElse(call.arguments().get(0));
         List<List<Expr>> rows = new ArrayList<>();
         for (Node operand : call.arguments()) {
-            List<Node> parts = new ArrayList<>();
-            flatten(operand, first, parts);
-            rows.add(expressions.bind(parts, scope));
+            List<Expr> parts = new ArrayList<>();
+            flatten(operand, shape, scope, parts);
+            if (!rows.isEmpty() && parts.size() != rows.get(0).size()) {
+                throw ExpressionBinder.operandColumns(rows.get(0).size());
+            } else if (call.name().equals("<=>") && operand instanceof Node.Subquery) {
+                // MySQL's answer for a subquery without a row depends on the rows before.
+                throw QueryException.notSupported("<=> between a row and a subquery");
+            }
+            rows.add(parts);
         }
         List<Expr> subjects = rows.get(0);
         if (call.name().equals("IN") && ValueLists.suits(subjects, rows.size() - 1)) {
@@ -51,22 +89,20 @@ final class RowComparisons {
     }
 
     /** Rows within rows compare as their values do in one row, if all have the same shape. */
-    private static void flatten(Node operand, Node shape, List<Node> parts) {
-        if (isRow(shape) && operand instanceof Node.Subquery) {
-            throw QueryException.notSupported("a subquery in a list of rows, or in a nested row");
-        }
-        if (isRow(operand) != isRow(shape)
+    private void flatten(Node operand, Node shape, Scope scope, List<Expr> parts) {
+        if (operand instanceof Node.Subquery subquery && (isRow(shape) || selectsSeveral(shape))) {
+            parts.addAll(expressions.columns(subquery, scope));
+        } else if (isRow(operand) != isRow(shape)
                 || (isRow(shape)
                         && operand.children().size() != shape.children().size())) {
             throw ExpressionBinder.operandColumns(
                     isRow(shape) ? shape.children().size() : 1);
-        }
-        if (!isRow(shape)) {
-            parts.add(operand);
-            return;
-        }
-        for (int i = 0; i < shape.children().size(); i++) {
-            flatten(operand.children().get(i), shape.children().get(i), parts);
+        } else if (isRow(shape)) {
+            for (int i = 0; i < shape.children().size(); i++) {
+                flatten(operand.children().get(i), shape.children().get(i), scope, parts);
+            }
+        } else {
+            parts.add(expressions.bind(operand, scope));
         }
     }
 

@@ -64,6 +64,20 @@ record Scope(
         return new Scope(this, commonTables, innerTables, innerList, innerClause, null);
     }
 
+    Scope over(BoundFrom others) {
+        return new Scope(outer, commonTables, others, selectList, clause, grouping);
+    }
+
+    Scope listing(List<Query.Labelled> items) {
+        return new Scope(
+                outer,
+                commonTables,
+                tables,
+                new SelectList(items, selectList.windows(), items.size()),
+                clause,
+                grouping);
+    }
+
     Scope withCommonTables(Map<String, CommonTable> visible) {
         return new Scope(this, visible, BoundFrom.NONE, SelectList.NONE, Clause.WHERE, null);
     }

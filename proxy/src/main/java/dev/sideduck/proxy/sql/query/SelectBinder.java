@@ -38,9 +38,17 @@ final class SelectBinder {
         Scope rows = outer.inner(tables, SelectList.of(select, tables), Clause.WHERE);
         List<Expr> where =
                 select.where() == null ? List.of() : conjuncts(expressions.condition(select.where(), rows, true));
+        return RowAssignments.assignedIn(rows.selectList().items()).isEmpty()
+                ? bind(select, rows, where, page)
+                : new AssigningSelects(this, expressions, sorting, expressions.variables(), progress)
+                        .bind(select, rows, where, page);
+    }
+
+    /** Takes the scope of the rows, whose select list stands in for that of {@code select}. */
+    QueryBlock bind(Query.Select select, Scope rows, List<Expr> where, @Nullable Page page) {
         for (boolean grouped = isGrouped(select, rows); ; grouped = true) {
             try {
-                return bind(select, rows.in(Clause.SELECT, grouped ? grouping(select, rows) : null), where, page);
+                return layers(select, rows.in(Clause.SELECT, grouped ? grouping(select, rows) : null), where, page);
             } catch (AggregateBinder.GroupingNeeded e) {
                 if (!e.concerns(rows)) {
                     throw e;
@@ -59,7 +67,7 @@ final class SelectBinder {
                 : List.of(condition);
     }
 
-    private QueryBlock bind(Query.Select select, Scope scope, List<Expr> where, @Nullable Page page) {
+    private QueryBlock layers(Query.Select select, Scope scope, List<Expr> where, @Nullable Page page) {
         Grouping grouping = scope.grouping();
         List<Labelled> items = scope.selectList().items();
         boolean windowed = items.stream().anyMatch(item -> AggregateBinder.hasWindow(item.node()));
@@ -130,7 +138,7 @@ final class SelectBinder {
         return new QueryBlock("", fields, rest, order, false, false, dependencies);
     }
 
-    private static String filtered(BoundFrom tables, List<Expr> conditions) {
+    static String filtered(BoundFrom tables, List<Expr> conditions) {
         return (tables.sql().isEmpty() ? "" : " FROM " + tables.sql()) + where(conditions);
     }
 
@@ -153,7 +161,7 @@ final class SelectBinder {
         return new Field(label, value, column.field().origin());
     }
 
-    private static boolean isGrouped(Query.Select select, Scope rows) {
+    static boolean isGrouped(Query.Select select, Scope rows) {
         if (select.having() != null && AggregateBinder.hasWindow(select.having())) {
             throw QueryException.notSupported("a window function in HAVING");
         }

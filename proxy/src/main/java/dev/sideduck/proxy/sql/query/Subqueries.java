@@ -16,16 +16,12 @@ import dev.sideduck.proxy.sql.parse.Query;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Translates subqueries that stand in expressions. */
 final class Subqueries {
-    private static final Map<String, String> MIRRORED =
-            Map.of("=", "=", "<=>", "<=>", "<>", "<>", "<", ">", "<=", ">=", ">", "<", ">=", "<=");
-
     private final QueryBinder queries;
     private final ExpressionBinder expressions;
     private final RowComparisons comparisons;
@@ -105,51 +101,14 @@ final class Subqueries {
                 .withTerm(reading(outer.get(), List.of()));
     }
 
-    /** Whether a call compares rows, of which a subquery gives one or both. */
-    static boolean comparesRows(Node.Call call) {
-        return call.arguments().size() == 2
-                && MIRRORED.containsKey(call.name())
-                && call.arguments().stream().anyMatch(Node.Subquery.class::isInstance)
-                && call.arguments().stream()
-                        .allMatch(side -> RowComparisons.isRow(side) || side instanceof Node.Subquery)
-                && call.arguments().stream()
-                        .anyMatch(side -> RowComparisons.isRow(side) || selectsSeveral(((Node.Subquery) side).query()));
-    }
-
-    private static boolean selectsSeveral(Query query) {
-        return query.unlimited() instanceof Query.Select select
-                && select.items().size() > 1;
-    }
-
-    /** A comparison such as {@code (a, b) = (SELECT ...)}. A subquery without rows gives a row of NULLs. */
-    Expr compareRows(Node.Call call, Scope scope) {
+    /** Each column of a subquery's only row. Without a row, they are NULL. */
+    List<Expr> columns(Node.Subquery subquery, Scope scope) {
         Supplier<Set<ColumnRef>> outer = progress.outerColumns();
-        if (call.name().equals("<=>")) {
-            throw QueryException.notSupported("<=> between a row and a subquery");
-        }
-        boolean mirrored = RowComparisons.isRow(call.arguments().get(1));
-        String operator = mirrored ? MIRRORED.getOrDefault(call.name(), "") : call.name();
-        Node first = call.arguments().get(mirrored ? 1 : 0);
-        Node.Subquery second = (Node.Subquery) call.arguments().get(mirrored ? 0 : 1);
-        List<Expr> left = first instanceof Node.Subquery subquery
-                ? valuesOf(queries.bind(subquery.query(), scope))
-                : expressions.bind(first.children(), scope);
-        List<Expr> parts = BoundFrom.concat(left, valuesOf(bind(second.query(), left.size(), scope)));
-        return Expr.bool(
-                        Sql.share(
-                                parts,
-                                shared -> comparisons
-                                        .compare(operator, shared, left.size())
-                                        .sql()),
-                        true)
-                .withTerm(reading(outer.get(), left));
-    }
-
-    /** Each column of a subquery's only row. */
-    static List<Expr> valuesOf(QueryBlock rows) {
+        QueryBlock rows = queries.bind(subquery.query(), scope);
         return rows.values().stream()
                 .map(value -> value.carriedBy("(" + rows.select(List.of(value.carrier())) + ")")
-                        .withNullable(true))
+                        .withNullable(true)
+                        .withTerm(reading(outer.get(), List.of())))
                 .toList();
     }
 
@@ -169,8 +128,10 @@ final class Subqueries {
     }
 
     private Expr quantified(Node.Quantified node, Scope scope) {
-        List<Expr> left = expressions.bind(
-                RowComparisons.isRow(node.left()) ? node.left().children() : List.of(node.left()), scope);
+        List<Expr> left = RowComparisons.selectsSeveral(node.left())
+                ? columns((Node.Subquery) node.left(), scope)
+                : expressions.bind(
+                        RowComparisons.isRow(node.left()) ? node.left().children() : List.of(node.left()), scope);
         Supplier<Set<ColumnRef>> outer = progress.outerColumns();
         QueryBlock rows = bind(node.query(), left.size(), scope);
         boolean membership = node.operator().equals(node.all() ? "<>" : "=");

@@ -12,8 +12,11 @@ import dev.sideduck.proxy.sql.Relation;
 import dev.sideduck.proxy.sql.Relations;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Letters;
+import dev.sideduck.proxy.sql.expr.Literals;
 import dev.sideduck.proxy.sql.expr.Term;
+import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.function.Volatiles;
 import dev.sideduck.proxy.sql.parse.From;
 import dev.sideduck.proxy.sql.query.BoundFrom.Source;
@@ -91,6 +94,16 @@ final class TableBinder {
                 rows,
                 Source.computed(database, alias, settings.ignoresTableNameCase(), rows.merges()),
                 view.name());
+    }
+
+    BoundFrom json(From.JsonTable table, Expr document) {
+        Expr json = document.kind() == Kind.JSON
+                ? document
+                : queries.expressions()
+                        .apply("JSON_EXTRACT", List.of(document, Literals.text("$", Types.JSON_COLLATION)));
+        QueryBlock rows = JsonTableRows.read(
+                table, json, type -> relations.type(type, settings.collation()), progress.newAlias());
+        return derived(FromBinder.named(rows, List.of()), table.alias());
     }
 
     BoundFrom derived(QueryBlock rows, String alias) {

@@ -43,6 +43,7 @@ public final class Translator {
     public static synchronized void install(Connection connection) throws SQLException {
         List<JavaFunction> functions = new ArrayList<>(CoreFunctions.all());
         FunctionTable.FAMILIES.forEach(family -> functions.addAll(family.javaFunctions()));
+        functions.add(JsonTableRows.ROWS);
         functions.addAll(GroupConcat.JAVA_FUNCTIONS);
         try (java.sql.Statement probe = connection.createStatement()) {
             probe.execute("SELECT " + functions.get(functions.size() - 1).call("NULL", "NULL"));
@@ -63,11 +64,7 @@ public final class Translator {
             case LOCKING_READ -> throw QueryException.notSupported("locking reads");
             case READ, OTHER -> {}
         }
-        for (String mode : REFUSED_MODES) {
-            if (settings.sqlMode().has(mode)) {
-                throw QueryException.notSupported("the sql_mode " + mode);
-            }
-        }
+        checkMode(settings);
         if (parameters.size() != statement.parameterCount()) {
             throw new QueryException(
                     ErrorCode.WRONG_ARGUMENTS,
@@ -89,6 +86,14 @@ public final class Translator {
             // Some places, such as the offset of LAG, take a number but not NULL.
             return translate(statement, Collections.nCopies(statement.parameterCount(), Value.of(1)))
                     .columns();
+        }
+    }
+
+    static void checkMode(Settings settings) {
+        for (String mode : REFUSED_MODES) {
+            if (settings.sqlMode().has(mode)) {
+                throw QueryException.notSupported("the sql_mode " + mode);
+            }
         }
     }
 }

@@ -57,24 +57,33 @@ final class VirtualTables {
             ArrayNode cells = json.addArray();
             row.forEach(value -> cells.add(text(value)));
         }
-        List<Field> fields = new ArrayList<>();
+        List<Field> columns = new ArrayList<>();
         for (Column column : table.schema().columns()) {
-            int index = fields.size();
-            String cell = alias + ".c0[" + (index + 1) + "]";
-            Expr value = Expr.of(cell, column.type(), column.nullable());
-            value = value.withSql(
-                    value.kind() == Kind.BYTES
-                            ? Sql.call("encode", cell)
-                            : Sql.cast(cell, StoredForms.duckDbType(column.type())));
+            int index = columns.size();
+            Expr shape = Expr.of("", column.type(), column.nullable());
             boolean ascii = rows.stream()
                     .allMatch(
                             row -> !(row.get(index) instanceof Value.Text text) || Literals.isPlainAscii(text.value()));
-            fields.add(new Field(column.name(), value.withText(value.coercibility(), ascii), null));
+            columns.add(new Field(column.name(), shape.withText(shape.coercibility(), ascii), null));
         }
-        String list = Sql.call("from_json", DuckSql.string(json.toString()), "'[[\"VARCHAR\"]]'");
+        return ofCells(DuckSql.string(json.toString()), columns, alias);
+    }
+
+    /** Reads a JSON array of rows, each an array of texts, as columns of these types. */
+    static QueryBlock ofCells(String json, List<Field> columns, String alias) {
+        List<Field> fields = new ArrayList<>();
+        for (Field column : columns) {
+            Expr shape = column.value();
+            String cell = alias + ".c0[" + (fields.size() + 1) + "]";
+            String sql = shape.kind() == Kind.BYTES
+                    ? Sql.call("encode", cell)
+                    : Sql.cast(cell, StoredForms.duckDbType(shape.type()));
+            fields.add(column.with(shape.withSql(shape.kind() == Kind.DOUBLE ? Sql.cast(sql, "DOUBLE") : sql)));
+        }
         return QueryBlock.of(
                 fields,
-                " FROM (SELECT unnest(" + list + ") AS c0, unnest(range(" + rows.size() + ")) AS o0) AS " + alias,
+                " FROM (SELECT unnest(cells) AS c0, unnest(range(len(cells))) AS o0 FROM (SELECT "
+                        + Sql.call("from_json", json, "'[[\"VARCHAR\"]]'") + " AS cells)) AS " + alias,
                 RowOrder.of(List.of(RowOrder.SortKey.ascending(alias + ".o0"))));
     }
 

@@ -68,7 +68,6 @@ error: SELECT TOP 1 id FROM orders
 error: SELECT 'open
 SELECT SQL_CALC_FOUND_ROWS id FROM orders
 refused: SELECT id FROM orders FOR UPDATE
-refused: SELECT @a := 1
 refused: SELECT SLEEP(0)
 SET sql_select_limit = 2
 SELECT id FROM orders ORDER BY id
@@ -94,3 +93,8 @@ SELECT COUNT(*) FROM (SELECT id FROM orders WHERE id > (SELECT COUNT(*) FROM cus
 SELECT EXISTS (SELECT 1 FROM orders o LEFT JOIN customers c ON c.id = o.customer_id AND c.id > 1000)
 SELECT * FROM (SELECT c.id, z.secret FROM categories c LEFT JOIN zeros z ON z.id = c.id ORDER BY z.secret, c.id LIMIT 2) t WHERE secret <= 20
 8.0+: SELECT * FROM (SELECT DISTINCT NULL AS x) t
+SELECT id FROM customers WHERE (SELECT customer_id, status FROM orders WHERE id = 3) IN (SELECT customer_id, status FROM orders WHERE customer_id = customers.id)
+SELECT id, (id, city) IN ((SELECT id, UPPER(city) FROM customers WHERE id = 2), (3, city)) AS x, (SELECT id, 2) < (3, 3) AS y FROM customers
+SELECT code FROM countries c WHERE (code, name, region) = (SELECT * FROM countries ORDER BY code LIMIT 1) OR (SELECT * FROM countries WHERE code = c.code) > (SELECT 'F', '', '')
+SELECT city, COUNT(DISTINCT tier) AS n FROM customers GROUP BY city LIMIT 4
+SELECT coupon, GROUP_CONCAT(id ORDER BY id) AS ids FROM orders GROUP BY coupon LIMIT 2

@@ -76,6 +76,10 @@ public final class FunctionTable {
 
     private FunctionTable() {}
 
+    public static boolean has(String name) {
+        return BY_NAME.containsKey(name);
+    }
+
     public static SqlFunction named(String name) {
         SqlFunction function = BY_NAME.get(name);
         if (function == null) {
