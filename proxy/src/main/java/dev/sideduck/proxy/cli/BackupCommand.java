@@ -51,7 +51,11 @@ final class BackupCommand implements RemoteCommand {
                 InputStream download = sidecar.open(BackupEndpoint.PATH + "?format=" + format.word(), null, SILENCE)) {
             Manifest manifest = target.save(download);
             Main.print(Logging.printable(String.format(
-                    Locale.ROOT, "Wrote %s (%,d bytes) as of %s%n", path, manifest.bytes(), manifest.position())));
+                    Locale.ROOT,
+                    "Wrote %s, with %,d bytes of tables as of %s%n",
+                    path,
+                    manifest.bytes(),
+                    manifest.position())));
             return Exit.OK;
         }
     }

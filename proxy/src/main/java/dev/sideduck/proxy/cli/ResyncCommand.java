@@ -13,7 +13,7 @@ final class ResyncCommand implements RemoteCommand {
             .paramLabel("TABLE")
             .arity("0..*")
             .type(String[].class)
-            .description("Such as shop.orders; all tables if none is named.")
+            .description("Such as shop.orders or 'shop.item_*'; all tables if none is named.")
             .build();
 
     @Override

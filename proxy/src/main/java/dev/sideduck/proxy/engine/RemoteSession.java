@@ -37,6 +37,12 @@ public interface RemoteSession {
     /** The columns of one of MySQL's tables that are kept out of the copy. */
     Set<String> excludedColumns(TableName table);
 
+    /** How many rows the statement that was last forwarded gave or changed. */
+    long lastRows();
+
+    /** Stops the statement that is running on MySQL, if any. Called from another thread; blocks. */
+    void interrupt();
+
     /** Asks MySQL what these names stand for. */
     List<NamedObject> lookUp(Set<TableName> names);
 

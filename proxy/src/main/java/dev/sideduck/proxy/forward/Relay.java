@@ -9,6 +9,7 @@ import dev.sideduck.protocol.mysql.ServerStatus;
 import dev.sideduck.protocol.mysql.Wire;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
+import java.util.function.LongConsumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -16,9 +17,11 @@ import org.jspecify.annotations.Nullable;
  * Passes MySQL's answer to the client. Columns, rows and errors go as they are. The packets that end things are written
  * anew, because the two connections may not agree on their form.
  *
+ * @param onRows hears how many rows each result has, or each write has changed
  * @param onEnd sees each OK, and gives the one that the client is to get
  */
-record Relay(Backend backend, PacketWriter client, int clientCapabilities, UnaryOperator<Ok> onEnd) {
+record Relay(
+        Backend backend, PacketWriter client, int clientCapabilities, LongConsumer onRows, UnaryOperator<Ok> onEnd) {
     /** Relays all the results of one command. False if the last was an error. */
     boolean results() throws IOException {
         Ok end;
@@ -69,6 +72,7 @@ record Relay(Backend backend, PacketWriter client, int clientCapabilities, Unary
         }
         if (header == Ok.HEADER) {
             Ok ok = backend.readOk(first);
+            onRows.accept(ok.affectedRows());
             client.write(onEnd.apply(ok));
             return ok;
         }
@@ -85,7 +89,8 @@ record Relay(Backend backend, PacketWriter client, int clientCapabilities, Unary
 
     private @Nullable Ok rows(ByteBuf first) throws IOException {
         ByteBuf packet = first;
-        while (!Backend.isEnd(packet)) {
+        long count = 0;
+        for (; !Backend.isEnd(packet); count++) {
             boolean failed = packet.getUnsignedByte(0) == Failure.HEADER;
             copy(packet);
             if (failed) {
@@ -93,6 +98,7 @@ record Relay(Backend backend, PacketWriter client, int clientCapabilities, Unary
             }
             packet = backend.read();
         }
+        onRows.accept(count);
         Ok end = backend.readOk(packet);
         client.write(onEnd.apply(end).asEnd(clientCapabilities));
         return end;

@@ -40,6 +40,7 @@ public final class Upstream implements RemoteSession, AutoCloseable {
     private @Nullable Backend backend;
     private volatile @Nullable Backend busy;
     private boolean mayCommit;
+    private long lastRows;
 
     private interface RoundTrip<T> {
         T with(Backend backend) throws IOException, SQLException;
@@ -130,6 +131,7 @@ public final class Upstream implements RemoteSession, AutoCloseable {
             mirror.doubt();
         }
         forwarding.count(reason);
+        lastRows = 0;
         boolean succeeded = send.getAsBoolean();
         if (!succeeded) {
             // An error tells neither what was committed before it, nor whether a transaction is open after it.
@@ -224,7 +226,12 @@ public final class Upstream implements RemoteSession, AutoCloseable {
         exchange(Backend::ping);
     }
 
-    /** Stops the statement that is running on MySQL, if any. Called from another thread; blocks. */
+    @Override
+    public long lastRows() {
+        return lastRows;
+    }
+
+    @Override
     public void interrupt() {
         Backend running = busy;
         if (running != null) {
@@ -269,7 +276,7 @@ public final class Upstream implements RemoteSession, AutoCloseable {
     }
 
     private Relay relay(Backend mysql, int extraStatus) {
-        return new Relay(mysql, client, capabilities, ok -> {
+        return new Relay(mysql, client, capabilities, rows -> lastRows += rows, ok -> {
             observe(ok);
             return ok.withStatus(ok.status() | extraStatus | (transactions.isOpen() ? ServerStatus.IN_TRANSACTION : 0));
         });

@@ -4,6 +4,7 @@ import dev.sideduck.protocol.http.Exchange;
 import dev.sideduck.protocol.http.Problem;
 import dev.sideduck.protocol.http.ResponseStream;
 import dev.sideduck.proxy.auth.User;
+import dev.sideduck.replicator.ReplicaStatus;
 import dev.sideduck.replicator.backup.BackupException;
 import dev.sideduck.replicator.backup.BackupFormat;
 import dev.sideduck.replicator.backup.Manifest;
@@ -39,7 +40,9 @@ public final class BackupEndpoint implements Endpoint {
     public void answer(Exchange exchange, User user) {
         AdminEndpoint.requireAdministrator(user);
         BackupFormat format = format(exchange.request().uri());
-        if (!replica.isReady()) {
+        // A copy whose source is gone is worth saving all the more.
+        boolean stopped = replica.status().state() == ReplicaStatus.State.STOPPED;
+        if (stopped ? replica.latest().catalog().tables().isEmpty() : !replica.isReady()) {
             throw unavailable("This sidecar is not ready: not every table has had its first copy");
         } else if (exchange.request().method().equals(HttpMethod.HEAD)) {
             exchange.send(HttpResponseStatus.OK, MEDIA_TYPE, new byte[0]);

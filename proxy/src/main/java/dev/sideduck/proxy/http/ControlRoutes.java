@@ -10,11 +10,9 @@ import dev.sideduck.proxy.auth.User;
 import dev.sideduck.proxy.metadata.TypeFacts;
 import dev.sideduck.replicator.Drift;
 import dev.sideduck.replicator.DriftPolicy;
-import dev.sideduck.replicator.ReplicaStatus;
 import dev.sideduck.replicator.service.Replicator;
 import io.netty.handler.codec.http.HttpMethod;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -56,7 +54,7 @@ record ControlRoutes(Replicator replicator) {
             LOG.info("{} asked for a new copy of every table", user);
             replicator.resync(null);
         } else {
-            List<TableName> tables = replicated(names);
+            List<TableName> tables = NamedTables.of(replicator.status()).in(names, true);
             LOG.info("{} asked for a new copy of {}", user, tables);
             try {
                 tables.forEach(replicator::resync);
@@ -65,29 +63,6 @@ record ControlRoutes(Replicator replicator) {
             }
         }
         return StatusJson.of(replicator.status(), user);
-    }
-
-    /** A name may leave out its database where that makes no doubt. */
-    private List<TableName> replicated(JsonNode names) {
-        if (!names.isArray() || names.isEmpty()) {
-            throw Problem.badRequest("\"tables\" must be a list such as [\"shop.orders\"]; leave it out for all");
-        }
-        List<TableName> known = replicator.status().tables().stream()
-                .map(ReplicaStatus.Table::name)
-                .toList();
-        List<TableName> tables = new ArrayList<>();
-        for (JsonNode name : names) {
-            List<TableName> matches = known.stream()
-                    .filter(table -> table.toString().equals(name.asText())
-                            || table.table().equals(name.asText()))
-                    .toList();
-            if (matches.size() != 1) {
-                throw Problem.badRequest(
-                        name + (matches.isEmpty() ? " is not a replicated table" : " could be any of " + matches));
-            }
-            tables.addAll(matches);
-        }
-        return tables;
     }
 
     private JsonStreams.Fields settings() {

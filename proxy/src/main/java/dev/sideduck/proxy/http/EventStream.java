@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.sideduck.protocol.http.Exchange;
 import dev.sideduck.protocol.http.JsonStreams;
 import dev.sideduck.proxy.auth.User;
+import dev.sideduck.proxy.engine.ForwardedReads;
 import dev.sideduck.proxy.log.RecentLog;
 import dev.sideduck.replicator.ReplicaStatus;
 import dev.sideduck.replicator.service.Replica;
@@ -30,6 +31,7 @@ final class EventStream implements Endpoint, AutoCloseable {
 
     private final Replica replica;
     private final RecentLog log;
+    private final ForwardedReads forwardedReads;
     private final ScheduledExecutorService thread =
             Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "events"));
 
@@ -47,7 +49,8 @@ final class EventStream implements Endpoint, AutoCloseable {
         }
     }
 
-    EventStream(Replica replica, RecentLog log) {
+    EventStream(Replica replica, RecentLog log, ForwardedReads forwardedReads) {
+        this.forwardedReads = forwardedReads;
         this.replica = replica;
         this.log = log;
         thread.scheduleAtFixedRate(this::tick, 0, 1, TimeUnit.SECONDS);
@@ -119,7 +122,7 @@ final class EventStream implements Endpoint, AutoCloseable {
             return;
         }
         listener.stalledSeconds = 0;
-        send(exchange, "status", StatusJson.of(status, listener.user));
+        send(exchange, "status", StatusJson.of(status, listener.user, forwardedReads.notices(listener.user)));
         if (listener.user.administrator()) {
             for (RecentLog.Entry entry : log.after(listener.lastEntry)) {
                 listener.lastEntry = entry.number();

@@ -36,7 +36,7 @@ public final class HttpApi implements HttpService, AutoCloseable {
         QueryService queries = engine.queries();
         QueryRequests requests =
                 new QueryRequests(replica, engine, config.replicator().source().database());
-        this.events = new EventStream(replica, log);
+        this.events = new EventStream(replica, log, engine.forwardedReads());
         routes.add(HttpMethod.POST, "/v1/query", new QueryEndpoint(requests, queries))
                 .add(
                         HttpMethod.GET,

@@ -6,6 +6,7 @@ import dev.sideduck.protocol.http.Exchange;
 import dev.sideduck.protocol.http.HttpService;
 import dev.sideduck.protocol.http.Routes;
 import dev.sideduck.proxy.query.QueryService;
+import dev.sideduck.replicator.ReplicaStatus;
 import dev.sideduck.replicator.service.Replica;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
@@ -51,7 +52,13 @@ public final class MetricsService implements HttpService {
         if (replica.isReady()) {
             say(exchange, HttpResponseStatus.OK, "ready");
         } else {
-            say(exchange, HttpResponseStatus.SERVICE_UNAVAILABLE, "not every table has had its first copy");
+            boolean stopped = replica.status().state() == ReplicaStatus.State.STOPPED;
+            say(
+                    exchange,
+                    HttpResponseStatus.SERVICE_UNAVAILABLE,
+                    stopped
+                            ? "replication is stopped; `sideduck status` says why"
+                            : "not every table has had its first copy");
         }
     }
 

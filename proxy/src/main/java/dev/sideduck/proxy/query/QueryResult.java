@@ -21,6 +21,13 @@ public final class QueryResult implements AutoCloseable {
     private @Nullable VectorSchemaRoot batch;
     private @Nullable ErrorCode outcome = ErrorCode.INTERRUPTED;
     private boolean closed;
+    private long rowCount;
+    private @Nullable EndListener endListener;
+
+    /** Hears once that the rows have run out, have failed, or were closed unread. */
+    public interface EndListener {
+        void ended(long rows, @Nullable QueryException failure);
+    }
 
     record Head(Plan plan, double lagSeconds, String position, boolean cached) {}
 
@@ -29,6 +36,19 @@ public final class QueryResult implements AutoCloseable {
         this.batches = batches;
         this.allocator = allocator;
         this.onClose = onClose;
+    }
+
+    public void onEnd(EndListener listener) {
+        endListener = listener;
+    }
+
+    private void end(@Nullable QueryException failure) {
+        outcome = failure == null ? null : failure.code();
+        EndListener listener = endListener;
+        endListener = null;
+        if (listener != null) {
+            listener.ended(rowCount, failure);
+        }
     }
 
     public List<OutputColumn> columns() {
@@ -70,7 +90,8 @@ public final class QueryResult implements AutoCloseable {
             return null;
         }
         List<byte[]> parts = rendering.get(style, render);
-        outcome = null;
+        rowCount = rendering.rows();
+        end(null);
         return parts;
     }
 
@@ -81,14 +102,15 @@ public final class QueryResult implements AutoCloseable {
     public boolean next() {
         try (ArrowRecordBatch rows = batches.next()) {
             if (rows == null) {
-                outcome = null;
+                end(null);
                 return false;
             }
+            rowCount += rows.getLength();
             new VectorLoader(batch()).load(rows);
             return true;
         } catch (RuntimeException e) {
             QueryException failure = Failures.of(e);
-            outcome = failure.code();
+            end(failure);
             throw failure;
         }
     }
@@ -102,6 +124,9 @@ public final class QueryResult implements AutoCloseable {
     public void close() {
         if (!closed) {
             closed = true;
+            if (endListener != null) {
+                end(new QueryException(ErrorCode.INTERRUPTED, "The result was not read to its end"));
+            }
             if (batch != null) {
                 batch.close();
             }

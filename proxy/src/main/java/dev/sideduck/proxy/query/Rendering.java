@@ -9,12 +9,18 @@ final class Rendering {
     private static final int BYTES_PER_ARRAY = 24;
 
     private final long mostBytes;
+    private final int rows;
     private volatile @Nullable Rendered last;
 
     private record Rendered(Object style, List<byte[]> parts) {}
 
-    Rendering(long mostBytes) {
+    Rendering(long mostBytes, int rows) {
         this.mostBytes = mostBytes;
+        this.rows = rows;
+    }
+
+    int rows() {
+        return rows;
     }
 
     /** {@code style} is all that the bytes depend on besides the result. */

@@ -60,7 +60,11 @@ final class StoredRows {
                 + batches.stream()
                         .mapToLong(batch -> batch.body.length + 64L * batch.layout.size())
                         .sum();
-        rendering = bytes <= RENDERED_BYTES ? new Rendering((RENDERED_GROWTH - 1) * bytes) : null;
+        rendering = bytes <= RENDERED_BYTES
+                ? new Rendering(
+                        (RENDERED_GROWTH - 1) * bytes,
+                        batches.stream().mapToInt(batch -> batch.rows).sum())
+                : null;
     }
 
     /** Roughly the heap that the rows hold, in bytes. */

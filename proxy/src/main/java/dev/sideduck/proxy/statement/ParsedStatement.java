@@ -12,8 +12,9 @@ public final class ParsedStatement {
     private final Statement source;
     private final Settings settings;
     private final ClientStatement body;
-    // Two threads may both make it, to equal values.
+    // Two threads may both make these, to equal values.
     private volatile @Nullable Mentions mentions;
+    private volatile @Nullable StatementShape shape;
 
     private ParsedStatement(Statement source, Settings settings, ClientStatement body) {
         this.source = source;
@@ -73,6 +74,21 @@ public final class ParsedStatement {
     /** The statement that runs, which SET STATEMENT wraps. */
     public ParsedStatement subject() {
         return body instanceof ClientStatement.Scoped scoped ? scoped.subject() : this;
+    }
+
+    /** Whether it is a query in DuckDB's dialect. */
+    public boolean isDuckDb() {
+        return (body instanceof ClientStatement.Explain explain ? explain.subject() : subject()).body()
+                        instanceof ClientStatement.Read read
+                && read.duckDb();
+    }
+
+    public StatementShape shape() {
+        StatementShape known = shape;
+        if (known == null) {
+            known = shape = isDuckDb() ? StatementShape.ofDuckDb(sql()) : StatementShape.of(sql(), settings.syntax());
+        }
+        return known;
     }
 
     public Mentions mentions() {

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record StatementShape(String id, String text) {
     public static final int LONGEST_TEXT = 2000;
+    private static final int LONGEST_HASHED = 1 << 18;
     private static final String MORE = "…";
     private static final String LIST = "(...)";
 
@@ -80,7 +81,7 @@ public record StatementShape(String id, String text) {
         Token previous = null;
         Token beforePrevious = null;
         for (Token token = lexer.next(); token != null; token = lexer.next()) {
-            if (opensDollarString(token)) {
+            if (opensDollarString(token) || text.length() > LONGEST_HASHED) {
                 text.append(' ').append(MORE);
                 return;
             }
@@ -110,7 +111,14 @@ public record StatementShape(String id, String text) {
     }
 
     private static boolean isSpaced(Token left, Token right) {
-        if (left.is("(") || left.is(".") || right.is(")") || right.is(",") || right.is(".") || right.is(";")) {
+        if (left.is("(")
+                || left.is(".")
+                || left.is(":")
+                || right.is(":")
+                || right.is(")")
+                || right.is(",")
+                || right.is(".")
+                || right.is(";")) {
             return false;
         }
         return !right.is("(") || !left.isName() || left.isAny(OPERATORS);

@@ -117,6 +117,24 @@ public final class CopyLedger {
         }
     }
 
+    /** Those of the databases that may have selected tables. */
+    public List<String> selected(Set<String> databases) {
+        return databases.stream()
+                .filter(workspace.selection()::includesDatabase)
+                .toList();
+    }
+
+    /** Whether a table is selected, and neither a listing nor the binlog has told of it. */
+    public boolean isUnheardOf(TableName name) {
+        return workspace.selection().includes(name) && !workspace.isLeftOut(name) && workspace.table(name) == null;
+    }
+
+    public void copyUnheardOf(TableName name) {
+        if (isUnheardOf(name)) {
+            workspace.restartCopy(name, CopyCause.FIRST_COPY);
+        }
+    }
+
     /** Brings the tracked tables in line with the selection, and gives up the copies that cannot be resumed. */
     public void resume() {
         polls.resume();

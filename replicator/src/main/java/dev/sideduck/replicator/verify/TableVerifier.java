@@ -14,6 +14,8 @@ import dev.sideduck.replicator.verify.TableResult.Outcome;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
@@ -46,12 +48,36 @@ final class TableVerifier implements AutoCloseable {
 
     TableResult verify(TableName name) throws InterruptedException {
         repaired = Differences.NONE;
+        try {
+            return withRetries(isRetry -> attempt(name, isRetry));
+        } catch (Interruption last) {
+            return new TableResult(name, Outcome.FAILED, 0, repaired, 0, last.getMessage(), Instant.now());
+        }
+    }
+
+    /** Throws an {@link Interruption} if the source cannot be asked. */
+    List<TableResult> unloggedTables() throws InterruptedException {
+        return withRetries(isRetry -> {
+            UnloggedTables unlogged = new UnloggedTables(run, replication, pool());
+            List<TableResult> results = new ArrayList<>();
+            for (TableName name : unlogged.find()) {
+                results.add(unlogged.settle(name));
+            }
+            return results;
+        });
+    }
+
+    private interface Work<T> {
+        T run(boolean isRetry) throws SQLException, IOException, InterruptedException;
+    }
+
+    private <T> T withRetries(Work<T> work) throws InterruptedException {
         Interruption last = hopeless;
         for (int tries = 1;
                 last == null || (last.reach() == Interruption.Reach.ATTEMPT && tries <= ATTEMPTS);
                 tries++) {
             try {
-                return attempt(name, tries > 1);
+                return work.run(tries > 1);
             } catch (CancellationException e) {
                 throw e;
             } catch (SQLException | IOException | RuntimeException e) {
@@ -64,7 +90,7 @@ final class TableVerifier implements AutoCloseable {
         if (last.reach() == Interruption.Reach.RUN) {
             hopeless = last;
         }
-        return new TableResult(name, Outcome.FAILED, 0, repaired, 0, last.getMessage(), Instant.now());
+        throw last;
     }
 
     private TableResult attempt(TableName name, boolean isRetry)

@@ -26,7 +26,7 @@ public final class Verification {
         }
     }
 
-    /** What was asked for. */
+    /** What was asked for. If it names all tables, one that the copy lacks is a difference too. */
     public record Request(List<TableName> tables, boolean repair, boolean throttled) {}
 
     /** A run at one moment. {@code results} follow the order of the request's tables. */
@@ -46,6 +46,7 @@ public final class Verification {
     private @Nullable Instant finished;
     private Runnable onCancel = () -> {};
     private volatile boolean cancelled;
+    private boolean gotThrough;
 
     Verification(long id, Request request) {
         this.id = id;
@@ -97,10 +98,16 @@ public final class Verification {
         results.add(result);
     }
 
+    synchronized void gotThrough() {
+        gotThrough = true;
+    }
+
     /** The state in which the run would end now. */
     synchronized State verdict() {
-        if (results.size() < request.tables().size()) {
-            return cancelled ? State.CANCELLED : State.INCOMPLETE;
+        if (!gotThrough) {
+            return cancelled
+                    ? State.CANCELLED
+                    : any(TableResult.Outcome.DIFFERENT) ? State.DIFFERENT : State.INCOMPLETE;
         } else if (any(TableResult.Outcome.DIFFERENT)) {
             return State.DIFFERENT;
         } else if (any(TableResult.Outcome.FAILED)) {

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -52,6 +53,7 @@ public final class Verifier implements AutoCloseable {
     private final Deque<Verification> recent = new ArrayDeque<>();
     private final Map<TableName, TableResult> latest = new TreeMap<>();
     private final Map<Verification.State, Long> runs = new EnumMap<>(Verification.State.class);
+    private volatile Set<TableName> unlogged = Set.of();
     private long lastId;
     private long rowsReadBefore;
     private long rowsRepaired;
@@ -70,12 +72,16 @@ public final class Verifier implements AutoCloseable {
         if (recent.stream().filter(run -> !run.state().isFinal()).count() >= MOST_WAITING) {
             return Optional.empty();
         }
+        boolean whole = Set.copyOf(request.tables())
+                .containsAll(replication.replica().status().tables().stream()
+                        .map(ReplicaStatus.Table::name)
+                        .toList());
         Verification run = new Verification(++lastId, request);
         recent.addLast(run);
         if (recent.size() > REMEMBERED) {
             rowsReadBefore += recent.removeFirst().progress().rowsRead();
         }
-        thread.execute(() -> execute(run));
+        thread.execute(() -> execute(run, whole));
         return Optional.of(run);
     }
 
@@ -98,7 +104,7 @@ public final class Verifier implements AutoCloseable {
     }
 
     public synchronized Totals totals() {
-        latest.keySet().removeIf(name -> replication.tracked(name) == null);
+        latest.keySet().removeIf(name -> replication.tracked(name) == null && !unlogged.contains(name));
         return new Totals(
                 recent.stream().anyMatch(run -> !run.state().isFinal()),
                 Map.copyOf(runs),
@@ -134,7 +140,7 @@ public final class Verifier implements AutoCloseable {
         }
     }
 
-    private void execute(Verification run) {
+    private void execute(Verification run, boolean whole) {
         run.begin();
         Verification.Request request = run.request();
         Throttle throttle = new Throttle(run, request.throttled() ? settings.rowsPerSecond() : 0);
@@ -154,8 +160,19 @@ public final class Verifier implements AutoCloseable {
                                         "It is not fed by the binlog, so it is behind between its syncs.")
                                 : verifier.verify(name));
             }
+            if (whole && polled.size() < request.tables().size()) {
+                Set<TableName> found = new HashSet<>();
+                for (TableResult result : verifier.unloggedTables()) {
+                    found.add(result.table());
+                    record(run, result);
+                }
+                unlogged = found;
+            }
+            run.gotThrough();
         } catch (CancellationException | InterruptedException e) {
             run.cancel();
+        } catch (Interruption e) {
+            log.warn("Verification {} could not look for missing tables. {}", run.id(), e.getMessage());
         } catch (RuntimeException | OutOfMemoryError e) {
             log.error("Verification {} failed", run.id(), e);
         } finally {

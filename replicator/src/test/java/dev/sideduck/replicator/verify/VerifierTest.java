@@ -86,6 +86,20 @@ class VerifierTest {
     }
 
     @Test
+    void findsATableThatWasCreatedOutsideTheBinlog() {
+        try (Verifying it = new Verifying(MySqlServer.shared())) {
+            it.logged(TABLE);
+            it.start().unlogged("CREATE TABLE quiet (id INT PRIMARY KEY)", "INSERT INTO quiet VALUES (1)");
+
+            assertThat(it.verify(false).get("quiet")).startsWith("DIFFERENT");
+            assertThat(it.verifier().totals().latest()).anyMatch(result -> result.differingRows() > 0);
+            assertThat(it.verify(true).get("quiet")).startsWith("REPAIRED");
+            assertThat(it.verify(false)).isEqualTo(Map.of("t", "EQUAL", "quiet", "EQUAL"));
+            it.sidecar.assertEqual();
+        }
+    }
+
+    @Test
     void copiesAgainWhatRowsCannotRepair() {
         try (Verifying it = new Verifying(MySqlServer.shared())) {
             for (String table : List.of("dated", "dropped", "grown", "widened")) {
