@@ -35,11 +35,11 @@ public record Ok(
     private static final int TRACKED_TRANSACTION = 5;
 
     public static Ok of(int status) {
-        return of(0, status);
+        return of(0, 0, status);
     }
 
-    public static Ok of(long affectedRows, int status) {
-        return new Ok(affectedRows, 0, status, 0, "", Map.of(), null, null);
+    public static Ok of(long affectedRows, long insertId, int status) {
+        return new Ok(affectedRows, insertId, status, 0, "", Map.of(), null, null);
     }
 
     public Ok withStatus(int newStatus) {

@@ -59,7 +59,7 @@ public final class Ports implements AutoCloseable {
         QueryResources.allow(config.memory().expressions());
         InformationSchema schema = new InformationSchema(replica);
         queries = new QueryService(replica, config.queries(), schema, metrics);
-        engine = new Engine(queries, schema);
+        engine = new Engine(queries, schema, config.replicator().dataDirectory());
         forwarding = config.proxy() == null
                 ? null
                 : new Forwarding(

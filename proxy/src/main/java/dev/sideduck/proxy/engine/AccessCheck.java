@@ -62,6 +62,10 @@ record AccessCheck(SessionState session, RemoteSession remote) {
                 || body instanceof ClientStatement.ReturnTo;
     }
 
+    static boolean hasActiveComment(String sql) {
+        return sql.contains("/*") && ACTIVE_COMMENT.matcher(sql).find();
+    }
+
     void check(ParsedStatement statement) {
         if (user().forwardsUnchecked()) {
             return;

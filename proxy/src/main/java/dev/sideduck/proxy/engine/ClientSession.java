@@ -15,12 +15,12 @@ import dev.sideduck.proxy.statement.Assignment;
 import dev.sideduck.proxy.statement.ClientStatement;
 import dev.sideduck.proxy.statement.ClientStatement.Read;
 import dev.sideduck.proxy.statement.ParsedStatement;
+import dev.sideduck.proxy.temporary.TemporaryTables;
 import dev.sideduck.replicator.StoredTable;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +61,7 @@ public final class ClientSession implements AutoCloseable {
     /** Whether a write's first word tells all that is needed to forward or refuse it. */
     public boolean takesWritesUnread() {
         return state.options().dialect() == Dialect.MYSQL
+                && state.temporaryTables().isEmpty()
                 && (remote == null || state.client().user().forwardsUnchecked());
     }
 
@@ -97,14 +98,46 @@ public final class ClientSession implements AutoCloseable {
      * Runs a statement. Blocks.
      *
      * @param parameters not asked for if MySQL gets the statement straight away
-     * @param send passes the statement on to MySQL and its answer back, and says whether that was no error
+     *
      */
-    public Outcome run(ParsedStatement statement, Supplier<List<Value>> parameters, BooleanSupplier send) {
+    public Outcome run(ParsedStatement statement, Supplier<List<Value>> parameters, Forwardable send) {
+        TemporaryTables tables = state.temporaryTables();
+        if (!transactions.isOpen() && (remote == null || !remote.isInTransaction())) {
+            tables.commit();
+        }
+        try {
+            Outcome outcome = runSomewhere(statement, parameters, send);
+            if (!outcome.equals(new Outcome.Forwarded(false))) {
+                followTransaction(statement.body(), tables);
+            }
+            return outcome;
+        } finally {
+            tables.closeUnusedFiles();
+        }
+    }
+
+    /** Temporary tables on the copy are part of the transaction, even if that has moved to MySQL. */
+    private void followTransaction(ClientStatement body, TemporaryTables tables) {
+        if (body instanceof ClientStatement.End end && !end.commit()) {
+            tables.rollBack();
+        } else if (body instanceof ClientStatement.Save save) {
+            tables.save(save.name());
+        } else if (body instanceof ClientStatement.ReturnTo to) {
+            tables.returnTo(to.name(), to.release());
+        } else if (body instanceof ClientStatement.End
+                || body instanceof ClientStatement.Begin
+                || (state.autocommit() && !transactions.isOpen() && (remote == null || !remote.isInTransaction()))) {
+            tables.commit();
+        }
+    }
+
+    private Outcome runSomewhere(ParsedStatement statement, Supplier<List<Value>> parameters, Forwardable send) {
         if (remote == null) {
             return local.run(statement, parameters.get());
         }
         ParsedStatement decisive = decisivePart(remote, statement);
-        Routed<Outcome> routed = route(remote, decisive, () -> local.run(statement, parameters.get()));
+        Routed<Outcome> routed =
+                route(remote, decisive, () -> runHereOrLookUp(remote, statement, parameters.get(), send));
         Reason reason = routed.reason();
         boolean onlyExplains = statement.body() instanceof ClientStatement.Explain explain
                 && !explain.analyze()
@@ -113,10 +146,46 @@ public final class ClientSession implements AutoCloseable {
             return new Outcome.Forwarded(forward(remote, statement, reason, send));
         }
         ranHere(onlyExplains ? statement : decisive);
-        return reason == null
-                ? Objects.requireNonNull(routed.answer())
-                : LocalStatements.explanation(
-                        "mysql", "Because " + reason.explanation() + " (" + reason.label() + ").");
+        return reason == null ? Objects.requireNonNull(routed.answer()) : explanation(reason);
+    }
+
+    private static Outcome explanation(Reason reason) {
+        return LocalStatements.explanation("mysql", "Because " + reason.explanation() + " (" + reason.label() + ").");
+    }
+
+    /** A lookup stands in for the copy, so it leaves nothing on the session's own connection to MySQL. */
+    private Outcome runHereOrLookUp(
+            RemoteSession mysql, ParsedStatement statement, List<Value> parameters, Forwardable send) {
+        if (statement.body() instanceof ClientStatement.Explain explain
+                && !explain.analyze()
+                && isLookup(mysql, explain.subject(), parameters)) {
+            return explanation(Reason.LOOKUP);
+        }
+        Outcome answer = isLookup(mysql, statement, parameters) ? send.lookUp() : null;
+        if (answer == null) {
+            return local.run(statement, parameters);
+        }
+        local.forgetError();
+        transactions.tablesRead();
+        reportRoute(Reason.LOOKUP);
+        return answer;
+    }
+
+    private boolean isLookup(RemoteSession mysql, ParsedStatement statement, List<Value> parameters) {
+        try {
+            return router(mysql).mayLookUp(statement)
+                    && statement.settings().equals(state.settings())
+                    && new IndexLookup(state.catalog(), engine.queries().statistics(), state.database(), parameters)
+                            .serves(statement.source().query());
+        } catch (QueryException toBeReportedByTheCopy) {
+            return false;
+        }
+    }
+
+    private void reportRoute(Reason reason) {
+        state.variables().report(Globals.LAST_ROUTE, Value.of("mysql: " + reason.label()));
+        state.variables().report(Globals.LAST_LAG, new Value.Real(0));
+        state.variables().report(Globals.LAST_POSITION, Value.NULL);
     }
 
     /** The statement within this one that decides where both run. */
@@ -152,7 +221,11 @@ public final class ClientSession implements AutoCloseable {
 
     private <T> Routed<T> route(RemoteSession mysql, ParsedStatement statement, Supplier<T> here) {
         Router router = router(mysql);
-        if (router.straddles(statement)) {
+        if (router.isTornByTemporary(statement)) {
+            throw new QueryException(
+                    ErrorCode.NOT_SUPPORTED,
+                    "This statement names a temporary table, which is on the copy, but it needs MySQL, or the transaction or the variables there; end the transaction, or use another connection");
+        } else if (router.straddles(statement)) {
             throw new QueryException(
                     ErrorCode.NOT_SUPPORTED,
                     "This statement must run on the copy, but has variables that MySQL now holds; split it in two");
@@ -197,24 +270,26 @@ public final class ClientSession implements AutoCloseable {
                 facts.add(fact);
             }
         }
-        return new Router(state.client().user(), facts, name -> {
-            StoredTable table = state.catalog().tables().get(name);
-            return table != null && table.omitsColumns();
-        });
+        return new Router(
+                state.client().user(),
+                facts,
+                name -> {
+                    StoredTable table = state.catalog().tables().get(name);
+                    return table != null && table.omitsColumns();
+                },
+                local::usesTemporary);
     }
 
-    private boolean forward(RemoteSession mysql, ParsedStatement statement, Reason reason, BooleanSupplier send) {
+    private boolean forward(RemoteSession mysql, ParsedStatement statement, Reason reason, Forwardable send) {
         new AccessCheck(state, mysql).check(statement);
         ClientStatement body = statement.subject().body();
         Effect effect = effectOf(body, reason);
-        boolean succeeded = mysql.forward(statement, reason, effect, send);
+        boolean succeeded = mysql.forward(statement, reason, effect, send::forward);
         count(statement, reason);
         lastStatementOnMySql = true;
         lastQueryOnMySql |= effect != Effect.NONE || body instanceof Read;
         if (effect != Effect.NONE) {
-            state.variables().report(Globals.LAST_ROUTE, Value.of("mysql: " + reason.label()));
-            state.variables().report(Globals.LAST_LAG, new Value.Real(0));
-            state.variables().report(Globals.LAST_POSITION, Value.NULL);
+            reportRoute(reason);
         }
         if (succeeded && body instanceof ClientStatement.SetVariables set) {
             local.repeat(set);
@@ -256,6 +331,7 @@ public final class ClientSession implements AutoCloseable {
 
     @Override
     public void close() {
+        state.temporaryTables().close();
         transactions.unlockTables();
         transactions.close();
     }

@@ -4,8 +4,13 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.sideduck.proxy.metadata.InformationSchema;
 import dev.sideduck.proxy.query.QueryService;
+import dev.sideduck.proxy.query.SystemTables;
+import dev.sideduck.proxy.query.TemporaryOverlay;
+import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.statement.ParsedStatement;
+import dev.sideduck.proxy.temporary.TemporarySpace;
+import java.nio.file.Path;
 
 /** What the sessions of both ports share. Safe for use by many threads. */
 public final class Engine {
@@ -16,6 +21,7 @@ public final class Engine {
 
     private final QueryService queries;
     private final InformationSchema schema;
+    private final TemporarySpace temporarySpace;
     private final Processes processes = new Processes();
     private final ForwardedReads forwardedReads = new ForwardedReads();
     private final Cache<Text, ParsedStatement> parsed = Caffeine.newBuilder()
@@ -26,8 +32,9 @@ public final class Engine {
 
     private record Text(String sql, Settings settings, boolean duckDb) {}
 
-    /** {@code schema} must be the one that {@code queries} reads. */
-    public Engine(QueryService queries, InformationSchema schema) {
+    /** {@code schema} must be the one that {@code queries} reads. Temporary tables lie in {@code directory}. */
+    public Engine(QueryService queries, InformationSchema schema, Path directory) {
+        this.temporarySpace = new TemporarySpace(directory, queries.allocator());
         this.queries = queries;
         this.schema = schema;
     }
@@ -38,6 +45,15 @@ public final class Engine {
 
     public InformationSchema schema() {
         return schema;
+    }
+
+    TemporarySpace temporarySpace() {
+        return temporarySpace;
+    }
+
+    /** The tables that a session has besides those of the copy. */
+    SystemTables tablesOf(SessionState session) {
+        return new TemporaryOverlay(session.temporaryTables().rows(), schema);
     }
 
     public Processes processes() {

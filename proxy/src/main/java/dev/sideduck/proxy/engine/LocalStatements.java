@@ -16,6 +16,8 @@ import dev.sideduck.proxy.sql.parse.Statement;
 import dev.sideduck.proxy.statement.Assignment;
 import dev.sideduck.proxy.statement.ClientStatement;
 import dev.sideduck.proxy.statement.ParsedStatement;
+import dev.sideduck.proxy.statement.TableCommandParser;
+import dev.sideduck.proxy.temporary.TemporaryTables;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +58,7 @@ final class LocalStatements {
     Description describe(ParsedStatement statement) {
         if (statement.body() instanceof ClientStatement.Read read) {
             return reads.describe(statement, read);
-        } else if (isDescribed(statement.body())) {
+        } else if (isDescribed(statement.body()) && !writesTemporary(statement)) {
             throw refusal(statement);
         }
         return new Description(List.of(), statement.source().parameterCount());
@@ -74,6 +76,13 @@ final class LocalStatements {
                     new ShowListings(engine, expressions, show).list(previous).open());
         } else if (body instanceof ClientStatement.Explain explain) {
             return explain(explain.subject(), parameters, explain.analyze());
+        } else if (writesTemporary(statement)) {
+            Outcome done = new TemporaryStatements(engine, reads, statement, parameters)
+                    .run(TableCommandParser.parse(statement));
+            if (done == null) {
+                throw refusal(statement);
+            }
+            return done;
         } else if (isDescribed(body)) {
             throw refusal(statement);
         } else if (session.servesOneRequest()) {
@@ -93,6 +102,19 @@ final class LocalStatements {
         }
         perform(body, expressions);
         return Outcome.DONE;
+    }
+
+    /** Whether it makes a temporary table, or may name one. */
+    boolean usesTemporary(ParsedStatement statement) {
+        TemporaryTables tables = session.temporaryTables();
+        return TableCommandParser.saysTemporary(statement)
+                || (!tables.isEmpty() && tables.hasAny(statement.mentions().tables()));
+    }
+
+    private boolean writesTemporary(ParsedStatement statement) {
+        return statement.body() instanceof ClientStatement.Write
+                && !session.servesOneRequest()
+                && usesTemporary(statement);
     }
 
     private void perform(ClientStatement body, Expressions expressions) {
@@ -115,7 +137,7 @@ final class LocalStatements {
         } else if (body instanceof ClientStatement.LockForReading lock) {
             transactions.lockTables();
             UserRelations relations =
-                    new UserRelations(session.catalog(), session.client().user(), engine.schema());
+                    new UserRelations(session.catalog(), session.client().user(), engine.tablesOf(session));
             try {
                 lock.tables().forEach(relations::resolve);
             } catch (QueryException e) {

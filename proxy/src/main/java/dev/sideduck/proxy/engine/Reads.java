@@ -20,9 +20,11 @@ import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.session.Transactions;
 import dev.sideduck.proxy.sql.OutputColumn;
 import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.parse.Query;
 import dev.sideduck.proxy.sql.parse.Statement;
 import dev.sideduck.proxy.statement.ClientStatement.Read;
 import dev.sideduck.proxy.statement.ParsedStatement;
+import dev.sideduck.proxy.temporary.TemporaryRows;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -56,7 +58,7 @@ record Reads(SessionState session, Transactions transactions, QueryService queri
             throw new QueryException(ErrorCode.TOO_MANY_ROWS, "Result consisted of more than one row");
         }
         session.endedWithRows(values.size());
-        return new Outcome.Done(values.size());
+        return new Outcome.Done(values.size(), 0);
     }
 
     /** Reads up to so many rows, and closes the result. */
@@ -122,6 +124,36 @@ record Reads(SessionState session, Transactions transactions, QueryService queri
         return open(session.request(query, parameters, session.options().internal()), false);
     }
 
+    /** The columns of a query within a write. */
+    List<OutputColumn> describe(ParsedStatement write, Query query, List<Value> parameters) {
+        return inContext(write, query, parameters, request -> queries.describe(request, session.cancellation()))
+                .columns();
+    }
+
+    QueryRows open(ParsedStatement write, Query query, List<Value> parameters) {
+        return inContext(write, query, parameters, request -> open(request, false));
+    }
+
+    /** Runs a query of these rows alone. */
+    QueryRows openOver(TemporaryRows rows, Statement query) {
+        return open(
+                session.request(
+                        query,
+                        List.of(),
+                        session.options().internal(),
+                        Map.of(rows.schema().name(), rows)),
+                null);
+    }
+
+    private <T> T inContext(
+            ParsedStatement write, Query query, List<Value> parameters, Function<QueryRequest, T> action) {
+        return inContext(
+                write,
+                parameters,
+                request -> action.apply(
+                        session.request(request.statement().about(query, "WRITE"), parameters, request.options())));
+    }
+
     /** The names in a query belong to the database that was the default when it was prepared. */
     private <T> T inContext(ParsedStatement statement, List<Value> parameters, Function<QueryRequest, T> action) {
         return session.inDatabase(statement.settings().database(), () -> {
@@ -181,7 +213,8 @@ record Reads(SessionState session, Transactions transactions, QueryService queri
             ClientTransaction snapshot = transactions.forQuery();
             QueryResult result =
                     queries.open(request, snapshot != null ? snapshot : outsideTransactions, session.cancellation());
-            readTables = !result.plan().tables().isEmpty();
+            readTables = !result.plan().tables().isEmpty()
+                    || !result.plan().temporary().isEmpty();
             return noted(result);
         } finally {
             if (!wasOpen && !readTables) {

@@ -5,6 +5,7 @@ import java.util.Locale;
 /** Why a statement goes to MySQL. */
 public enum Reason {
     HINT("it has the ROUTE_MYSQL hint"),
+    LOOKUP("an index finds its few rows sooner than the copy can"),
     WRITE("it writes"),
     SEVERAL("it came in one text with other statements"),
     LOCKING_READ("it locks rows"),

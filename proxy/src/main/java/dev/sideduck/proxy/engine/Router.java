@@ -21,8 +21,9 @@ import org.jspecify.annotations.Nullable;
  * Decides which statements go to MySQL. A null reason keeps a statement here.
  *
  * @param omitsColumns whether the copy of a table lacks some of its columns
+ * @param usesTemporary whether a statement makes a temporary table, or may name one that is on the copy
  */
-record Router(User user, Set<Fact> facts, Predicate<TableName> omitsColumns) {
+record Router(User user, Set<Fact> facts, Predicate<TableName> omitsColumns, Predicate<ParsedStatement> usesTemporary) {
     private static final String TO_MYSQL = "ROUTE_MYSQL";
     private static final String TO_DUCKDB = "ROUTE_DUCKDB";
 
@@ -69,6 +70,23 @@ record Router(User user, Set<Fact> facts, Predicate<TableName> omitsColumns) {
         return when(changesMySqlSession(body), Reason.SESSION_STATE);
     }
 
+    /**
+     * Whether a query that has no reason to go to MySQL may go there all the same, if an index serves it. A transaction
+     * keeps to its snapshot, and MySQL knows nothing of a user's limits.
+     */
+    boolean mayLookUp(ParsedStatement statement) {
+        return statement.body() instanceof Read read
+                && read.into().isEmpty()
+                && !read.calculatesFoundRows()
+                && read.constants().isEmpty()
+                && user.readsEverything()
+                && !has(Fact.IN_TRANSACTION)
+                && !staysHere(statement)
+                && statement.sql().length() <= Engine.SHORT_STATEMENT
+                // MySQL might read a versioned comment or a hint in a way that we have not checked.
+                && !AccessCheck.hasActiveComment(statement.sql());
+    }
+
     /** Why a statement that failed here is to be tried on MySQL, which has the last word on errors too. */
     @Nullable
     Reason reasonAfter(ParsedStatement statement, QueryException failure) {
@@ -102,8 +120,19 @@ record Router(User user, Set<Fact> facts, Predicate<TableName> omitsColumns) {
                 || (body instanceof ClientStatement.Named && !user.forwardsUnchecked())
                 || (user.readOnly()
                         && (body instanceof ClientStatement.Write || body instanceof ClientStatement.LockingRead))
+                || needsTemporary(statement)
                 || statement.source().hints().contains(TO_DUCKDB)
                 || statement.mentions().ownVariables() > 0;
+    }
+
+    /** A user who can forward anything has temporary tables on MySQL, where any statement can use them. */
+    private boolean needsTemporary(ParsedStatement statement) {
+        return !user.forwardsUnchecked() && usesTemporary.test(statement.subject());
+    }
+
+    boolean isTornByTemporary(ParsedStatement statement) {
+        return needsTemporary(statement)
+                && (isOnMySql() || statement.source().hints().contains(TO_MYSQL));
     }
 
     /** Whether a statement that stays here would also read or set what MySQL now holds for the session. */

@@ -70,7 +70,9 @@ record ShowListings(Engine engine, Expressions expressions, ClientStatement.Show
 
     private SchemaListings schema() {
         engine.queries().awaitCopy(session().emptyRequest(), null, session().cancellation());
-        return engine.schema().listings(session().catalog(), user());
+        return show.table().isEmpty()
+                ? engine.schema().listings(session().catalog(), user())
+                : engine.schema().listings(session().catalog(), user(), engine.tablesOf(session()));
     }
 
     private String database() {

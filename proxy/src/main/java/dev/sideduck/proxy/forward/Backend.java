@@ -70,6 +70,10 @@ final class Backend implements AutoCloseable {
         }
     }
 
+    void readTimeout(Duration limit) throws SQLException {
+        SourceConnector.setReadTimeout(connection, limit);
+    }
+
     long id() {
         return id;
     }
@@ -167,7 +171,7 @@ final class Backend implements AutoCloseable {
         return readOk(readUnlessFailure());
     }
 
-    private ByteBuf readUnlessFailure() throws IOException, SQLException {
+    ByteBuf readUnlessFailure() throws IOException, SQLException {
         ByteBuf packet = read();
         if (packet.getUnsignedByte(0) == Failure.HEADER) {
             Failure failure = Failure.read(packet);

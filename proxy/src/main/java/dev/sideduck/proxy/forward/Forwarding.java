@@ -6,6 +6,7 @@ import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TablePattern;
 import dev.sideduck.proxy.engine.Reason;
+import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.SourceConfig;
 import dev.sideduck.replicator.StoredTable;
@@ -30,6 +31,7 @@ public final class Forwarding implements AutoCloseable {
     private final List<TableRule> rules;
     private final Runnable onWrite;
     private final Dictionary dictionary;
+    private final LookupPool lookups;
 
     /** The listener hears of each forwarded statement, and must not block. */
     public Forwarding(SourceConfig account, List<TableRule> rules, Consumer<Reason> listener, Runnable onWrite) {
@@ -38,6 +40,11 @@ public final class Forwarding implements AutoCloseable {
         this.connector = new SourceConnector(account);
         this.listener = listener;
         this.dictionary = new Dictionary(connector);
+        this.lookups = new LookupPool(connector);
+    }
+
+    public SessionLookups lookupsFor(SessionState session) {
+        return new SessionLookups(lookups, session, () -> count(Reason.LOOKUP));
     }
 
     SourceConnector connector() {
@@ -95,7 +102,7 @@ public final class Forwarding implements AutoCloseable {
         String detail = String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
         return new QueryException(
                 ErrorCode.MYSQL_UNREACHABLE,
-                "The statement needs MySQL, and did not run: cannot use proxy.url at " + connector + " (" + detail
+                "The statement needs MySQL, and did not run: cannot use proxy_url at " + connector + " (" + detail
                         + ")",
                 cause);
     }
@@ -103,5 +110,6 @@ public final class Forwarding implements AutoCloseable {
     @Override
     public void close() {
         dictionary.close();
+        lookups.close();
     }
 }

@@ -19,6 +19,10 @@ public final class RemoteStatement {
         this.database = database;
     }
 
+    public byte[] sql() {
+        return sql;
+    }
+
     public boolean hasCursor() {
         return cursorOpen;
     }

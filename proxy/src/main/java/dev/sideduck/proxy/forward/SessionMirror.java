@@ -205,7 +205,7 @@ final class SessionMirror {
         }
     }
 
-    private static String systemLiteral(Value value) {
+    static String systemLiteral(Value value) {
         return value instanceof Value.Text text
                         && PLAIN_TEXT.matcher(text.value()).matches()
                 ? "'" + text.value() + "'"

@@ -87,6 +87,11 @@ public final class InformationSchema implements SystemTables {
         return new SchemaListings(visible(catalog, user));
     }
 
+    /** For a statement about one table, which {@code tables} may hold. */
+    public SchemaListings listings(Catalog catalog, User user, SystemTables tables) {
+        return new SchemaListings(new VisibleSchema(replica, catalog, user, tables));
+    }
+
     public Loan lend(Listing listing, User user) {
         Loan loan = new Loan(listing, user);
         loans.put(loan.name, loan);

@@ -11,6 +11,7 @@ import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.sql.OutputColumn;
 import dev.sideduck.proxy.sql.Relation;
 import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.replicator.StoredTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -120,8 +121,11 @@ public final class SchemaListings {
                 table,
                 new KeyRows(visible).foreignKeys(table).toList(),
                 visible.catalog().source());
+        boolean temporary = visible.resolve(name) instanceof Relation.Stored stored
+                && stored.table().storedName().database().equals(StoredTable.TEMPORARY);
+        String sql = temporary ? create.sql().replaceFirst("CREATE", "CREATE TEMPORARY") : create.sql();
         return Listing.of(
-                "Table, Create Table", List.of(Listing.row(table.name().table(), create.sql())));
+                "Table, Create Table", List.of(Listing.row(table.name().table(), sql)));
     }
 
     private static Listing createView(View view) {

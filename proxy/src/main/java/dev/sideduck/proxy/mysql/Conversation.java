@@ -13,6 +13,7 @@ import dev.sideduck.proxy.engine.Engine;
 import dev.sideduck.proxy.engine.Outcome;
 import dev.sideduck.proxy.engine.Processes;
 import dev.sideduck.proxy.forward.Forwarding;
+import dev.sideduck.proxy.forward.SessionLookups;
 import dev.sideduck.proxy.forward.Upstream;
 import dev.sideduck.proxy.query.Cancellation;
 import dev.sideduck.proxy.query.Failures;
@@ -35,6 +36,7 @@ final class Conversation implements Processes.Member {
     private final SessionState state;
     private final ClientSession session;
     private final @Nullable Upstream upstream;
+    private final @Nullable SessionLookups lookups;
     private final Responder responder;
     private final PreparedCommands prepared;
     private volatile @Nullable Cancellation running;
@@ -56,10 +58,11 @@ final class Conversation implements Processes.Member {
                 forwarding == null || !state.client().user().restrictions().isEmpty()
                         ? null
                         : new Upstream(forwarding, state, transactions, link.writer(), login.capabilities());
+        this.lookups = forwarding == null ? null : forwarding.lookupsFor(state);
         this.session = new ClientSession(port.engine(), state, transactions, upstream);
         this.responder = new Responder(link, login.capabilities(), session, upstream);
-        this.prepared =
-                new PreparedCommands(session, upstream, responder, port.limits(), started -> statement = started);
+        this.prepared = new PreparedCommands(
+                session, upstream, lookups, responder, port.limits(), started -> statement = started);
         this.multiStatements = Capability.has(login.capabilities(), Capability.MULTI_STATEMENTS);
         this.provisionalCollation = port.globals().source() == null ? collation() : null;
     }
@@ -212,7 +215,11 @@ final class Conversation implements Processes.Member {
     private boolean run(ParsedStatement parsed, byte[] sql, int extraStatus) {
         statement = parsed;
         Outcome outcome = session.run(
-                parsed, List::of, () -> Objects.requireNonNull(upstream).query(sql, multiStatements, extraStatus));
+                parsed,
+                List::of,
+                new SentStatement(
+                        () -> Objects.requireNonNull(upstream).query(sql, multiStatements, extraStatus),
+                        () -> Objects.requireNonNull(lookups).run(sql, null)));
         responder.answer(outcome, false, extraStatus);
         return !(outcome instanceof Outcome.Forwarded forwarded) || forwarded.succeeded();
     }

@@ -8,6 +8,7 @@ import dev.sideduck.protocol.mysql.Prepared;
 import dev.sideduck.proxy.engine.ClientSession;
 import dev.sideduck.proxy.engine.Outcome;
 import dev.sideduck.proxy.forward.RemoteStatement;
+import dev.sideduck.proxy.forward.SessionLookups;
 import dev.sideduck.proxy.forward.Upstream;
 import dev.sideduck.proxy.query.Description;
 import dev.sideduck.proxy.result.Rows;
@@ -24,6 +25,7 @@ final class PreparedCommands implements AutoCloseable {
     private final ClientSession session;
     private final SessionState state;
     private final @Nullable Upstream upstream;
+    private final @Nullable SessionLookups lookups;
     private final Responder responder;
     private final PreparedStatements statements;
     private final Consumer<ParsedStatement> onStart;
@@ -32,12 +34,14 @@ final class PreparedCommands implements AutoCloseable {
     PreparedCommands(
             ClientSession session,
             @Nullable Upstream upstream,
+            @Nullable SessionLookups lookups,
             Responder responder,
             MySqlLimits limits,
             Consumer<ParsedStatement> onStart) {
         this.session = session;
         this.state = session.state();
         this.upstream = upstream;
+        this.lookups = lookups;
         this.responder = responder;
         this.statements = new PreparedStatements(limits);
         this.onStart = onStart;
@@ -116,7 +120,12 @@ final class PreparedCommands implements AutoCloseable {
             outcome = session.run(
                     prepared.parsed(),
                     () -> values(parameters),
-                    () -> upstream().execute(prepared.remote(), parameters, execute.cursor()));
+                    new SentStatement(
+                            () -> upstream().execute(prepared.remote(), parameters, execute.cursor()),
+                            () -> execute.cursor()
+                                    ? null
+                                    : Objects.requireNonNull(lookups)
+                                            .run(prepared.remote().sql(), parameters)));
         } catch (QueryException e) {
             // MySQL has sent the columns by then, and only so does Connector/J report a timeout as one.
             if (e.code() == ErrorCode.INTERRUPTED

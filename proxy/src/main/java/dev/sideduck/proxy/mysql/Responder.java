@@ -89,9 +89,12 @@ final class Responder {
     void answer(Outcome outcome, boolean binary, int extraStatus) {
         if (outcome instanceof Outcome.Answered answered) {
             rows(answered.rows(), binary, extraStatus);
+        } else if (outcome instanceof Outcome.LookedUp lookup) {
+            session.endedWithRows(repeat(lookup.payloads(), lookup.columns()));
+            end(extraStatus);
         } else if (outcome instanceof Outcome.Done done) {
             session.endedWithoutRows(done.affectedRows());
-            writer.write(Ok.of(done.affectedRows(), status() | extraStatus));
+            writer.write(Ok.of(done.affectedRows(), done.insertId(), status() | extraStatus));
         }
     }
 

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.TimeoutException;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -33,13 +34,15 @@ final class Consistency {
     private static final Pattern NAMES_TABLES = Pattern.compile("(?i)FROM|TABLE");
 
     private final Replica replica;
+    private final LongSupplier clock;
     private final QueryRequest request;
     private final long arrival;
     private final boolean fresh;
     /** The {@link System#nanoTime} up to which the tables must be complete, if there is one. */
     private final OptionalLong since;
 
-    Consistency(Replica replica, QueryRequest request, long arrival, OptionalLong lastWrite) {
+    Consistency(Replica replica, LongSupplier clock, QueryRequest request, long arrival, OptionalLong lastWrite) {
+        this.clock = clock;
         this.replica = replica;
         this.request = request;
         this.arrival = arrival;
@@ -94,6 +97,19 @@ final class Consistency {
         }
     }
 
+    /** Describes a cached result whose tables have changed since, if the client's max_lag allows it; else null. */
+    QueryResult.@Nullable Head headOfOlder(ResultCache.Entry entry) {
+        Duration most = request.options().maxLag();
+        if (most == null || fresh || entry.completeAt().isEmpty()) {
+            return null;
+        }
+        long completeAt = entry.completeAt().getAsLong();
+        long lag = clock.getAsLong() - completeAt;
+        return lag <= most.toNanos() && completeAt - since.orElse(completeAt) >= 0
+                ? new QueryResult.Head(entry.plan(), lag / 1e9, entry.position(), true)
+                : null;
+    }
+
     /** Whether the view is new enough, and whole. Does not block. */
     boolean isMet(ReplicaView view, Set<TableName> tables) {
         return holdsWrites(view, tables) && mismatch(view, tables).isEmpty();
@@ -143,7 +159,7 @@ final class Consistency {
         if (since.isEmpty()) {
             return true;
         }
-        long age = System.nanoTime() - since.getAsLong();
+        long age = clock.getAsLong() - since.getAsLong();
         return view.lagSeconds(tables) * 1e9 <= age;
     }
 
@@ -169,9 +185,9 @@ final class Consistency {
         } else if (request.forwardable()) {
             usual = replica.latest().lagSeconds(tables) > HOPELESS_LAG_SECONDS
                     ? Duration.ZERO
-                    : WAIT_BEFORE_FORWARDING.minusNanos(System.nanoTime() - arrival);
+                    : WAIT_BEFORE_FORWARDING.minusNanos(clock.getAsLong() - arrival);
         } else {
-            usual = WAIT.minusNanos(System.nanoTime() - arrival);
+            usual = WAIT.minusNanos(clock.getAsLong() - arrival);
         }
         return usual.compareTo(left) < 0 ? usual : left;
     }

@@ -167,6 +167,7 @@ final class DuckDbPlanner {
                 List.copyOf(columns),
                 List.copyOf(types),
                 verdict.tables(),
+                List.of(),
                 BatchSize.rows(names.columnTypes(verdict.tables())),
                 true,
                 verdict.deterministic());

@@ -13,7 +13,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.arrow.vector.types.pojo.Schema;
-import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,13 +97,13 @@ final class Execution implements Watchdog.Watched, Batches {
 
     /** Runs the query up to its first rows. The caller holds a turn. */
     void start(Plan plan) {
-        DuckDBConnection connection = Objects.requireNonNull(lease).connection();
-        cancellation.arm(lease::interrupt);
+        Readers.Lease snapshot = Objects.requireNonNull(lease);
+        cancellation.arm(snapshot::interrupt);
         lock.lock();
         try {
             startRunning();
 
-            cursor = DuckDbCursor.open(connection, plan, shared.allocator());
+            cursor = DuckDbCursor.open(snapshot.connectionFor(plan), plan, shared.allocator());
             schema = cursor.schema();
             fetch(READ_AHEAD_BYTES);
         } catch (QueryException e) {
@@ -129,7 +128,7 @@ final class Execution implements Watchdog.Watched, Batches {
         try (Readers.Lease again = shared.readers().lease()) {
             cancellation.arm(again::interrupt);
             try {
-                DuckDbCursor.failAgain(again.connection(), plan);
+                DuckDbCursor.failAgain(again.connectionFor(plan), plan);
             } finally {
                 cancellation.disarm();
             }

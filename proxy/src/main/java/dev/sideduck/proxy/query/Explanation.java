@@ -19,8 +19,9 @@ public record Explanation(Plan plan, String physicalPlan) {
         }
     }
 
-    static Explanation of(DuckDBConnection connection, Plan plan, boolean analyze) {
+    static Explanation of(Readers.Lease lease, Plan plan, boolean analyze) {
         try {
+            DuckDBConnection connection = lease.connectionFor(plan);
             DuckDbCursor.useSchema(connection, plan.schema());
             try (PreparedStatement explain = DuckDbCursor.prepare(
                             connection, (analyze ? "EXPLAIN ANALYZE " : "EXPLAIN ") + plan.sql(), plan.parameters());

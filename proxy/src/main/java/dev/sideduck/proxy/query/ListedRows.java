@@ -35,7 +35,7 @@ final class ListedRows {
                         true,
                         null))
                 .toList();
-        return new Plan(Dialect.MYSQL, "", List.of(), null, columns, List.of(), Set.of(), 0, false, false);
+        return new Plan(Dialect.MYSQL, "", List.of(), null, columns, List.of(), Set.of(), List.of(), 0, false, false);
     }
 
     static StoredRows store(Rows rows, DisplaySettings format, BufferAllocator allocator) {

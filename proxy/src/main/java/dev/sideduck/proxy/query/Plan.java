@@ -3,6 +3,7 @@ package dev.sideduck.proxy.query;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.proxy.sql.OutputColumn;
 import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.temporary.TemporaryRows;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,7 @@ public record Plan(
         List<OutputColumn> columns,
         List<String> duckDbTypes,
         Set<TableName> tables,
+        List<TemporaryRows> temporary,
         int batchRows,
         boolean reusable,
         boolean deterministic) {}

@@ -5,10 +5,12 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.sideduck.proxy.sql.OutputColumn;
 import dev.sideduck.proxy.sql.Statistics;
 import dev.sideduck.proxy.sql.Translation;
+import dev.sideduck.proxy.sql.parse.Query;
 import dev.sideduck.proxy.sql.parse.Statement;
 import dev.sideduck.proxy.sql.query.Translator;
 import dev.sideduck.replicator.Catalog;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Makes plans in either dialect, and remembers them. */
@@ -35,6 +37,10 @@ final class Planner {
                         .build();
     }
 
+    Statistics statistics() {
+        return statistics;
+    }
+
     private static int weigh(PlanKey key, Plan plan) {
         return (int) Math.min(
                 Integer.MAX_VALUE,
@@ -42,20 +48,21 @@ final class Planner {
     }
 
     @Nullable
-    Plan known(PlanKey key) {
-        return plans == null ? null : plans.getIfPresent(key);
+    Plan known(QueryRequest request, Catalog catalog) {
+        return plans == null || !request.temporary().isEmpty()
+                ? null
+                : plans.getIfPresent(PlanKey.of(request, catalog));
     }
 
     Plan plan(QueryRequest request, Catalog catalog, Cancellation cancellation) {
-        PlanKey key = PlanKey.of(request, catalog);
-        Plan plan = known(key);
+        Plan plan = known(request, catalog);
         if (plan == null) {
-            plan = switch (key.dialect()) {
+            plan = switch (request.options().dialect()) {
                 case MYSQL -> cancellation.compute(() -> translate(request, catalog));
                 case DUCKDB -> duckDb.plan(request, catalog, cancellation);
             };
             if (plans != null && plan.reusable()) {
-                plans.put(key, plan);
+                plans.put(PlanKey.of(request, catalog), plan);
             }
         }
         return plan;
@@ -67,12 +74,18 @@ final class Planner {
         }
         Statement statement = request.statement();
         List<OutputColumn> columns =
-                cancellation.compute(() -> translator(request, catalog).describe(statement));
+                cancellation.compute(() -> request.parameters().isEmpty()
+                        ? translator(request, catalog, new TemporaryOverlay(request.temporary(), systemTables))
+                                .describe(statement)
+                        : translate(request, catalog).columns());
         return new Description(columns, statement.parameterCount());
     }
 
     private Plan translate(QueryRequest request, Catalog catalog) {
-        Translation translation = translator(request, catalog).translate(request.statement(), request.parameters());
+        TemporaryOverlay overlay = new TemporaryOverlay(request.temporary(), systemTables);
+        Translation translation =
+                translator(request, catalog, overlay).translate(request.statement(), request.parameters());
+        boolean shared = request.temporary().isEmpty() && !(request.statement().query() instanceof Query.Stored);
         return new Plan(
                 Dialect.MYSQL,
                 translation.sql(),
@@ -80,13 +93,17 @@ final class Planner {
                 null,
                 translation.columns(),
                 List.of(),
-                translation.tables(),
+                translation.tables().stream() // A row filter reads the table that a temporary one hides.
+                        .filter(name -> !request.temporary().containsKey(name)
+                                || catalog.tables().containsKey(name))
+                        .collect(Collectors.toUnmodifiableSet()),
+                overlay.used(),
                 BatchSize.rows(translation.columns().stream().map(OutputColumn::type)),
-                translation.reusable(),
-                translation.deterministic());
+                shared && translation.reusable(),
+                shared && translation.deterministic());
     }
 
-    private Translator translator(QueryRequest request, Catalog catalog) {
+    private Translator translator(QueryRequest request, Catalog catalog, SystemTables systemTables) {
         return new Translator(
                 request.settings(),
                 request.session(),

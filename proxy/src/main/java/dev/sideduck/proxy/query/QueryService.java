@@ -5,6 +5,7 @@ import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.proxy.result.DisplaySettings;
 import dev.sideduck.proxy.result.Rows;
+import dev.sideduck.proxy.sql.Statistics;
 import dev.sideduck.replicator.ReplicaView;
 import dev.sideduck.replicator.service.Replica;
 import java.time.Duration;
@@ -16,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
+import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +66,15 @@ public final class QueryService implements AutoCloseable {
         return workers;
     }
 
+    /** For rows outside DuckDB. */
+    public BufferAllocator allocator() {
+        return shared.allocator();
+    }
+
+    public Statistics statistics() {
+        return planner.statistics();
+    }
+
     public QueryLimits limits() {
         return shared.limits();
     }
@@ -83,7 +94,7 @@ public final class QueryService implements AutoCloseable {
     }
 
     private Consistency consistency(QueryRequest request, long arrival) {
-        return new Consistency(replica, request, arrival, lastWrite);
+        return new Consistency(replica, System::nanoTime, request, arrival, lastWrite);
     }
 
     /**
@@ -91,12 +102,12 @@ public final class QueryService implements AutoCloseable {
      * nor does the result, which is small enough to send without back-pressure.
      */
     public @Nullable QueryResult cached(QueryRequest request) {
-        if (results == null) {
+        if (results == null || !request.temporary().isEmpty()) {
             return null;
         }
         long arrival = System.nanoTime();
         ReplicaView view = replica.latest();
-        ResultCache.Entry entry = results.find(PlanKey.of(request, view.catalog()), view);
+        ResultCache.Entry entry = results.find(PlanKey.of(request, view.catalog()));
         if (entry == null || entry.rows().weight() > SMALL_RESULT_BYTES) {
             return null;
         }
@@ -104,7 +115,7 @@ public final class QueryService implements AutoCloseable {
             Consistency consistency = consistency(request, arrival);
             return !consistency.isFresh()
                             && consistency.isMet(view, entry.plan().tables())
-                    ? stored(consistency, entry, view)
+                    ? reuse(consistency, entry, view)
                     : null;
         } catch (QueryException tooStale) {
             return null;
@@ -126,7 +137,7 @@ public final class QueryService implements AutoCloseable {
         }
     }
 
-    /** Checks a statement and finds its columns without running it. The request's parameters are ignored. Blocks. */
+    /** Checks a statement and finds its columns without running it. The request may lack its parameters.  Blocks. */
     public Description describe(QueryRequest request, Cancellation cancellation) {
         try (Execution execution = new Execution(shared, request.options(), cancellation)) {
             consistency(request, execution.arrival()).awaitDefinitions(execution, false);
@@ -148,7 +159,7 @@ public final class QueryService implements AutoCloseable {
                     cancellation.arm(lease::interrupt);
                     shared.guard().enter(cancellation);
                     try {
-                        return Explanation.of(lease.connection(), plan, analyze);
+                        return Explanation.of(lease, plan, analyze);
                     } catch (QueryException e) {
                         cancellation.check();
                         throw e;
@@ -199,10 +210,11 @@ public final class QueryService implements AutoCloseable {
             return run(consistency, planned, execution, null);
         }
         PlanKey key = PlanKey.of(consistency.request(), planned.view().catalog());
-        ResultCache.Entry known = results.find(key, planned.view());
-        if (known != null) {
+        ResultCache.Entry known = results.find(key);
+        QueryResult reused = known == null ? null : reuse(consistency, known, planned.view());
+        if (reused != null) {
             execution.close();
-            return stored(consistency, known, planned.view());
+            return reused;
         }
         try (ResultCache.Flight flight = results.join(key, planned.plan(), planned.view())) {
             if (flight.isMine()) {
@@ -236,8 +248,8 @@ public final class QueryService implements AutoCloseable {
 
     private QueryResult openIn(ClientTransaction transaction, QueryRequest request, Execution execution) {
         ReplicaView pinned = transaction.view();
-        Consistency consistency =
-                new Consistency(replica, request, execution.arrival(), transaction.mustHold(lastWrite));
+        Consistency consistency = new Consistency(
+                replica, System::nanoTime, request, execution.arrival(), transaction.mustHold(lastWrite));
         if (consistency.isFresh() && transaction.canWaitForFresh()) {
             consistency.awaitAllTables(execution);
         }
@@ -262,7 +274,7 @@ public final class QueryService implements AutoCloseable {
     public void awaitCopy(QueryRequest request, @Nullable ClientTransaction transaction, Cancellation cancellation) {
         try (Execution execution = new Execution(shared, request.options(), cancellation)) {
             OptionalLong write = transaction == null ? lastWrite : transaction.mustHold(lastWrite);
-            Consistency consistency = new Consistency(replica, request, execution.arrival(), write);
+            Consistency consistency = new Consistency(replica, System::nanoTime, request, execution.arrival(), write);
             if (consistency.isFresh()) {
                 consistency.awaitAllTables(execution);
             } else {
@@ -294,7 +306,7 @@ public final class QueryService implements AutoCloseable {
     }
 
     private Plan planInTurn(QueryRequest request, ReplicaView view, Execution execution) {
-        Plan known = planner.known(PlanKey.of(request, view.catalog()));
+        Plan known = planner.known(request, view.catalog());
         if (known != null) {
             return known;
         }
@@ -314,9 +326,23 @@ public final class QueryService implements AutoCloseable {
         return plain ? scheduler.run(execution, work) : scheduler.runAside(execution, work);
     }
 
+    /** Null if the entry is too old. */
+    private @Nullable QueryResult reuse(Consistency consistency, ResultCache.Entry entry, ReplicaView view) {
+        if (entry.isCurrent(view)) {
+            return stored(consistency, entry, view);
+        }
+        QueryResult.Head head = consistency.headOfOlder(entry);
+        return head == null ? null : stored(consistency, entry, head);
+    }
+
     private QueryResult stored(Consistency consistency, ResultCache.Entry entry, ReplicaView view) {
-        QueryResult.Head head =
-                consistency.head(entry.plan(), view, entry.plan().tables(), true);
+        return stored(
+                consistency,
+                entry,
+                consistency.head(entry.plan(), view, entry.plan().tables(), true));
+    }
+
+    private QueryResult stored(Consistency consistency, ResultCache.Entry entry, QueryResult.Head head) {
         return result(consistency.request(), head, entry.rows().read(shared.allocator()), consistency.arrival());
     }
 

@@ -2,11 +2,15 @@ package dev.sideduck.proxy.query;
 
 import dev.sideduck.proxy.sql.expr.QueryResources;
 import dev.sideduck.proxy.sql.query.Translator;
+import dev.sideduck.proxy.temporary.TemporaryRows;
 import dev.sideduck.replicator.ReplicaReader;
 import dev.sideduck.replicator.ReplicaView;
 import dev.sideduck.replicator.service.Replica;
 import java.sql.SQLException;
 import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.duckdb.DuckDBConnection;
@@ -30,6 +34,8 @@ final class Readers implements AutoCloseable {
         private final Pooled pooled;
         private final ReplicaView view;
 
+        private final Set<TemporaryRows> loaded = new HashSet<>();
+
         private Lease(Pooled pooled, ReplicaView view) {
             this.pooled = pooled;
             this.view = view;
@@ -37,6 +43,24 @@ final class Readers implements AutoCloseable {
 
         DuckDBConnection connection() {
             return pooled.reader().connection();
+        }
+
+        /** The connection, holding the temporary tables that the plan reads and no others. */
+        DuckDBConnection connectionFor(Plan plan) throws SQLException {
+            for (TemporaryRows rows : List.copyOf(loaded)) {
+                if (!plan.temporary().contains(rows)) {
+                    loaded.remove(rows);
+                    try (java.sql.Statement statement = connection().createStatement()) {
+                        statement.execute("DROP TABLE " + rows.table().sqlName());
+                    }
+                }
+            }
+            for (TemporaryRows rows : plan.temporary()) {
+                if (loaded.add(rows)) {
+                    rows.load(connection());
+                }
+            }
+            return connection();
         }
 
         ReplicaView view() {

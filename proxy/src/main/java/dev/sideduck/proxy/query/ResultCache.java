@@ -6,17 +6,40 @@ import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.ReplicaView;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
-/** Results that are what running their query would give, because none of the tables that it read has changed. */
+/** Results, each with the state of the copy that it shows. Safe for use by many threads. */
 final class ResultCache {
     private final Cache<PlanKey, Entry> entries;
     private final Map<FlightKey, Flight> flights = new ConcurrentHashMap<>();
 
-    /** A result, and the version of each table that it was made from. */
-    record Entry(Plan plan, StoredRows rows, Map<TableName, Long> versions) {}
+    /**
+     * A result, and the version of each table that it was made from.
+     *
+     * @param completeAt a {@link System#nanoTime} at which those tables held all that the source had committed, and were
+     *     as of one commit; empty if there is none
+     */
+    record Entry(Plan plan, StoredRows rows, Map<TableName, Long> versions, OptionalLong completeAt, String position) {
+        static Entry of(Plan plan, StoredRows rows, ReplicaView view) {
+            long now = System.nanoTime();
+            double lag = view.lagSeconds(plan.tables());
+            boolean known = Double.isFinite(lag) && view.mismatch(plan.tables()).isEmpty();
+            return new Entry(
+                    plan,
+                    rows,
+                    ResultCache.versions(plan, view),
+                    known ? OptionalLong.of(now - (long) Math.ceil(lag * 1e9)) : OptionalLong.empty(),
+                    view.position());
+        }
+
+        /** Whether running its query on the view would give these rows. */
+        boolean isCurrent(ReplicaView view) {
+            return versions.equals(ResultCache.versions(plan, view));
+        }
+    }
 
     private record FlightKey(PlanKey key, Map<TableName, Long> versions) {}
 
@@ -46,7 +69,7 @@ final class ResultCache {
         }
 
         void land(PlanKey planned, Plan plan, StoredRows rows, ReplicaView view) {
-            Entry entry = new Entry(plan, rows, versions(plan, view));
+            Entry entry = Entry.of(plan, rows, view);
             entries.put(planned, entry);
             landing = new Landing(entry, view);
         }
@@ -78,9 +101,8 @@ final class ResultCache {
     }
 
     @Nullable
-    Entry find(PlanKey key, ReplicaView view) {
-        Entry entry = entries.getIfPresent(key);
-        return entry != null && entry.versions().equals(versions(entry.plan(), view)) ? entry : null;
+    Entry find(PlanKey key) {
+        return entries.getIfPresent(key);
     }
 
     /** The run of this query that began on these very table versions, or else a new one that the caller must make. */

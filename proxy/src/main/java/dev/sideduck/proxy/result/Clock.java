@@ -3,8 +3,7 @@ package dev.sideduck.proxy.result;
 /** The time of day, or the length of time, that ends a DATETIME or a TIME. */
 final class Clock {
     static final long MICROS_PER_SECOND = 1_000_000;
-    static final long MICROS_PER_HOUR = 3600 * MICROS_PER_SECOND;
-    static final long MICROS_PER_DAY = 24 * MICROS_PER_HOUR;
+
     static final int MAX_FRACTION_DIGITS = 6;
 
     private Clock() {}

@@ -1,10 +1,13 @@
 package dev.sideduck.proxy.result;
 
 import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.text.DateFields;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.time.zone.ZoneRules;
 import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VarCharVector;
@@ -21,7 +24,7 @@ final class DateTimeCells extends CellWriter {
     private final ByteBuffer data;
     private final boolean withTime;
     private final int fractionDigits;
-    private final LocalTimes offsets;
+    private final ZoneRules zone;
 
     // The cell that was loaded last.
     private int year;
@@ -39,7 +42,7 @@ final class DateTimeCells extends CellWriter {
         this.data = view(vector.getDataBuffer());
         this.withTime = withTime;
         this.fractionDigits = fractionDigits;
-        this.offsets = new LocalTimes(zone);
+        this.zone = zone.getRules();
     }
 
     @Override
@@ -78,10 +81,11 @@ final class DateTimeCells extends CellWriter {
         } else {
             long micros = data.getLong(row * Long.BYTES);
             if (micros != ZERO_TIMESTAMP) {
-                long local = offsets.toLocal(micros);
-                long epochDay = Math.floorDiv(local, Clock.MICROS_PER_DAY);
+                Instant instant = Instant.ofEpochSecond(Math.floorDiv(micros, Clock.MICROS_PER_SECOND));
+                long local = micros + zone.getOffset(instant).getTotalSeconds() * Clock.MICROS_PER_SECOND;
+                long epochDay = Math.floorDiv(local, DateFields.MICROS_PER_DAY);
                 loadDate(epochDay);
-                microsOfDay = local - epochDay * Clock.MICROS_PER_DAY;
+                microsOfDay = local - epochDay * DateFields.MICROS_PER_DAY;
             }
         }
     }

@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.result;
 
+import dev.sideduck.mysql.text.DateFields;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.IntervalMonthDayNanoVector;
@@ -30,14 +31,14 @@ final class TimeCells extends CellWriter {
         long micros = micros(row);
         if (micros != 0) {
             long length = Math.abs(micros);
-            out.add(micros < 0 ? 1 : 0).littleEndian(length / Clock.MICROS_PER_DAY, Integer.BYTES);
-            Clock.binary(length % Clock.MICROS_PER_DAY, out);
+            out.add(micros < 0 ? 1 : 0).littleEndian(length / DateFields.MICROS_PER_DAY, Integer.BYTES);
+            Clock.binary(length % DateFields.MICROS_PER_DAY, out);
         }
         out.closeLength(start);
     }
 
     private long micros(int row) {
-        return IntervalMonthDayNanoVector.getDays(data, row) * Clock.MICROS_PER_DAY
+        return IntervalMonthDayNanoVector.getDays(data, row) * DateFields.MICROS_PER_DAY
                 + IntervalMonthDayNanoVector.getNanoseconds(data, row) / 1000;
     }
 }

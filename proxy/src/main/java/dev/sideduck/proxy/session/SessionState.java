@@ -3,6 +3,7 @@ package dev.sideduck.proxy.session;
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.SourceServer;
+import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.proxy.auth.User;
 import dev.sideduck.proxy.query.Cancellation;
 import dev.sideduck.proxy.query.QueryOptions;
@@ -12,6 +13,8 @@ import dev.sideduck.proxy.sql.SessionValues;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.parse.Statement;
+import dev.sideduck.proxy.temporary.TemporaryRows;
+import dev.sideduck.proxy.temporary.TemporaryTables;
 import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.service.Replica;
 import java.math.BigDecimal;
@@ -19,6 +22,7 @@ import java.math.BigInteger;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -33,12 +37,14 @@ public final class SessionState implements SessionValues {
     private final Client client;
     private final SystemVariables variables;
     private final UserVariables userVariables = new UserVariables();
+    private final TemporaryTables temporaryTables = new TemporaryTables();
     private volatile @Nullable String database;
     private @Nullable Preferences preferences;
     private Cancellation cancellation = new Cancellation();
     private Instant statementStart = Instant.now();
     private long rowCount = -1;
     private long foundRows;
+    private long lastInsertId;
     private boolean foundRowsCalculated;
     private boolean forwardable;
     private @Nullable QueryOptions requestOptions;
@@ -75,6 +81,10 @@ public final class SessionState implements SessionValues {
 
     public UserVariables userVariables() {
         return userVariables;
+    }
+
+    public TemporaryTables temporaryTables() {
+        return temporaryTables;
     }
 
     /** May be called from any thread. */
@@ -157,10 +167,18 @@ public final class SessionState implements SessionValues {
     }
 
     public QueryRequest request(Statement statement, List<Value> parameters, QueryOptions options) {
+        return request(statement, parameters, options, temporaryTables.rows());
+    }
+
+    public QueryRequest request(
+            Statement statement,
+            List<Value> parameters,
+            QueryOptions options,
+            Map<TableName, TemporaryRows> temporary) {
         Settings settings = parameters.isEmpty() || servesOneRequest()
                 ? settings()
                 : settings().forPreparedStatement();
-        return new QueryRequest(statement, parameters, client.user(), settings, this, options, forwardable);
+        return new QueryRequest(statement, parameters, client.user(), settings, this, options, forwardable, temporary);
     }
 
     /** A request that runs nothing, for waiting until the copy is as new as the session needs. */
@@ -193,6 +211,10 @@ public final class SessionState implements SessionValues {
     public void calculatedFoundRows(long rows) {
         foundRows = rows;
         foundRowsCalculated = true;
+    }
+
+    public void lastInsertId(long id) {
+        lastInsertId = id;
     }
 
     public void endedWithoutRows(long affected) {
@@ -233,7 +255,7 @@ public final class SessionState implements SessionValues {
                     case "CURRENT_USER" -> Value.of(client.user().name() + "@%");
                     case "VERSION" -> Value.of(variables.text("version"));
                     case "CONNECTION_ID" -> new Value.Int(BigInteger.valueOf(client.id()), true);
-                    case "LAST_INSERT_ID" -> new Value.Int(BigInteger.ZERO, true);
+                    case "LAST_INSERT_ID" -> new Value.Int(BigInteger.valueOf(lastInsertId), true);
                     case "ROW_COUNT" -> Value.of(rowCount);
                     case "FOUND_ROWS" -> Value.of(foundRows);
                     default -> null;

@@ -141,6 +141,12 @@ public final class Transactions implements AutoCloseable {
         }
     }
 
+    /** Notes a write to a temporary table, which opens a transaction as a read does. */
+    public void wrote() {
+        forQuery();
+        tablesRead();
+    }
+
     /** Ends a transaction that only the last query opened, since MySQL opens none until a table is read. */
     public void undoImplicitBegin(Characteristics asked) {
         close();
@@ -158,7 +164,7 @@ public final class Transactions implements AutoCloseable {
         }
     }
 
-    /** Forgets the later savepoints. There are no changes to undo. */
+    /** Forgets the later savepoints. */
     public void returnTo(String name, boolean release) {
         int index = savepoints.indexOf(name.toLowerCase(Locale.ROOT));
         if (index < 0) {

@@ -39,8 +39,8 @@ public sealed interface ClientStatement {
     /** BEGIN or START TRANSACTION. */
     record Begin(@Nullable Boolean readOnly, boolean snapshotNow) implements ClientStatement {}
 
-    /** COMMIT or ROLLBACK, which on the copy are the same. */
-    record End(boolean chain) implements ClientStatement {}
+    /** COMMIT or ROLLBACK. */
+    record End(boolean commit, boolean chain) implements ClientStatement {}
 
     /** SAVEPOINT. */
     record Save(String name) implements ClientStatement {}

@@ -218,6 +218,6 @@ final class StatementParser {
             throw QueryException.notSupported("RELEASE at the end of a transaction");
         }
         in.accept("NO", "RELEASE");
-        return new End(chain);
+        return new End(verb.equals("COMMIT"), chain);
     }
 }

@@ -30,6 +30,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ForwardingTest {
     private static final String READ = "SELECT COUNT(*) FROM fixed";
 
+    private static String routeOfLookup(Connection connection) {
+        assertThat(RunSql.value(connection, "SELECT id FROM fixed WHERE id = 2 AND " + System.nanoTime()))
+                .isEqualTo("2");
+        return route(connection);
+    }
+
     private static String route(Connection connection) {
         return RunSql.value(connection, "SELECT @@sideduck_last_route");
     }
@@ -49,6 +55,9 @@ class ForwardingTest {
                 "duckdb | DO 0; SET session_track_schema = OFF; SELECT COUNT(*) FROM fixed",
                 "mysql: session_state | SET sql_auto_is_null = 1; SELECT COUNT(*) FROM fixed",
                 "mysql: session_state | CREATE TEMPORARY TABLE fixed (id INT); SELECT COUNT(*) FROM fixed",
+                "duckdb | START TRANSACTION READ ONLY; SELECT at FROM fixed WHERE id = 1",
+                "duckdb | SELECT id FROM accounts WHERE id = 1",
+                "mysql: lookup | SELECT at FROM fixed WHERE id = 1",
                 "mysql: locking_read | SELECT id FROM fixed FOR UPDATE",
                 "mysql: transaction | BEGIN; SELECT COUNT(*) FROM fixed",
                 "mysql: transaction | SET autocommit = 0; SELECT COUNT(*) FROM fixed",
@@ -101,6 +110,25 @@ class ForwardingTest {
         try (Connection app = connect(Driver.TEXT);
                 Connection mysql = Driver.TEXT.connect(Proxied.MYSQL.port(), DATABASE, Proxied.WRITER, PASSWORD)) {
             assertThat(Transcript.of(app, statements)).containsExactlyElementsOf(Transcript.of(mysql, statements));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(value = Driver.class, names = "CURSOR", mode = EnumSource.Mode.EXCLUDE)
+    void aLookupHasItsOwnClientsSettingsOnASharedConnection(Driver driver) throws SQLException {
+        String lookup = "SELECT *, MONTHNAME(at), 'é' = ?, id / 3 FROM fixed WHERE id = ?";
+        for (String settings : List.of(
+                "time_zone = '+05:00', lc_time_names = 'ru_RU'",
+                "div_precision_increment = 2, collation_connection = utf8mb4_bin")) {
+            try (Connection app = connect(driver);
+                    Connection mysql = driver.connect(Proxied.MYSQL.port(), DATABASE, Proxied.WRITER, PASSWORD)) {
+                RunSql.execute(app, "SET " + settings);
+                RunSql.execute(mysql, "SET " + settings);
+
+                assertThat(Transcript.detailed(app, lookup, "E", 1))
+                        .isEqualTo(Transcript.detailed(mysql, lookup, "E", 1));
+                assertThat(route(app)).isEqualTo("mysql: lookup");
+            }
         }
     }
 
@@ -357,7 +385,9 @@ class ForwardingTest {
 
             assertThat(Transcript.of(reader, "DELETE FROM audit", READ))
                     .containsExactly("DELETE FROM audit -> 1429 HY000", READ + " -> [[COUNT(*)=3]]");
+            assertThat(routeOfLookup(reader)).isEqualTo("duckdb");
             Proxied.WRITE_PATH.heal();
+            Await.until("a lookup on MySQL", () -> routeOfLookup(reader).equals("mysql: lookup"));
             assertThatThrownBy(() -> writer.createStatement().execute("INSERT INTO notes (n) VALUES (-1)"))
                     .hasMessageContaining("not repeated");
             assertThat(writer.isValid(60)).isFalse();

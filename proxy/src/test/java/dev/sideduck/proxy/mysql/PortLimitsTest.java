@@ -25,6 +25,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -135,7 +136,7 @@ class PortLimitsTest {
     private int listen(MySqlLimits limits) {
         server = new MySqlPort(
                 replica,
-                new Engine(queries, schema),
+                new Engine(queries, schema, Path.of("target")),
                 Twins.SIDECAR.config().users(),
                 () -> {
                     throw new AssertionError("No client here asks for TLS");

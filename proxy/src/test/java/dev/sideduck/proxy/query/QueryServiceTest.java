@@ -94,7 +94,8 @@ class QueryServiceTest {
                 session.settings(),
                 session,
                 options,
-                false);
+                false,
+                Map.of());
     }
 
     private static List<String> drain(QueryResult result) {
@@ -338,6 +339,21 @@ class QueryServiceTest {
                 .containsExactly("1");
         assertThat(queries.cached(request("FROM salaries", clerk, PLAIN))).isNull();
         assertThat(queries.cached(request("FROM salaries", ADMIN, FRESH))).isNull();
+    }
+
+    @Test
+    void maxLagLetsACachedResultOutliveAChange() {
+        QueryOptions patient = new QueryOptions(PLAIN.dialect(), false, Duration.ofHours(1), null);
+        String before = increment();
+        MySqlServer.shared().executeIn(database, "UPDATE counter SET n = n + 1");
+        long committed = System.nanoTime();
+        drain(open("SELECT n + 0 FROM counter", FRESH, null));
+
+        double least = (System.nanoTime() - committed) / 1e9;
+        QueryResult older = open("SELECT n FROM counter", patient, null);
+        assertThat(older.lagSeconds()).isGreaterThan(least);
+        assertThat(drain(older)).containsExactly(before);
+        assertThat(counter(PLAIN, null)).isNotEqualTo(before);
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.sideduck.replicator.ddl;
 
 import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.Column;
 import dev.sideduck.mysql.schema.Index;
 import dev.sideduck.mysql.schema.Partitioning;
 import dev.sideduck.mysql.schema.TableName;
@@ -18,9 +19,14 @@ record TableEditor(LoggedSession session, Effects effects, TableName name, Suppl
     private record Edited(TableSchema table, ColumnEditor columns) {}
 
     TableSchema create(List<Clause> clauses) {
+        return create(List.of(), clauses);
+    }
+
+    /** With the columns that a query gives it. */
+    TableSchema create(List<Column> selected, List<Clause> clauses) {
         String engine = session.server().variable("default_storage_engine", "InnoDB");
         Collation collation = collation(clauses, databaseCollation);
-        return edit(new TableSchema(name, List.of(), List.of(), List.of(), engine, collation, ""), clauses)
+        return edit(new TableSchema(name, selected, List.of(), List.of(), engine, collation, ""), clauses)
                 .table();
     }
 

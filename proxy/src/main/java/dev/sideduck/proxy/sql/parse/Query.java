@@ -1,7 +1,9 @@
 package dev.sideduck.proxy.sql.parse;
 
+import dev.sideduck.mysql.schema.Column;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A query as written. */
@@ -39,6 +41,25 @@ public sealed interface Query {
 
     /** LIMIT, whose numbers are literals or parameters. */
     record Limited(Query query, Node count, @Nullable Node offset) implements Query {}
+
+    /**
+     * The rows of a query or of a VALUES list, as a table's columns would store them.
+     *
+     * @param rows empty if there is a query; null stands for DEFAULT
+     */
+    record Stored(List<Target> targets, @Nullable Query query, List<List<@Nullable Node>> rows) implements Query {}
+
+    /**
+     * A column that is written to.
+     *
+     * @param position of its value in each row; -1 if it has none
+     * @param byDefault throws if the column has no default
+     */
+    record Target(
+            Column column,
+            int position,
+            Supplier<Node> byDefault,
+            @Nullable Node insteadOfNull) {}
 
     /** The number of a query's rows. */
     record Counted(Query query) implements Query {}

@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.sql.parse;
 
+import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.syntax.Hint;
 import dev.sideduck.mysql.syntax.Token;
@@ -33,9 +34,13 @@ public final class Statement {
     private volatile @Nullable Query query;
 
     private Statement(Tokens tokens, @Nullable Settings settings) {
+        this(tokens, settings, Outline.kind(tokens.list()));
+    }
+
+    private Statement(Tokens tokens, @Nullable Settings settings, Kind kind) {
         this.tokens = tokens;
         this.settings = settings;
-        this.kind = Outline.kind(tokens.list());
+        this.kind = kind;
     }
 
     /** Throws a {@code QueryException} if a quote or a comment is left open. */
@@ -105,13 +110,19 @@ public final class Statement {
 
     /** The query whose one row has the values that {@code :=} leaves behind, labelled with their variables' names. */
     public Statement assigned() {
-        return about(new Query.Assigned(query()), ":=");
+        Query assigning = query() instanceof Query.Stored stored ? stored.query() : query();
+        if (assigning == null) {
+            throw QueryException.notSupported(":= in a list of VALUES");
+        }
+        return about(new Query.Assigned(assigning), ":=");
     }
 
     /** It takes the same parameters, and its text serves only as a cache's key. */
-    private Statement about(Query other, String mark) {
+    public Statement about(Query other, String mark) {
         Statement statement = new Statement(
-                new Tokens(sql() + "\n\0" + mark, tokens.list(), tokens.optimizerHints(), parameterCount()), settings);
+                new Tokens(sql() + "\n\0" + mark, tokens.list(), tokens.optimizerHints(), parameterCount()),
+                settings,
+                Kind.READ);
         statement.query = other;
         return statement;
     }

@@ -142,7 +142,11 @@ public final class QueryBinder {
                 QueryBlock all = bind(limited.query(), outer);
                 return (all.limited() ? all.nested(progress.newAlias()) : all).limit(page);
             }
-            if (query instanceof Query.Counted counted) {
+            if (query instanceof Query.Stored stored) {
+                return new StoredValues(this, settings, progress)
+                        .bind(stored)
+                        .limit(new QueryBlock.Page(MOST_ROWS.longValue(), 0));
+            } else if (query instanceof Query.Counted counted) {
                 Field count = new Field("COUNT(*)", Expr.of("count(*)", Types.bigint(21), false), null);
                 return QueryBlock.of(
                                 List.of(count),
