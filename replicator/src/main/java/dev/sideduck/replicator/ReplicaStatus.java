@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param ready whether every table has had its first copy, and replication is not stopped
  * @param lagSeconds the largest lag of the stream and the binlog-fed tables
  * @param fileBytes the database file and its write-ahead log
+ * @param lake null unless one is set
  */
 public record ReplicaStatus(
         State state,
@@ -21,7 +22,8 @@ public record ReplicaStatus(
         double lagSeconds,
         String position,
         long fileBytes,
-        List<Table> tables) {
+        List<Table> tables,
+        @Nullable LakeStatus lake) {
 
     /** What the replicator is doing. */
     public enum State {

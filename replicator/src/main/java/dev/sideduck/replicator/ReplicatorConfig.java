@@ -1,7 +1,9 @@
 package dev.sideduck.replicator;
 
+import dev.sideduck.replicator.lake.catalog.LakeSettings;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The replicator's settings.
@@ -9,6 +11,7 @@ import java.util.List;
  * @param rules the first match decides; with no rules, every table is replicated
  * @param duckDbMemoryBytes DuckDB's memory limit, shared by queries and the writer
  * @param bufferBytes heap for events and batches on their way to DuckDB
+ * @param lake null unless the tables are also published to one
  */
 public record ReplicatorConfig(
         SourceConfig source,
@@ -17,8 +20,21 @@ public record ReplicatorConfig(
         long duckDbMemoryBytes,
         long bufferBytes,
         DriftPolicy drift,
-        RowExpressions expressions) {
+        RowExpressions expressions,
+        @Nullable LakeSettings lake) {
     private static final long BYTES_PER_THREAD = 128L << 20;
+
+    /** Without a lake. */
+    public ReplicatorConfig(
+            SourceConfig source,
+            Path dataDirectory,
+            List<TableRule> rules,
+            long duckDbMemoryBytes,
+            long bufferBytes,
+            DriftPolicy drift,
+            RowExpressions expressions) {
+        this(source, dataDirectory, rules, duckDbMemoryBytes, bufferBytes, drift, expressions, null);
+    }
 
     /** With the default drift policy, and no expressions. */
     public ReplicatorConfig(

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param fullEvery the time between full copies in cursor mode; null for a day
  * @param history whether each change is also appended to {@code <table>__history}, in binlog mode
  * @param orderBy the columns by which the stored rows are kept sorted
+ * @param lake whether the tables are published, once a lake is set
  */
 public record TableRule(
         String pattern,
@@ -23,7 +24,8 @@ public record TableRule(
         @Nullable Duration every,
         @Nullable Duration fullEvery,
         boolean history,
-        List<String> orderBy) {
+        List<String> orderBy,
+        boolean lake) {
     /** How a table is kept up to date. */
     public enum Mode {
         BINLOG,
@@ -41,7 +43,7 @@ public record TableRule(
             @Nullable Duration every,
             @Nullable Duration fullEvery,
             boolean history) {
-        this(pattern, mode, excludedColumns, cursor, every, fullEvery, history, List.of());
+        this(pattern, mode, excludedColumns, cursor, every, fullEvery, history, List.of(), true);
     }
 
     /** A rule with the mode's defaults. */

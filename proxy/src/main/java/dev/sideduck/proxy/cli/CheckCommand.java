@@ -7,7 +7,10 @@ import dev.sideduck.proxy.config.LogSettings;
 import dev.sideduck.proxy.log.Logging;
 import dev.sideduck.replicator.check.Finding;
 import dev.sideduck.replicator.check.Preflight;
+import dev.sideduck.replicator.lake.LakeCheck;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParseResult;
 
@@ -29,7 +32,8 @@ final class CheckCommand implements Subcommand {
         if (certificate != null) {
             Certificates.serverContext(certificate);
         }
-        List<Finding> findings = Preflight.run(config.replicator());
+        List<Finding> findings = new ArrayList<>(Preflight.run(config.replicator()));
+        Optional.ofNullable(config.replicator().lake()).ifPresent(lake -> findings.add(LakeCheck.run(lake)));
         findings.forEach(finding -> Main.print(Logging.printable(describe(finding))));
         long problems = findings.stream().filter(CheckCommand::isProblem).count();
         Main.print(problems == 0 ? "\nReady to run.\n" : "\nProblems to put right: " + problems + "\n");

@@ -5,6 +5,7 @@ import dev.sideduck.proxy.log.Logging;
 import dev.sideduck.replicator.SetupException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,6 +22,7 @@ final class VerifyCommand implements RemoteCommand {
     private static final String PATH = "/v1/verify";
     private static final String REPAIR = "--repair";
     private static final String UNTHROTTLED = "--unthrottled";
+    private static final String LAKE = "--against-lake";
     private static final String CANCEL = "--cancel";
     private static final String AS_JSON = "--json";
     private static final long LONGEST_POLL_MILLIS = 1000;
@@ -39,6 +41,7 @@ final class VerifyCommand implements RemoteCommand {
                 .addPositional(tables)
                 .addOption(flag(REPAIR, "Replace the rows that differ with the source's."))
                 .addOption(flag(UNTHROTTLED, "Read the source as fast as it can, whatever --verify-rate says."))
+                .addOption(flag(LAKE, "Read the lake back and compare it with the copy, in place of the source."))
                 .addOption(flag(AS_JSON, "Print what GET /v1/verify answers."))
                 .addOption(flag(CANCEL, "End the verifications under way, and start none."))
                 .usageMessage()
@@ -57,20 +60,27 @@ final class VerifyCommand implements RemoteCommand {
             Main.print("Cancelled.\n");
             return Exit.OK;
         }
-        Map<String, Object> request =
-                new HashMap<>(Map.of("repair", isSet(arguments, REPAIR), "throttled", !isSet(arguments, UNTHROTTLED)));
+        Map<String, Object> request = new HashMap<>(Map.of("repair", isSet(arguments, REPAIR)));
         if (!tables.stringValues().isEmpty()) {
             request.put("tables", tables.stringValues());
         }
         JsonNode run;
         try {
-            run = awaitEnd(sidecar, sidecar.post(PATH, request));
+            if (isSet(arguments, LAKE)) {
+                run = SidecarClient.JSON.readTree(sidecar.open(PATH + "/lake", request, Duration.ZERO));
+            } else {
+                request.put("throttled", !isSet(arguments, UNTHROTTLED));
+                run = awaitEnd(sidecar, sidecar.post(PATH, request));
+            }
         } catch (SetupException e) {
             // Its usual status would say that rows differ.
             System.err.println("sideduck: " + Logging.printable(String.valueOf(e.getMessage())));
             return Exit.INCOMPLETE;
         }
-        Main.print(isSet(arguments, AS_JSON) ? run + "\n" : Logging.printable(report(run)));
+        Main.print(
+                isSet(arguments, AS_JSON)
+                        ? run + "\n"
+                        : Logging.printable(isSet(arguments, LAKE) ? lakeReport(run) : report(run)));
         return switch (run.path("state").asText()) {
             case "equal", "repaired" -> Exit.OK;
             case "different" -> Exit.FAILED;
@@ -131,6 +141,25 @@ final class VerifyCommand implements RemoteCommand {
                                 ? "Rows still differ after their repair. Look for what writes them outside the binlog.\n"
                                 : "The copy differs from the source. Repair it with 'sideduck verify --repair'.\n";
                     case "cancelled" -> "The verification was cancelled.\n";
+                    default -> "Not every table could be compared.\n";
+                };
+    }
+
+    private static String lakeReport(JsonNode run) {
+        List<List<String>> rows = new ArrayList<>();
+        rows.add(List.of("TABLE", "RESULT", "ROWS", ""));
+        run.path("tables")
+                .forEach(table -> rows.add(List.of(
+                        table.path("name").asText().replace('\n', ' '),
+                        table.path("outcome").asText(),
+                        count(table, "rows"),
+                        table.path("note").asText(""))));
+        return StatusCommand.columns(rows) + "\n"
+                + switch (run.path("state").asText()) {
+                    case "equal" -> "The lake equals the copy.\n";
+                    case "repaired" -> "The tables that differed were written anew.\n";
+                    case "different" ->
+                        "The lake differs from the copy. With --repair those tables are written anew.\n";
                     default -> "Not every table could be compared.\n";
                 };
     }

@@ -37,7 +37,8 @@ public record Config(
                 memory.duckDb(),
                 memory.replicationBuffers(),
                 layers.get(Key.DRIFT).choice(DriftPolicy.class),
-                new GeneratedColumns());
+                new GeneratedColumns(),
+                LakeKeys.read(layers));
         return new Config(
                 replicator,
                 users,

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 /** Reads the {@code tables} setting. */
 final class TableRules {
     private static final List<String> KEYS =
-            List.of("name", "mode", "exclude_columns", "cursor", "every", "full_every", "history", "order_by");
+            List.of("name", "mode", "exclude_columns", "cursor", "every", "full_every", "history", "order_by", "lake");
 
     private TableRules() {}
 
@@ -48,7 +48,16 @@ final class TableRules {
                 only(history, mode, Mode.BINLOG).isPresent(),
                 list(fields, "order_by").stream()
                         .map(column -> sortColumn(column, excluded))
-                        .toList());
+                        .toList(),
+                field(fields, "lake").map(TableRules::lake).orElse(true));
+    }
+
+    private static boolean lake(Item setting) {
+        if (setting.lowerCase().equals("only")) {
+            throw setting.mistake(
+                    "'only' is not supported: the lake is written from the local copy. Use true or false, and spread tables that outgrow one disk over several sidecars");
+        }
+        return setting.flag();
     }
 
     private static String sortColumn(Item column, List<String> excluded) {

@@ -42,6 +42,9 @@ final class StatusJson {
                 }
             }
             json.writeEndArray();
+            if (status.lake() != null) {
+                LakeJson.write(status.lake(), user, json);
+            }
         };
     }
 

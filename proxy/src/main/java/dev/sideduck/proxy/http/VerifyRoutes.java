@@ -10,7 +10,8 @@ import dev.sideduck.protocol.http.Problem;
 import dev.sideduck.protocol.http.Routes;
 import dev.sideduck.proxy.auth.User;
 import dev.sideduck.replicator.ReplicaStatus;
-import dev.sideduck.replicator.service.Replica;
+import dev.sideduck.replicator.lake.Lake;
+import dev.sideduck.replicator.service.Replicator;
 import dev.sideduck.replicator.verify.TableResult;
 import dev.sideduck.replicator.verify.Verification;
 import dev.sideduck.replicator.verify.Verifier;
@@ -26,7 +27,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Starts, shows and cancels verifications, for administrators. */
-record VerifyRoutes(Replica replica, Verifier verifier) {
+record VerifyRoutes(Replicator replica, Verifier verifier) {
     private static final Logger LOG = LoggerFactory.getLogger(VerifyRoutes.class);
     private static final String TABLES = "tables";
     private static final String REPAIR = "repair";
@@ -35,6 +36,7 @@ record VerifyRoutes(Replica replica, Verifier verifier) {
     void addTo(Routes<Endpoint> routes, Executor workers) {
         routes.add(HttpMethod.GET, "/v1/verify", new AdminEndpoint(workers, (exchange, user) -> show(exchange)))
                 .add(HttpMethod.POST, "/v1/verify", new AdminEndpoint(workers, this::start))
+                .add(HttpMethod.POST, "/v1/verify/lake", this::compareLake)
                 .add(HttpMethod.POST, "/v1/verify/cancel", new AdminEndpoint(workers, this::cancel));
     }
 
@@ -48,6 +50,25 @@ record VerifyRoutes(Replica replica, Verifier verifier) {
                         "Too many verifications are waiting. Let them end, or cancel them"));
         LOG.info("{} asked for verification {}{}", user, run.id(), request.repair() ? ", with repair" : "");
         return fields(run);
+    }
+
+    /** Answers when it is done, and holds no thread until then. */
+    private void compareLake(Exchange exchange, User user) {
+        AdminEndpoint.requireAdministrator(user);
+        JsonNode body = JsonBody.of(exchange, TABLES, REPAIR);
+        boolean repair = flag(body, REPAIR, false);
+        Lake lake = replica.lake()
+                .orElseThrow(() -> new Problem(HttpResponseStatus.CONFLICT, "No lake is set; see --lake"));
+        Set<TableName> tables = Set.copyOf(tables(body.path(TABLES)));
+        LOG.info("{} asked for a verification of the lake{}", user, repair ? ", with repair" : "");
+        var unused = lake.verify(tables::contains, repair).whenComplete((results, failure) -> {
+            if (failure == null) {
+                exchange.send(LakeJson.of(results, repair));
+            } else {
+                exchange.send(
+                        new Problem(HttpResponseStatus.SERVICE_UNAVAILABLE, "The verification broke off; try again"));
+            }
+        });
     }
 
     private static boolean flag(JsonNode body, String name, boolean fallback) {

@@ -41,6 +41,8 @@ public final class Logging extends AppenderBase<ILoggingEvent> {
         Logger root = context.getLogger(Logger.ROOT_LOGGER_NAME);
         root.addAppender(appender);
         root.setLevel(settings.level() == LogSettings.Level.ERROR ? Level.ERROR : Level.WARN);
+        // Its warnings quote addresses with their secrets, and the lake reports each failure itself.
+        context.getLogger("org.apache.iceberg").setLevel(Level.OFF);
         context.getLogger("dev.sideduck")
                 .setLevel(Level.toLevel(settings.level().name()));
         return appender.recent;

@@ -1,6 +1,7 @@
 package dev.sideduck.proxy.metrics;
 
 import dev.sideduck.proxy.query.QueryService;
+import dev.sideduck.replicator.LakeStatus;
 import dev.sideduck.replicator.ReplicaStatus;
 import dev.sideduck.replicator.ReplicaStatus.Table;
 import dev.sideduck.replicator.service.Replica;
@@ -9,6 +10,7 @@ import io.prometheus.client.CounterMetricFamily;
 import io.prometheus.client.GaugeMetricFamily;
 import java.io.File;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 
@@ -30,7 +32,7 @@ final class ReplicaCollector extends Collector {
     public List<MetricFamilySamples> collect() {
         ReplicaStatus status = replica.status();
         List<Table> tables = status.tables();
-        return List.of(
+        List<MetricFamilySamples> all = new ArrayList<>(List.of(
                 gauge(
                         "replication_lag_seconds",
                         "Age of the latest moment at which the copy held all that the source had committed.",
@@ -51,7 +53,30 @@ final class ReplicaCollector extends Collector {
                 perTable(tables, "estimated_rows", "Rows that the copy under way expects.", table ->
                         (double) table.estimatedRows()),
                 tableStates(tables),
-                copies(tables));
+                copies(tables)));
+        if (status.lake() != null) {
+            all.addAll(lake(status.lake()));
+        }
+        return all;
+    }
+
+    private static List<MetricFamilySamples> lake(LakeStatus lake) {
+        GaugeMetricFamily lags =
+                new GaugeMetricFamily("sideduck_lake_table_lag_seconds", "Lag of one table in the lake.", BY_TABLE);
+        lake.tables().forEach(table -> lags.addMetric(List.of(table.name().toString()), table.lagSeconds()));
+        return List.of(
+                gauge(
+                        "lake_lag_seconds",
+                        "Age of the latest moment at which the lake held all that the source had committed.",
+                        lake.lagSeconds()),
+                gauge(
+                        "lake_interval_seconds",
+                        "The lake_every setting.",
+                        lake.every().toMillis() / 1e3),
+                new CounterMetricFamily(
+                        "sideduck_lake_failures_total", "Rounds in which some table was not published.", (double)
+                                lake.failures()),
+                lags);
     }
 
     private static GaugeMetricFamily gauge(String name, String help, double value) {

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Gives each column a type that any reader of Parquet knows, without losing a value. Text is as MySQL shows it. */
-final class PortableColumns {
+public final class PortableColumns {
     private static final String TIME = """
             CASE WHEN epoch_us(%1$s) < 0 THEN '-' ELSE '' END || printf('%%02d:%%02d:%%02d', abs(epoch_us(%1$s)) // 3600000000,
               abs(epoch_us(%1$s)) // 60000000 %% 60, abs(epoch_us(%1$s)) // 1000000 %% 60)
@@ -44,18 +44,31 @@ final class PortableColumns {
             case "UINTEGER" -> name + "::BIGINT";
             case "UBIGINT" -> name + "::DECIMAL(20,0)";
             case "JSON", "BIGNUM" -> name + "::VARCHAR";
-            case "DATE" -> date(name, "0000-00-00".length());
-            case "TIMESTAMP", "TIMESTAMP WITH TIME ZONE" -> date(name, ZERO.indexOf('.') + fractionLength(index));
-            case "INTERVAL" -> TIME.formatted(name, fractionLength(index));
-            default -> storedType.startsWith("STRUCT") ? composite(name, sourceType(index)) : name;
+
+            case "DATE", "TIMESTAMP", "TIMESTAMP WITH TIME ZONE" ->
+                date(name, zeroDate(sourceType(index)).length());
+
+            default -> plain(name, sourceType(index));
         };
     }
 
-    private static String composite(String name, ColumnType type) {
-        return type instanceof ColumnType.Decimal decimal
-                ? WIDE_DECIMAL.formatted(name, decimal.scale())
-                : "CASE WHEN %1$s IS NOT NULL THEN struct_pack(wkb := ST_AsWKB(%1$s.shape), srid := %1$s.srid::BIGINT) END"
-                        .formatted(name);
+    /** A TIME, a wide decimal with a fraction or a geometry, in plain types. Any other value is left as it is. */
+    public static String plain(String name, ColumnType type) {
+        if (type instanceof ColumnType.Time) {
+            return TIME.formatted(name, fractionLength(type));
+        } else if (type instanceof ColumnType.Decimal decimal && decimal.exceedsDuckDb() && decimal.scale() > 0) {
+            return WIDE_DECIMAL.formatted(name, decimal.scale());
+        }
+        return type instanceof ColumnType.Geometry
+                ? "CASE WHEN %1$s IS NOT NULL THEN struct_pack(wkb := ST_AsWKB(%1$s.shape), srid := %1$s.srid::BIGINT) END"
+                        .formatted(name)
+                : name;
+    }
+
+    /** As MySQL shows it in a column of this type. */
+    public static String zeroDate(ColumnType type) {
+        return ZERO.substring(
+                0, type instanceof ColumnType.Date ? ZERO.indexOf(' ') : ZERO.indexOf('.') + fractionLength(type));
     }
 
     /** No date of Parquet's stands for MySQL's zero date, so a column that holds one becomes text. */
@@ -65,8 +78,7 @@ final class PortableColumns {
     }
 
     /** With the point. */
-    private int fractionLength(int index) {
-        ColumnType type = sourceType(index);
+    private static int fractionLength(ColumnType type) {
         int digits = type instanceof ColumnType.Time time
                 ? time.fractionDigits()
                 : type instanceof ColumnType.DateTime dateTime

@@ -18,6 +18,8 @@ import dev.sideduck.replicator.backup.Backups;
 import dev.sideduck.replicator.backup.Seed;
 import dev.sideduck.replicator.backup.Seeding;
 import dev.sideduck.replicator.inspect.SourceZones;
+import dev.sideduck.replicator.lake.Lake;
+import dev.sideduck.replicator.lake.LakeRecorder;
 import dev.sideduck.replicator.pipeline.ActiveSession;
 import dev.sideduck.replicator.pipeline.Supervisor;
 import dev.sideduck.replicator.pipeline.Trouble;
@@ -63,6 +65,7 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
     private final MemoryGauge memory;
     private final Backups backups;
     private final Seeding seeding;
+    private final @Nullable Lake lake;
     private final NamedZones zones;
     private final long bufferBytes;
     private volatile long resyncAwaitedUntil = System.nanoTime();
@@ -79,6 +82,8 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
         this.zones = new SourceZones(new SourceConnector(config.source()), publisher.freshness()::isConnected);
         this.backups = new Backups(config, directory, database, publisher);
         this.seeding = new Seeding(config, directory, database, publisher, adminRequests);
+        this.lake = config.lake() == null ? null : new Lake(config, config.lake(), directory, database, publisher);
+        supervisor.addOutput(store -> new LakeRecorder(config, database, publisher, store));
     }
 
     /** Starts without a seed. */
@@ -99,7 +104,12 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
         try {
             database = new Database(directory, config.duckDbMemoryBytes());
             Replicator replicator = new Replicator(config, directory, database, listener);
-            replicator.seeding.start(seed, replicator.supervisor::start);
+            replicator.seeding.start(seed, () -> {
+                replicator.supervisor.start();
+                if (replicator.lake != null) {
+                    replicator.lake.start();
+                }
+            });
             return replicator;
         } catch (RuntimeException e) {
             if (database != null) {
@@ -225,7 +235,8 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
                 view.overallLagSeconds(),
                 view.position(),
                 directory.bytes(),
-                tables);
+                tables,
+                lake == null ? null : lake.status());
     }
 
     @Override
@@ -319,6 +330,10 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
         return link != null && table != null && link.rewriter().rewrite(table, true);
     }
 
+    public Optional<Lake> lake() {
+        return Optional.ofNullable(lake);
+    }
+
     /** Starts the one verifier, which the caller closes before the replicator. */
     public Verifier startVerifier(VerifySettings settings) {
         Replication replication = new Replication(this, publisher, supervisor::link, settings.patience());
@@ -330,6 +345,9 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
     public void close() {
         seeding.close();
         backups.close();
+        if (lake != null) {
+            lake.close();
+        }
         try {
             supervisor.stop(STOP_PATIENCE);
         } catch (InterruptedException e) {

@@ -97,9 +97,14 @@ public final class DataDirectory implements AutoCloseable {
         return path.resolve(DATABASE_FILE);
     }
 
-    /** Where DuckDB spills, and the only folder in which it may use other files. It is emptied with each new lock. */
+    /** Where DuckDB spills, and may use other files. It is emptied with each new lock. */
     public Path scratch() {
         return path.resolve(databaseFile().getFileName() + ".tmp");
+    }
+
+    /** The lake's local files, which DuckDB may use too. All of them can be made again. */
+    public Path lake() {
+        return path.resolve(DATABASE_FILE + ".lake");
     }
 
     /** The width of the widest table. It is kept beside the database, as it must be known before the log is replayed. */

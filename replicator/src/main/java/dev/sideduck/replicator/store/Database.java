@@ -116,6 +116,7 @@ public final class Database implements AutoCloseable {
                                 + " (ROW_GROUP_SIZE " + rowGroupRows + ")");
             }
             CollationKeys.register(connection);
+            statement.execute("SET GLOBAL allowed_directories = [" + DuckSql.string(directory.lake() + "/") + "]");
             statement.execute(SETTINGS);
             PrivateFiles.restrict(directory.databaseFile());
             directory.setMostColumns(number(statement, "SELECT max(column_count) FROM duckdb_tables()"));

@@ -16,6 +16,8 @@ public final class Metadata {
 
     public static final String SCHEMA = "_sideduck";
     static final String STATE = table("state");
+    public static final String LAKE_CHANGES = table("lake_changes");
+    public static final String LAKE_CLAIMS = table("lake_claims");
 
     // Only ever appended to: while a reader is older than an UPDATE, DuckDB cannot checkpoint.
     private static final String CHECKPOINTS = table("checkpoints");
@@ -46,6 +48,9 @@ public final class Metadata {
             store.execute(Spool.CREATE);
             store.execute(CopyProgress.CREATE);
         }
+        store.execute("CREATE TABLE IF NOT EXISTS " + LAKE_CHANGES
+                + " (table_id BIGINT, sequence BIGINT, kind INTEGER, id BIGINT)");
+        store.execute("CREATE TABLE IF NOT EXISTS " + LAKE_CLAIMS + " (table_id BIGINT, claim VARCHAR)");
         int format =
                 store.query("SELECT format FROM " + STATE, row -> row.getInt(1)).get(0);
         if (format > FORMAT) {

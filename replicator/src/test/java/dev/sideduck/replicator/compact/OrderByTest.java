@@ -26,7 +26,7 @@ class OrderByTest {
 
     private void start(Mode mode, String... orderBy) {
         sidecar.stop()
-                .rules(new TableRule(database + ".t", mode, List.of(), null, null, null, false, List.of(orderBy)))
+                .rules(new TableRule(database + ".t", mode, List.of(), null, null, null, false, List.of(orderBy), true))
                 .start()
                 .awaitFresh();
     }

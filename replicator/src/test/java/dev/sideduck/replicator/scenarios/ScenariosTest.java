@@ -8,6 +8,8 @@ import dev.sideduck.replicator.Sidecar;
 import dev.sideduck.testkit.Flavor;
 import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.RunSql;
+import dev.sideduck.testkit.Scenario;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -74,10 +76,15 @@ class ScenariosTest {
         mysql = MySqlServer.start(flavor, all);
         sidecar = new Sidecar(mysql, null);
         boolean gtids = hasGtids(options);
-        scenarios = Scenario.all().stream()
-                .filter(scenario ->
-                        scenario.runsOn(flavor) && (gtids || !scenario.text().contains("gtid_next")))
-                .toList();
+        scenarios =
+                Scenario.all(Path.of(ScenariosTest.class
+                                        .getResource("savepoints.sql")
+                                        .toURI())
+                                .getParent())
+                        .stream()
+                        .filter(scenario -> scenario.runsOn(flavor)
+                                && (gtids || !scenario.text().contains("gtid_next")))
+                        .toList();
         for (Scenario scenario : scenarios) {
             mysql.execute("CREATE DATABASE " + RunSql.quote(scenario.database()) + " CHARACTER SET utf8mb4");
             play(scenario, scenario.setUp());

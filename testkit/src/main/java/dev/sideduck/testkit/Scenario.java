@@ -1,9 +1,7 @@
-package dev.sideduck.replicator.scenarios;
+package dev.sideduck.testkit;
 
-import dev.sideduck.testkit.Flavor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,13 +13,11 @@ import java.util.stream.Stream;
  * A file of SQL. What precedes its line "-- live" is there before the first copy. "-- needs: mysql>=8.0" limits it to
  * some servers, and "-- copies: a b" names the tables that may be copied again.
  */
-record Scenario(String name, String text) {
+public record Scenario(String name, String text) {
     private static final String LIVE = "\n-- live\n";
 
-    /** All scenarios, or those whose names match {@code -Dscenario}. */
-    static List<Scenario> all() throws IOException, URISyntaxException {
-        Path folder =
-                Path.of(Scenario.class.getResource("savepoints.sql").toURI()).getParent();
+    /** All scenarios of a folder, or those whose names match {@code -Dscenario}. */
+    public static List<Scenario> all(Path folder) throws IOException {
         try (Stream<Path> files = Files.list(folder)) {
             return files.filter(file -> file.toString().endsWith(".sql"))
                     .sorted()
@@ -33,30 +29,30 @@ record Scenario(String name, String text) {
 
     private static Scenario read(Path file) {
         try {
-            return new Scenario(file.getFileName().toString().replace(".sql", ""), Files.readString(file));
+            return new Scenario(file.toFile().getName().replace(".sql", ""), Files.readString(file));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
     /** The hyphens stay, so every scenario also runs in a database whose name needs quoting. */
-    String database() {
+    public String database() {
         return name;
     }
 
-    String setUp() {
+    public String setUp() {
         return "SET NAMES utf8mb4;\n" + text.substring(0, text.indexOf(LIVE));
     }
 
-    String live() {
+    public String live() {
         return "SET NAMES utf8mb4;" + text.substring(text.indexOf(LIVE));
     }
 
-    List<String> mayCopy() {
+    public List<String> mayCopy() {
         return header("copies: ").map(names -> List.of(names.split(" "))).orElse(List.of());
     }
 
-    boolean runsOn(Flavor flavor) {
+    public boolean runsOn(Flavor flavor) {
         if (header("needs: mariadb").isPresent()) {
             return flavor.isMariaDb();
         }

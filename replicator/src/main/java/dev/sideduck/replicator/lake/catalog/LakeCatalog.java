@@ -1,0 +1,173 @@
+package dev.sideduck.replicator.lake.catalog;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.apache.iceberg.BaseTransaction;
+import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.aws.s3.S3FileIO;
+import org.apache.iceberg.aws.s3.S3FileIOProperties;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.SupportsNamespaces;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.BadRequestException;
+import org.apache.iceberg.exceptions.ForbiddenException;
+import org.apache.iceberg.exceptions.NoSuchNamespaceException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.SupportsPrefixOperations;
+import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.apache.iceberg.rest.RESTCatalog;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The catalog that the settings name. For one thread at a time. */
+public final class LakeCatalog implements AutoCloseable {
+    /** A JDBC catalog stores this with each table, so engines must use it too. */
+    static final String NAME = "lake";
+
+    private static final Logger log = LoggerFactory.getLogger(LakeCatalog.class);
+    private static final String TIMEOUT_MILLIS = "30000";
+
+    private final LakeSettings settings;
+    private final Map<String, String> properties;
+    private final Catalog catalog;
+    private final Set<Namespace> namespaces = new HashSet<>();
+    private boolean mayHaveTransactions = true;
+
+    /** Connects. Parts of uploads wait in {@code scratch}. */
+    public LakeCatalog(LakeSettings settings, Path scratch) {
+        this.settings = settings;
+        properties = ObjectStorage.withDefaults(settings.properties());
+        properties.putIfAbsent(S3FileIOProperties.STAGING_DIRECTORY, scratch.toString());
+        properties.putIfAbsent(
+                CatalogProperties.FILE_IO_IMPL,
+                settings.location().startsWith("file:") ? FolderIO.class.getName() : S3FileIO.class.getName());
+        String address = settings.catalog();
+        catalog = address == null ? new FolderCatalog(settings.location()) : connect(address);
+    }
+
+    private Catalog connect(String address) {
+        boolean isJdbc = address.startsWith("jdbc:");
+        properties.put(CatalogProperties.URI, address);
+        if (isJdbc) {
+            properties.putIfAbsent(CatalogProperties.WAREHOUSE_LOCATION, settings.location());
+            properties.putIfAbsent("jdbc.schema-version", "V1");
+            // Iceberg would otherwise take a catalog in any other database of the server for its own.
+            properties.putIfAbsent("jdbc.nullDatabaseMeansCurrent", "true");
+            properties.putIfAbsent("jdbc.connectTimeout", TIMEOUT_MILLIS);
+            properties.putIfAbsent("jdbc.socketTimeout", TIMEOUT_MILLIS);
+        } else {
+            properties.putIfAbsent("rest.client.connection-timeout-ms", TIMEOUT_MILLIS);
+            properties.putIfAbsent("rest.client.socket-timeout-ms", TIMEOUT_MILLIS);
+            // The next round is the retry.
+            properties.putIfAbsent("rest.client.max-retries", "1");
+            properties.putIfAbsent("rest-metrics-reporting-enabled", "false");
+        }
+        Catalog remote = isJdbc ? new JdbcCatalog() : new RESTCatalog();
+        remote.initialize(properties.getOrDefault("catalog-name", NAME), properties);
+        return remote;
+    }
+
+    public Optional<TableDraft> load(TableIdentifier name) {
+        try {
+            TableOperations operations = ((HasTableOperations) catalog.loadTable(name)).operations();
+            TableMetadata current = operations.current();
+            return Optional.of(new TableDraft(name, operations, current, current));
+        } catch (NoSuchTableException | NoSuchNamespaceException none) {
+            return Optional.empty();
+        }
+    }
+
+    /** A table that nobody sees before its first commit. */
+    public TableDraft create(TableIdentifier name, Schema schema, Map<String, String> tableProperties) {
+        createNamespace(name.namespace());
+        BaseTransaction creation = (BaseTransaction) catalog.buildTable(name, schema)
+                .withLocation(FolderCatalog.location(settings.location(), name))
+                .withProperties(tableProperties)
+                .withProperty(TableProperties.FORMAT_VERSION, Integer.toString(settings.formatVersion()))
+                .createTransaction();
+        return new TableDraft(name, creation.underlyingOps(), null, creation.currentMetadata());
+    }
+
+    private void createNamespace(Namespace namespace) {
+        if (catalog instanceof SupportsNamespaces named && !namespaces.contains(namespace)) {
+            try {
+                if (!named.namespaceExists(namespace)) {
+                    named.createNamespace(namespace);
+                }
+            } catch (AlreadyExistsException byAnother) {
+                log.debug("Another writer has created the namespace {}", namespace);
+            }
+            namespaces.add(namespace);
+        }
+    }
+
+    public void commit(TableDraft draft) {
+        draft.commit();
+    }
+
+    /** Commits changes to existing tables all or none. Returns false, having done nothing, if the catalog cannot. */
+    public boolean commitTogether(List<TableDraft> drafts) {
+        if (drafts.size() < 2 || !mayHaveTransactions || !(catalog instanceof RESTCatalog rest)) {
+            return false;
+        }
+        try {
+            rest.commitTransaction(
+                    drafts.stream().map(TableDraft::asPartOfTransaction).toList());
+            return true;
+        } catch (UnsupportedOperationException | BadRequestException | ForbiddenException refused) {
+            log.info("The catalog commits tables one by one: {}", settings.describe(refused));
+            mayHaveTransactions = false;
+            return false;
+        }
+    }
+
+    /** Drops a table with its files, which not every catalog would delete. */
+    public void drop(TableDraft table) {
+        catalog.dropTable(table.name(), false);
+        CatalogUtil.dropTableData(table.io(), table.metadata());
+    }
+
+    /** Reads from the catalog, and writes, reads, lists and deletes a file. Throws what goes wrong. */
+    public void probe() throws IOException {
+        if (catalog instanceof SupportsNamespaces named) {
+            named.listNamespaces();
+        }
+        try (FileIO io = CatalogUtil.loadFileIO(properties.get(CatalogProperties.FILE_IO_IMPL), properties, null)) {
+            String location = settings.location() + "/sideduck-check-" + UUID.randomUUID();
+            io.newOutputFile(location).createOrOverwrite().close();
+            try {
+                io.newInputFile(location).getLength();
+                if (io instanceof SupportsPrefixOperations listing) {
+                    listing.listPrefix(location).iterator().next();
+                }
+            } finally {
+                io.deleteFile(location);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            ((Closeable) catalog).close();
+        } catch (IOException e) {
+            log.debug("Closing the catalog failed: {}", settings.describe(e));
+        }
+    }
+}
