@@ -32,6 +32,7 @@ public final class ClientSession implements AutoCloseable {
     private final @Nullable RemoteSession remote;
     private final Reads reads;
     private final LocalStatements local;
+    private final StatementTracker tracker;
     private boolean lastStatementOnMySql;
     private boolean lastQueryOnMySql;
 
@@ -41,6 +42,7 @@ public final class ClientSession implements AutoCloseable {
         this.state = state;
         this.transactions = transactions;
         this.remote = remote;
+        this.tracker = new StatementTracker(engine.activity(), state, remote);
         this.reads = new Reads(state, transactions, engine.queries());
         this.local = new LocalStatements(engine, state, transactions, reads);
     }
@@ -86,12 +88,14 @@ public final class ClientSession implements AutoCloseable {
                 return null;
             }
         }
+        long start = System.nanoTime();
         Rows rows = reads.cached(statement, read, parameters);
-        if (rows != null) {
-            local.forgetError();
-            ranHere(statement);
+        if (rows == null) {
+            return null;
         }
-        return rows;
+        local.forgetError();
+        ranHere(statement);
+        return tracker.answered(statement, start, rows);
     }
 
     /**
@@ -106,7 +110,7 @@ public final class ClientSession implements AutoCloseable {
             tables.commit();
         }
         try {
-            Outcome outcome = runSomewhere(statement, parameters, send);
+            Outcome outcome = tracker.run(statement, () -> runSomewhere(statement, parameters, send));
             if (!outcome.equals(new Outcome.Forwarded(false))) {
                 followTransaction(statement.body(), tables);
             }
@@ -143,6 +147,7 @@ public final class ClientSession implements AutoCloseable {
                 && !explain.analyze()
                 && reason != Reason.HINT;
         if (reason != null && !onlyExplains) {
+            tracker.forwarding(reason, routed.failure());
             return new Outcome.Forwarded(forward(remote, statement, reason, send));
         }
         ranHere(onlyExplains ? statement : decisive);
@@ -199,6 +204,16 @@ public final class ClientSession implements AutoCloseable {
 
     /** The columns and parameters of a statement that is being prepared; null if MySQL is to tell them. Blocks. */
     public @Nullable Description describe(ParsedStatement statement) {
+        long start = System.nanoTime();
+        try {
+            return describeSomewhere(statement);
+        } catch (QueryException e) {
+            tracker.notPrepared(statement, start, e);
+            throw e;
+        }
+    }
+
+    private @Nullable Description describeSomewhere(ParsedStatement statement) {
         if (remote == null || !LocalStatements.isDescribed(statement.body())) {
             return local.describe(statement);
         }
@@ -216,8 +231,11 @@ public final class ClientSession implements AutoCloseable {
         lastStatementOnMySql = false;
     }
 
-    /** What the copy made of a statement, or else the reason to forward it. */
-    private record Routed<T>(@Nullable T answer, @Nullable Reason reason) {}
+    /** What the copy made of a statement, or else the reason to forward it, with the error that the copy gave. */
+    private record Routed<T>(
+            @Nullable T answer,
+            @Nullable Reason reason,
+            @Nullable QueryException failure) {}
 
     private <T> Routed<T> route(RemoteSession mysql, ParsedStatement statement, Supplier<T> here) {
         Router router = router(mysql);
@@ -239,18 +257,18 @@ public final class ClientSession implements AutoCloseable {
             reason = Reason.SESSION_STATE;
         }
         if (reason != null) {
-            return new Routed<>(null, reason);
+            return new Routed<>(null, reason, null);
         }
         state.forwardable(!stays && AccessCheck.allowsKind(state.client().user(), statement.body()));
         try {
-            return new Routed<>(here.get(), null);
+            return new Routed<>(here.get(), null, null);
         } catch (QueryException failure) {
             state.cancellation().check();
             reason = router.reasonAfter(statement, failure);
             if (reason == null) {
                 throw failure;
             }
-            return new Routed<>(null, reason);
+            return new Routed<>(null, reason, failure);
         }
     }
 

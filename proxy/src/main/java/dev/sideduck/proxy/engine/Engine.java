@@ -2,6 +2,7 @@ package dev.sideduck.proxy.engine;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.sideduck.proxy.activity.Activity;
 import dev.sideduck.proxy.metadata.InformationSchema;
 import dev.sideduck.proxy.query.QueryService;
 import dev.sideduck.proxy.query.SystemTables;
@@ -11,6 +12,7 @@ import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.statement.ParsedStatement;
 import dev.sideduck.proxy.temporary.TemporarySpace;
 import java.nio.file.Path;
+import java.time.Duration;
 
 /** What the sessions of both ports share. Safe for use by many threads. */
 public final class Engine {
@@ -21,6 +23,7 @@ public final class Engine {
 
     private final QueryService queries;
     private final InformationSchema schema;
+    private final Activity activity;
     private final TemporarySpace temporarySpace;
     private final Processes processes = new Processes();
     private final ForwardedReads forwardedReads = new ForwardedReads();
@@ -36,6 +39,7 @@ public final class Engine {
     public Engine(QueryService queries, InformationSchema schema, Path directory) {
         this.temporarySpace = new TemporarySpace(directory, queries.allocator());
         this.queries = queries;
+        this.activity = new Activity(Duration.ofSeconds(1));
         this.schema = schema;
     }
 
@@ -54,6 +58,10 @@ public final class Engine {
     /** The tables that a session has besides those of the copy. */
     SystemTables tablesOf(SessionState session) {
         return new TemporaryOverlay(session.temporaryTables().rows(), schema);
+    }
+
+    public Activity activity() {
+        return activity;
     }
 
     public Processes processes() {

@@ -48,6 +48,7 @@ public final class HttpApi implements HttpService, AutoCloseable {
                 .add(HttpMethod.GET, BackupEndpoint.PATH, new BackupEndpoint(replica))
                 .add(HttpMethod.GET, "/v1/openapi.yaml", new Asset("openapi.yaml", "application/yaml"));
         StatusPage.addTo(routes);
+        new ActivityRoutes(engine.activity()).addTo(routes, queries.workers());
         new ControlRoutes(replica).addTo(routes, queries.workers());
         new VerifyRoutes(replica, verifier).addTo(routes, queries.workers());
     }

@@ -44,6 +44,44 @@ paths:
               schema: {type: string, format: binary}
         default:
           $ref: "#/components/responses/Problem"
+  /v1/queries:
+    get:
+      operationId: queries
+      summary: The user's running statements and statement shapes; an administrator gets everyone's
+      parameters:
+        - name: limit
+          in: query
+          description: How many of the heaviest shapes to list.
+          schema: {type: integer, default: 100}
+      responses:
+        "200":
+          description: No literal is shown.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Queries"
+        default:
+          $ref: "#/components/responses/Problem"
+  /v1/queries/cancel:
+    post:
+      operationId: cancelQuery
+      summary: Stop a running statement
+      description: The answer is 404 if it has ended, or if the user does not see it.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/QueryId"
+      responses:
+        "200":
+          description: The statement was told to stop.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/QueryId"
+        default:
+          $ref: "#/components/responses/Problem"
   /v1/status:
     get:
       operationId: status
@@ -309,6 +347,56 @@ components:
             items: {nullable: true}
         lag_seconds: {type: number, nullable: true}
         position: {type: string}
+    Queries:
+      type: object
+      properties:
+        running:
+          type: array
+          description: Oldest first.
+          items:
+            $ref: "#/components/schemas/RunningQuery"
+        shapes:
+          type: array
+          description: By total time, heaviest first.
+          items:
+            $ref: "#/components/schemas/Shape"
+        shape_count: {type: integer, description: How many shapes there are without the limit.}
+    QueryId:
+      type: object
+      additionalProperties: false
+      required: [id]
+      properties:
+        id: {type: integer, format: int64}
+    RunningQuery:
+      type: object
+      properties:
+        id: {type: integer, format: int64}
+        shape_id: {type: string}
+        shape: {type: string, description: The statement without its literals and comments.}
+        user: {type: string}
+        database: {type: string, nullable: true}
+        dialect: {type: string, enum: [mysql, duckdb]}
+        port: {type: string, enum: [mysql, http]}
+        route: {type: string, enum: [duckdb, mysql]}
+        seconds: {type: number}
+    Shape:
+      type: object
+      properties:
+        shape_id: {type: string}
+        shape: {type: string, description: The statement without its literals and comments.}
+        user: {type: string}
+        database: {type: string, nullable: true}
+        dialect: {type: string, enum: [mysql, duckdb]}
+        calls: {type: integer, format: int64}
+        errors: {type: integer, format: int64}
+        forwarded: {type: integer, format: int64, description: Calls that went to MySQL.}
+        rows: {type: integer, format: int64, description: Rows given or changed.}
+        cache_hits: {type: integer, format: int64}
+        total_seconds: {type: number}
+        p99_seconds: {type: number}
+        route: {type: string, enum: [duckdb, mysql, refused], description: Of the latest call.}
+        reason: {type: string, nullable: true, description: Why the copy last did not answer.}
+        detail: {type: string, nullable: true, description: "The refusal's message, without values."}
     Status:
       type: object
       required: [state, lag_seconds, position, tables]
