@@ -2,6 +2,8 @@ package dev.sideduck.replicator;
 
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
+import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param omitsColumns whether the source has columns that the copy has not, so that {@code *} means less here
  * @param datesAsText DATE and DATETIME columns stored as VARCHAR because they hold impossible dates
  * @param textFacts about its text, ENUM and SET columns
+ * @param pathColumns hidden ones, in the table behind its view
+ * @param sortedBy the column by which it was last sorted, if that is no part of its key
  * @param visibleRows for a user who may see only a part, the DuckDB query that stands for the table
  */
 public record StoredTable(
@@ -21,10 +25,23 @@ public record StoredTable(
         boolean omitsColumns,
         Set<String> datesAsText,
         Set<TextFact> textFacts,
+        List<PathColumn> pathColumns,
+        @Nullable String sortedBy,
         @Nullable String visibleRows) {
 
     /** The schema in the stored name of a temporary table. No database can be called so. */
     public static final String TEMPORARY = "";
+
+    // MySQL allows no name to end in a space, so neither of these can be one of the source's.
+    /** Is NULL in all rows but those that keep long ones apart. */
+    public static final String SPACER_COLUMN = "\"spacer \"";
+    /** Ends the name of a table that has hidden rows or columns. Its stored name belongs to a view. */
+    public static final String BEHIND_VIEW = " with spacers ";
+
+    /** Format 1 has no path columns. */
+    public StoredTable {
+        pathColumns = Objects.requireNonNullElse(pathColumns, List.of());
+    }
 
     public StoredTable(
             TableSchema schema,
@@ -32,16 +49,30 @@ public record StoredTable(
             boolean omitsColumns,
             Set<String> datesAsText,
             Set<TextFact> textFacts) {
-        this(schema, storedName, omitsColumns, datesAsText, textFacts, null);
+        this(schema, storedName, omitsColumns, datesAsText, textFacts, List.of(), null, null);
     }
 
     /** The part that one user may see. */
     public StoredTable restrictedTo(TableSchema visible, String select) {
-        return new StoredTable(visible, storedName, omitsColumns, datesAsText, textFacts, select);
+        return new StoredTable(visible, storedName, omitsColumns, datesAsText, textFacts, List.of(), null, select);
     }
 
     public StoredTable withTextFacts(Set<TextFact> facts) {
-        return new StoredTable(schema, storedName, omitsColumns, datesAsText, Set.copyOf(facts), visibleRows);
+        return new StoredTable(
+                schema, storedName, omitsColumns, datesAsText, Set.copyOf(facts), pathColumns, sortedBy, visibleRows);
+    }
+
+    /** As {@link #sqlName}, with the path columns too. */
+    public String sqlNameWithPaths() {
+        return pathColumns.isEmpty()
+                ? sqlName()
+                : "(FROM " + DuckSql.table(new TableName(storedName.database(), storedName.table() + BEHIND_VIEW))
+                        + " WHERE " + SPACER_COLUMN + " IS NULL)";
+    }
+
+    public StoredTable withStorage(List<PathColumn> paths, @Nullable String sortColumn) {
+        return new StoredTable(
+                schema, storedName, omitsColumns, datesAsText, textFacts, paths, sortColumn, visibleRows);
     }
 
     /** What stands for it in DuckDB's FROM: its full name, unless only a part is visible. */

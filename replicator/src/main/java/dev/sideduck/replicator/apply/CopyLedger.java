@@ -375,7 +375,7 @@ public final class CopyLedger {
     }
 
     /** Puts a rewritten table in the live one's place, unless the recorder has missed something. Returns whether it did. */
-    public boolean swapIn(ChangeRecorder.Ticket ticket, FinishedCopy copy) {
+    public boolean swapIn(ChangeRecorder.Ticket ticket, FinishedCopy copy, @Nullable String sortedBy) {
         if (!recorder.holds(ticket)) {
             return false;
         }
@@ -393,6 +393,7 @@ public final class CopyLedger {
             }
         });
         live.swap(old, rewritten.storedName());
+        workspace.put(table.withStored(old.withStorage(store.tables().pathColumns(old.storedName()), sortedBy)));
         return true;
     }
 

@@ -159,7 +159,8 @@ final class LiveTables {
         tables.move(old.storedName(), storedName);
         workspace.changeRows(to, rows);
         return new StoredTable(
-                old.schema().withName(to), storedName, old.omitsColumns(), old.datesAsText(), old.textFacts());
+                        old.schema().withName(to), storedName, old.omitsColumns(), old.datesAsText(), old.textFacts())
+                .withStorage(old.pathColumns(), old.sortedBy());
     }
 
     /** Drops a copy that may no longer be read, while its table goes on and will get another. */

@@ -73,7 +73,7 @@ final class TableAlteration {
             tables.drop(old);
             store.tables().move(scratch.storedName(), old.storedName());
         }
-        return altered.withTextFacts(textFacts);
+        return altered.withTextFacts(textFacts).withStorage(List.of(), old.sortedBy());
     }
 
     private Step step(

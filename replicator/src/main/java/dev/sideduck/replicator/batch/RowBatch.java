@@ -55,6 +55,10 @@ public final class RowBatch {
         return rows;
     }
 
+    public int columns() {
+        return buffers.length;
+    }
+
     public boolean isFull(long mostBytes) {
         return rows == ROW_GROUP || bytes() >= mostBytes;
     }

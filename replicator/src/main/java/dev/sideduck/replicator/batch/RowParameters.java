@@ -26,14 +26,21 @@ public final class RowParameters {
     private static final LocalDateTime EPOCH = LocalDateTime.ofEpochSecond(0, 0, ZoneOffset.UTC);
 
     private final RowBatch batch;
+    private final int columns;
 
     public RowParameters(RowBatch batch) {
+        this(batch, batch.columns());
+    }
+
+    /** Only its first columns. */
+    public RowParameters(RowBatch batch, int columns) {
+        this.columns = columns;
         this.batch = batch;
     }
 
     /** Whether this is the quicker way for the batch. */
     public boolean suit() {
-        return (long) batch.rows() * batch.fields().size() <= MOST_CELLS
+        return (long) batch.rows() * columns <= MOST_CELLS
                 && batch.bytes() <= MOST_BYTES
                 && batch.fields().stream().noneMatch(field -> field.getType() instanceof ArrowType.List);
     }
@@ -42,7 +49,7 @@ public final class RowParameters {
     public String relation(String keyword) {
         return batch.rows() == 1
                 ? ""
-                : IntStream.range(0, batch.fields().size())
+                : IntStream.range(0, columns)
                         .mapToObj(i -> "unnest($" + (i + 1) + "::VARCHAR[]) AS c" + i)
                         .collect(Collectors.joining(", ", " " + keyword + " (SELECT ", ") b"));
     }
@@ -57,7 +64,7 @@ public final class RowParameters {
     }
 
     public @Nullable Object[] values() {
-        @Nullable Object[] values = new Object[batch.fields().size()];
+        @Nullable Object[] values = new Object[columns];
         for (int i = 0; i < values.length; i++) {
             ColumnBuffer column = batch.column(i);
             @Nullable Object[] texts = new Object[batch.rows()];

@@ -15,14 +15,24 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a source table's columns map to those of its copy. It holds codecs, so it serves one thread.
  *
  * @param key the columns that identify a row; empty if there are none, or if one of them is not replicated
+ * @param sortedBy a column outside the key by which most stored rows are in order
  */
 public record TableLayout(
-        TableSchema source, TableName storedName, List<LayoutColumn> columns, List<LayoutColumn> key) {
+        TableSchema source,
+        TableName storedName,
+        List<LayoutColumn> columns,
+        List<LayoutColumn> key,
+        @Nullable LayoutColumn sortedBy) {
+    public TableLayout(TableSchema source, TableName storedName, List<LayoutColumn> columns, List<LayoutColumn> key) {
+        this(source, storedName, columns, key, null);
+    }
+
     public static TableLayout of(TableSchema source, StoredTable stored, Charsets charsets) {
         List<LayoutColumn> columns = stored.schema().columns().stream()
                 .map(column -> column(source, column, stored.datesAsText().contains(column.name()), charsets))
@@ -34,7 +44,15 @@ public record TableLayout(
         List<LayoutColumn> key = keyIndexes.contains(-1)
                 ? List.of()
                 : keyIndexes.stream().map(columns::get).toList();
-        return new TableLayout(source, stored.storedName(), columns, key);
+        return new TableLayout(
+                source,
+                stored.storedName(),
+                columns,
+                key,
+                columns.stream()
+                        .filter(column -> column.name().equals(stored.sortedBy()))
+                        .findFirst()
+                        .orElse(null));
     }
 
     public static LayoutColumn column(TableSchema source, Column column, boolean datesAsText, Charsets charsets) {

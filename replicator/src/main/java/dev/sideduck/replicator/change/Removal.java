@@ -5,7 +5,7 @@ import dev.sideduck.replicator.batch.TableLayout;
 
 /** Which rows leave a table. */
 public sealed interface Removal {
-    /** Those with these keys. The batch has the columns of the layout's key. */
+    /** Those with these keys. The batch has the columns of the layout's key, and may then have its {@link TableLayout#sortedBy}. */
     record Keys(RowBatch keys) implements Removal {}
 
     /** In a table without a key, one equal row for each of these. It may be one that the same change set adds. */

@@ -1,6 +1,9 @@
 package dev.sideduck.replicator.compact;
 
+import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.mysql.schema.TableSchema;
+import dev.sideduck.replicator.PathColumn;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.store.Database;
@@ -19,7 +22,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Has tables rewritten: those that are out of order, and those whose deleted rows readers keep from being freed. */
+/** Has tables rewritten: those that are out of order, that lack path columns, or whose deleted rows readers keep from being freed. */
 public final class Compactor {
     private static final Logger log = LoggerFactory.getLogger(Compactor.class);
     private static final long LEAST_REST_NANOS = TimeUnit.SECONDS.toNanos(5);
@@ -30,8 +33,8 @@ public final class Compactor {
     private static final int ROOM_TO_REWRITE = 2;
     private static final int ROOM_TO_SORT = 5;
 
-    /** What is known of one copy of a table. */
-    private record Seen(int copies, long version, Churn churn) {}
+    /** What is known of one copy of a table under one definition. */
+    private record Seen(int copies, TableSchema schema, long version, Churn churn, long rowsWhenSampled) {}
 
     private final Database database;
     private final Publisher publisher;
@@ -70,7 +73,9 @@ public final class Compactor {
 
     private boolean isNew(TrackedTable table) {
         Seen last = seen.get(table.name());
-        return last == null || last.copies() != table.copies();
+        return last == null
+                || last.copies() != table.copies()
+                || !last.schema().equals(Objects.requireNonNull(table.live()).schema());
     }
 
     private boolean hasChanged(TrackedTable table, CommitView view) {
@@ -86,27 +91,38 @@ public final class Compactor {
         boolean maySort = view.lagSeconds(List.of()) <= MOST_LAG_SECONDS && database.hasRoomFor(ROOM_TO_SORT);
         boolean heldUp = isHeldUpByOverlappingReaders();
         try (StoreConnection store = database.connect().transactional()) {
-            boolean measures = heldUp || (maySort && tables.stream().anyMatch(table -> needsOrder(table, view)));
+            boolean measures = heldUp
+                    || (maySort
+                            && tables.stream().anyMatch(table -> needsOrder(table, view) || needsSample(table, view)));
             Map<TableName, Long> sizes = measures ? store.tables().storedRows() : Map.of();
             for (TrackedTable table : tables) {
                 StoredTable stored = Objects.requireNonNull(table.live());
-                boolean isNew = isNew(table);
-                Churn churn = isNew
-                        ? new Churn()
-                        : Objects.requireNonNull(seen.get(table.name())).churn();
+                Seen last = isNew(table) ? null : seen.get(table.name());
+                Churn churn = last == null ? new Churn() : last.churn();
                 long rows = view.rowCount(table.name());
                 long storedRows = sizes.getOrDefault(stored.storedName(), 0L);
                 boolean worn = (heldUp && Wear.isBloated(storedRows, rows))
                         || (maySort && needsOrder(table, view) && isOutOfOrder(store, stored, rows, storedRows, churn));
+                boolean samples = maySort && needsSample(table, view);
+                List<PathColumn> paths = samples ? missingPaths(store, stored, storedRows) : List.of();
                 store.rollback();
-                Rewriter.Outcome outcome = worn ? rewrite(table, maySort) : Rewriter.Outcome.DONE;
+                boolean rewrites = worn || !paths.isEmpty();
+                // A table that is only widened is in order already.
+                Rewriter.Outcome outcome = rewrites ? rewrite(table, maySort && worn, paths) : Rewriter.Outcome.DONE;
                 if (maySort && outcome != Rewriter.Outcome.OVERTAKEN) {
-                    seen.put(table.name(), new Seen(table.copies(), view.version(table.name()), churn));
+                    seen.put(
+                            table.name(),
+                            new Seen(
+                                    table.copies(),
+                                    stored.schema(),
+                                    view.version(table.name()),
+                                    churn,
+                                    samples ? rows : last == null ? 0 : last.rowsWhenSampled()));
                     if (worn) {
                         churn.rewritten(rows);
                     }
                 }
-                if (worn && !isNew) {
+                if (rewrites && last != null) {
                     return;
                 }
             }
@@ -131,6 +147,30 @@ public final class Compactor {
                                 .isEmpty());
     }
 
+    private boolean needsSample(TrackedTable table, CommitView view) {
+        long rows = view.rowCount(table.name());
+        return rows > RowBatch.ROW_GROUP
+                && CommonPaths.mayHaveAny(Objects.requireNonNull(table.live()))
+                && (isNew(table)
+                        || rows
+                                >= 2
+                                        * Objects.requireNonNull(seen.get(table.name()))
+                                                .rowsWhenSampled());
+    }
+
+    private List<PathColumn> missingPaths(StoreConnection store, StoredTable table, long storedRows) {
+        try {
+            List<PathColumn> paths = store.tables().canSort(table.storedName())
+                    ? CommonPaths.missing(store, table, storedRows)
+                    : List.of();
+            int columns = table.schema().columns().size() + table.pathColumns().size() + paths.size() + 1;
+            return database.suits(columns) ? paths : List.of();
+        } catch (StoreException | QueryException e) {
+            // DDL may have removed the table or a column since the view.
+            return List.of();
+        }
+    }
+
     private boolean isOutOfOrder(StoreConnection store, StoredTable table, long rows, long storedRows, Churn churn) {
         if (!churn.isDueAt(storedRows)) {
             return false;
@@ -150,14 +190,17 @@ public final class Compactor {
         }
     }
 
-    private Rewriter.Outcome rewrite(TrackedTable table, boolean sorted) throws InterruptedException {
+    private Rewriter.Outcome rewrite(TrackedTable table, boolean sorted, List<PathColumn> paths)
+            throws InterruptedException {
         List<String> orderBy = rewriter.orderBy(Objects.requireNonNull(table.live()));
         String purpose = sorted && !orderBy.isEmpty()
                 ? "in the order of " + String.join(", ", orderBy)
-                : "to undo the wear of updates";
+                : paths.isEmpty()
+                        ? "to undo the wear of updates"
+                        : "with columns for " + paths.size() + " JSON members";
         log.info("Rewriting {} {}", table.name(), purpose);
         long start = System.nanoTime();
-        Rewriter.Outcome outcome = rewriter.attempt(table, sorted);
+        Rewriter.Outcome outcome = rewriter.attempt(table, sorted, paths);
         if (outcome == Rewriter.Outcome.DONE) {
             log.info("Rewrote {} in {} ms", table.name(), (System.nanoTime() - start) / 1_000_000);
         }

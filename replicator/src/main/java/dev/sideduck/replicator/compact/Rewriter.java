@@ -2,6 +2,7 @@ package dev.sideduck.replicator.compact;
 
 import dev.sideduck.mysql.schema.Column;
 import dev.sideduck.replicator.DuckSql;
+import dev.sideduck.replicator.PathColumn;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.apply.ChangeRecorder;
 import dev.sideduck.replicator.apply.FinishedCopy;
@@ -59,27 +60,45 @@ public final class Rewriter implements AutoCloseable {
 
     /** Returns whether the table was rewritten. */
     public boolean rewrite(TrackedTable table, boolean sorted) throws InterruptedException {
-        return attempt(table, sorted) == Outcome.DONE;
+        return attempt(table, sorted, List.of()) == Outcome.DONE;
     }
 
-    synchronized Outcome attempt(TrackedTable table, boolean sorted) throws InterruptedException {
+    synchronized Outcome attempt(TrackedTable table, boolean sorted, List<PathColumn> morePaths)
+            throws InterruptedException {
         ChangeRecorder.Ticket ticket = ChangeRecorder.Ticket.issue();
         if (!writer.call(null, (ledger, at) -> ledger.recorder().startIfFree(ticket, table))) {
             return Outcome.OVERTAKEN;
         }
-        FinishedCopy copy = copyOrNull(table, ticket, sorted);
+        StoredTable stored = Objects.requireNonNull(table.live());
+        List<String> order = sorted ? sortColumns(stored) : List.of();
+        FinishedCopy copy = copyOrNull(table, ticket, order, morePaths);
+        String sortedBy = order.isEmpty() ? stored.sortedBy() : isInKey(stored, order.get(0)) ? null : order.get(0);
         return writer.call(null, (ledger, at) -> {
-            boolean swapped = copy != null && ledger.swapIn(ticket, copy);
-            ledger.recorder().store().tables().drop(ticket.besides(Objects.requireNonNull(table.live())));
+            boolean swapped = copy != null && ledger.swapIn(ticket, copy, sortedBy);
+            ledger.recorder().store().tables().drop(ticket.besides(stored));
             ledger.recorder().stop(ticket);
             return swapped ? Outcome.DONE : copy == null ? Outcome.FAILED : Outcome.OVERTAKEN;
         });
     }
 
-    private @Nullable FinishedCopy copyOrNull(TrackedTable table, ChangeRecorder.Ticket ticket, boolean sorted) {
+    private List<String> sortColumns(StoredTable table) {
+        List<String> chosen = orderBy(table);
+        return chosen.isEmpty()
+                ? Wear.sortColumn(table.schema()).map(Column::name).stream().toList()
+                : chosen;
+    }
+
+    private static boolean isInKey(StoredTable table, String column) {
+        return table.schema().rowKey().stream()
+                .flatMap(key -> key.parts().stream())
+                .anyMatch(part -> column.equalsIgnoreCase(part.column()));
+    }
+
+    private @Nullable FinishedCopy copyOrNull(
+            TrackedTable table, ChangeRecorder.Ticket ticket, List<String> order, List<PathColumn> morePaths) {
         try (StoreConnection store = database.connect().transactional()) {
             working = store;
-            return closed ? null : copy(store, table, ticket, sorted);
+            return closed ? null : copy(store, table, ticket, order, morePaths);
         } catch (StoreException e) {
             if (!closed) {
                 // DuckDB's message may quote a value.
@@ -89,7 +108,12 @@ public final class Rewriter implements AutoCloseable {
         }
     }
 
-    private FinishedCopy copy(StoreConnection store, TrackedTable table, ChangeRecorder.Ticket ticket, boolean sorted) {
+    private FinishedCopy copy(
+            StoreConnection store,
+            TrackedTable table,
+            ChangeRecorder.Ticket ticket,
+            List<String> order,
+            List<PathColumn> morePaths) {
         StoredTable stored = Objects.requireNonNull(table.live());
         store.execute("SET SESSION operator_memory_limit = '" + database.memoryBytes() / 4 + "B'");
         FileOffset at = new Metadata(store)
@@ -97,11 +121,13 @@ public final class Rewriter implements AutoCloseable {
                 .orElseThrow()
                 .position()
                 .at();
-        List<String> order = orderBy(stored).isEmpty()
-                ? Wear.sortColumn(stored.schema()).map(Column::name).stream().toList()
-                : orderBy(stored);
-        if (sorted && !order.isEmpty() && store.tables().canSort(stored.storedName())) {
-            store.tables().copySorted(TableLayout.of(stored.schema(), stored, charsets), ticket.besides(stored), order);
+        if (!(order.isEmpty() && morePaths.isEmpty()) && store.tables().canSort(stored.storedName())) {
+            store.tables()
+                    .rewrite(
+                            TableLayout.of(stored.schema(), stored, charsets),
+                            ticket.besides(stored),
+                            order,
+                            morePaths);
         } else {
             store.tables().copy(stored.storedName(), ticket.besides(stored));
         }

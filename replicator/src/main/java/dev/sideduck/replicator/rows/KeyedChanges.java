@@ -11,6 +11,7 @@ import dev.sideduck.replicator.change.ChangeSet;
 import dev.sideduck.replicator.change.Removal;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.types.CellFormat;
+import dev.sideduck.replicator.types.ColumnBuffer;
 import dev.sideduck.replicator.types.UndecodableException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 final class KeyedChanges implements PendingChanges {
     private static final long SMALLEST_PIECE = 4L << 20;
     private static final long LARGEST_PIECE = 16L << 20;
+    // More keys touch most row groups anyway.
+    private static final int MOST_PLACES = 1000;
 
     private final TableLayout layout;
     private final CellFormat[] formats;
@@ -40,6 +43,8 @@ final class KeyedChanges implements PendingChanges {
     private @Nullable Object[] rows = new Object[16];
     private int[] offsets = new int[16];
     private long loggedBytes;
+    // For each stored key, the old value of the column by which the table is sorted; null if one is not known.
+    private @Nullable ColumnBuffer places;
 
     /** With {@code overlapsCopy} the table may already hold any of the changes, so nothing is assumed about it. */
     KeyedChanges(TableLayout layout, CellFormat[] formats, boolean overlapsCopy) {
@@ -49,6 +54,10 @@ final class KeyedChanges implements PendingChanges {
         this.pairs = new RowPairs(formats);
         this.latest = new RowImage(formats);
         this.keys = new KeyIndex(layout.key(), formats);
+        LayoutColumn sorted = layout.sortedBy();
+        this.places = sorted == null || overlapsCopy
+                ? null
+                : new ColumnBuffer(sorted.codec().width());
     }
 
     @Override
@@ -88,12 +97,24 @@ final class KeyedChanges implements PendingChanges {
         int number = keys.numberOf(image, pairs.before());
         if (number == known) {
             stored.set(number, existed || overlapsCopy);
+            if (existed && places != null) {
+                notePlace(image, places);
+            }
             if (number == rows.length) {
                 rows = Arrays.copyOf(rows, 2 * number);
                 offsets = Arrays.copyOf(offsets, 2 * number);
             }
         }
         return number;
+    }
+
+    private void notePlace(RowImage before, ColumnBuffer known) {
+        LayoutColumn sorted = Objects.requireNonNull(layout.sortedBy());
+        if (before.has(sorted.sourceIndex()) && keys.size() <= MOST_PLACES) {
+            before.decode(sorted, known);
+        } else {
+            places = null;
+        }
     }
 
     private MergedRow merge(int oldKey, boolean firstSeen) {
@@ -172,9 +193,16 @@ final class KeyedChanges implements PendingChanges {
     }
 
     private Removal storedKeys() {
-        RowBatch gone = new RowBatch(layout.key());
+        List<LayoutColumn> columns = new ArrayList<>(layout.key());
+        if (places != null) {
+            columns.add(Objects.requireNonNull(layout.sortedBy()));
+        }
+        RowBatch gone = new RowBatch(columns);
         for (int key = stored.nextSetBit(0); key >= 0; key = stored.nextSetBit(key + 1)) {
             keys.decode(key, gone, 0);
+            if (places != null) {
+                gone.column(layout.key().size()).add(places, gone.rows());
+            }
             gone.endRow();
         }
         return new Removal.Keys(gone);

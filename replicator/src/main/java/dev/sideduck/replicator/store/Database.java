@@ -116,11 +116,12 @@ public final class Database implements AutoCloseable {
                                 + " (ROW_GROUP_SIZE " + rowGroupRows + ")");
             }
             CollationKeys.register(connection);
+            PathValues.register(connection);
             statement.execute("SET GLOBAL allowed_directories = [" + DuckSql.string(directory.lake() + "/") + "]");
             statement.execute(SETTINGS);
             PrivateFiles.restrict(directory.databaseFile());
             directory.setMostColumns(number(statement, "SELECT max(column_count) FROM duckdb_tables()"));
-            hasLongRows = number(statement, "SELECT count(*) FROM duckdb_views() WHERE NOT internal") > 0;
+            hasLongRows = Spacers.existAny(connection);
             statement.execute(gathering(!hasLongRows));
         } catch (SQLException | IOException e) {
             connection.close();
@@ -149,7 +150,12 @@ public final class Database implements AutoCloseable {
     }
 
     private synchronized boolean hasSmallEnoughRowGroups() {
-        return rowGroupRows <= rowGroupRowsFor(directory.mostColumns());
+        return suits(directory.mostColumns());
+    }
+
+    /** Whether a table this wide can do with today's row groups. */
+    public synchronized boolean suits(int columns) {
+        return rowGroupRows <= rowGroupRowsFor(columns);
     }
 
     /** Fails, and has the database opened again with smaller row groups, if a table this wide needs them. */

@@ -2,10 +2,19 @@ package dev.sideduck.replicator.store;
 
 import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.replicator.DuckSql;
+import dev.sideduck.replicator.PathColumn;
+import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.types.ColumnBuffer;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Collectors;
 
 /**
@@ -14,12 +23,11 @@ import java.util.stream.Collectors;
  * such run exceeds 16 MiB and one row. Spacers are live rows, since a checkpoint would close up deleted ones.
  *
  * <p>The name of a table with spacers belongs to a view that hides them. A spacer has its row's key, a hash of the
- * row's identity in {@link #COLUMN}, and NULL elsewhere.
+ * row's identity in {@link #COLUMN}, and NULL elsewhere. A table with {@link PathColumn}s has such a view too.
  */
 public final class Spacers {
-    // MySQL allows no name to end in a space, so neither of these can be one of the source's.
-    static final String COLUMN = "\"spacer \"";
-    private static final String SUFFIX = " with spacers ";
+    static final String COLUMN = StoredTable.SPACER_COLUMN;
+    private static final String SUFFIX = StoredTable.BEHIND_VIEW;
 
     private Spacers() {}
 
@@ -37,9 +45,31 @@ public final class Spacers {
                 : table;
     }
 
-    /** A SELECT of a table's rows without its spacers. */
-    static String hidden(String table) {
-        return "SELECT * EXCLUDE (" + COLUMN + ") FROM " + table + " WHERE " + COLUMN + " IS NULL";
+    static boolean existAny(Connection connection) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            List<String> behind = new ArrayList<>();
+            try (ResultSet views =
+                    statement.executeQuery("SELECT schema_name, view_name FROM duckdb_views() WHERE NOT internal")) {
+                while (views.next()) {
+                    behind.add(DuckSql.table(tableBehind(new TableName(views.getString(1), views.getString(2)))));
+                }
+            }
+            for (String table : behind) {
+                try (ResultSet row = statement.executeQuery(
+                        "SELECT 1 FROM " + table + " WHERE " + COLUMN + " IS NOT NULL LIMIT 1")) {
+                    if (row.next()) {
+                        return true;
+                    }
+                }
+            }
+            return false;
+        }
+    }
+
+    /** A SELECT of a table's rows without its spacers, and without these columns. */
+    static String hidden(String table, List<PathColumn> paths) {
+        return "SELECT * EXCLUDE (" + COLUMN + PathValues.names(paths) + ") FROM " + table + " WHERE " + COLUMN
+                + " IS NULL";
     }
 
     /** Adds the spacers, and their column as the last, to a SELECT of the layout's columns. */

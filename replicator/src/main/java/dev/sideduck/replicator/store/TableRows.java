@@ -1,10 +1,13 @@
 package dev.sideduck.replicator.store;
 
 import dev.sideduck.replicator.DuckSql;
+import dev.sideduck.replicator.PathColumn;
+import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.batch.RowParameters;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.change.Removal;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -81,23 +84,40 @@ public final class TableRows {
         return mayBeLong && batch.hasLongRow();
     }
 
-    private String insertion(String select, boolean isLong) {
+    String insertion(String select, boolean isLong) {
         boolean spaced = isLong && store.tables().allowSpacers(layout.storedName());
-        return "INSERT INTO " + table() + " (" + layout.columnNames()
-                + (spaced ? ", " + Spacers.COLUMN + ") " + Spacers.added(layout, select) : ") " + select);
+        String names = layout.columnNames() + (spaced ? ", " + Spacers.COLUMN : "");
+        List<PathColumn> paths = hasSpacers() ? store.tables().pathColumns(layout.storedName()) : List.of();
+        return "INSERT INTO " + table() + " (" + names + PathValues.names(paths) + ") "
+                + PathValues.added(paths, names, spaced ? Spacers.added(layout, select) : select);
     }
 
-    /** Deletes by key, and returns the number of rows that there were. */
+    /** Deletes by key, and returns the number of rows that there were. See {@link Removal.Keys} for the batch. */
     public long delete(RowBatch keys) {
         if (!hasSpacers()) {
-            return delete(keys, "");
+            return deleteRows(keys, "");
         }
-        delete(keys, " AND t." + Spacers.COLUMN + " IS NOT NULL");
-        return delete(keys, " AND t." + Spacers.COLUMN + " IS NULL");
+        delete(keys, layout.key().size(), " AND t." + Spacers.COLUMN + " IS NOT NULL");
+        return deleteRows(keys, " AND t." + Spacers.COLUMN + " IS NULL");
     }
 
-    private long delete(RowBatch keys, String more) {
+    /** In a table that is sorted by another column, a key alone rules out no row group. A NULL there finds no row. */
+    private long deleteRows(RowBatch keys, String more) {
+        LayoutColumn sorted = layout.sortedBy();
         RowParameters few = new RowParameters(keys);
+        long found = 0;
+        if (sorted != null && keys.columns() > layout.key().size() && few.suit()) {
+            found = delete(
+                    keys,
+                    keys.columns(),
+                    more + " AND t." + sorted.sqlName() + " = "
+                            + few.stored(layout.key().size()));
+        }
+        return found == keys.rows() ? found : found + delete(keys, layout.key().size(), more);
+    }
+
+    private long delete(RowBatch keys, int columns, String more) {
+        RowParameters few = new RowParameters(keys, columns);
         String delete = "DELETE FROM " + table() + " t";
         return few.suit()
                 ? store.executeOften(
@@ -131,7 +151,7 @@ public final class TableRows {
         } else {
             store.execute(create, batch);
         }
-        String rows = spaced ? Spacers.hidden(name) : "FROM " + name;
+        String rows = spaced ? Spacers.hidden(name, List.of()) : "FROM " + name;
         return new Stash(rows, store.count("(" + rows + ")"));
     }
 

@@ -2,13 +2,16 @@ package dev.sideduck.replicator.store;
 
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.DuckSql;
+import dev.sideduck.replicator.PathColumn;
 import dev.sideduck.replicator.batch.TableLayout;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Creates, alters, moves and drops the tables that hold rows, with their {@link Spacers}. One for each connection. */
 public final class TableStorage {
@@ -23,6 +26,7 @@ public final class TableStorage {
     private final Database database;
     // Whether a table has spacers, by its name in lower case. Only the connection that writes a table changes that.
     private final Map<String, Boolean> known = new HashMap<>();
+    private final Map<String, List<PathColumn>> knownPaths = new HashMap<>();
     private boolean uncommitted;
 
     TableStorage(StoreConnection store, Database database) {
@@ -43,21 +47,41 @@ public final class TableStorage {
 
     /** Copies a table with its columns' compression. */
     public void copy(TableName from, TableName to) {
-        copy(from, to, "FROM " + DuckSql.table(physical(from)));
-    }
-
-    /** The same, in the order of some columns. Spacers are made anew, as they must follow their rows. */
-    public void copySorted(TableLayout from, TableName to, List<String> orderBy) {
-        String sorted = orderBy.stream()
-                .map(DuckSql::identifier)
-                .collect(Collectors.joining(", ", "FROM " + from.sqlName() + " ORDER BY ", ""));
-        copy(from.storedName(), to, hasSpacers(from.storedName()) ? Spacers.added(from, sorted) : sorted);
-    }
-
-    private void copy(TableName from, TableName to, String select) {
         boolean spaced = hasSpacers(from);
-        TableName source = physical(from);
-        String target = DuckSql.table(spaced ? Spacers.tableBehind(to) : to);
+        TableName target = spaced ? Spacers.tableBehind(to) : to;
+        createLike(physical(from), target);
+        store.execute("INSERT INTO " + DuckSql.table(target) + " FROM " + DuckSql.table(physical(from)));
+        created(to, spaced);
+    }
+
+    /**
+     * The same in the order of some columns, if any, and with further path columns. Spacers are made anew, as they must
+     * follow their rows.
+     */
+    public void rewrite(TableLayout from, TableName to, List<String> orderBy, List<PathColumn> morePaths) {
+        boolean spaced = hasSpacers(from.storedName());
+        boolean hides = spaced || !morePaths.isEmpty();
+        TableName target = hides ? Spacers.tableBehind(to) : to;
+        createLike(physical(from.storedName()), target);
+        String add = "ALTER TABLE " + DuckSql.table(target) + " ADD COLUMN ";
+        if (hides && !spaced) {
+            store.execute(add + Spacers.COLUMN + " UINTEGER");
+        }
+        morePaths.stream()
+                .filter(path -> !pathColumns(from.storedName()).contains(path))
+                .forEach(path -> store.execute(add + path.sqlName() + " VARCHAR"));
+        created(to, hides);
+        String select = "FROM " + from.sqlName()
+                + (orderBy.isEmpty()
+                        ? ""
+                        : orderBy.stream()
+                                .map(DuckSql::identifier)
+                                .collect(Collectors.joining(", ", " ORDER BY ", "")));
+        store.execute(new TableRows(store, from.in(to))
+                .insertion(select, spaced && spacerCount(physical(from.storedName())) > 0));
+    }
+
+    private void createLike(TableName source, TableName target) {
         String definition = store
                 .query(
                         "SELECT sql, schema_name FROM duckdb_tables()" + HERE + " AND table_name = ?",
@@ -68,11 +92,9 @@ public final class TableStorage {
                         source.table())
                 .stream()
                 .collect(Collectors.joining());
-        createSchema(to);
-        store.execute(
-                "CREATE TABLE " + target + UP_TO_COLUMNS.matcher(definition).replaceFirst(""));
-        store.execute("INSERT INTO " + target + " " + select);
-        created(to, spaced);
+        createSchema(target);
+        store.execute("CREATE TABLE " + DuckSql.table(target)
+                + UP_TO_COLUMNS.matcher(definition).replaceFirst(""));
     }
 
     /** Sorts a staging table that has one writer, unless its rows are too long for that. */
@@ -81,29 +103,48 @@ public final class TableStorage {
         if (canSort(name)) {
             boolean spaced = hasSpacers(name);
             TableName sorted = new TableName(name.database(), name.table() + " sorted");
-            copySorted(layout, sorted, orderBy);
+            rewrite(layout, sorted, orderBy, List.of());
             drop(name);
             store.execute("DROP VIEW IF EXISTS " + DuckSql.table(sorted));
             rename(physical(sorted), spaced ? Spacers.tableBehind(name) : name);
+            forget(sorted);
             created(name, spaced);
         }
     }
 
     /** Finishes a table that was created under the name of one with spacers, or takes note of a plain one. */
     public void created(TableName name, boolean spaced) {
+        known.put(key(name), spaced);
+        knownPaths.remove(key(name));
+        uncommitted = true;
         if (spaced) {
             store.execute("CREATE OR REPLACE VIEW " + DuckSql.table(name) + " AS "
-                    + Spacers.hidden(DuckSql.table(Spacers.tableBehind(name))));
+                    + Spacers.hidden(DuckSql.table(Spacers.tableBehind(name)), pathColumns(name)));
         }
-        known.put(key(name), spaced);
-        uncommitted = true;
     }
 
-    /** Runs clauses of ALTER TABLE. */
+    public List<PathColumn> pathColumns(TableName name) {
+        return !hasSpacers(name)
+                ? List.of()
+                : knownPaths.computeIfAbsent(
+                        key(name),
+                        unknown -> store
+                                .query(
+                                        "DESCRIBE " + DuckSql.table(Spacers.tableBehind(name)),
+                                        row -> PathColumn.named(row.getString(1)))
+                                .stream()
+                                .flatMap(Optional::stream)
+                                .toList());
+    }
+
+    /** Runs clauses of ALTER TABLE. Path columns go, as their documents may be renamed or dropped. */
     public void alter(TableName name, int columnsAfter, List<String> clauses) {
         database.requireRoomFor(columnsAfter);
-        clauses.forEach(clause -> store.execute("ALTER TABLE " + DuckSql.table(physical(name)) + " " + clause));
-        if (!clauses.isEmpty()) {
+        List<String> all = Stream.concat(
+                        pathColumns(name).stream().map(path -> "DROP COLUMN " + path.sqlName()), clauses.stream())
+                .toList();
+        all.forEach(clause -> store.execute("ALTER TABLE " + DuckSql.table(physical(name)) + " " + clause));
+        if (!all.isEmpty()) {
             created(name, hasSpacers(name));
         }
     }
@@ -116,7 +157,7 @@ public final class TableStorage {
             return;
         }
         TableName table = physical(from);
-        boolean spaced = hasSpacers(from) && spacerCount(table) > 0;
+        boolean spaced = hasSpacers(from) && (!pathColumns(from).isEmpty() || spacerCount(table) > 0);
         if (hasSpacers(from)) {
             store.execute("DROP VIEW " + DuckSql.table(from));
             if (!spaced) {
@@ -124,7 +165,7 @@ public final class TableStorage {
             }
         }
         rename(table, spaced ? Spacers.tableBehind(to) : to);
-        known.remove(key(from));
+        forget(from);
         created(to, spaced);
     }
 
@@ -134,7 +175,7 @@ public final class TableStorage {
             store.execute("DROP VIEW IF EXISTS " + DuckSql.table(name));
         }
         store.execute("DROP TABLE IF EXISTS " + DuckSql.table(physical(name)));
-        known.remove(key(name));
+        forget(name);
         uncommitted = true;
     }
 
@@ -204,9 +245,15 @@ public final class TableStorage {
 
     void ended(boolean committed) {
         if (uncommitted && !committed) {
+            knownPaths.clear();
             known.clear();
         }
         uncommitted = false;
+    }
+
+    private void forget(TableName name) {
+        known.remove(key(name));
+        knownPaths.remove(key(name));
     }
 
     private long spacerCount(TableName table) {

@@ -123,9 +123,16 @@ public final class Selection {
                 .toList();
     }
 
-    /** The columns of the table's {@code order_by}, up to the first one that it lacks. */
+    /**
+     * The columns of the table's {@code order_by}, up to the first one that it lacks. None without a key, as the stored
+     * order is then all that tells in which order MySQL gives the rows.
+     */
     public List<String> orderBy(TableSchema table) {
-        return ruleFor(table.name()).map(TableRule::orderBy).orElse(List.of()).stream()
+        return ruleFor(table.name())
+                .filter(rule -> table.rowKey().isPresent())
+                .map(TableRule::orderBy)
+                .orElse(List.of())
+                .stream()
                 .map(table::column)
                 .takeWhile(Optional::isPresent)
                 .map(column -> column.orElseThrow().name())

@@ -38,6 +38,17 @@ public final class ColumnBuffer extends ByteSink {
         endValue();
     }
 
+    /** Appends a value of another buffer of the same type. */
+    public void add(ColumnBuffer other, int row) {
+        if (other.isNull(row)) {
+            addNull();
+        } else {
+            ByteReader value = other.value(row);
+            put(value, value.remaining());
+            endValue();
+        }
+    }
+
     public void clear() {
         truncate(0);
         offsets.truncate(0);

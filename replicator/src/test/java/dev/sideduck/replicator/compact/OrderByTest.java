@@ -57,6 +57,12 @@ class OrderByTest {
         start(Mode.BINLOG, "n");
         awaitOrder("n");
         mysql.executeIn(database, "UPDATE t SET n = 1 WHERE id = 9");
+        sidecar.awaitFresh();
+        mysql.executeIn(database, "UPDATE t SET n = NULL WHERE id IN (9, 10)");
+        sidecar.awaitFresh();
+        mysql.executeIn(database, "DELETE FROM t WHERE id IN (10, 11)");
+        sidecar.awaitFresh();
+        mysql.executeIn(database, "SET binlog_row_image = MINIMAL", "UPDATE t SET n = 2 WHERE id = 12");
         sidecar.assertEqual();
         assertThat(sidecar.copiedAgain()).isEmpty();
     }

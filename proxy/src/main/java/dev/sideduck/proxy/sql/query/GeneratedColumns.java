@@ -76,7 +76,9 @@ SYSTEM_USER UNIX_TIMESTAMP USER UTC_DATE UTC_TIME UTC_TIMESTAMP UUID UUID_SHORT 
             }
             // What is known of the stored text may not hold for the rows that are being written.
             BoundFrom row = TableBinder.columnsOf(
-                    new StoredScan(table.withTextFacts(Set.of()), "t", Statistics.NONE), "", settings);
+                    new StoredScan(table.withTextFacts(Set.of()).withStorage(List.of(), null), "t", Statistics.NONE),
+                    "",
+                    settings);
             Expr value = QueryBinder.withoutSession(settings)
                     .bind(parse(expression, settings), Scope.EMPTY.inner(row, SelectList.NONE, Scope.Clause.WHERE));
             return value.isVolatile() ? Optional.empty() : Optional.of(use.apply(value, settings));

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 record StoredScan(StoredTable table, String alias, Statistics statistics) {
     /** The table as FROM names it. */
     String sql() {
-        return table.sqlName() + " AS " + alias;
+        return table.sqlNameWithPaths() + " AS " + alias;
     }
 
     ColumnRef column(String name) {
