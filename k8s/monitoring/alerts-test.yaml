@@ -24,6 +24,10 @@ tests:
       - {series: 'sideduck_disk_size_bytes{pod="b"}', values: 100x41}
       - {series: 'sideduck_verify_differing_rows{pod="a", table="shop.orders"}', values: 0 3x40}
       - {series: 'sideduck_verify_differing_rows{pod="b", table="shop.orders"}', values: 3 0x40}
+      - {series: 'sideduck_lake_lag_seconds{pod="a"}', values: 0+60x41}
+      - {series: 'sideduck_lake_interval_seconds{pod="a"}', values: 60x41}
+      - {series: 'sideduck_lake_lag_seconds{pod="b"}', values: 0+60x41}
+      - {series: 'sideduck_lake_interval_seconds{pod="b"}', values: 3600x41}
     alert_rule_test:
       - {eval_time: 3m, alertname: SideduckDown}
       - {eval_time: 3m, alertname: SideduckLagging}
@@ -65,3 +69,8 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, pod: a, table: shop.orders}
             exp_annotations: {summary: shop.orders in a differs from MySQL. Run sideduck verify --repair.}
+      - eval_time: 35m
+        alertname: SideduckLakeLagging
+        exp_alerts:
+          - exp_labels: {severity: warning, pod: a}
+            exp_annotations: {summary: The lake of a is behind MySQL. /v1/status gives the reason.}

@@ -47,3 +47,9 @@ spec:
           labels: {severity: critical}
           annotations:
             summary: "{{ $labels.table }} in {{ $labels.pod }} differs from MySQL. Run sideduck verify --repair."
+        - alert: SideduckLakeLagging
+          expr: sideduck_lake_lag_seconds - 2 * sideduck_lake_interval_seconds > 300
+          for: 10m
+          labels: {severity: warning}
+          annotations:
+            summary: The lake of {{ $labels.pod }} is behind MySQL. /v1/status gives the reason.

@@ -25,6 +25,9 @@ public record Sidecar(Replicator replica, Ports ports) implements AutoCloseable 
         if (config.seed() instanceof SeedLocation.Web web) {
             return new WebSeed(web, config.users(), config.listeners().certificate());
         }
+        if (config.seed() instanceof SeedLocation.Storage storage) {
+            return new StorageSeed(storage);
+        }
         return config.seed() instanceof SeedLocation.File file ? new FileSeed(file.path()) : null;
     }
 

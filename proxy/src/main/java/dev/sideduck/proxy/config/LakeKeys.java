@@ -1,6 +1,7 @@
 package dev.sideduck.proxy.config;
 
 import dev.sideduck.replicator.lake.catalog.LakeSettings;
+import dev.sideduck.replicator.lake.catalog.ObjectStorage;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -34,7 +35,7 @@ public final class LakeKeys {
 
     private static String location(Item lake) {
         String text = lake.text();
-        if (text.matches("s3://[\\w.-]+(/[^?#]*)?")) {
+        if (text.matches(ObjectStorage.ADDRESS)) {
             return text.replaceFirst("/+$", "");
         } else if (text.contains("://")) {
             throw lake.mistake("expected a folder, or an address such as s3://bucket/prefix");

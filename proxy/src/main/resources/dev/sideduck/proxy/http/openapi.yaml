@@ -191,6 +191,24 @@ paths:
           $ref: "#/components/responses/Verification"
         default:
           $ref: "#/components/responses/Problem"
+  /v1/verify/lake:
+    post:
+      operationId: verifyLake
+      summary: Publish, then compare the lake with the copy, and answer when that is done (administrators)
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                tables: {type: array, minItems: 1, items: {type: string}}
+                repair: {type: boolean, default: false, description: Write the tables that differ anew.}
+      responses:
+        "200":
+          $ref: "#/components/responses/Verification"
+        default:
+          $ref: "#/components/responses/Problem"
   /v1/verify/cancel:
     post:
       operationId: cancelVerification
@@ -413,6 +431,23 @@ components:
         lag_seconds: {type: number, nullable: true}
         position: {type: string}
         file_bytes: {type: integer, format: int64}
+        lake:
+          type: object
+          description: Only if a lake is set.
+          properties:
+            lag_seconds: {type: number, nullable: true}
+            tag: {type: string, nullable: true, description: The last one that all tables got.}
+            problem: {type: string, nullable: true}
+            tables:
+              type: array
+              items:
+                type: object
+                properties:
+                  name: {type: string}
+                  lake_name: {type: string}
+                  state: {type: string, enum: [waiting, published, standby, failing]}
+                  lag_seconds: {type: number, nullable: true}
+                  problem: {type: string, nullable: true}
         tables:
           type: array
           items:

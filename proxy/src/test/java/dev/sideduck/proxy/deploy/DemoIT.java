@@ -16,13 +16,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class DemoIT {
-    private static ChildProcess start(Path temporary) {
+    private static ChildProcess start(Path temporary, String... options) {
         ProcessBuilder builder = new ProcessBuilder(
                 Programs.java(),
                 "-Djava.io.tmpdir=" + temporary,
                 "-cp",
                 System.getProperty("java.class.path"),
                 Demo.class.getName());
+        builder.command().addAll(List.of(options));
         ChildProcess demo = ChildProcess.start(builder, temporary.resolveSibling("log"));
         Await.until("the guide", () -> !demo.isAlive() || demo.log().contains("Ctrl-C"));
         assertThat(demo.isAlive()).as(demo::log).isTrue();
@@ -49,7 +50,7 @@ class DemoIT {
     void printsCommandsThatWorkAndLeavesNothingBehind(@TempDir Path directory) throws IOException {
         Path temporary = Files.createDirectory(directory.resolve("tmp"));
 
-        try (ChildProcess demo = start(temporary)) {
+        try (ChildProcess demo = start(temporary, "--lake")) {
             String output = demo.log()
                     .lines()
                     .filter(line -> line.startsWith("  "))
@@ -60,6 +61,7 @@ class DemoIT {
                             "shipped",
                             "Kitchen",
                             "Rubber duck",
+                            "{\"state\":\"equal\",\"repair\":false,\"tables\"",
                             "shop.order_items",
                             "sideduck_replication_lag_seconds");
 

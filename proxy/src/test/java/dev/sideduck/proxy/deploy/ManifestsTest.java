@@ -70,7 +70,7 @@ class ManifestsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"example", "tier", "monitoring"})
+    @ValueSource(strings = {"example", "tier", "lake", "monitoring"})
     void rendersObjectsThatFitKubernetesTypes(String overlay) throws IOException {
         List<JsonNode> objects = Deployables.render(overlay);
 
@@ -103,7 +103,12 @@ class ManifestsTest {
     void namesOnlyVariablesThatExist() throws IOException {
         List<String> known = new ArrayList<>(List.of(Layers.CONFIG_VARIABLE));
         Arrays.stream(Key.values()).map(Key::variable).forEach(known::add);
-        for (String file : List.of("Dockerfile", "compose.yaml", "sidecar/sidecar.yaml", "tier/statefulset.yaml")) {
+        for (String file : List.of(
+                "Dockerfile",
+                "compose.yaml",
+                "sidecar/sidecar.yaml",
+                "tier/statefulset.yaml",
+                "lake/statefulset.yaml")) {
             String text = Files.readString(Deployables.FOLDER.resolve(file));
             assertThat(Pattern.compile("SIDEDUCK_\\w+").matcher(text).results().map(MatchResult::group))
                     .isNotEmpty()

@@ -34,7 +34,9 @@ class MonitoringIT {
         String database = server.createDatabase("monitored");
         server.executeIn(database, "CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY)");
 
-        try (SideduckProcess sideduck = new SideduckProcess(server.sourceUrl(database)).flag("--verify-every", "1s")) {
+        try (SideduckProcess sideduck = new SideduckProcess(server.sourceUrl(database))
+                .flag("--verify-every", "1s")
+                .flag("--lake", directory.resolve("lake").toString())) {
             configure(directory, sideduck.metricsPort());
             try (ChildProcess scraper = ChildProcess.start(new ProcessBuilder(prometheus), directory.resolve("log"))) {
                 sideduck.start();

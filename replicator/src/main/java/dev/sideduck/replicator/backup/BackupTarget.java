@@ -67,6 +67,11 @@ public final class BackupTarget implements AutoCloseable {
         }
     }
 
+    /** Deletes a saved backup. */
+    public static void delete(Path path) {
+        Folders.delete(path);
+    }
+
     /** The JDK's words for a lost connection, such as "Premature EOF", do not say which end failed. */
     private static InputStream namingBreaks(InputStream network) {
         return new FilterInputStream(network) {

@@ -29,8 +29,10 @@ public final class Demo {
     private Demo() {}
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        if (arguments.length > 0) {
-            System.err.println("The demo takes no arguments. It starts a throwaway MySQL, a sample shop and Sideduck.");
+        boolean withLake = List.of(arguments).equals(List.of("--lake"));
+        if (arguments.length > 0 && !withLake) {
+            System.err.println(
+                    "The demo starts a throwaway MySQL, a sample shop and Sideduck. Its one option, --lake, keeps Iceberg tables too.");
             System.exit(2);
         }
         System.out.println("Starting a throwaway " + Flavor.selected() + "...");
@@ -47,8 +49,16 @@ public final class Demo {
                     sideduck.flag(flag, port.toString());
                 }
             });
+            Path lake = scratch.resolve("lake");
+            if (withLake) {
+                sideduck.flag("--lake", lake.toString()).flag("--lake-every", "5s");
+            }
             sideduck.start();
-            System.out.print(guide(server, sideduck, client(scratch)));
+            System.out.print(guide(
+                    server,
+                    sideduck,
+                    client(scratch),
+                    withLake ? Resources.text(Demo.class, "lake.txt").replace("{lake}", lake.toString()) : ""));
             String ending = keepBusy(server, sideduck);
             // Ctrl-C reaches both servers too; in that case this JVM ends during the pause.
             Thread.sleep(1000);
@@ -90,8 +100,9 @@ public final class Demo {
         return Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
     }
 
-    private static String guide(MySqlServer server, SideduckProcess sideduck, Path client) {
+    private static String guide(MySqlServer server, SideduckProcess sideduck, Path client, String more) {
         return Resources.text(Demo.class, "guide.txt")
+                .replace("{more}", more)
                 .replace("{mysql}", client.toString())
                 .replace("{user}", MySqlServer.USER)
                 .replace("{password}", MySqlServer.PASSWORD)

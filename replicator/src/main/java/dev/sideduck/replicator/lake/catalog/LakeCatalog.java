@@ -32,6 +32,7 @@ import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.apache.iceberg.rest.RESTCatalog;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -47,6 +48,7 @@ public final class LakeCatalog implements AutoCloseable {
     private final Map<String, String> properties;
     private final Catalog catalog;
     private final Set<Namespace> namespaces = new HashSet<>();
+    private final @Nullable FileIO storage;
     private boolean mayHaveTransactions = true;
 
     /** Connects. Parts of uploads wait in {@code scratch}. */
@@ -59,6 +61,11 @@ public final class LakeCatalog implements AutoCloseable {
                 settings.location().startsWith("file:") ? FolderIO.class.getName() : S3FileIO.class.getName());
         String address = settings.catalog();
         catalog = address == null ? new FolderCatalog(settings.location()) : connect(address);
+        storage = catalog instanceof JdbcCatalog ? openStorage() : null;
+    }
+
+    private FileIO openStorage() {
+        return CatalogUtil.loadFileIO(properties.get(CatalogProperties.FILE_IO_IMPL), properties, null);
     }
 
     private Catalog connect(String address) {
@@ -81,6 +88,13 @@ public final class LakeCatalog implements AutoCloseable {
         Catalog remote = isJdbc ? new JdbcCatalog() : new RESTCatalog();
         remote.initialize(properties.getOrDefault("catalog-name", NAME), properties);
         return remote;
+    }
+
+    /** Throws if the storage is down, which a JDBC catalog would take minutes of retries to tell. */
+    public void requireStorage() {
+        if (storage != null) {
+            storage.newInputFile(settings.location() + "/sideduck-check").exists();
+        }
     }
 
     public Optional<TableDraft> load(TableIdentifier name) {
@@ -148,7 +162,7 @@ public final class LakeCatalog implements AutoCloseable {
         if (catalog instanceof SupportsNamespaces named) {
             named.listNamespaces();
         }
-        try (FileIO io = CatalogUtil.loadFileIO(properties.get(CatalogProperties.FILE_IO_IMPL), properties, null)) {
+        try (FileIO io = openStorage()) {
             String location = settings.location() + "/sideduck-check-" + UUID.randomUUID();
             io.newOutputFile(location).createOrOverwrite().close();
             try {
@@ -164,7 +178,7 @@ public final class LakeCatalog implements AutoCloseable {
 
     @Override
     public void close() {
-        try {
+        try (storage) {
             ((Closeable) catalog).close();
         } catch (IOException e) {
             log.debug("Closing the catalog failed: {}", settings.describe(e));
