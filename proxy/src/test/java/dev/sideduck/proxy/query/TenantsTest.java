@@ -61,6 +61,7 @@ class TenantsTest {
                 "CREATE VIEW notes AS SELECT id, note FROM orders",
                 "CREATE VIEW first_order AS SELECT id, note FROM orders WHERE id IN (SELECT MIN(order_id) FROM items GROUP BY name HAVING name = 12)",
                 "CREATE SQL SECURITY INVOKER VIEW own_rights AS SELECT id FROM orders",
+                "CREATE FUNCTION note_of(n INT) RETURNS TEXT READS SQL DATA RETURN (SELECT note FROM orders WHERE id = n)",
                 "UPDATE orders SET note = CONCAT(note, '0')");
     }
 
@@ -145,6 +146,12 @@ class TenantsTest {
             assertThat(ask("viewer", "mysql", "SELECT 1 FROM " + table).toString())
                     .contains("denied");
         }
+    }
+
+    @Test
+    void aStoredFunctionReadsOnlyTheTenantsRows() {
+        assertThat(rows("acme", "mysql", "SELECT note_of(1), note_of(2)")).isEqualTo("[[\"10\",null]]");
+        assertThat(ask("viewer", "mysql", "SELECT note_of(2)").toString()).contains("denied");
     }
 
     @Test

@@ -21,6 +21,7 @@ record TableCheck(
         Connection connection, SourceServer server, Account account, ReplicatorConfig config, boolean hasCopy) {
     private static final String NAME = "tables";
     private static final String ABSENT = "sideduck check";
+    static final TableName ANY_TABLE = new TableName(ABSENT, ABSENT);
     private static final int SHOWN_NAMES = 5;
 
     /** The databases to be replicated, as far as the account sees them. */
@@ -47,19 +48,19 @@ record TableCheck(
         String only = config.source().database();
         String scope = (only == null ? "*" : TableName.quote(only)) + ".*";
         // For a table that does not exist, the server says so only to those who could read it.
-        boolean readsAll = mayRead(new TableName(only == null ? ABSENT : only, ABSENT));
+        boolean readsAll = mayRead(connection, only == null ? ANY_TABLE : new TableName(only, ABSENT));
         List<String> databases = databases();
         if (only != null && readsAll && databases.isEmpty()) {
             return List.of(missingDatabase(only));
         }
         Selection selection = selection();
         List<TableName> tables = new ArrayList<>();
-        List<TableName> versioned = new ArrayList<>();
+
         for (List<String> row : Queries.rows(
                 connection, "SELECT table_schema, table_name, table_type FROM information_schema.tables")) {
             TableName name = new TableName(server.trackedName(row.get(0)), server.trackedName(row.get(1)));
-            if (selection.ruleFor(name).isPresent() && row.get(2).matches("BASE TABLE|SYSTEM VERSIONED")) {
-                (row.get(2).equals("BASE TABLE") ? tables : versioned).add(name);
+            if (selection.ruleFor(name).isPresent() && row.get(2).equals("BASE TABLE")) {
+                tables.add(name);
             }
         }
         List<Finding> findings = new ArrayList<>();
@@ -67,12 +68,7 @@ record TableCheck(
                 readsAll
                         ? Finding.ok(NAME, "SELECT on " + scope + "; " + tables.size() + " found")
                         : partial(tables, scope));
-        if (!versioned.isEmpty()) {
-            findings.add(Finding.warning(
-                    NAME,
-                    "system-versioned tables are not replicated: " + some(versioned),
-                    "Query them on the source."));
-        }
+        findings.addAll(new LeftOutCheck(connection, server, account, selection).run(databases, scope));
         findings.addAll(namedColumns(databases));
         return findings;
     }
@@ -128,14 +124,17 @@ record TableCheck(
     private Finding partial(List<TableName> visible, String scope) throws SQLException {
         List<TableName> denied = new ArrayList<>();
         for (TableName table : visible) {
-            if (!mayRead(table)) {
+            if (!mayRead(connection, table)) {
                 denied.add(table);
             }
         }
         String remedy = account.grant("SELECT", scope);
         if (visible.isEmpty() || !denied.isEmpty()) {
-            return Finding.failure(
-                    NAME, account.name() + " lacks SELECT on " + (denied.isEmpty() ? scope : some(denied)), remedy);
+            return new Finding(
+                    NAME,
+                    unlessCopied(),
+                    account.name() + " lacks SELECT on " + (denied.isEmpty() ? scope : some(denied)),
+                    remedy);
         }
         return Finding.warning(
                 NAME,
@@ -143,7 +142,7 @@ record TableCheck(
                 remedy);
     }
 
-    private boolean mayRead(TableName table) throws SQLException {
+    static boolean mayRead(Connection connection, TableName table) throws SQLException {
         try {
             Queries.rows(connection, "SELECT * FROM " + table.quoted() + " LIMIT 0");
             return true;
@@ -155,7 +154,7 @@ record TableCheck(
         }
     }
 
-    private static String some(List<TableName> tables) {
+    static String some(List<TableName> tables) {
         List<String> names =
                 tables.stream().limit(SHOWN_NAMES).map(TableName::toString).toList();
         return String.join(", ", names)

@@ -14,8 +14,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,16 +23,6 @@ public final class Selection {
             Set.of("mysql", "sys", "information_schema", "performance_schema");
     private static final int MOST_KNOWN = 100_000;
     private static final TableRule EVERY_TABLE = new TableRule("*", TableRule.Mode.BINLOG, List.of());
-
-    // How pt-online-schema-change, gh-ost, Spirit, LHM and Facebook's OSC name their copies of a table.
-    private static final List<Pattern> SHADOW_NAMES = Stream.of(
-                    "_(.+)_(?:new|old|gho|del)",
-                    "_+(.+?)(?:_\\d{14})?_(?:new|old|gho|del)",
-                    "lhmn_(.+)",
-                    "lhma_(?:\\d+_)+(.+)",
-                    "__osc_(?:new|old|chg)_(.+)")
-            .map(Pattern::compile)
-            .toList();
 
     private record Rule(TablePattern pattern, TableRule settings) {}
 
@@ -112,11 +100,7 @@ public final class Selection {
 
     /** Those that the table's rule names, and in a shadow table also those of the table that it is to replace. */
     public List<String> excludedColumns(TableName name) {
-        Stream<TableName> originals = SHADOW_NAMES.stream()
-                .map(pattern -> pattern.matcher(name.table()))
-                .filter(Matcher::matches)
-                .map(match -> new TableName(name.database(), match.group(1)));
-        return Stream.concat(Stream.of(name), originals)
+        return Stream.concat(Stream.of(name), DerivedNames.shadowed(name))
                 .flatMap(table -> ruleFor(table).stream())
                 .flatMap(rule -> rule.excludedColumns().stream())
                 .distinct()

@@ -90,6 +90,30 @@ class PreflightTest {
     }
 
     @Test
+    void namesHiddenViewsAndFunctionsAndTablesThatCannotBeFed() {
+        mysql.executeIn(
+                database,
+                "CREATE VIEW v AS SELECT id FROM a",
+                "CREATE TABLE part (id INT) ENGINE=MyISAM",
+                "CREATE TABLE whole (id INT) ENGINE=MERGE UNION=(part)");
+        grant(REPLICATION, "SELECT ON " + database + ".*");
+        List<Finding> problems = checks.problems(source);
+        assertThat(problems).extracting(Finding::status).containsOnly(WARNING);
+        assertThat(problems.get(0).asProblem()).contains(database + ".whole", "mode: full");
+        assertThat(problems.get(1).detail()).endsWith(database + ".v");
+        applyRemedy(mysql, problems.get(1));
+        assertThat(checks.problems(source)).hasSize(1);
+
+        String hidden = checks.all(source).stream()
+                .filter(finding -> finding.name().equals("stored functions"))
+                .findFirst()
+                .orElseThrow()
+                .detail();
+        mysql.execute(hidden.substring(hidden.indexOf("GRANT")));
+        assertThat(checks.all(source)).extracting(Finding::name).doesNotContain("stored functions");
+    }
+
+    @Test
     void refusesAnExclusionThatNamesNoColumnUnlessThereIsACopy() {
         grant("SELECT, " + REPLICATION);
         TableRule rule = new TableRule(database + ".*", TableRule.Mode.BINLOG, List.of("secret", "secert"));
