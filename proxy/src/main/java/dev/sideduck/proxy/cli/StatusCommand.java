@@ -47,13 +47,23 @@ final class StatusCommand implements RemoteCommand {
             rows.add(List.of(
                     table.path("name").asText().replace('\n', ' '),
                     table.path("mode").asText(),
-                    table.path("state").asText() + progress(table),
+                    state(table, status) + progress(table),
                     String.format(Locale.ROOT, "%,d", table.path("rows").asLong()),
                     lag(table),
                     table.path("copies").asText(),
                     table.path("problem").asText("")));
         }
         return text + "\n" + columns(rows);
+    }
+
+    /** No table is live while nothing moves. */
+    private static String state(JsonNode table, JsonNode status) {
+        String state = table.path("state").asText();
+        String overall = status.path("state").asText();
+        if (!state.equals("live") || overall.matches("streaming|copying")) {
+            return state;
+        }
+        return overall.equals("connecting") ? "disconnected" : overall;
     }
 
     private static String lag(JsonNode owner) {

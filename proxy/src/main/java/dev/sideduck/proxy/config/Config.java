@@ -96,6 +96,7 @@ public record Config(
     }
 
     private static QueryLimits queries(Layers layers, MemoryBudget memory) {
+        Item slow = layers.get(Key.SLOW_QUERY);
         return new QueryLimits(
                 layers.find(Key.QUERY_CONCURRENCY)
                         .map(item -> item.integer(1, 256))
@@ -103,6 +104,7 @@ public record Config(
                 layers.get(Key.QUERY_QUEUE).integer(0, 4096),
                 layers.get(Key.QUERY_TIMEOUT).duration(),
                 layers.get(Key.IDLE_TIMEOUT).duration(),
+                isOff(slow) ? null : slow.duration(),
                 memory.results(),
                 layers.find(Key.CACHE).map(item -> cache(item, memory)).orElse(memory.caches()));
     }

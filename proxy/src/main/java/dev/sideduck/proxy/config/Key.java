@@ -41,6 +41,7 @@ public enum Key {
     LAKE_DELETES("KIND", "positions", "positions, for Iceberg's format 2, or vectors, for format 3."),
     LAKE_PROPERTIES("LIST", null, "For Iceberg's catalog and S3 clients, such as s3.endpoint=http://minio:9000."),
     LAKE_PROPERTIES_FILE("FILE", null, "A file of more such properties, one a line, for those that are secret."),
+    SLOW_QUERY("TIME", "1s", "A statement that takes this long is logged, without its literals; or off."),
     VERIFY_EVERY("TIME", "off", "How often to compare all tables with the source."),
     VERIFY_REPAIR("BOOL", "false", "Whether those scheduled verifications repair what differs."),
     VERIFY_RATE("COUNT", "100000", "The most rows a second that a verification reads from the source, or off."),

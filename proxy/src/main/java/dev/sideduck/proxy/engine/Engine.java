@@ -12,7 +12,6 @@ import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.statement.ParsedStatement;
 import dev.sideduck.proxy.temporary.TemporarySpace;
 import java.nio.file.Path;
-import java.time.Duration;
 
 /** What the sessions of both ports share. Safe for use by many threads. */
 public final class Engine {
@@ -39,7 +38,7 @@ public final class Engine {
     public Engine(QueryService queries, InformationSchema schema, Path directory) {
         this.temporarySpace = new TemporarySpace(directory, queries.allocator());
         this.queries = queries;
-        this.activity = new Activity(Duration.ofSeconds(1));
+        this.activity = new Activity(queries.limits().slow());
         this.schema = schema;
     }
 

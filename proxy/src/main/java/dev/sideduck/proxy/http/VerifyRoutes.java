@@ -3,13 +3,11 @@ package dev.sideduck.proxy.http;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sideduck.mysql.schema.TableName;
-import dev.sideduck.mysql.schema.TablePattern;
 import dev.sideduck.protocol.http.Exchange;
 import dev.sideduck.protocol.http.JsonStreams;
 import dev.sideduck.protocol.http.Problem;
 import dev.sideduck.protocol.http.Routes;
 import dev.sideduck.proxy.auth.User;
-import dev.sideduck.replicator.ReplicaStatus;
 import dev.sideduck.replicator.lake.Lake;
 import dev.sideduck.replicator.service.Replicator;
 import dev.sideduck.replicator.verify.TableResult;
@@ -18,9 +16,9 @@ import dev.sideduck.replicator.verify.Verifier;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.io.IOException;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import org.slf4j.Logger;
@@ -79,45 +77,19 @@ record VerifyRoutes(Replicator replica, Verifier verifier) {
     }
 
     private List<TableName> tables(JsonNode names) {
-        List<TableName> known = replica.status().tables().stream()
-                .map(ReplicaStatus.Table::name)
-                .toList();
-        if (known.isEmpty()) {
+        NamedTables tables = NamedTables.of(replica.status());
+        if (tables.known().isEmpty()) {
             throw new Problem(HttpResponseStatus.CONFLICT, "No table is replicated yet; `sideduck status` says why");
-        } else if (names.isMissingNode()) {
-            return known;
-        } else if (!names.isArray() || names.isEmpty()) {
-            throw Problem.badRequest("\"tables\" must be a list such as [\"shop.orders\"]; leave it out for all");
         }
-        Set<TableName> tables = new LinkedHashSet<>();
-        for (JsonNode name : names) {
-            List<TableName> matches = known.stream()
-                    .filter(table -> matches(name.asText(), table))
-                    .toList();
-            if (matches.isEmpty()) {
-                throw Problem.badRequest(name + " matches no replicated table; `sideduck status` lists them");
-            }
-            tables.addAll(matches);
-        }
-        return List.copyOf(tables);
-    }
-
-    /** A pattern may leave out the database, and either name may hold a dot. */
-    private static boolean matches(String text, TableName table) {
-        int dot = text.indexOf('.');
-        return text.equals(table.toString())
-                || new TablePattern("*", text).matches(table)
-                || (dot > 0 && new TablePattern(text.substring(0, dot), text.substring(dot + 1)).matches(table));
+        return names.isMissingNode() ? tables.known() : tables.in(names, false);
     }
 
     private JsonStreams.Fields show(Exchange exchange) {
-        String[] uri = exchange.request().uri().split("\\?", 2);
-        if (uri.length == 1) {
+        OptionalLong id = JsonBody.numberParameter(exchange, "id");
+        if (id.isEmpty()) {
             return current();
-        } else if (!uri[1].matches("id=\\d{1,18}")) {
-            throw Problem.badRequest("The only query string that this takes is id, with a verification's number");
         }
-        return fields(verifier.find(Long.parseLong(uri[1].substring("id=".length())))
+        return fields(verifier.find(id.getAsLong())
                 .orElseThrow(() -> new Problem(
                         HttpResponseStatus.NOT_FOUND,
                         "No such verification. Only the last few since Sideduck started are kept")));
@@ -143,7 +115,9 @@ record VerifyRoutes(Replicator replica, Verifier verifier) {
             json.writeStringField("started", Objects.toString(progress.started(), null));
             json.writeStringField("finished", Objects.toString(progress.finished(), null));
             json.writeNumberField("rows_read", progress.rowsRead());
-            json.writeNumberField("tables_total", run.request().tables().size());
+            json.writeNumberField(
+                    "tables_total",
+                    Math.max(run.request().tables().size(), progress.results().size()));
             json.writeArrayFieldStart(TABLES);
             for (TableResult result : progress.results()) {
                 write(result, json);

@@ -38,7 +38,7 @@ final class ReplicaCollector extends Collector {
                         "Age of the latest moment at which the copy held all that the source had committed.",
                         status.lagSeconds()),
                 states(status),
-                gauge("ready", "1 once every table has had its first copy.", status.ready() ? 1 : 0),
+                gauge("ready", "1 when /readyz answers 200.", status.ready() ? 1 : 0),
                 gauge("source_connected", "1 while the source is connected.", status.connected() ? 1 : 0),
                 new CounterMetricFamily("sideduck_source_reconnects_total", "Reconnections to the source.", (double)
                         status.reconnects()),

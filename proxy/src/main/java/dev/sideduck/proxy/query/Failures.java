@@ -13,6 +13,8 @@ import org.slf4j.LoggerFactory;
 public final class Failures {
     private static final Logger LOG = LoggerFactory.getLogger(Failures.class);
 
+    private static final int MOST_CAUSES = 5;
+
     private Failures() {}
 
     /** Any failure as a client's error. One that shows a bug is logged. */
@@ -26,8 +28,17 @@ public final class Failures {
         if (failure instanceof StackOverflowError) {
             return QueryException.notSupported("a query that is nested this deeply");
         }
-        LOG.error("A query failed unexpectedly", failure);
+        LOG.error("A query failed unexpectedly", withoutMessages(failure, MOST_CAUSES));
         return new QueryException(ErrorCode.INTERNAL, "Internal error; Sideduck's log has the details", failure);
+    }
+
+    /** A message may quote a literal or a row, which the log must not hold. */
+    private static Throwable withoutMessages(Throwable failure, int causes) {
+        Throwable cause = failure.getCause();
+        Throwable bare = new Throwable(
+                failure.getClass().getName(), cause == null || causes == 0 ? null : withoutMessages(cause, causes - 1));
+        bare.setStackTrace(failure.getStackTrace());
+        return bare;
     }
 
     static QueryException fromDuckDb(SQLException failure, Dialect dialect) {

@@ -9,6 +9,7 @@ import dev.sideduck.proxy.TestSidecar;
 import dev.sideduck.proxy.config.Key;
 import dev.sideduck.proxy.config.LogSettings;
 import dev.sideduck.proxy.log.Logging;
+import dev.sideduck.proxy.query.Failures;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.Http;
 import dev.sideduck.testkit.MySqlServer;
@@ -52,7 +53,9 @@ class QueriesListTest {
                         Key.USERS,
                         "[{name: ann, password: p}, {name: bob, password: p}, {name: ops, password: p, admin: true}]",
                         Key.PROXY_URL,
-                        "mysql://%s:w@%s:%d".formatted(database, MySqlServer.HOST, SERVER.port())));
+                        "mysql://%s:w@%s:%d".formatted(database, MySqlServer.HOST, SERVER.port()),
+                        Key.SLOW_QUERY,
+                        "200ms"));
         Logging.start(
                 new LogSettings(LogSettings.Format.TEXT, LogSettings.Level.DEBUG), new PrintStream(LOG, true, UTF_8));
     }
@@ -166,8 +169,17 @@ class QueriesListTest {
         assertThat(LOG.toString(UTF_8) + list("ops") + sidecar.metrics()).doesNotContain("s3cret");
     }
 
+    @Test
+    void aBugIsLoggedWithoutTheValueThatItMet() {
+        Failures.of(new IllegalStateException("s3cret", new NumberFormatException("s3cret")));
+
+        assertThat(LOG.toString(UTF_8))
+                .contains("NumberFormatException", "at dev.sideduck.")
+                .doesNotContain("s3cret");
+    }
+
     private static JsonNode awaitSlowQuery() {
-        Await.until("a slow query", () -> list("ann").at("/running/0/seconds").asDouble() > 1);
+        Await.until("a slow query", () -> list("ann").at("/running/0/seconds").asDouble() > 0.2);
         return list("ann").at("/running/0");
     }
 

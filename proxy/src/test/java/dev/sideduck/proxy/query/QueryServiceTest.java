@@ -74,7 +74,8 @@ class QueryServiceTest {
         if (queries != null) {
             queries.close();
         }
-        QueryLimits limits = new QueryLimits(concurrency, queue, Duration.ofHours(1), idleTimeout, 8 << 20, cacheBytes);
+        QueryLimits limits =
+                new QueryLimits(concurrency, queue, Duration.ofHours(1), idleTimeout, null, 8 << 20, cacheBytes);
         return new QueryService(
                 sidecar.sidecar().replica(),
                 limits,
