@@ -17,6 +17,13 @@ public enum Shape {
                     + " 'tags', JSON_ARRAY('new', 'sale', " + Parts.hex("n + 5", 12) + "),"
                     + " 'size', JSON_OBJECT('width', n % 300, 'height', n % 170), 'remark', " + Parts.hex("n + 6", 64)
                     + ")"),
+    /** The narrow columns, short text in several scripts and a small JSON document: about 300 bytes a row. */
+    DOCUMENTS(
+            "id BIGINT PRIMARY KEY, " + Parts.NARROW_COLUMNS + ", title VARCHAR(120), props JSON",
+            "n, " + Parts.NARROW_VALUES
+                    + ", CONCAT(ELT(1 + n % 4, 'Übersicht ', 'Каталог товаров ', '商品一覧 ', 'Pricing – '), CRC32(n) % 2000), "
+                    + "JSON_OBJECT('browser', ELT(1 + n % 3, 'Chrome', 'Safari', 'Firefox'), 'value', CRC32(n) % 1000 / 4e0,"
+                    + " 'place', JSON_OBJECT('city', ELT(1 + n % 3, 'São Paulo', 'Москва', '東京')), 'tags', JSON_ARRAY(n % 7, n % 11))"),
     /** The table of sysbench's OLTP tests. */
     SYSBENCH(
             "id INT PRIMARY KEY, k INT NOT NULL, c CHAR(120) NOT NULL, pad CHAR(60) NOT NULL, KEY (k)",

@@ -79,9 +79,9 @@ record CatchUp(String what, double target, Backlog backlog, List<String> serverO
         return sidecar;
     }
 
-    private static void saveSideduck(SidecarDriver sidecar, Path saved) {
+    private static void saveSideduck(SidecarDriver sidecar, Path saved) throws InterruptedException {
         try (sidecar) {
-            sidecar.start().process().process().terminate();
+            sidecar.start().awaitIdle().process().process().terminate();
             copy(sidecar.process().dataDirectory(), saved);
         }
     }

@@ -7,6 +7,7 @@ import dev.sideduck.benchmarks.data.SaasData;
 import dev.sideduck.benchmarks.data.Source;
 import dev.sideduck.benchmarks.data.Trickle;
 import dev.sideduck.benchmarks.report.Report;
+import dev.sideduck.benchmarks.report.Samples;
 import dev.sideduck.benchmarks.report.Section;
 import dev.sideduck.benchmarks.report.Unit;
 import dev.sideduck.testkit.MySqlServer;
@@ -17,6 +18,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Random;
 
 /** An ordinary product's reports and pages through Connector/J, with the cache off. Every answer is compared with MySQL's. */
 record SaasQueries(RunOptions plan, Source source, SaasData data) {
@@ -24,6 +26,7 @@ record SaasQueries(RunOptions plan, Source source, SaasData data) {
     private static final String FORWARDING = "Sideduck with forwarding";
     private static final String ORDERED = "Sideduck with order_by";
     private static final String TENANT_REPORT = "tenant-days";
+    private static final String ONE_CHANGE = "one update made visible";
     private static final int PAGE_REPEATS = 50;
 
     /** Queries that are timed together, each {@code repeats} times in a row. */
@@ -49,9 +52,10 @@ record SaasQueries(RunOptions plan, Source source, SaasData data) {
             time(pages, MYSQL, source.connection());
         }
         try (SidecarDriver sidecar = plan.sidecar(source).withoutCache();
-                Connection ours = sidecar.start().connect()) {
+                Connection ours = sidecar.start().awaitIdle().connect()) {
             checkAndTime(reports, SIDEDUCK, ours);
             checkAndTime(pages, SIDEDUCK, ours);
+            timeChanges(pages.each(), SIDEDUCK, ours);
             try (Trickle trickle = new Trickle(source, 1000, data::update)) {
                 time(reports, BUSY, ours);
                 reports.means().add("Rate written", Unit.TRANSACTIONS_PER_SECOND, trickle.finish());
@@ -82,7 +86,7 @@ record SaasQueries(RunOptions plan, Source source, SaasData data) {
         try (SidecarDriver sidecar = plan.sidecar(source).withoutCache()) {
             String address = MySqlServer.HOST + ":" + source.server().port();
             sidecar.process().flag("--proxy-url", "mysql://app:app@" + address + "?ssl-mode=DISABLED");
-            try (Connection ours = sidecar.start().connect()) {
+            try (Connection ours = sidecar.start().awaitIdle().connect()) {
                 checkAndTime(pages, FORWARDING, ours);
             }
         }
@@ -99,9 +103,27 @@ record SaasQueries(RunOptions plan, Source source, SaasData data) {
                     """);
             try (Connection ours = sidecar.start().awaitIdle().connect()) {
                 checkAndTime(pages, ORDERED, ours);
+                timeChanges(pages.each(), ORDERED, ours);
             }
         }
         pages.each().compare(series(TENANT_REPORT, ORDERED), series(TENANT_REPORT, MYSQL), 2);
+        pages.each().compare(series(ONE_CHANGE, ORDERED), series(ONE_CHANGE, SIDEDUCK), 0.5);
+    }
+
+    /** How long one updated event takes to reach its table. The query itself finds no row group to read. */
+    private void timeChanges(Section section, String contender, Connection ours) throws Exception {
+        Random random = new Random(1);
+        for (int run = 0; run < plan.runs(); run++) {
+            Samples millis = new Samples();
+            for (int done = 0; done < 2 * PAGE_REPEATS; done++) {
+                source.execute(
+                        "UPDATE events SET millis = millis + 1 WHERE id = " + random.nextLong(1, data.events() + 1));
+                millis.add(1000
+                        * Stopwatch.seconds(
+                                () -> RunSql.rows(ours, "SELECT /*+ FRESH */ millis FROM events WHERE id = 0")));
+            }
+            section.add(series(ONE_CHANGE, contender), Unit.MILLISECONDS, millis.median());
+        }
     }
 
     private void checkAndTime(Group group, String contender, Connection ours) throws Exception {

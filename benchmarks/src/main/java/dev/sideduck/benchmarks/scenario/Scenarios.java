@@ -31,6 +31,12 @@ public final class Scenarios {
         all.put("copy-string-key", FirstCopy.of("a table with a string key", Shape.STRING_KEYED, 2 * fewer));
         all.put("inserts", new CatchUp("bulk inserts", 10, Backlog.inserts(rows)));
         all.put("updates", new CatchUp("bulk updates", 10, Backlog.updates(Shape.NARROW, rows)));
+        all.put(
+                "updates-json",
+                new CatchUp(
+                        "bulk updates, text in several scripts and JSON",
+                        10,
+                        Backlog.updates(Shape.DOCUMENTS, 2 * fewer)));
         all.put("deletes", new CatchUp("bulk deletes", 10, Backlog.deletes(rows)));
         all.put(
                 "oltp",

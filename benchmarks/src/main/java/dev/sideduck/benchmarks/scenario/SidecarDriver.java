@@ -16,6 +16,8 @@ import java.util.stream.Collectors;
 record SidecarDriver(SideduckProcess process, Source source) implements AutoCloseable {
     static final Duration TIMEOUT = Duration.ofHours(1);
 
+    private static final int IDLE_SECONDS = 7;
+
     SidecarDriver withoutCache() {
         process.flag("--cache", "off");
         return this;
@@ -46,13 +48,13 @@ record SidecarDriver(SideduckProcess process, Source source) implements AutoClos
         process.awaitReady(TIMEOUT);
     }
 
-    /** Waits out its work in the background, until it has used hardly any CPU for ten seconds. */
+    /** Waits out its work in the background, until it has used hardly any CPU for longer than it rests between rewrites. */
     SidecarDriver awaitIdle() throws InterruptedException {
-        Usage before;
-        do {
-            before = usage();
-            Thread.sleep(10_000);
-        } while (usage().since(before).cpuSeconds() > 1);
+        for (int idleSeconds = 0; idleSeconds < IDLE_SECONDS; ) {
+            Usage before = usage();
+            Thread.sleep(1000);
+            idleSeconds = usage().since(before).cpuSeconds() > 0.1 ? 0 : idleSeconds + 1;
+        }
         return this;
     }
 

@@ -3,11 +3,7 @@ package dev.sideduck.replicator.batch;
 import dev.sideduck.replicator.TextFact;
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.bytes.ByteSink;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CoderResult;
-import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.Set;
 
 /** Looks at all the text of a column at once. */
@@ -18,13 +14,13 @@ final class TextScan {
 
     /** Takes out of {@code facts} those about the column that the text goes against. Returns whether it is plain ASCII. */
     static boolean check(ByteSink text, String column, Set<TextFact> facts) {
-        ByteReader in = new ByteReader(text.array(), 0, text.size());
+        byte[] bytes = text.array();
         // A byte outside the range sets its top bit in one of the three terms.
         long outside = 0;
         long upper = 0;
         long lower = 0;
-        while (in.remaining() > 0) {
-            long word = in.remaining() >= Long.BYTES ? in.i64() : in.u8() * EACH_BYTE;
+        for (int at = 0; at < text.size() && !isAnySet(outside); at += Long.BYTES) {
+            long word = text.size() - at >= Long.BYTES ? ByteReader.i64(bytes, at) : lastWord(text, at);
             outside |= word | (word - ' ' * EACH_BYTE) | (word + EACH_BYTE);
             upper |= within(word, 'A', 'Z');
             lower |= within(word, 'a', 'z');
@@ -41,6 +37,14 @@ final class TextScan {
         return !isAnySet(outside);
     }
 
+    /** The last few bytes, filled up with spaces. */
+    private static long lastWord(ByteSink text, int from) {
+        byte[] word = new byte[Long.BYTES];
+        Arrays.fill(word, (byte) ' ');
+        System.arraycopy(text.array(), from, word, 0, text.size() - from);
+        return ByteReader.i64(word, 0);
+    }
+
     /** Sets the top bit of each ASCII byte that is in the range. */
     private static long within(long word, char first, char last) {
         return (word + (0x80 - first) * EACH_BYTE) & ~(word + (0x7f - last) * EACH_BYTE);
@@ -50,14 +54,37 @@ final class TextScan {
         return (topBits & (EACH_BYTE << 7)) != 0;
     }
 
+    /** Java's own decoder slows down to a character at a time after the first one beyond ASCII. */
     static boolean isUtf8(ByteSink text) {
-        CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
-        ByteBuffer in = ByteBuffer.wrap(text.array(), 0, text.size());
-        CharBuffer scratch = CharBuffer.allocate(2048);
-        CoderResult result;
-        do {
-            result = decoder.decode(in, scratch.clear(), true);
-        } while (result.isOverflow());
-        return !result.isError();
+        byte[] bytes = text.array();
+        int end = text.size();
+        for (int at = 0; at < end; ) {
+            int first = bytes[at] & 0xff;
+            if (first < 0x80) {
+                at += end - at >= Long.BYTES ? asciiLength(ByteReader.i64(bytes, at)) : 1;
+                continue;
+            }
+            int length = first < 0xe0 ? 2 : first < 0xf0 ? 3 : 4;
+            if (first < 0xc2
+                    || first > 0xf4
+                    || length > end - at
+                    || !mayFollow(first, bytes[at + 1] & 0xff)
+                    || (length > 2 && (bytes[at + 2] & 0xc0) != 0x80)
+                    || (bytes[at + length - 1] & 0xc0) != 0x80) {
+                return false;
+            }
+            at += length;
+        }
+        return true;
+    }
+
+    private static int asciiLength(long word) {
+        return Long.numberOfTrailingZeros(word & (EACH_BYTE << 7)) / Byte.SIZE;
+    }
+
+    /** The second byte rules out needlessly long forms, surrogates and what lies beyond U+10FFFF. */
+    private static boolean mayFollow(int first, int second) {
+        return second >= (first == 0xe0 ? 0xa0 : first == 0xf0 ? 0x90 : 0x80)
+                && second <= (first == 0xed ? 0x9f : first == 0xf4 ? 0x8f : 0xbf);
     }
 }

@@ -77,6 +77,10 @@ public final class ByteReader {
         return (long) LittleEndian.LONG.get(bytes, skip(8));
     }
 
+    public static long i64(byte[] source, int start) {
+        return (long) LittleEndian.LONG.get(source, start);
+    }
+
     public long unsigned(int length) {
         return switch (length) {
             case 1 -> u8();

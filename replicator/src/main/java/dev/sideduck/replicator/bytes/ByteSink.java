@@ -1,10 +1,13 @@
 package dev.sideduck.replicator.bytes;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /** A growing byte array. Integers are written little-endian. */
 public class ByteSink {
+    private static final int LONGEST_DECIMAL = 20;
+
     private byte[] bytes = new byte[64];
     private int size;
 
@@ -65,6 +68,11 @@ public class ByteSink {
             rest /= 10;
         }
         size += width;
+    }
+
+    public final void putDecimal(long value) {
+        reserve(LONGEST_DECIMAL);
+        size = NumberOutput.outputLong(value, bytes, size);
     }
 
     public final byte[] toArray() {

@@ -38,6 +38,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -56,6 +57,7 @@ public final class Copier implements AutoCloseable {
 
     private final Writer writer;
     private final Supplier<Definitions> committed;
+    private final BooleanSupplier isReady;
     private final AdminRequests adminRequests;
     private final boolean polls;
     private final Poller poller;
@@ -89,6 +91,7 @@ public final class Copier implements AutoCloseable {
                 .map(CopyAttempt::id)
                 .collect(Collectors.toCollection(HashSet::new));
         this.adminRequests = adminRequests;
+        this.isReady = publisher::isReady;
         this.polls = selection.pollsAny();
         this.workers = workers;
         long batchBytes = Math.min(MAX_BATCH_BYTES, bufferBytes / (2L * CopyWorkers.COUNT));
@@ -111,6 +114,7 @@ public final class Copier implements AutoCloseable {
         long listed = 0;
         while (true) {
             news.drainPermits();
+            workers.firstCopy(!isReady.getAsBoolean());
             collectEnded();
             if (survey.isOutdated() || !discovered || (polls && System.nanoTime() - listed >= LIST_POLLED_NANOS)) {
                 listed = System.nanoTime();

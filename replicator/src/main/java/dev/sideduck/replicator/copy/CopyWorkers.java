@@ -7,6 +7,7 @@ import dev.sideduck.replicator.source.Queries;
 import dev.sideduck.replicator.source.SourceConnections;
 import dev.sideduck.replicator.store.Database;
 import dev.sideduck.replicator.store.StoreConnection;
+import dev.sideduck.replicator.store.StoreException;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -16,9 +17,12 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The threads that copy, each with a connection to the source and one to DuckDB while there is work. */
 public final class CopyWorkers implements AutoCloseable {
+    private static final Logger log = LoggerFactory.getLogger(CopyWorkers.class);
     static final int COUNT = Math.max(2, Math.min(4, Runtime.getRuntime().availableProcessors()));
 
     /** A worker's connections. */
@@ -37,6 +41,11 @@ public final class CopyWorkers implements AutoCloseable {
     private final ExecutorService threads =
             Executors.newFixedThreadPool(COUNT, work -> new Thread(work, "sideduck-copy"));
 
+    // All three guarded by this.
+    private int unfinished;
+    private boolean firstCopy;
+    private boolean alone;
+
     public CopyWorkers(SourceConnections connections, SourceServer server, Database database, long mostRowBytes) {
         this.mostRowBytes = mostRowBytes;
         this.connections = connections;
@@ -47,14 +56,46 @@ public final class CopyWorkers implements AutoCloseable {
     /** Queues work behind all that is waiting, so that small tables pass between the pieces of a large one. */
     <T> CompletableFuture<T> submit(Work<T> work) {
         CompletableFuture<T> result = new CompletableFuture<>();
+        count(1);
         threads.execute(() -> {
             try {
-                result.complete(run(work));
+                result.complete(runCounted(work));
             } catch (IOException | SQLException | InterruptedException | RuntimeException | OutOfMemoryError e) {
                 result.completeExceptionally(e);
             }
         });
         return result;
+    }
+
+    /** Until the first copy is complete, it has more use for the cores than queries have. */
+    synchronized void firstCopy(boolean underWay) {
+        firstCopy = underWay;
+        shareWork();
+    }
+
+    private synchronized void count(int change) {
+        unfinished += change;
+    }
+
+    /**
+     * A thread that waits for DuckDB's helper to compress its rows spins. With a worker for each core, DuckDB's own threads
+     * would only waste them that way.
+     */
+    private synchronized void shareWork() {
+        boolean wanted = firstCopy && unfinished >= COUNT && COUNT >= database.threads();
+        if (wanted != alone) {
+            database.shareWork(!wanted);
+            alone = wanted;
+        }
+    }
+
+    private <T> T runCounted(Work<T> work) throws IOException, SQLException, InterruptedException {
+        try {
+            shareWork();
+            return run(work);
+        } finally {
+            count(-1);
+        }
     }
 
     private <T> T run(Work<T> work) throws IOException, SQLException, InterruptedException {
@@ -114,5 +155,11 @@ public final class CopyWorkers implements AutoCloseable {
             Thread.currentThread().interrupt();
         }
         releaseIdle();
+        try {
+            firstCopy(false);
+        } catch (StoreException e) {
+            // The database is opened again, with all its threads.
+            log.debug("DuckDB's threads could not be restored", e);
+        }
     }
 }

@@ -1,13 +1,9 @@
 package dev.sideduck.replicator.copy;
 
-import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.mysql.schema.Index;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.TextFact;
-import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.TableLayout;
-import dev.sideduck.replicator.source.Queries;
-import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -31,7 +27,6 @@ public record ScanRange(
         long step,
         Set<TextFact> textFacts,
         boolean done) {
-    private static final BigInteger KEYS_PER_LANE = BigInteger.valueOf(250_000);
 
     /** Whether MySQL can read the key's index in order from a given key on. */
     public static boolean canSeek(TableLayout layout) {
@@ -45,37 +40,17 @@ public record ScanRange(
                 && layout.source().engine().equalsIgnoreCase("InnoDB");
     }
 
-    /** Cuts an integer key evenly. The outer ranges are open, so that together they cover every key. */
+    /** Cuts the key into ranges that together cover it once, even if a collation puts the cuts in another order. */
     public static List<ScanRange> split(Connection source, TableLayout layout, Set<TextFact> textFacts, int mostLanes)
             throws SQLException {
-        LayoutColumn first = layout.key().get(0);
-        String column = TableName.quote(first.name());
-        BigInteger lowest = BigInteger.ZERO;
-        BigInteger spread = BigInteger.ZERO;
-        if (first.definition().type() instanceof ColumnType.Int) {
-            List<String> ends = Queries.rows(
-                            source,
-                            "SELECT MIN(" + column + "), MAX(" + column + ") FROM "
-                                    + layout.source().name().quoted())
-                    .get(0);
-            if (!ends.get(0).isEmpty()) {
-                lowest = new BigInteger(ends.get(0));
-                spread = new BigInteger(ends.get(1)).subtract(lowest);
-            }
-        }
-        int count = spread.divide(KEYS_PER_LANE)
-                .min(BigInteger.valueOf(mostLanes))
-                .max(BigInteger.ONE)
-                .intValue();
-        BigInteger width = spread.divide(BigInteger.valueOf(count));
+        String column = TableName.quote(layout.key().get(0).name());
+        List<String> cuts = KeyCuts.of(source, layout, mostLanes);
         List<ScanRange> ranges = new ArrayList<>();
-        for (int i = 0; i < count; i++) {
+        for (int i = 0; i <= cuts.size(); i++) {
             List<String> bounds = new ArrayList<>();
-            if (i > 0) {
-                bounds.add(column + " >= " + lowest.add(width.multiply(BigInteger.valueOf(i))));
-            }
-            if (i < count - 1) {
-                bounds.add(column + " < " + lowest.add(width.multiply(BigInteger.valueOf(i + 1L))));
+            cuts.subList(0, i).forEach(cut -> bounds.add(column + " >= " + cut));
+            if (i < cuts.size()) {
+                bounds.add(column + " < " + cuts.get(i));
             }
             ranges.add(new ScanRange(i, bounds, List.of(), 0, 0, textFacts, false));
         }

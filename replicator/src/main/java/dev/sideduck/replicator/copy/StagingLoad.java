@@ -20,8 +20,11 @@ import java.util.Set;
 final class StagingLoad {
 
     private static final int ROWS_PER_COMMIT = 4 * RowBatch.ROW_GROUP;
-    private static final long BYTES_PER_COMMIT = 256L << 20;
+    private static final long BYTES_PER_COMMIT = 128L << 20;
 
+    private static final int BYTES_PER_MEASURE = 16 << 10;
+    // Divides the rows of a row group.
+    private static final int ROWS_PER_MEASURE = 64;
     // Bounds how long the source must keep one read view open.
     private static final int ROWS_PER_SELECT = 2 * ROWS_PER_COMMIT;
 
@@ -40,6 +43,7 @@ final class StagingLoad {
     private final Set<TextFact> textFacts;
     private long uncommittedRows;
     private long uncommittedBytes;
+    private long unmeasuredBytes;
 
     StagingLoad(CopyJob job, TableLayout layout, StoreConnection store, ReplicationListener listener, long batchBytes) {
         this.job = job;
@@ -60,7 +64,7 @@ final class StagingLoad {
         int rows = 0;
         while (scan.next(batch)) {
             boolean last = ++rows == ROWS_PER_SELECT;
-            if (last || areFull()) {
+            if (last || areFull(scan)) {
                 insert();
                 if (last || isDue()) {
                     range = commit(range.advance(scan.key(), uncommittedRows, textFacts, false));
@@ -91,7 +95,7 @@ final class StagingLoad {
         long rows = 0;
         for (; more; more = scan.next(batch)) {
             rows++;
-            if (areFull()) {
+            if (areFull(scan)) {
                 insert();
                 if (isDue()) {
                     commit();
@@ -104,15 +108,28 @@ final class StagingLoad {
     }
 
     // Given one batch, a thread of DuckDB's often takes it, and the calling thread then waits by spinning.
-    private boolean areFull() {
+    private boolean areFull(TableScan scan) {
+        long rows = uncommittedRows + batches.get(0).rows() + batches.get(1).rows();
+        // Measuring a batch takes as long as decoding a row.
+        unmeasuredBytes += scan.rowBytes();
+        if (unmeasuredBytes < BYTES_PER_MEASURE
+                && rows % ROWS_PER_MEASURE != 0
+                && batch.rows() % ROWS_PER_MEASURE != 0) {
+            return false;
+        }
+        unmeasuredBytes = 0;
         if (batch.isFull(batchBytes)) {
             batch = batches.get(1);
         }
-        return batch.isFull(batchBytes);
+        return batch.isFull(batchBytes)
+                || (rows % RowBatch.ROW_GROUP == 0 && uncommittedRows % RowBatch.ROW_GROUP != 0);
     }
 
+    // A commit ends a row group. One that is not full is compressed a second time, when a checkpoint merges it.
     private boolean isDue() {
-        return uncommittedRows >= ROWS_PER_COMMIT || uncommittedBytes >= BYTES_PER_COMMIT;
+        return uncommittedRows >= ROWS_PER_COMMIT
+                || uncommittedBytes
+                        >= (uncommittedRows % RowBatch.ROW_GROUP == 0 ? BYTES_PER_COMMIT : 2 * BYTES_PER_COMMIT);
     }
 
     private void insert() {

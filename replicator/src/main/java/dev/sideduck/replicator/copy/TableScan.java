@@ -29,6 +29,7 @@ public final class TableScan {
     private final int[] cellStarts;
     private final int statement;
     private ByteReader row;
+    private int rowBytes;
 
     /** Starts the scan; {@code tail} follows the table's name. */
     public TableScan(PacketChannel channel, TableLayout layout, String tail) throws IOException, SQLException {
@@ -72,6 +73,7 @@ public final class TableScan {
     /** Appends the next row. Once it returns false the connection is free again. */
     public boolean next(RowBatch batch) throws IOException, SQLException {
         ByteReader in = channel.read();
+        rowBytes = in.remaining();
         if (in.u8() == END_OF_ROWS) {
             channel.send(command(COM_STMT_CLOSE));
             return false;
@@ -90,6 +92,11 @@ public final class TableScan {
         batch.endRow();
         row = in;
         return true;
+    }
+
+    /** The size in which the row just appended came. */
+    int rowBytes() {
+        return rowBytes;
     }
 
     /** The key of the row just appended, as MySQL literals. */

@@ -37,7 +37,7 @@ public final class Database implements AutoCloseable {
             SET GLOBAL ieee_floating_point_ops = false;
             SET GLOBAL error_on_division_by_zero = false;
             SET GLOBAL immediate_transaction_mode = true;
-            SET GLOBAL allowed_configs = ['max_vacuum_tasks', 'max_temp_directory_size', 'debug_enable_caching_operators', 'operator_memory_limit', 'max_execution_time', 'dynamic_or_filter_threshold', 'TimeZone', 'schema', 'search_path', 'streaming_buffer_size', 'max_streaming_buffer_size'];
+            SET GLOBAL allowed_configs = ['threads', 'max_vacuum_tasks', 'max_temp_directory_size', 'debug_enable_caching_operators', 'operator_memory_limit', 'max_execution_time', 'dynamic_or_filter_threshold', 'TimeZone', 'schema', 'search_path', 'streaming_buffer_size', 'max_streaming_buffer_size'];
             SET GLOBAL enable_external_access = false;
             SET GLOBAL lock_configuration = true""";
 
@@ -211,6 +211,13 @@ public final class Database implements AutoCloseable {
 
     public int threads() {
         return ReplicatorConfig.threadsFor(memoryBytes);
+    }
+
+    /** Has each statement run only on the thread that calls it, or on all of {@link #threads} again. */
+    public void shareWork(boolean shares) {
+        try (StoreConnection store = connect()) {
+            store.executeAlone("SET GLOBAL threads = " + (shares ? threads() : 1));
+        }
     }
 
     public long memoryBytes() {

@@ -55,11 +55,11 @@ final class BinaryJson {
             case SMALL_OBJECT, LARGE_OBJECT -> container(true, type == LARGE_OBJECT ? 4 : 2);
             case SMALL_ARRAY, LARGE_ARRAY -> container(false, type == LARGE_ARRAY ? 4 : 2);
             case LITERAL -> out.put(LITERALS[in.u8()]);
-            case INT16 -> out.put(Long.toString(in.signed(2)));
-            case UINT16 -> out.put(Long.toString(in.unsigned(2)));
-            case INT32 -> out.put(Long.toString(in.signed(4)));
-            case UINT32 -> out.put(Long.toString(in.unsigned(4)));
-            case INT64 -> out.put(Long.toString(in.i64()));
+            case INT16 -> out.putDecimal(in.signed(2));
+            case UINT16 -> out.putDecimal(in.unsigned(2));
+            case INT32 -> out.putDecimal(in.signed(4));
+            case UINT32 -> out.putDecimal(in.unsigned(4));
+            case INT64 -> out.putDecimal(in.i64());
             case UINT64 -> out.put(Long.toUnsignedString(in.i64()));
             case DOUBLE -> {
                 double value = Double.longBitsToDouble(in.i64());
