@@ -19,8 +19,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.Model.PositionalParamSpec;
 import picocli.CommandLine.ParseResult;
 
 /** Saves a running sidecar's backup. */
@@ -33,19 +31,13 @@ final class BackupCommand implements RemoteCommand {
     @Override
     public void define(CommandSpec spec) {
         spec.name("backup")
-                .addPositional(PositionalParamSpec.builder()
-                        .index("0")
-                        .arity("0..1")
-                        .type(String.class)
-                        .paramLabel("PATH")
-                        .description(
-                                "The new file, folder for Parquet, or s3://bucket/key; if unset, it is named after the time.")
-                        .build())
-                .addOption(OptionSpec.builder(FORMAT)
-                        .type(String.class)
-                        .paramLabel("FORMAT")
-                        .description("sideduck, for --seed-from, or parquet, for other engines. Default: sideduck")
-                        .build())
+                .addPositional(CommandOptions.argument(
+                        "PATH",
+                        "The new file, folder for Parquet, or s3://bucket/key; if unset, it is named after the time."))
+                .addOption(CommandOptions.option(
+                        FORMAT,
+                        "FORMAT",
+                        "sideduck, for --seed-from, or parquet, for other engines. Default: sideduck"))
                 .usageMessage()
                 .description("Save all tables of a running sidecar as of one commit.");
     }

@@ -1,5 +1,7 @@
 package dev.sideduck.proxy.cli;
 
+import static dev.sideduck.proxy.cli.CommandOptions.option;
+
 import dev.sideduck.proxy.config.Key;
 import dev.sideduck.proxy.config.Layers;
 import dev.sideduck.proxy.log.Logging;
@@ -110,14 +112,6 @@ public final class Main {
         return OptionSpec.builder("-h", "--help")
                 .usageHelp(true)
                 .description("Show this help.")
-                .build();
-    }
-
-    private static OptionSpec option(String flag, String label, String help) {
-        return OptionSpec.builder(flag)
-                .type(String.class)
-                .paramLabel(label)
-                .description(help)
                 .build();
     }
 

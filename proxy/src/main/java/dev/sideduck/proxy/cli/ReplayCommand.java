@@ -1,5 +1,7 @@
 package dev.sideduck.proxy.cli;
 
+import static dev.sideduck.proxy.cli.CommandOptions.flag;
+
 import dev.sideduck.proxy.auth.User;
 import dev.sideduck.proxy.config.Config;
 import dev.sideduck.proxy.config.Layers;
@@ -19,7 +21,6 @@ import java.time.Duration;
 import java.util.Comparator;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.Model.PositionalParamSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 
@@ -43,11 +44,7 @@ final class ReplayCommand implements Subcommand {
     /** An option whose value is a whole number from 1 to {@code most}. */
     private record Count(String flag, String label, int fallback, int most, String help) {
         OptionSpec option() {
-            return OptionSpec.builder(flag)
-                    .type(String.class)
-                    .paramLabel(label)
-                    .description(help + " Default: " + fallback)
-                    .build();
+            return CommandOptions.option(flag, label, help + " Default: " + fallback);
         }
 
         int in(ParseResult arguments) {
@@ -62,14 +59,9 @@ final class ReplayCommand implements Subcommand {
     @Override
     public void define(CommandSpec spec) {
         spec.name("replay")
-                .addPositional(PositionalParamSpec.builder()
-                        .paramLabel("FILE")
-                        .index("0")
-                        .arity("0..1")
-                        .type(String.class)
-                        .description(
-                                "A slow log, a general log or a file of statements, gzipped or not; - for standard input.")
-                        .build())
+                .addPositional(CommandOptions.argument(
+                        "FILE",
+                        "A slow log, a general log or a file of statements, gzipped or not; - for standard input."))
                 .addOption(flag(DIGESTS, "Take the samples in performance_schema, in place of a file."))
                 .addOption(flag(AS_JSON, "Print the report as JSON."))
                 .addOption(flag(AS_HTML, "Print the report as a web page with a chart."))
@@ -80,10 +72,6 @@ final class ReplayCommand implements Subcommand {
                 .usageMessage()
                 .description(
                         "Run logged reads on MySQL and on a running sidecar, and report what would move. Exits with 1 if answers differ.");
-    }
-
-    private static OptionSpec flag(String name, String description) {
-        return OptionSpec.builder(name).description(description).build();
     }
 
     private static ParameterException usage(ParseResult arguments, String problem) {

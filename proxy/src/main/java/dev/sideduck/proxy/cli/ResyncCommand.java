@@ -9,12 +9,7 @@ import picocli.CommandLine.ParseResult;
 
 /** Has tables copied again. */
 final class ResyncCommand implements RemoteCommand {
-    private final PositionalParamSpec tables = PositionalParamSpec.builder()
-            .paramLabel("TABLE")
-            .arity("0..*")
-            .type(String[].class)
-            .description("Such as shop.orders or 'shop.item_*'; all tables if none is named.")
-            .build();
+    private final PositionalParamSpec tables = CommandOptions.tableNames();
 
     @Override
     public void define(CommandSpec spec) {

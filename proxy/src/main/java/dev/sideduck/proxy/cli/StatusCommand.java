@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParseResult;
 
 /** Shows a running sidecar's state. */
@@ -17,9 +16,7 @@ final class StatusCommand implements RemoteCommand {
     @Override
     public void define(CommandSpec spec) {
         spec.name("status")
-                .addOption(OptionSpec.builder(AS_JSON)
-                        .description("Print what GET /v1/status answers.")
-                        .build())
+                .addOption(CommandOptions.flag(AS_JSON, "Print what GET /v1/status answers."))
                 .usageMessage()
                 .description("Show the state and lag of a running sidecar, and of each table.");
     }

@@ -1,5 +1,7 @@
 package dev.sideduck.proxy.cli;
 
+import static dev.sideduck.proxy.cli.CommandOptions.flag;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sideduck.proxy.log.Logging;
 import dev.sideduck.replicator.SetupException;
@@ -13,7 +15,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
 import picocli.CommandLine.ParseResult;
 
@@ -28,12 +29,7 @@ final class VerifyCommand implements RemoteCommand {
     private static final long LONGEST_POLL_MILLIS = 1000;
     private static final long PROGRESS_MILLIS = 10_000;
 
-    private final PositionalParamSpec tables = PositionalParamSpec.builder()
-            .paramLabel("TABLE")
-            .arity("0..*")
-            .type(String[].class)
-            .description("Such as shop.orders or 'shop.item_*'; all tables if none is named.")
-            .build();
+    private final PositionalParamSpec tables = CommandOptions.tableNames();
 
     @Override
     public void define(CommandSpec spec) {
@@ -47,10 +43,6 @@ final class VerifyCommand implements RemoteCommand {
                 .usageMessage()
                 .description(
                         "Compare the copy with the source. Exits with 0 if equal or repaired, and 1 if rows differ.");
-    }
-
-    private static OptionSpec flag(String name, String description) {
-        return OptionSpec.builder(name).description(description).build();
     }
 
     @Override

@@ -13,7 +13,6 @@ import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.tables.CascadeGraph;
 import dev.sideduck.replicator.tables.CopyAttempt;
 import dev.sideduck.replicator.tables.CopyCause;
-import dev.sideduck.replicator.tables.Selection;
 import dev.sideduck.replicator.tables.TrackedTable;
 import dev.sideduck.replicator.types.UndecodableException;
 import java.util.HashMap;
@@ -138,76 +137,7 @@ public final class CopyLedger {
     /** Brings the tracked tables in line with the selection, and gives up the copies that cannot be resumed. */
     public void resume() {
         polls.resume();
-        Selection selection = workspace.selection();
-        for (TableName name : List.copyOf(workspace.tables())) {
-            TrackedTable table = Objects.requireNonNull(workspace.table(name));
-            if (selection.includes(name)) {
-                resume(table);
-                reselectColumns(Objects.requireNonNull(workspace.table(name)));
-            } else {
-                unselect(table);
-            }
-        }
-        workspace.editViews().keySet().removeIf(name -> selection.ruleFor(name).isEmpty());
-        workspace.editFunctions().keySet().removeIf(name -> !selection.includesDatabase(name.database()));
-        workspace.editDatabases().keySet().removeIf(name -> !selection.includesDatabase(name));
-    }
-
-    private void resume(TrackedTable table) {
-        CopyAttempt attempt = table.attempt();
-        CopyAttempt.Staging staging = table.staging();
-        if (attempt == null) {
-            if (table instanceof TrackedTable.Parent && !workspace.isLeftOut(table.name())) {
-                workspace.restartCopy(table.name(), CopyCause.FIRST_COPY);
-            }
-            return;
-        }
-        // The settings that made it fail may have changed.
-        TrackedTable hopeful = table.withAttempt(attempt.withoutFailures());
-        workspace.put(hopeful);
-        if (staging != null && (attempt.exact() || !hasSelectedColumns(staging.schema(), staging.table()))) {
-            workspace.retry(hopeful, CopyCause.of(attempt.reason()));
-        }
-    }
-
-    private void unselect(TrackedTable table) {
-        boolean needed = workspace.cascades().reach(workspace.cascades().from(table.name())).stream()
-                .anyMatch(edge -> workspace.selection().includes(edge.child()));
-        if (!needed || !(table instanceof TrackedTable.Parent)) {
-            schemaChanges.drop(table.name());
-            if (needed && table.currentSchema() != null) {
-                workspace.put(new TrackedTable.Parent(table.name(), table.currentSchema()));
-            } else if (needed) {
-                workspace.restartCopy(table.name(), CopyCause.FIRST_COPY);
-            }
-        }
-    }
-
-    private boolean hasSelectedColumns(TableSchema source, StoredTable stored) {
-        return workspace.project(source).columns().equals(stored.schema().columns());
-    }
-
-    // Columns that are now excluded go at once; ones that are no longer excluded need a copy.
-    private void reselectColumns(TrackedTable table) {
-        StoredTable stored = table.stored();
-        if (stored == null) {
-            return;
-        }
-        TableName name = table.name();
-        TableSchema source = table instanceof TrackedTable.Live fed ? fed.lastSchema() : stored.schema();
-        if (hasSelectedColumns(source, stored)) {
-            return;
-        }
-        StoredTable narrowed = schemaChanges.withoutExcludedColumns(stored);
-        if (narrowed != null) {
-            workspace.put(table.withStored(narrowed));
-        }
-        if (narrowed == null || !hasSelectedColumns(source, narrowed)) {
-            workspace.copyAgain(name, CopyCause.of("other columns are selected"));
-        }
-        if (narrowed == null && workspace.table(name) instanceof TrackedTable.Stale stale) {
-            workspace.put(stale.withoutCopy());
-        }
+        new Reselection(workspace, schemaChanges).apply();
     }
 
     /** The binlog that would lead on from the stored position is gone. */
