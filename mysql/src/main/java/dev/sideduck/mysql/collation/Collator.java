@@ -2,6 +2,9 @@ package dev.sideduck.mysql.collation;
 
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.Collation;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.text.Normalizer;
 import java.util.Arrays;
@@ -45,6 +48,13 @@ public final class Collator {
             new AtomicReferenceArray<>(2 * (TABLES.size() + 1));
     private static final int SURROGATES = 0x800;
 
+    private static final int EQUALITY = 3;
+
+    /** Stands for the {@link #piece} of a character that needs a closer look. */
+    private static final long RARE = -1;
+
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
     private final int id;
     private final String name;
     private final @Nullable Weights weights;
@@ -60,10 +70,14 @@ public final class Collator {
     private final AtomicInteger lastIdentity = new AtomicInteger();
     private final boolean contracts;
 
-    /** The weights of 256 characters, one after another, and the {@link #identity} of each. */
+    /**
+     * The weights of 256 characters, one after another, the {@link #identity} of each, and what each adds to a key: for
+     * every level of {@link #orderKey}, and then for {@link #equalityKey}.
+     */
     private static final class Page {
         final int[] starts = new int[257];
         final long[] identities = new long[256];
+        final long[] pieces = new long[4 * 256];
         final int[] weights;
 
         Page(Collator collator, int first) {
@@ -72,6 +86,10 @@ public final class Collator {
                 int[] own = collator.weigh(first + i);
                 Arrays.stream(own).forEach(all);
                 starts[i + 1] = starts[i] + own.length;
+                for (int level = 0; level < collator.levels; level++) {
+                    pieces[level << 8 | i] = collator.piece(atLevel(own, level, collator.levels), false);
+                }
+                pieces[EQUALITY << 8 | i] = collator.keysAsciiByLowerCase() ? collator.piece(own, true) : RARE;
                 identities[i] = collator.isExact() ? first + i : collator.identify(own);
             }
             weights = all.build().toArray();
@@ -146,9 +164,14 @@ public final class Collator {
         return ASCII_BY_UPPER_CASE.contains(name);
     }
 
-    /** Whether printable ASCII in lower case sorts as under ICU's root collation, which DuckDB has built in. */
-    public boolean sortsAsciiAsIcu() {
-        return name.equals("utf8mb4_0900_ai_ci") || name.equals("utf8mb4_uca1400_ai_ci");
+    /** Where the next character with this {@link #identity} is, or the end. */
+    int indexOf(byte[] text, int from, long identity) {
+        long[] latin = page(0).identities;
+        int at = from;
+        while (at < text.length && (text[at] >= 0 ? latin[text[at]] : identity(Utf8.read(text, at))) != identity) {
+            at += Utf8.length(text[at]);
+        }
+        return at;
     }
 
     /** Two characters match in LIKE if this is the same for both. */
@@ -184,20 +207,15 @@ public final class Collator {
 
     /** As above, from and to UTF-8. */
     public byte[] equalityKey(byte[] text) {
-        byte[] lower = new byte[text.length];
-        int size = 0;
-        for (; size < text.length && text[size] >= ' ' && text[size] <= '~'; size++) {
-            lower[size] = (byte) (text[size] >= 'A' && text[size] <= 'Z' ? text[size] + ('a' - 'A') : text[size]);
-        }
-        if (size == text.length && !(padsSpaces() && size > 0 && text[size - 1] == ' ')) {
-            return lower;
+        byte[] joined = joinPieces(text, EQUALITY, EQUALITY + 1);
+        if (joined != null) {
+            return joined;
         }
         int[] all = weighText(text);
         byte[] key = new byte[4 * all[0]];
-        size = 0;
+        int size = 0;
         for (int i = 1; i <= all[0]; i++) {
-            int ascii = (asciiByWeight[all[i]] & 0xFF) - 1;
-            size = Utf8.write(ascii >= 0 ? ascii : codePointFor(all[i] + 0x80), key, size);
+            size = Utf8.write(equalityCodePoint(all[i]), key, size);
         }
         return Arrays.copyOf(key, size);
     }
@@ -212,6 +230,11 @@ public final class Collator {
 
     /** As above, from and to UTF-8, whose bytes sort in the same way. */
     public byte[] orderKey(byte[] text) {
+        byte[] joined = joinPieces(text, 0, levels);
+        return joined != null ? joined : weighedOrderKey(text);
+    }
+
+    private byte[] weighedOrderKey(byte[] text) {
         int[] all = weighText(text);
         byte[] key = new byte[4 * all[0] + 4];
         int size = 0;
@@ -230,11 +253,108 @@ public final class Collator {
                 key, padsSpaces() ? Utf8.write('1', key, Utf8.write(codePointFor(space), key, size)) : size);
     }
 
-    /** How many weights there are, and then those weights, level by level and without those of trailing padding. */
-    private int[] weighText(byte[] text) {
+    private int equalityCodePoint(int weight) {
+        int ascii = (asciiByWeight[weight] & 0xFF) - 1;
+        return ascii >= 0 ? ascii : codePointFor(weight + 0x80);
+    }
+
+    /** Up to seven bytes of a key, with their count above them. It takes a padding space to be followed by a greater weight. */
+    private long piece(int[] own, boolean equality) {
+        byte[] bytes = new byte[4 * own.length + Long.BYTES];
+        int size = 0;
+        for (int weight : own) {
+            if (padsSpaces() && weight <= space && (own.length > 1 || weight < space)) {
+                return RARE;
+            }
+            size = Utf8.write(equality ? equalityCodePoint(weight) : codePointFor(weight), bytes, size);
+            size = padsSpaces() && weight == space && !equality ? Utf8.write('2', bytes, size) : size;
+        }
+        return size < Long.BYTES ? (long) WORDS.get(bytes, 0) | (long) size << 56 : RARE;
+    }
+
+    private static int[] atLevel(int[] own, int level, int levels) {
+        IntStream.Builder found = IntStream.builder();
+        for (int i = 0, at = 0; i < own.length; i++) {
+            if (own[i] == 0 && levels > 1) {
+                at++;
+            } else if (at == level) {
+                found.add(own[i]);
+            }
+        }
+        return found.build().toArray();
+    }
+
+    /** The quick way to a key, which is null if the text has a rare character. */
+    private byte @Nullable [] joinPieces(byte[] text, int first, int end) {
         if (contracts) {
             checkSeparate(text);
         }
+        long[] latin = page(0).pieces;
+        long padding = padsSpaces() ? latin[first << 8 | ' '] : RARE;
+        byte[] key = new byte[(first == EQUALITY ? 1 : 3) * (end - first) * text.length + 2 * Long.BYTES];
+        int size = 0;
+        int unpadded = 0;
+        for (int level = first; level < end; level++) {
+            size += level > first ? 1 : 0;
+            unpadded = size;
+            for (int at = 0; at < text.length; ) {
+                long piece;
+                if (text[at] >= 0) {
+                    piece = latin[level << 8 | text[at++]];
+                } else {
+                    int codePoint = Utf8.read(text, at);
+                    piece = page(codePoint).pieces[level << 8 | (codePoint & 0xFF)];
+                    at += Utf8.length(text[at]);
+                }
+                if (piece == RARE) {
+                    return null;
+                }
+                key = size + 2 * Long.BYTES <= key.length ? key : Arrays.copyOf(key, 2 * key.length);
+                WORDS.set(key, size, piece & ~(0xFFL << 56));
+                size += (int) (piece >>> 56);
+                unpadded = piece == padding || piece == 0 ? unpadded : size;
+            }
+        }
+        return Arrays.copyOf(
+                key,
+                padsSpaces() && first != EQUALITY
+                        ? Utf8.write('1', key, Utf8.write(codePointFor(space), key, unpadded))
+                        : unpadded);
+    }
+
+    /** The sign of how a text compares to the one that has this {@link #orderKey}. Mostly the first characters decide. */
+    public int compare(byte[] text, byte[] key) {
+        int size = 0;
+        long padding = padsSpaces() ? page(0).pieces[' '] : RARE;
+        for (int at = 0; at < text.length && !contracts; at += Utf8.length(text[at])) {
+            int codePoint = Utf8.read(text, at);
+            long piece = page(codePoint).pieces[codePoint & 0xFF];
+            int count = piece == RARE ? 0 : (int) (piece >>> 56);
+            int same = 0;
+            while (same < count && size < key.length && (byte) (piece >>> (Byte.SIZE * same)) == key[size]) {
+                same++;
+                size++;
+            }
+            if (piece == RARE || (same < count && piece == padding)) {
+                break;
+            } else if (same < count) {
+                return size == key.length || (piece >>> (Byte.SIZE * same) & 0xFF) > (key[size] & 0xFF) ? 1 : -1;
+            }
+        }
+        return Integer.signum(Arrays.compareUnsigned(orderKey(text), key));
+    }
+
+    /** How many bytes a character adds to an {@link #equalityKey}. */
+    public int keyLength(int codePoint) {
+        long piece = page(codePoint).pieces[EQUALITY << 8 | (codePoint & 0xFF)];
+        return piece != RARE
+                ? (int) (piece >>> 56)
+                : equalityKey((Character.toString(codePoint) + '.').getBytes(StandardCharsets.UTF_8)).length - 1;
+    }
+
+    /** How many weights there are, and then those weights, level by level and without those of trailing padding. */
+    private int[] weighText(byte[] text) {
+
         int[] all = new int[(text.length + 1) * levels + 1];
         int size = 1;
         for (int level = 0; level < levels; level++) {

@@ -14,14 +14,14 @@ public final class LikePattern {
     private final int[] parts;
 
     public LikePattern(String pattern, int escape) {
-        int[] written = pattern.codePoints().toArray();
-        int[] resolved = new int[written.length];
+        int[] resolved = new int[pattern.length()];
         int size = 0;
-        int next = 0;
-        while (next < written.length) {
-            int c = written[next++];
-            if (c == escape && next < written.length) {
-                resolved[size++] = written[next++];
+        for (int next = 0; next < pattern.length(); ) {
+            int c = pattern.codePointAt(next);
+            next += Character.charCount(c);
+            if (c == escape && next < pattern.length()) {
+                resolved[size] = pattern.codePointAt(next);
+                next += Character.charCount(resolved[size++]);
             } else {
                 resolved[size++] = c == '%' ? ANY_RUN : c == '_' ? ANY_ONE : c;
             }
@@ -60,9 +60,8 @@ public final class LikePattern {
 
         private Collated(int[] characters, Collator collator) {
             this.collator = collator;
-            parts = Arrays.stream(characters)
-                    .mapToLong(part -> part < 0 ? part : collator.identity(part))
-                    .toArray();
+            parts = new long[characters.length];
+            Arrays.setAll(parts, i -> characters[i] < 0 ? characters[i] : collator.identity(characters[i]));
         }
 
         /**
@@ -90,10 +89,11 @@ public final class LikePattern {
                     return false;
                 } else {
                     resumeAt += Utf8.length(text[resumeAt]);
+                    resumeAt = parts[resumePart] < 0 ? resumeAt : collator.indexOf(text, resumeAt, parts[resumePart]);
                     at = resumeAt;
                     part = resumePart;
                 }
-                if ((steps & 0xFFFFF) == 0) {
+                if ((steps & 0xFFFF) == 0) {
                     checkpoint.run();
                 }
             }

@@ -10,12 +10,18 @@ final class Utf8 {
     }
 
     static int read(byte[] text, int at) {
-        int length = length(text[at]);
-        int codePoint = length == 1 ? text[at] : text[at] & (0x7F >> length);
-        for (int i = 1; i < length; i++) {
-            codePoint = codePoint << 6 | (text[at + i] & 0x3F);
+        int first = text[at];
+        if (first >= 0) {
+            return first;
         }
-        return codePoint;
+        int second = text[at + 1] & 0x3F;
+        if (first < (byte) 0xE0) {
+            return (first & 0x1F) << 6 | second;
+        }
+        int both = second << 6 | (text[at + 2] & 0x3F);
+        return first < (byte) 0xF0
+                ? (first & 0x0F) << 12 | both
+                : (first & 0x07) << 18 | both << 6 | (text[at + 3] & 0x3F);
     }
 
     /** Gives the index after the character. */

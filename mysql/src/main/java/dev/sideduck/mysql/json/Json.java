@@ -14,9 +14,7 @@ import java.util.stream.IntStream;
 public sealed interface Json {
 
     /** Shorter keys come first. */
-    Comparator<String> KEY_ORDER = Comparator.comparing(
-            (String key) -> key.getBytes(StandardCharsets.UTF_8),
-            Comparator.<byte[]>comparingInt(bytes -> bytes.length).thenComparing(Arrays::compareUnsigned));
+    Comparator<String> KEY_ORDER = Json::compareKeys;
 
     /** A number, a truth value or null. */
     record Literal(String text) implements Json {
@@ -44,10 +42,28 @@ public sealed interface Json {
         }
     }
 
+    private static int compareKeys(String one, String other) {
+        int bits = 0;
+        for (int i = 0; i < one.length(); i++) {
+            bits |= one.charAt(i);
+        }
+        for (int i = 0; i < other.length(); i++) {
+            bits |= other.charAt(i);
+        }
+        if (bits < 0x80) {
+            return one.length() != other.length() ? one.length() - other.length() : one.compareTo(other);
+        }
+        byte[] mine = one.getBytes(StandardCharsets.UTF_8);
+        byte[] theirs = other.getBytes(StandardCharsets.UTF_8);
+        return mine.length != theirs.length ? mine.length - theirs.length : Arrays.compareUnsigned(mine, theirs);
+    }
+
     default List<Json> children() {
         return this instanceof Array array
                 ? array.elements()
-                : this instanceof Members object ? List.copyOf(object.members().values()) : List.of();
+                : this instanceof Members object
+                        ? new ArrayList<>(object.members().values())
+                        : List.of();
     }
 
     /** What is no array counts as an array of itself in many places. */
@@ -62,7 +78,7 @@ public sealed interface Json {
     /** Numbers are the same if their values are. */
     default boolean same(Json other) {
         if (this instanceof Literal one && other instanceof Literal two && one.isNumber() && two.isNumber()) {
-            return new BigDecimal(one.text()).compareTo(new BigDecimal(two.text())) == 0;
+            return one.equals(two) || new BigDecimal(one.text()).compareTo(new BigDecimal(two.text())) == 0;
         } else if (isScalar() || getClass() != other.getClass()) {
             return equals(other);
         } else if (this instanceof Members one

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A <a href="https://dev.mysql.com/doc/refman/8.4/en/json.html#json-path-syntax">path</a> such as {@code $.a[0].*}. */
@@ -71,7 +70,7 @@ public record JsonPath(List<Step> steps) {
 
     private static Step step(Matcher step) {
         if (step.group(2) != null) {
-            return new Member(((Json.Text) JsonText.read(step.group(2))).value());
+            return new Member(((Json.Text) JsonText.required(JsonText.parse(step.group(2)))).value());
         } else if (step.group(4) != null) {
             return new Range(new Cell(0), new Cell(-1), false);
         } else if (step.group(5) != null) {
@@ -89,8 +88,12 @@ public record JsonPath(List<Step> steps) {
 
     /** Whether it can match at most once. */
     public boolean isSingle() {
-        return steps.stream()
-                .allMatch(step -> step instanceof Cell || (step instanceof Member member && member.key() != null));
+        for (Step step : steps) {
+            if (!(step instanceof Cell || (step instanceof Member member && member.key() != null))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     public JsonPath single() {
@@ -120,8 +123,11 @@ public record JsonPath(List<Step> steps) {
         for (Step step : steps) {
             List<Json> next = new ArrayList<>();
             found.forEach(value -> follow(step, value, next));
-            Set<Json> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-            found = next.size() < 2 ? next : next.stream().filter(seen::add).toList();
+            if (next.size() > 1 && found.size() > 1) {
+                Set<Json> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+                next.removeIf(value -> !seen.add(value));
+            }
+            found = next;
         }
         return found;
     }
@@ -132,11 +138,11 @@ public record JsonPath(List<Step> steps) {
             value.children().forEach(child -> follow(step, child, found));
         } else if (step instanceof Member member) {
             if (value instanceof Json.Members object) {
-                found.addAll(
-                        member.key() == null
-                                ? object.children()
-                                : Stream.ofNullable(object.members().get(member.key()))
-                                        .toList());
+                if (member.key() == null) {
+                    found.addAll(object.members().values());
+                } else if (object.members().get(member.key()) != null) {
+                    found.add(object.members().get(member.key()));
+                }
             }
         } else {
             Range range = step instanceof Cell cell ? new Range(cell, cell, true) : (Range) step;

@@ -1,9 +1,11 @@
 package dev.sideduck.mysql.json;
 
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds values in the UTF-8 of a document that MySQL has written, without taking it apart. It relies on that one
@@ -86,13 +88,21 @@ public final class JsonScan {
     /** The index after the value that starts here. */
     public static int end(byte[] json, int start) {
         int at = start;
+        if (json[at] == '"') {
+            return stringEnd(json, at);
+        } else if (json[at] != '{' && json[at] != '[') {
+            while (at < json.length && json[at] != ',' && (json[at] | 0x20) != '}') {
+                at++;
+            }
+            return at;
+        }
         int depth = 0;
         do {
-            byte next = json[at];
-            depth += next == '{' || next == '[' ? 1 : next == '}' || next == ']' ? -1 : 0;
-            at = next == '"' ? stringEnd(json, at) : at + 1;
-        } while (depth > 0
-                || (at < json.length && json[at] != ',' && json[at] != ':' && json[at] != '}' && json[at] != ']'));
+            // A square bracket differs from a brace in one bit.
+            int next = json[at] | 0x20;
+            depth += next == '{' ? 1 : next == '}' ? -1 : 0;
+            at = json[at] == '"' ? stringEnd(json, at) : at + 1;
+        } while (depth > 0);
         return at;
     }
 
@@ -104,6 +114,48 @@ public final class JsonScan {
         return at + 1;
     }
 
+    /** Takes apart the value between two indexes, many times faster than a parser that has to check it. */
+    public static Json read(byte[] json, int start, int end) {
+        if (json[start] == '"') {
+            return new Json.Text(new String(unquoted(json, start, end), StandardCharsets.UTF_8));
+        } else if (json[start] != '{' && json[start] != '[') {
+            return new Json.Literal(new String(json, start, end - start, StandardCharsets.ISO_8859_1));
+        }
+        Json container = json[start] == '{' ? new Json.Members() : new Json.Array(new ArrayList<>());
+        for (int at = start + 1; at < end - 1; ) {
+            int next = end(json, at);
+            if (container instanceof Json.Members object) {
+                int last = end(json, next + 2);
+                object.members()
+                        .put(new String(unquoted(json, at, next), StandardCharsets.UTF_8), read(json, next + 2, last));
+                next = last;
+            } else {
+                container.children().add(read(json, at, next));
+            }
+            at = next + 2;
+        }
+        return container;
+    }
+
+    /** The keys of an object, as an array; null for any other value. */
+    public static byte @Nullable [] keys(byte[] json) {
+        if (json[0] != '{') {
+            return null;
+        }
+        byte[] keys = new byte[json.length];
+        int size = 1;
+        for (int at = 1; at < json.length - 1; ) {
+            int next = stringEnd(json, at);
+            int from = size > 1 ? at - 2 : at;
+            System.arraycopy(json, from, keys, size, next - from);
+            size += next - from;
+            at = end(json, next + 2) + 2;
+        }
+        keys[0] = '[';
+        keys[size] = ']';
+        return Arrays.copyOf(keys, size + 1);
+    }
+
     /** The value's text; for a string, its characters. */
     public static byte[] unquoted(byte[] json, int start, int end) {
         if (end - start < 2 || json[start] != '"' || json[end - 1] != '"') {
@@ -111,8 +163,8 @@ public final class JsonScan {
         }
         for (int at = start + 1; at < end - 1; at++) {
             if (json[at] == '\\' || json[at] == '"' || (json[at] >= 0 && json[at] < ' ')) {
-                Json string = JsonText.required(
-                        JsonText.parse(new String(json, start, end - start, StandardCharsets.UTF_8), true));
+                Json string =
+                        JsonText.required(JsonText.parse(new String(json, start, end - start, StandardCharsets.UTF_8)));
                 return ((Json.Text) string).value().getBytes(StandardCharsets.UTF_8);
             }
         }

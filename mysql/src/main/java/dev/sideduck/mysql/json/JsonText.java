@@ -7,8 +7,10 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.text.DoubleText;
+import dev.sideduck.mysql.text.NumberText;
 import java.io.IOException;
 import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.Iterator;
@@ -30,7 +32,20 @@ public final class JsonText {
 
     /** Reads what MySQL or this class has written. */
     public static Json read(String text) {
-        return required(parse(text, false));
+        return read(text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    public static Json read(byte[] json) {
+        return JsonScan.read(json, 0, json.length);
+    }
+
+    /** Whether MySQL takes a text for JSON. */
+    public static boolean isValid(String text) {
+        String value = NumberText.withoutLeadingSpace(text);
+        if (value.isEmpty() || "{[\"-0123456789tfn".indexOf(value.charAt(0)) < 0) {
+            return false;
+        }
+        return (NumberText.isPlain(text, 15) && text.charAt(0) > '0') || parse(text) != null;
     }
 
     public static Json required(@Nullable Json parsed) {
@@ -40,10 +55,10 @@ public final class JsonText {
         return parsed;
     }
 
-    /** Null if the text is not JSON. In foreign text, a number that is no 64-bit integer becomes a double. */
-    public static @Nullable Json parse(String text, boolean foreign) {
+    /** Null if the text is not JSON. A number that is no 64-bit integer becomes a double. */
+    public static @Nullable Json parse(String text) {
         try (JsonParser in = FACTORY.createParser(text)) {
-            Json value = in.nextToken() == null ? null : value(in, foreign);
+            Json value = in.nextToken() == null ? null : value(in);
             return in.nextToken() == null ? value : null;
         } catch (StreamConstraintsException e) {
             throw QueryException.notSupported("JSON that is nested this deeply or has so long a number");
@@ -52,36 +67,38 @@ public final class JsonText {
         }
     }
 
-    private static Json value(JsonParser in, boolean foreign) throws IOException {
+    private static Json value(JsonParser in) throws IOException {
         switch (in.currentToken()) {
             case START_OBJECT -> {
                 Json.Members object = new Json.Members();
                 while (in.nextToken() != JsonToken.END_OBJECT) {
-                    String key = wellFormed(in.currentName(), foreign);
+                    String key = wellFormed(in.currentName());
                     in.nextToken();
-                    object.members().put(key, value(in, foreign));
+                    object.members().put(key, value(in));
                 }
                 return object;
             }
             case START_ARRAY -> {
                 List<Json> elements = new ArrayList<>();
                 while (in.nextToken() != JsonToken.END_ARRAY) {
-                    elements.add(value(in, foreign));
+                    elements.add(value(in));
                 }
                 return new Json.Array(elements);
             }
             case VALUE_STRING -> {
-                return new Json.Text(wellFormed(in.getText(), foreign));
+                return new Json.Text(wellFormed(in.getText()));
             }
             default -> {
-                return new Json.Literal(foreign && in.currentToken().isNumeric() ? number(in) : in.getText());
+                return new Json.Literal(in.currentToken().isNumeric() ? number(in) : in.getText());
             }
         }
     }
 
-    private static String wellFormed(String text, boolean foreign) {
-        if (foreign && text.codePoints().anyMatch(c -> Character.getType(c) == Character.SURROGATE)) {
-            throw QueryException.notSupported("JSON with half of a surrogate pair");
+    private static String wellFormed(String text) {
+        for (int at = 0; at < text.length(); at += Character.charCount(text.codePointAt(at))) {
+            if (Character.isSurrogate(text.charAt(at)) && Character.isBmpCodePoint(text.codePointAt(at))) {
+                throw QueryException.notSupported("JSON with half of a surrogate pair");
+            }
         }
         return text;
     }
@@ -95,7 +112,7 @@ public final class JsonText {
         }
         // MySQL's parser is exact only where the digits and the power of ten are each exact as doubles.
         if (in.getTextLength() > 40
-                || in.getText().matches(".*[eE].{4,}")
+                || (!NumberText.isPlain(in.getText(), 15) && in.getText().matches(".*[eE].{4,}"))
                 || in.getDecimalValue().precision() > 15
                 || Math.abs(in.getDecimalValue().scale()) > 22) {
             throw QueryException.notSupported("reading a JSON number of more than 15 digits from text");
@@ -114,11 +131,11 @@ public final class JsonText {
     }
 
     public static String write(Json value) {
-        return write(value, null, new StringBuilder()).toString();
+        return write(value, null, new StringBuilder(256)).toString();
     }
 
     public static String pretty(Json value) {
-        return write(value, "\n", new StringBuilder()).toString();
+        return write(value, "\n", new StringBuilder(256)).toString();
     }
 
     /** {@code line} starts a line at this depth; it is null where all goes on one. */
@@ -126,7 +143,7 @@ public final class JsonText {
         if (value instanceof Json.Literal literal) {
             return out.append(literal.text());
         } else if (value instanceof Json.Text text) {
-            return out.append(quoted(text.value()));
+            return quote(text.value(), out);
         }
         Iterator<String> keys =
                 value instanceof Json.Members object ? object.members().keySet().iterator() : null;
@@ -138,24 +155,45 @@ public final class JsonText {
             write(
                     children.get(i),
                     inner,
-                    keys == null ? out : out.append(quoted(keys.next())).append(": "));
+                    keys == null ? out : quote(keys.next(), out).append(": "));
         }
         return out.append(line == null || children.isEmpty() ? "" : line).append(keys == null ? ']' : '}');
     }
 
     public static String quoted(String text) {
-        StringBuilder out = new StringBuilder(text.length() + 2).append('"');
+        return quote(text, new StringBuilder(text.length() + 2)).toString();
+    }
+
+    private static StringBuilder quote(String text, StringBuilder out) {
+        out.append('"');
+        int copied = 0;
         for (int i = 0; i < text.length(); i++) {
             char next = text.charAt(i);
-            int named = next >= ' ' && next != '"' && next != '\\' ? -1 : "\"\\\b\f\n\r\t".indexOf(next);
-            if (named >= 0) {
-                out.append('\\').append("\"\\bfnrt".charAt(named));
-            } else if (next < ' ') {
-                out.append("\\u").append(HexFormat.of().toHexDigits(next));
-            } else {
-                out.append(next);
+            if (next < ' ' || next == '"' || next == '\\') {
+                int named = "\"\\\b\f\n\r\t".indexOf(next);
+                out.append(text, copied, i)
+                        .append('\\')
+                        .append(
+                                named >= 0
+                                        ? "\"\\bfnrt".charAt(named)
+                                        : "u" + HexFormat.of().toHexDigits(next));
+                copied = i + 1;
             }
         }
-        return out.append('"').toString();
+        return out.append(text.substring(copied)).append('"');
+    }
+
+    /** From and to UTF-8. */
+    public static byte[] quoted(byte[] text) {
+        byte[] quoted = new byte[text.length + 2];
+        for (int i = 0; i < text.length; i++) {
+            if ((text[i] & 0xE0) == 0 || text[i] == '"' || text[i] == '\\') {
+                return quoted(new String(text, StandardCharsets.UTF_8)).getBytes(StandardCharsets.UTF_8);
+            }
+            quoted[i + 1] = text[i];
+        }
+        quoted[0] = '"';
+        quoted[text.length + 1] = '"';
+        return quoted;
     }
 }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class DateText {
     public static final long MAX_TIME = ((838 * 60 + 59) * 60 + 59) * 1_000_000L;
 
+    private static final String USUAL = "0000-00-00 00:00:00";
     private static final int DAY = 2;
     private static final int SECOND = 5;
     private static final int FRACTION = 6;
@@ -34,7 +35,28 @@ public final class DateText {
 
     /** Null if there is no date. Its month or day may be 0, and its day past the end of the month. */
     public static @Nullable DateFields dateTime(String text) {
-        return new DateText(text).dateTime(false);
+        DateFields usual = usual(text);
+        return usual != null ? usual : new DateText(text).dateTime(false);
+    }
+
+    /** A date in the form in which MySQL writes it, with whole seconds or no time; null for any other text. */
+    public static @Nullable DateFields usual(String text) {
+        boolean hasTime = text.length() == USUAL.length();
+        if (!hasTime && text.length() != USUAL.indexOf(' ')) {
+            return null;
+        }
+        long[] parts = new long[FRACTION + 1];
+        for (int at = 0, part = 0; at < text.length(); at++) {
+            char next = text.charAt(at);
+            if (USUAL.charAt(at) == '0' ? next < '0' || next > '9' : next != USUAL.charAt(at)) {
+                return null;
+            } else if (USUAL.charAt(at) == '0') {
+                parts[part] = parts[part] * 10 + next - '0';
+            } else {
+                part++;
+            }
+        }
+        return checked(parts, 0, hasTime, null);
     }
 
     /** A TIME, or a date and a time where the text has both; null if there is neither. */
@@ -264,5 +286,15 @@ public final class DateText {
 
     private boolean isPunctuation(int index) {
         return isIn(index, '!', '~') && !Character.isLetterOrDigit(text.charAt(index));
+    }
+
+    /** Appends a number that is not negative, with zeros before it up to a width. */
+    public static StringBuilder pad(StringBuilder text, int number, int width) {
+        for (int digits = 1, limit = 10; digits < width; digits++, limit *= 10) {
+            if (number < limit) {
+                text.append('0');
+            }
+        }
+        return text.append(number);
     }
 }

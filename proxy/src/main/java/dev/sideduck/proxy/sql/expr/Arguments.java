@@ -1,87 +1,99 @@
 package dev.sideduck.proxy.sql.expr;
 
-import java.nio.ByteBuffer;
+import static dev.sideduck.proxy.sql.expr.VectorMemory.LONGEST_INLINE;
+import static dev.sideduck.proxy.sql.expr.VectorMemory.STRING_SIZE;
+
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.arrow.memory.util.MemoryUtil;
-import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBReadableVector;
-import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One row's arguments to a Java function, none of them NULL. They are read from DuckDB's memory, because the driver's
- * getters take a lock and a native call for each value. Strings have the layout of <a
- * href="https://duckdb.org/docs/stable/clients/c/vector#strings">duckdb_string_t</a>.
- */
+/** One row's arguments to a Java function, none of them NULL, read from the memory of DuckDB's vectors. */
 public final class Arguments {
-    private static final int STRING_SIZE = 16;
-    private static final int LONGEST_INLINE = 12;
-    private static final java.lang.reflect.Field READ_DATA = buffer(DuckDBReadableVector.class, "data");
-    private static final java.lang.reflect.Field WRITE_DATA = buffer(DuckDBWritableVector.class, "data");
-    private static final java.lang.reflect.Field VALIDITY = buffer(DuckDBWritableVector.class, "validity");
+    private static final long GOLDEN = 0x9E3779B97F4A7C15L;
+    private static final int PARSED_BITS = 6;
 
     /** What {@link #parsed} made of a string, and the two words that identify the string within this vector. */
     private record Cached(long head, long tail, Object value) {}
 
-    private final DuckDBReadableVector[] vectors;
+    private final int rows;
     private final long[] addresses;
     private final int[] sizes;
+    private final long[] valid;
+
+    /** The arguments that are not the same in every row. DuckDB hands over a constant as a whole vector. */
+    private final int[] varying;
+
+    private final boolean[] constant;
+    private final @Nullable String[] constantTexts;
     private final @Nullable Cached[] cached;
     private final long caller;
     private final @Nullable QueryResources resources;
+    private long constantLength = -1;
     private int row;
     private long reserved;
 
     /** The chunk's first column is {@link QueryResources#caller}. */
     Arguments(DuckDBDataChunkReader input) {
         int count = (int) input.columnCount() - 1;
-        vectors = new DuckDBReadableVector[count];
+        rows = (int) input.rowCount();
         addresses = new long[count];
         sizes = new int[count];
-        cached = new Cached[count];
+        constant = new boolean[count];
+        constantTexts = new String[count];
+        cached = new Cached[count << PARSED_BITS];
+        valid = new long[(rows + Long.SIZE - 1) / Long.SIZE];
+        Arrays.fill(valid, -1);
         for (int i = 0; i < count; i++) {
-            vectors[i] = input.vector(i + 1L);
-            addresses[i] = address(READ_DATA, vectors[i]);
-            DuckDBColumnType type = vectors[i].getType();
-            sizes[i] =
-                    type == DuckDBColumnType.VARCHAR ? STRING_SIZE : type == DuckDBColumnType.BOOLEAN ? 1 : Long.BYTES;
+            DuckDBReadableVector vector = input.vector(i + 1L);
+            addresses[i] = VectorMemory.data(vector);
+            sizes[i] = VectorMemory.cellSize(vector.getType());
+            constant[i] = isConstant(addresses[i], sizes[i]);
+            long validity = VectorMemory.validity(vector);
+            for (int word = 0; validity != 0 && word < valid.length; word++) {
+                valid[word] &= MemoryUtil.getLong(validity + (long) word * Long.BYTES);
+            }
         }
-        caller = input.vector(0).getLong(0);
+        varying = IntStream.range(0, count).filter(i -> !constant[i]).toArray();
+        caller = MemoryUtil.getLong(VectorMemory.data(input.vector(0)));
         resources = QueryResources.of(caller);
     }
 
-    private static java.lang.reflect.Field buffer(Class<?> vector, String name) {
-        try {
-            java.lang.reflect.Field data = vector.getDeclaredField(name);
-            data.setAccessible(true);
-            return data;
-        } catch (NoSuchFieldException e) {
-            throw new IllegalStateException("DuckDB's driver has changed its vectors", e);
+    private boolean isConstant(long address, int size) {
+        long head = head(address, size);
+        long tail = tail(address, size);
+        for (int i = 1; i < rows; i++) {
+            long cell = address + (long) i * size;
+            if (head(cell, size) != head || tail(cell, size) != tail) {
+                return false;
+            }
         }
+        return true;
     }
 
-    private static long address(java.lang.reflect.Field data, Object vector) {
-        try {
-            return MemoryUtil.getByteBufferAddress((ByteBuffer) data.get(vector));
-        } catch (IllegalAccessException e) {
-            throw new IllegalStateException(e);
-        }
+    private static long head(long cell, int size) {
+        return size == 1 ? MemoryUtil.getByte(cell) : MemoryUtil.getLong(cell);
     }
 
-    /** Where an output's values go. The driver starts it with every row NULL, and this with none. */
-    static long open(DuckDBWritableVector output) {
-        MemoryUtil.setMemory(address(VALIDITY, output), (output.rowCount() + Byte.SIZE - 1) / Byte.SIZE, (byte) -1);
-        return address(WRITE_DATA, output);
+    private static long tail(long cell, int size) {
+        return size == STRING_SIZE ? MemoryUtil.getLong(cell + Long.BYTES) : 0;
     }
 
     public int size() {
-        return vectors.length;
+        return sizes.length;
     }
 
     public String text(int index) {
-        return new String(bytes(index), StandardCharsets.UTF_8);
+        String text = constantTexts[index];
+        if (text == null) {
+            text = new String(bytes(index), StandardCharsets.UTF_8);
+            constantTexts[index] = constant[index] ? text : null;
+        }
+        return text;
     }
 
     /** A copy of a text, in UTF-8. */
@@ -91,14 +103,17 @@ public final class Arguments {
         return bytes;
     }
 
-    /** What {@code parser} makes of a text that is usually the same in every row, such as a pattern. */
+    /** What {@code parser} makes of a text that has few values, such as a pattern. It may read constant arguments too. */
     public <T> T parsed(int index, Class<T> type, Function<String, T> parser) {
         long head = MemoryUtil.getLong(cell(index));
         long tail = MemoryUtil.getLong(cell(index) + Long.BYTES);
-        Cached last = cached[index];
+        int slot = index << PARSED_BITS;
+        // What was made of a long text is not kept beside that of others.
+        slot += (int) head > Widths.SHORT ? 0 : (int) (((head + tail * GOLDEN) * GOLDEN) >>> -PARSED_BITS);
+        Cached last = cached[slot];
         if (last == null || last.head() != head || last.tail() != tail) {
             last = new Cached(head, tail, parser.apply(text(index)));
-            cached[index] = last;
+            cached[slot] = last;
         }
         return type.cast(last.value());
     }
@@ -138,40 +153,64 @@ public final class Arguments {
     /** False if one of that row's arguments is NULL. */
     boolean moveTo(int newRow) {
         row = newRow;
-        for (DuckDBReadableVector vector : vectors) {
-            if (vector.isNull(row)) {
+        return (valid[row >>> 6] >>> row & 1) != 0;
+    }
+
+    /** The bytes of all the row's texts. */
+    long textLength() {
+        if (constantLength < 0) {
+            constantLength = 0;
+            for (int i = 0; i < sizes.length; i++) {
+                constantLength += constant[i] ? textLength(i) : 0;
+            }
+        }
+        long total = constantLength;
+        for (int i : varying) {
+            total += textLength(i);
+        }
+        return total;
+    }
+
+    private long textLength(int index) {
+        return sizes[index] == STRING_SIZE ? Integer.toUnsignedLong(length(index)) : 0;
+    }
+
+    /** Of a text, its length and both its ends count. */
+    long hash() {
+        long hash = 0;
+        for (int i : varying) {
+            long cell = cell(i);
+            long tail = tail(cell, sizes[i]);
+            boolean pointer = sizes[i] == STRING_SIZE && length(i) > LONGEST_INLINE;
+            hash = ((hash ^ head(cell, sizes[i])) * GOLDEN
+                    ^ (pointer ? MemoryUtil.getLong(tail + length(i) - Long.BYTES) : tail));
+            hash = (hash ^ hash >>> Integer.SIZE) * GOLDEN;
+        }
+        return hash;
+    }
+
+    boolean equalsRow(int otherRow) {
+        for (int i : varying) {
+            long other = addresses[i] + (long) otherRow * sizes[i];
+            long mine = tail(cell(i), sizes[i]);
+            long theirs = tail(other, sizes[i]);
+            if (head(cell(i), sizes[i]) != head(other, sizes[i])
+                    || (mine != theirs && (length(i) <= LONGEST_INLINE || !sameBytes(mine, theirs, length(i))))) {
                 return false;
             }
         }
         return true;
     }
 
-    /** The bytes of all the row's texts. */
-    long textLength() {
-        long total = 0;
-        for (int i = 0; i < sizes.length; i++) {
-            total += sizes[i] == STRING_SIZE ? Integer.toUnsignedLong(length(i)) : 0;
-        }
-        return total;
-    }
-
-    /** Writes words that identify the row's values from {@code key[1]} on. Gives where they end, or 0 if they do not fit. */
-    int identify(long[] key) {
-        int end = 1;
-        for (int i = 0; i < sizes.length; i++) {
-            int length = sizes[i] == STRING_SIZE ? length(i) : 0;
-            if (end + 2 + length / Long.BYTES > key.length) {
-                return 0;
-            }
-            key[end++] = sizes[i] == STRING_SIZE ? length : sizes[i] == 1 ? MemoryUtil.getByte(cell(i)) : integer(i);
-            long start = length == 0 ? 0 : start(i);
-            for (int at = 0; at < length; at += Long.BYTES) {
-                // The last word overlaps the one before it, so that nothing is read past the text or its cell.
-                long word = MemoryUtil.getLong(length < Long.BYTES ? start : start + Math.min(at, length - Long.BYTES));
-                key[end++] = length < Long.BYTES ? word & ~(-1L << (Byte.SIZE * length)) : word;
+    /** The last word overlaps the one before it, so that nothing is read past the end. */
+    private static boolean sameBytes(long one, long other, int length) {
+        for (int at = 0; at < length; at += Long.BYTES) {
+            int word = Math.min(at, length - Long.BYTES);
+            if (MemoryUtil.getLong(one + word) != MemoryUtil.getLong(other + word)) {
+                return false;
             }
         }
-        return end;
+        return true;
     }
 
     private long cell(int index) {

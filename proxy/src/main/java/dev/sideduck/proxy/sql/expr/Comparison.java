@@ -16,6 +16,7 @@ import java.math.BigInteger;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Compares values as MySQL does: it picks one domain from the operands' types, and converts all of them to it. */
 public final class Comparison {
@@ -51,6 +52,18 @@ public final class Comparison {
         Function<Expr, String> key = keys(domain, List.of(left, right), ordered, settings);
         String duckOperator = nullSafe ? "IS NOT DISTINCT FROM" : operator;
         boolean nullable = !nullSafe && (left.nullable() || right.nullable());
+        String sign = domain == Domain.STRING && !nullSafe ? signAgainstConstant(left, right, ordered) : null;
+        if (sign != null) {
+            return Expr.bool(Sql.infix(sign, operator, 0), nullable);
+        }
+        if (domain == Domain.JSON
+                && left.kind() == Kind.JSON
+                && right.kind().isNumber()
+                && right.kind() != Kind.BOOL
+                && right.constant() != null
+                && !nullSafe) {
+            return Expr.bool(JsonValues.compare(left, operator, right, key), nullable);
+        }
         if (domain == Domain.DOUBLE
                 && left.scale() >= 0
                 && right.scale() >= 0
@@ -67,6 +80,23 @@ public final class Comparison {
                     nullable);
         }
         return Expr.bool(Sql.infix(key.apply(left), duckOperator, key.apply(right)), nullable);
+    }
+
+    /** A text is weighed only as far as it takes to tell it from a constant. Null where keys are cheaper. */
+    public static @Nullable String signAgainstConstant(Expr left, Expr right, boolean ordered) {
+        if (left.kind() != Kind.TEXT
+                || right.kind() != Kind.TEXT
+                || (left.constant() == null) == (right.constant() == null)) {
+            return null;
+        }
+        Strings.Common common = Strings.comparable(List.of(left, right));
+        Collator collator = Collator.of(common.collation());
+        boolean swapped = left.constant() != null;
+        return !Keys.needsWeights(swapped ? right : left, collator, common.ascii(), ordered)
+                ? null
+                : swapped
+                        ? Sql.infix(0, "-", Keys.TEXT_COMPARISON.call(right, left, collator.id()))
+                        : Keys.TEXT_COMPARISON.call(left, right, collator.id());
     }
 
     public static Domain domain(Expr left, Expr right) {

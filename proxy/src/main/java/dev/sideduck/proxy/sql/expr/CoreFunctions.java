@@ -19,13 +19,15 @@ public final class CoreFunctions {
                 Temporals.PARSE_FIELDS,
                 ZoneOffsets.TO_LOCAL,
                 ZoneOffsets.TO_INSTANT,
-                Strings.WIDEN,
+                ByteTexts.WIDEN,
+                ByteTexts.NARROW,
                 Numbers.TEXT_TO_EXACT,
                 WideDecimals.TEXT,
                 WideDecimals.CALCULATE,
                 JsonValues.TO_DOUBLE,
                 JsonValues.EQUALITY_KEY,
                 JsonValues.ORDER_KEY,
+                Keys.TEXT_COMPARISON,
                 Keys.TEXT_EQUALITY,
                 Keys.TEXT_ORDER);
     }

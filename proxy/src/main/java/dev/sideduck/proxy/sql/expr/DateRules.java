@@ -81,6 +81,10 @@ public record DateRules(
 
     /** Null where MySQL gives NULL. */
     public @Nullable DateFields date(String text) {
+        DateFields usual = number ? null : DateText.usual(text);
+        if (usual != null && !usual.hasZeroPart() && !usual.isImpossible()) {
+            return usual;
+        }
         DateFields date = inZone(number ? DateText.dateTime(new BigDecimal(text)) : DateText.dateTime(text), text);
         if (use == Use.STORED) {
             return date;

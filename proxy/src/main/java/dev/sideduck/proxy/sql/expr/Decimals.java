@@ -3,6 +3,7 @@ package dev.sideduck.proxy.sql.expr;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.Settings;
+import java.math.BigInteger;
 
 /** Exact decimal results with MySQL's scale and rounding. DuckDB fails rather than lose a digit. */
 public final class Decimals {
@@ -46,5 +47,23 @@ public final class Decimals {
         }
         ColumnType full = new ColumnType.Decimal(Types.precision(type) + heldScale - scale, heldScale, false, false);
         return Expr.of(Sql.call("round", sql, scale), type, nullable).withNumber(Expr.of(sql, full, nullable));
+    }
+
+    /** The BIGINT {@code number * 10^shift}, for a shift from its scale up, which is at most 9. It fails if that is too large. */
+    public static String shifted(String number, int scale, int shift) {
+        String power = BigInteger.TEN.pow(shift).toString();
+        if (scale == 0) {
+            return Sql.infix(Sql.cast(number, "BIGINT"), "*", power);
+        }
+        return Sql.let(
+                Sql.cast(number, "DECIMAL(" + NARROW + "," + scale + ")"),
+                narrow ->
+                        "(CAST(trunc(%1$s) AS BIGINT) * %2$s + CAST((%1$s - trunc(%1$s)) * CAST(%3$s AS DECIMAL(%4$s,0)) AS BIGINT) * %5$s)"
+                                .formatted(
+                                        narrow,
+                                        power,
+                                        BigInteger.TEN.pow(scale),
+                                        scale + 1,
+                                        BigInteger.TEN.pow(shift - scale)));
     }
 }

@@ -9,6 +9,7 @@ import dev.sideduck.mysql.json.JsonText;
 import dev.sideduck.mysql.text.NumberText;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.function.Function;
 
 /** Compares JSON values as MySQL does: first by type, then by value. */
 final class JsonValues {
@@ -37,6 +38,22 @@ final class JsonValues {
         return Sql.let(
                 Sql.cast(value, "VARCHAR"),
                 text -> Sql.call("coalesce", "TRY_CAST(" + text + " AS DOUBLE)", TO_DOUBLE.call(text)));
+    }
+
+    /** Numbers of up to 15 digits compare as their doubles do, which saves the keys. */
+    static String compare(Expr json, String operator, Expr number, Function<Expr, String> key) {
+        if (number.kind() == Kind.DOUBLE || number.precision() > 15) {
+            return Sql.infix(key.apply(json), operator, key.apply(number));
+        }
+        return Sql.let(
+                Sql.cast(json, "VARCHAR"),
+                text -> Sql.call(
+                        "coalesce",
+                        Sql.infix(
+                                Sql.when("strlen(" + text + ") <= 15", "TRY_CAST(" + text + " AS DOUBLE)"),
+                                operator,
+                                Numbers.toDouble(number)),
+                        Sql.infix(key.apply(json.withSql(text)), operator, key.apply(number))));
     }
 
     /** The key of JSON, or of the JSON scalar that a SQL value stands for in a comparison. */

@@ -9,6 +9,7 @@ import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.replicator.DuckSql;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /** SQL values that DuckDB groups and sorts just as MySQL does the expressions they are made from. */
@@ -23,6 +24,14 @@ public final class Keys {
             VARCHAR,
             List.of(VARCHAR, BIGINT),
             in -> Collator.byId(in.integer(1)).orderKey(in.bytes(0)));
+
+    static final JavaFunction TEXT_COMPARISON =
+            JavaFunction.of("text_compare", BIGINT, List.of(VARCHAR, VARCHAR, BIGINT), in -> {
+                Collator collator = Collator.byId(in.integer(2));
+                return collator.compare(
+                        in.bytes(0),
+                        in.parsed(1, byte[].class, text -> collator.orderKey(text.getBytes(StandardCharsets.UTF_8))));
+            });
 
     private Keys() {}
 
@@ -102,10 +111,16 @@ public final class Keys {
         } else if (allAscii && collator.sortsAsciiByUpperCase()) {
             return upperCaseEquality(text, collator);
         }
-        if (allAscii && collator.sortsAsciiAsIcu()) {
-            return Sql.call("icu_collate_noaccent", trimmed(Letters.LOWER.fold(text), text, collator));
-        }
+
         return TEXT_ORDER.call(text, collator.id());
+    }
+
+    /** Whether {@link #textOrder} or {@link #textEquality} calls Java for this text. */
+    static boolean needsWeights(Expr text, Collator collator, boolean allAscii, boolean ordered) {
+        return ordered
+                ? !(collator.sortsByCodePoint() && (allAscii || !collator.padsSpaces()))
+                        && !(allAscii && collator.sortsAsciiByUpperCase())
+                : !(collator.isExact() || allAscii || (text.ascii() && collator.keysAsciiByLowerCase()));
     }
 
     /** Whether a text has one byte to each character. */
@@ -116,8 +131,25 @@ public final class Keys {
     /** A CHAR never ends in a space. */
     private static String trimmed(String sql, Expr text, Collator collator) {
         boolean fixed = text.type() instanceof ColumnType.Text type && type.size() == ColumnType.Size.FIXED;
-        return !collator.padsSpaces() || fixed
+        return !collator.padsSpaces()
+                        || fixed
+                        || (text.constant() instanceof Value.Text known
+                                && !known.value().endsWith(" "))
                 ? sql
-                : text.ascii() ? Sql.call("rtrim", sql) : Sql.call("rtrim", sql, "' '");
+                : trimmed(sql.equals(text.sql()) ? text : sql, "rtrim", " ");
+    }
+
+    /** DuckDB's trim, ltrim or rtrim of one character. They decode the whole text, so they get only one that needs it. */
+    public static String trimmed(Object text, String function, String character) {
+        String removed = DuckSql.string(character);
+        return Sql.let(
+                text,
+                value -> Sql.when(
+                        function.equals("trim")
+                                ? Sql.call("starts_with", value, removed) + " OR "
+                                        + Sql.call("ends_with", value, removed)
+                                : Sql.call(function.equals("ltrim") ? "starts_with" : "ends_with", value, removed),
+                        Sql.call(function, value, removed),
+                        value));
     }
 }

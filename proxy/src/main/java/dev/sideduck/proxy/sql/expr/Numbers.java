@@ -86,7 +86,7 @@ public final class Numbers {
             case BYTES ->
                 value.number() != null
                         ? Sql.cast(value.number(), "DOUBLE")
-                        : TEXT_TO_DOUBLE.call(Strings.WIDEN.call(Strings.hex(value)));
+                        : TEXT_TO_DOUBLE.call(ByteTexts.WIDEN.call(Strings.hex(value)));
             case DATE, DATETIME, TIME -> toDouble(temporal(value)).sql();
             case JSON -> JsonValues.toDouble(value);
             default -> throw QueryException.notSupported("a spatial, vector or address value as a number");

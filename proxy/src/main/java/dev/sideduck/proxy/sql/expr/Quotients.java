@@ -6,6 +6,8 @@ import static dev.sideduck.proxy.sql.expr.Decimals.NARROW;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.ColumnType;
 import java.math.BigInteger;
+import java.util.function.BiFunction;
+import java.util.function.BinaryOperator;
 
 /** Exact division of integers and decimals, done on unscaled integers: DuckDB's own goes through doubles. */
 public final class Quotients {
@@ -32,6 +34,9 @@ public final class Quotients {
         }
         int enough = Math.min(cut, Types.scale(type) + 1);
         Expr shown = Decimals.held(cutAt(enough, left, right, narrow), enough, type, true);
+        if (enough > Types.scale(type) && cut > enough) {
+            shown = shown.withSql(quotient(enough, true, left, right, narrow));
+        }
         if (cut == enough) {
             return shown;
         }
@@ -43,14 +48,41 @@ public final class Quotients {
                         : WideDecimals.calculate(left, "/", right, cut, full));
     }
 
-    private static String cutAt(int scale, Expr left, Expr right, boolean narrow) {
+    /** The quotient, cut after so many decimals. */
+    public static String cutAt(int scale, Expr left, Expr right, boolean narrow) {
+        return quotient(scale, false, left, right, narrow);
+    }
+
+    /** Division in 128 bits is twenty times slower, so where the types allow large values, each row's own decide. */
+    private static String quotient(int scale, boolean roundsLastDigit, Expr left, Expr right, boolean narrow) {
         int shift = Math.max(scale + right.scale(), left.scale());
+        int kept = scale - (roundsLastDigit ? 1 : 0);
+        BinaryOperator<String> divide = (dividend, divisor) -> !roundsLastDigit
+                ? Sql.infix(dividend, "//", divisor)
+                : Sql.let(
+                        Sql.infix(dividend, "//", divisor),
+                        n -> Sql.infix("(" + n + " + sign(" + n + ") * 5)", "//", 10));
         boolean small = shift < NARROW
                 && (narrow || (left.precision() - left.scale() + shift <= NARROW && right.precision() <= NARROW));
-        String quotient =
-                Sql.infix(unscaled(left, shift, small, narrow), "//", unscaled(right, shift - scale, small, narrow));
+        BiFunction<Expr, Expr, String> general =
+                (a, b) -> divide.apply(unscaled(a, shift, small, narrow), unscaled(b, shift - scale, small, narrow));
+        String quotient = small || shift > NARROW - 4 || Math.max(left.scale(), right.scale()) > DIGITS_PER_WORD
+                ? general.apply(left, right)
+                : Sql.let(
+                        left,
+                        right,
+                        (a, b) -> Sql.when(
+                                isBelow(a, NARROW - shift) + " AND " + isBelow(b, NARROW - shift + scale),
+                                divide.apply(
+                                        Decimals.shifted(a, left.scale(), shift),
+                                        Decimals.shifted(b, right.scale(), shift - scale)),
+                                general.apply(left.withSql(a), right.withSql(b))));
         String whole = Sql.cast(quotient, small ? decimal(NARROW, 0) : Decimals.widest(0));
-        return scale == 0 ? whole : Sql.infix(whole, "*", Sql.cast("'1e-" + scale + "'", decimal(scale + 1, scale)));
+        return kept == 0 ? whole : Sql.infix(whole, "*", Sql.cast("'1e-" + kept + "'", decimal(kept + 1, kept)));
+    }
+
+    private static String isBelow(String number, int digits) {
+        return Sql.infix(number, "BETWEEN", "-" + powerOfTen(digits - 1) + " AND " + powerOfTen(digits - 1));
     }
 
     /** The integer {@code number * 10^shift}, for a shift of at least its scale. */

@@ -12,8 +12,6 @@ import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.mysql.text.DoubleText;
 import dev.sideduck.proxy.result.ClientCharset;
 import dev.sideduck.proxy.sql.Value;
-import java.nio.charset.StandardCharsets;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 
@@ -33,14 +31,8 @@ public final class Strings {
             "encode",
             VARCHAR,
             List.of(VARCHAR, VARCHAR),
-            in -> HexFormat.of().formatHex(charset(in.text(1)).encode(in.text(0))));
-
-    /** Bytes in hexadecimal as a text with one character for each. */
-    public static final JavaFunction WIDEN = JavaFunction.of(
-            "widen",
-            VARCHAR,
-            List.of(VARCHAR),
-            in -> new String(HexFormat.of().parseHex(in.text(0)), StandardCharsets.ISO_8859_1));
+            in -> ByteTexts.toHex(
+                    in.parsed(1, ClientCharset.class, Strings::charset).encode(in.text(0))));
 
     private static final Set<String> UTF8 = Set.of("utf8mb4", "utf8mb3", "ascii");
     private static final Set<String> UNICODE = Set.of("utf8mb4", "utf8mb3", "ucs2", "utf16", "utf16le", "utf32");

@@ -62,13 +62,13 @@ public final class TemporalText {
         }
 
         String timeText() {
-            long seconds = Math.abs(micros) / 1_000_000;
-            return (micros < 0 ? "-" : "") + twoDigits(seconds / 3600) + ":" + twoDigits(seconds / 60 % 60) + ":"
-                    + twoDigits(seconds % 60) + fraction(Math.abs(micros) % 1_000_000);
-        }
-
-        private static String twoDigits(long number) {
-            return number < 10 ? "0" + number : Long.toString(number);
+            int seconds = (int) (Math.abs(micros) / 1_000_000);
+            StringBuilder text = new StringBuilder(micros < 0 ? "-" : "");
+            DateText.pad(text, seconds / 3600, 2).append(':');
+            DateText.pad(text, seconds / 60 % 60, 2).append(':');
+            return DateText.pad(text, seconds % 60, 2)
+                    .append(fraction(Math.abs(micros) % 1_000_000))
+                    .toString();
         }
 
         private String fraction(long part) {

@@ -1,6 +1,7 @@
 package dev.sideduck.proxy.sql.expr;
 
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BIGINT;
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.DOUBLE;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 
 import dev.sideduck.mysql.error.QueryException;
@@ -142,7 +143,7 @@ public final class Temporals {
         return switch (value.kind()) {
             case TEXT -> value.sql();
             case BOOL, INT, DECIMAL, DOUBLE -> Sql.cast(Numbers.toNumber(value).precise(), "VARCHAR");
-            case BYTES -> Strings.WIDEN.call(Strings.hex(value));
+            case BYTES -> ByteTexts.WIDEN.call(Strings.hex(value));
             default -> throw QueryException.notSupported("this " + value.kind() + " value as a date or a time");
         };
     }

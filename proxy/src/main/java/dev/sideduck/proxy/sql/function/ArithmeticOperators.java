@@ -1,6 +1,7 @@
 package dev.sideduck.proxy.sql.function;
 
 import static dev.sideduck.mysql.schema.ColumnType.UNSPECIFIED;
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.DOUBLE;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 
 import dev.sideduck.mysql.schema.ColumnType;
@@ -154,7 +155,18 @@ public final class ArithmeticOperators {
         if (left.kind() == Kind.INT && right.kind() == Kind.INT) {
             return integers(left, "//", right, Math.max(left.precision(), right.precision()), unsigned);
         }
-        String quotient = WHOLE_QUOTIENT.call(Sql.cast(left, "VARCHAR"), Sql.cast(right, "VARCHAR"));
+        String quotient;
+        if (left.kind() == Kind.DOUBLE
+                || right.kind() == Kind.DOUBLE
+                || left.precision() > Decimals.NARROW + 4
+                || right.precision() > Decimals.NARROW + 4
+                || left.scale() + right.scale() > 12) {
+            quotient = WHOLE_QUOTIENT.call(Sql.cast(left, "VARCHAR"), Sql.cast(right, "VARCHAR"));
+        } else if (right.kind() == Kind.INT && left.precision() - left.scale() <= Decimals.NARROW) {
+            quotient = Sql.infix(Sql.cast(Sql.call("trunc", left), "BIGINT"), "//", right);
+        } else {
+            quotient = Quotients.cutAt(0, left, right, false);
+        }
         return Expr.of(Sql.cast(quotient, unsigned ? "UBIGINT" : "BIGINT"), Types.bigint(21, unsigned), true);
     }
 

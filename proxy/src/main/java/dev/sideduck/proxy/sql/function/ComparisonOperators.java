@@ -133,6 +133,21 @@ public final class ComparisonOperators {
         }
         Domain domain = domains.size() == 1 ? domains.iterator().next() : Domain.DOUBLE;
         Function<Expr, String> key = Comparison.keys(domain, call.arguments(), true, call.settings());
+        if (domain == Domain.STRING
+                && call.argument(1).constant() != null
+                && call.argument(2).constant() != null
+                && call.argument(0).coercibility().compareTo(Coercibility.LITERAL) < 0
+                && call.arguments().stream()
+                        .skip(1)
+                        .allMatch(end -> end.coercibility() == Coercibility.LITERAL && end.kind() == Kind.TEXT)) {
+            return Expr.bool(
+                    Sql.shareOrRepeat(
+                            call.argument(0),
+                            call.arguments(),
+                            v -> Sql.infix(
+                                    call.apply(">=", v.get(0), v.get(1)), "AND", call.apply("<=", v.get(0), v.get(2)))),
+                    call.anyNullable());
+        }
         String range = key.apply(call.argument(1)) + " AND " + key.apply(call.argument(2));
         return Expr.bool(Sql.infix(key.apply(call.argument(0)), "BETWEEN", range), call.anyNullable());
     }

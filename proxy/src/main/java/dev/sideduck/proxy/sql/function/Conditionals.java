@@ -225,27 +225,51 @@ public final class Conditionals {
                                     .orElse(Expr.NULL))),
                     true);
         }
-        String sql = Sql.letAll(operands.stream().map(type::carrier).toList(), names -> {
-            List<Expr> values =
-                    names.stream().map(name -> type.result(name, true)).toList();
-            Comparison.Domain domain = Comparison.domain(values.get(0), values.get(0));
-            Function<Expr, String> key = Comparison.keys(domain, values, true, call.settings());
-            boolean greatest = call.name().equals("GREATEST");
-            String anyNull = String.join(" IS NULL OR ", names) + " IS NULL";
-            if (key.apply(values.get(0)).equals(names.get(0))) {
-                return Sql.when(anyNull, "NULL", Sql.call(call.name(), names.toArray()));
-            }
-            // Of equal strings, LEAST gives the first, and GREATEST the last; in MariaDB both give the first.
-            int step = greatest && call.settings().mariaDb() ? -1 : 1;
-            Object[] ranked = IntStream.range(0, names.size())
-                    .mapToObj(i -> "struct_pack(k := " + key.apply(values.get(i)) + ", i := " + i * step + ", v := "
-                            + names.get(i) + ")")
-                    .toArray();
-            return Sql.when(
-                    anyNull,
-                    "NULL",
-                    Sql.call("struct_extract", Sql.call(greatest ? "greatest" : "least", ranked), "'v'"));
-        });
+        String sql = Sql.letAll(
+                operands.stream()
+                        .map(value ->
+                                value.kind() == Kind.TEXT && type.carrier(value).equals(value.sql())
+                                        ? value
+                                        : type.carrier(value))
+                        .toList(),
+                names -> {
+                    List<Expr> values =
+                            names.stream().map(name -> type.result(name, true)).toList();
+                    Comparison.Domain domain = Comparison.domain(values.get(0), values.get(0));
+                    Function<Expr, String> key = Comparison.keys(domain, values, true, call.settings());
+                    boolean greatest = call.name().equals("GREATEST");
+                    String anyNull = String.join(" IS NULL OR ", names) + " IS NULL";
+                    if (key.apply(values.get(0)).equals(names.get(0))) {
+                        return Sql.when(anyNull, "NULL", Sql.call(call.name(), names.toArray()));
+                    }
+                    // Of equal strings, LEAST gives the first, and GREATEST the last; in MariaDB both give the first.
+                    int step = greatest && call.settings().mariaDb() ? -1 : 1;
+                    if (values.size() == 2) {
+                        List<Expr> pair = IntStream.range(0, 2)
+                                .mapToObj(i -> values.get(i)
+                                        .withConstant(
+                                                operands.get(i).constant() instanceof Value.Text text ? text : null))
+                                .toList();
+                        return Sql.when(
+                                anyNull,
+                                "NULL",
+                                Comparison.compare(
+                                        !greatest ? "<=" : step < 0 ? ">=" : ">",
+                                        pair.get(0),
+                                        pair.get(1),
+                                        call.settings()),
+                                names.get(0),
+                                names.get(1));
+                    }
+                    Object[] ranked = IntStream.range(0, names.size())
+                            .mapToObj(i -> "struct_pack(k := " + key.apply(values.get(i)) + ", i := " + i * step
+                                    + ", v := " + names.get(i) + ")")
+                            .toArray();
+                    return Sql.when(
+                            anyNull,
+                            "NULL",
+                            Sql.call("struct_extract", Sql.call(greatest ? "greatest" : "least", ranked), "'v'"));
+                });
         return writtenAsDouble(type.result(sql, call.anyNullable()));
     }
 

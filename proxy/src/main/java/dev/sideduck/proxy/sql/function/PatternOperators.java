@@ -9,6 +9,7 @@ import dev.sideduck.mysql.collation.LikePattern;
 import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.Arguments;
+import dev.sideduck.proxy.sql.expr.ByteTexts;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.expr.Letters;
@@ -25,7 +26,7 @@ import java.util.function.UnaryOperator;
 
 /** LIKE, which compares character by character under the operands' collation, and never pads. */
 public final class PatternOperators {
-    private static final Collation EXACT = new Collation("utf8mb4_0900_bin");
+    private static final Collator EXACT = Collator.of(new Collation("utf8mb4_0900_bin"));
     private static final JavaFunction LIKE = JavaFunction.of(
                     "like",
                     BOOLEAN,
@@ -36,11 +37,7 @@ public final class PatternOperators {
             "like_bytes",
             BOOLEAN,
             List.of(VARCHAR, VARCHAR, BIGINT),
-            in -> matches(
-                    in,
-                    bytewise(in.text(0)).getBytes(StandardCharsets.UTF_8),
-                    PatternOperators::bytewise,
-                    Collator.of(EXACT)));
+            in -> matches(in, ByteTexts.widened(ByteTexts.fromHex(in.bytes(0))), PatternOperators::bytewise, EXACT));
 
     public static final Family FAMILY = new Family(
             "Patterns",

@@ -130,7 +130,7 @@ record JsonTableRows(
     }
 
     private @Nullable String fallback(String response) {
-        Json value = response.isEmpty() ? null : JsonText.parse(response, true);
+        Json value = response.isEmpty() ? null : JsonText.parse(response);
         String text = value == null || value.equals(Json.Literal.NULL) ? null : type.text(value);
         if (text == null && !Json.Literal.NULL.equals(value)) {
             throw QueryException.notSupported("JSON_TABLE that ends in an error, or whose default does not fit");

@@ -33,7 +33,7 @@ final class JsonArguments {
     static final JavaFunction PARSE =
             JavaFunction.of("json_parse", VARCHAR, List.of(VARCHAR), in -> normalized(in.text(0)));
     static final JavaFunction QUOTE =
-            JavaFunction.of("json_quote", VARCHAR, List.of(VARCHAR), in -> JsonText.quoted(in.text(0)));
+            JavaFunction.of("json_quote", VARCHAR, List.of(VARCHAR), in -> JsonText.quoted(in.bytes(0)));
     static final JavaFunction OF_DOUBLE =
             JavaFunction.of("json_of_double", VARCHAR, List.of(DOUBLE), in -> JsonText.ofDouble(in.real(0)));
 
@@ -52,7 +52,7 @@ final class JsonArguments {
     }
 
     static Json json(Arguments in, int index) {
-        return JsonText.read(in.text(index));
+        return JsonText.read(in.bytes(index));
     }
 
     static JsonPath path(Arguments in, int index) {
@@ -90,7 +90,7 @@ final class JsonArguments {
     }
 
     private static String normalized(String text) {
-        return JsonText.write(JsonText.required(JsonText.parse(text, true)));
+        return JsonText.write(JsonText.required(JsonText.parse(text)));
     }
 
     /** A path, a key or other text. */

@@ -23,6 +23,8 @@ import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -71,10 +73,7 @@ final class JsonExtraction {
 
     private static @Nullable Json extract(Arguments in) {
         Json document = JsonArguments.json(in, 0);
-        List<Json> found = IntStream.range(1, in.size())
-                .mapToObj(i -> JsonArguments.path(in, i))
-                .flatMap(path -> path.find(document).stream())
-                .toList();
+        List<Json> found = find(document, in, 1);
         return found.isEmpty()
                 ? null
                 : in.size() == 2 && JsonArguments.path(in, 1).isSingle() ? found.get(0) : new Json.Array(found);
@@ -121,36 +120,55 @@ final class JsonExtraction {
                                         ? LikePattern.NO_ESCAPE
                                         : in.text(3).charAt(0))
                         .under(Collator.of(Types.JSON_COLLATION)));
+        List<Json> matches = new ArrayList<>(0);
+        for (Json root : in.size() == 4 ? List.of(document) : find(document, in, 4)) {
+            collect(root, text -> pattern.matches(text.getBytes(StandardCharsets.UTF_8), in::checkInterrupt), matches);
+        }
+        boolean all = in.parsed(1, Boolean.class, JsonReading::isAll);
+        if (matches.isEmpty()) {
+            return null;
+        }
         IdentityHashMap<Json, String> paths = new IdentityHashMap<>();
-        name(document, "$", paths);
-        List<Json> roots = in.size() == 4
-                ? List.of(document)
-                : IntStream.range(4, in.size())
-                        .mapToObj(i -> JsonArguments.path(in, i))
-                        .flatMap(path -> path.find(document).stream())
-                        .toList();
-        JsonPath within = new JsonPath(List.of(new JsonPath.Descendants()));
-        List<Json> found = roots.stream()
-                .flatMap(root -> within.find(root).stream())
-                .filter(value -> value instanceof Json.Text text
-                        && pattern.matches(text.value().getBytes(StandardCharsets.UTF_8), in::checkInterrupt))
+        matches.forEach(match -> paths.put(match, ""));
+        name(document, () -> "$", paths);
+        List<Json> found = matches.stream()
                 .map(paths::get)
                 .distinct()
-                .limit(JsonReading.isAll(in.text(1)) ? Long.MAX_VALUE : 1)
+                .limit(all ? Long.MAX_VALUE : 1)
                 .<Json>map(Json.Text::new)
                 .toList();
-        return found.isEmpty() ? null : found.size() == 1 ? found.get(0) : new Json.Array(found);
+        return found.size() == 1 ? found.get(0) : new Json.Array(found);
     }
 
-    private static void name(Json value, String path, IdentityHashMap<Json, String> paths) {
+    /** What the paths find that the arguments from {@code first} on are. */
+    private static List<Json> find(Json document, Arguments in, int first) {
+        List<Json> found = new ArrayList<>();
+        for (int i = first; i < in.size(); i++) {
+            found.addAll(JsonArguments.path(in, i).find(document));
+        }
+        return found;
+    }
+
+    private static void collect(Json value, Predicate<String> test, List<Json> matches) {
+        if (value instanceof Json.Text text && test.test(text.value())) {
+            matches.add(value);
+        }
+        for (Json child : value.children()) {
+            collect(child, test, matches);
+        }
+    }
+
+    /** Gives its path to each value that the map has. */
+    private static void name(Json value, Supplier<String> path, IdentityHashMap<Json, String> paths) {
         if (value instanceof Json.Members object) {
-            object.members().forEach((key, member) -> name(member, path + JsonPath.member(key), paths));
+            object.members().forEach((key, member) -> name(member, () -> path.get() + JsonPath.member(key), paths));
         } else if (value instanceof Json.Array array) {
             for (int i = 0; i < array.elements().size(); i++) {
-                name(array.elements().get(i), path + "[" + i + "]", paths);
+                int index = i;
+                name(array.elements().get(i), () -> path.get() + "[" + index + "]", paths);
             }
-        } else {
-            paths.put(value, path);
+        } else if (paths.containsKey(value)) {
+            paths.put(value, path.get());
         }
     }
 }

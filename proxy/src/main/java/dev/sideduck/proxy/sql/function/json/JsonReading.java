@@ -19,17 +19,15 @@ import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.function.Call;
 import dev.sideduck.proxy.sql.function.Family;
 import dev.sideduck.proxy.sql.function.SqlFunction;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Functions that look into a JSON document. */
 public final class JsonReading {
-    private static final JavaFunction KEYS = JsonArguments.function(
-            "json_keys",
-            in -> JsonArguments.json(in, 0) instanceof Json.Members object
-                    ? new Json.Array(object.members().keySet().stream()
-                            .<Json>map(Json.Text::new)
-                            .toList())
-                    : null);
+    private static final JavaFunction KEYS = JavaFunction.ofTexts(
+                    "json_keys", VARCHAR, in -> JsonScan.keys(in.bytes(0)))
+            .streaming();
     private static final JavaFunction LENGTH = JavaFunction.ofTexts(
                     "json_length", BIGINT, in -> JsonScan.size(in.bytes(0), 0))
             .streaming();
@@ -47,7 +45,7 @@ public final class JsonReading {
             BOOLEAN,
             in -> JsonArguments.json(in, 1).asArray().elements().stream().anyMatch(JsonArguments.json(in, 0)::same));
     private static final JavaFunction VALID =
-            JavaFunction.ofTexts("json_valid", BOOLEAN, in -> JsonText.parse(in.text(0), true) != null);
+            JavaFunction.ofTexts("json_valid", BOOLEAN, in -> JsonText.isValid(in.text(0)));
     private static final JavaFunction PRETTY =
             JavaFunction.ofTexts("json_pretty", VARCHAR, in -> JsonText.pretty(JsonArguments.json(in, 0)));
 
@@ -157,22 +155,40 @@ public final class JsonReading {
     }
 
     private static int depth(Json value) {
-        return 1 + value.children().stream().mapToInt(JsonReading::depth).max().orElse(0);
+        int deepest = 0;
+        for (Json child : value.children()) {
+            deepest = Math.max(deepest, depth(child));
+        }
+        return 1 + deepest;
     }
 
     private static boolean contains(Json target, Json candidate, Arguments in) {
         in.checkInterrupt();
         if (target instanceof Json.Members object) {
-            return candidate instanceof Json.Members sought
-                    && sought.members().entrySet().stream().allMatch(member -> {
-                        Json own = object.members().get(member.getKey());
-                        return own != null && contains(own, member.getValue(), in);
-                    });
+            if (!(candidate instanceof Json.Members sought)) {
+                return false;
+            }
+            for (Map.Entry<String, Json> member : sought.members().entrySet()) {
+                Json own = object.members().get(member.getKey());
+                if (own == null || !contains(own, member.getValue(), in)) {
+                    return false;
+                }
+            }
+            return true;
         } else if (target instanceof Json.Array array) {
-            return candidate.asArray().elements().stream()
-                    .allMatch(sought -> array.elements().stream()
-                            .anyMatch(element -> (element instanceof Json.Array || !(sought instanceof Json.Array))
-                                    && contains(element, sought, in)));
+            for (Json sought : candidate.asArray().elements()) {
+                int at = 0;
+                List<Json> elements = array.elements();
+                while (at < elements.size()
+                        && !((elements.get(at) instanceof Json.Array || !(sought instanceof Json.Array))
+                                && contains(elements.get(at), sought, in))) {
+                    at++;
+                }
+                if (at == elements.size()) {
+                    return false;
+                }
+            }
+            return true;
         }
         return target.same(candidate);
     }
@@ -203,7 +219,7 @@ public final class JsonReading {
     }
 
     private static boolean overlaps(Arguments in) {
-        Json one = in.parsed(0, Json.class, JsonText::read);
+        Json one = JsonArguments.json(in, 0);
         Json other = in.parsed(1, Json.class, JsonText::read);
         if (one instanceof Json.Members first && other instanceof Json.Members second) {
             return first.members().entrySet().stream()

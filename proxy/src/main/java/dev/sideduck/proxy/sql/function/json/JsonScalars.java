@@ -6,6 +6,7 @@ import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.json.Json;
 import dev.sideduck.mysql.json.JsonText;
+import dev.sideduck.mysql.text.NumberText;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.expr.Sql;
@@ -17,9 +18,13 @@ import java.util.List;
 /** JSON as SQL numbers. A string counts as the number that it starts with, and null, an array or an object as 0. */
 public final class JsonScalars {
     static final JavaFunction NUMBER = JavaFunction.of("json_number", VARCHAR, List.of(VARCHAR, BOOLEAN), in -> {
-        Json value = JsonText.read(in.text(0));
+        Json value = JsonText.read(in.bytes(0));
         if (value instanceof Json.Literal literal && literal.isNumber()) {
-            return in.bool(1) ? rounded(new BigDecimal(literal.text())).toString() : literal.text();
+            return in.bool(1)
+                            && !(NumberText.isPlain(literal.text(), 18)
+                                    && literal.text().indexOf('.') < 0)
+                    ? rounded(new BigDecimal(literal.text())).toString()
+                    : literal.text();
         }
         return value instanceof Json.Text text ? text.value() : in.text(0).equals("true") ? "1" : "0";
     });

@@ -12,7 +12,6 @@ import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.function.Call;
 import dev.sideduck.replicator.DuckSql;
 import java.math.BigInteger;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -77,13 +76,13 @@ public final class JsonTypes {
     private static String type(byte[] json, String test) {
         List<String> types = json[0] == '{'
                 ? List.of("OBJECT")
-                : json[0] == '['
-                        ? List.of("ARRAY")
-                        : candidates(JsonText.read(new String(json, StandardCharsets.UTF_8)));
+                : json[0] == '[' ? List.of("ARRAY") : candidates(JsonText.read(json));
+        if (types.size() == 1) {
+            return types.get(0);
+        }
         long sought =
                 types.stream().filter(type -> test.contains("," + type + ",")).count();
-        if (types.size() > 1
-                && !test.equals(PARSED)
+        if (!test.equals(PARSED)
                 && (test.equals(EXACT) || (sought > 0 && (sought < types.size() || test.startsWith("each"))))) {
             throw QueryException.notSupported(
                     "JSON_TYPE of a value that MySQL may hold as " + String.join(" or ", types));

@@ -8,6 +8,7 @@ import dev.sideduck.mysql.json.Json;
 import dev.sideduck.mysql.json.JsonPath;
 import dev.sideduck.mysql.json.JsonText;
 import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.text.NumberText;
 import dev.sideduck.proxy.sql.RuntimeErrors;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.Expr;
@@ -135,7 +136,7 @@ final class JsonValueFunction {
             }
             case "SIGNED", "UNSIGNED", "DECIMAL", "DOUBLE", "REAL", "FLOAT" -> {
                 String number = string ? text : text.equals("true") ? "1" : text.equals("false") ? "0" : text;
-                if (NUMBER.matcher(number).matches()) {
+                if (NumberText.isPlain(number, 30) || NUMBER.matcher(number).matches()) {
                     return inRange(new BigDecimal(number), string, type, length, scale);
                 }
             }

@@ -7,6 +7,7 @@ import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.mysql.text.NumberText;
 import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.expr.Decimals;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.expr.Kind;
@@ -16,6 +17,7 @@ import dev.sideduck.proxy.sql.expr.Quirk;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.StoredForms;
 import dev.sideduck.proxy.sql.expr.Types;
+import dev.sideduck.proxy.sql.expr.WideDecimals;
 import dev.sideduck.proxy.sql.function.Call;
 import dev.sideduck.proxy.sql.function.json.JsonScalars;
 import dev.sideduck.proxy.sql.function.string.Texts;
@@ -66,6 +68,9 @@ public final class NumberCasts {
         } else if (integer.unsigned() == unsigned) {
             return Expr.of(integer.sql(), type, value.nullable());
         }
+        if (unsigned && (value.kind() == Kind.DECIMAL || value.kind() == Kind.DOUBLE)) {
+            return Expr.of(Sql.cast(integer, "UBIGINT"), type, value.nullable());
+        }
         String range = BigInteger.ONE.shiftLeft(Long.SIZE).toString();
         String sql = Sql.let(
                 Sql.cast(integer, "HUGEINT"),
@@ -109,8 +114,14 @@ public final class NumberCasts {
         String target = StoredForms.duckDbType(type);
         Expr value = call.argument(0);
         Quirk.MATCHED_TEXT.refuseIn(value, "CAST of the result of a regular expression to DECIMAL");
+
         String text = asText(call);
-        if (text != null) {
+        if (text != null && precision > ColumnType.Decimal.DUCKDB_MAX_PRECISION && value.isWideDecimal()) {
+            return WideDecimals.ofUnscaled(
+                    Sql.cast(Sql.call("replace", TEXT_TO_DECIMAL.call(text, precision, scale), "'.'", "''"), "BIGNUM"),
+                    type,
+                    value.nullable());
+        } else if (text != null) {
             return Expr.of(Sql.cast(TEXT_TO_DECIMAL.call(text, precision, scale), target), type, value.nullable());
         }
         Expr number = call.number(0).precise();
@@ -145,6 +156,13 @@ public final class NumberCasts {
     }
 
     private static String decimal(String text, int precision, int scale) {
+        // DuckDB rounds as MySQL does, and here that cannot make the number too long.
+        int point = text.indexOf('.');
+        if (precision <= ColumnType.Decimal.DUCKDB_MAX_PRECISION
+                && (point < 0 ? text.length() : point) < precision - scale
+                && NumberText.isPlain(text, Decimals.NARROW)) {
+            return text;
+        }
         Matcher number = NUMBER.matcher(text);
         if (!number.lookingAt()) {
             return "0";

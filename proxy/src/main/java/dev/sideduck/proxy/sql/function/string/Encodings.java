@@ -8,8 +8,10 @@ import static dev.sideduck.proxy.sql.function.SqlFunction.MANY;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.text.NumberText;
+import dev.sideduck.proxy.sql.RuntimeErrors;
 import dev.sideduck.proxy.sql.Value;
-import dev.sideduck.proxy.sql.expr.Arguments;
+import dev.sideduck.proxy.sql.expr.ByteTexts;
 import dev.sideduck.proxy.sql.expr.Coercibility;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
@@ -22,17 +24,17 @@ import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.function.Call;
 import dev.sideduck.proxy.sql.function.Family;
 import dev.sideduck.proxy.sql.function.SqlFunction;
-import java.math.BigInteger;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.UUID;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
@@ -41,32 +43,32 @@ import org.jspecify.annotations.Nullable;
 public final class Encodings {
     private static final int BASE64_LINE = 76;
     private static final Set<Long> SHA2_BITS = Set.of(0L, 224L, 256L, 384L, 512L);
-    private static final Pattern BASE64 = Pattern.compile("[A-Za-z0-9+/]*+={0,2}");
-    private static final Pattern IPV4 = Pattern.compile("(\\d{1,3})\\.(\\d{1,3})\\.(\\d{1,3})\\.(\\d{1,3})");
-    private static final String UUID =
-            "'[0-9a-fA-F]{32}|X|\\{X\\}'".replace("X", "[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}");
+    private static final JavaFunction DIGEST = JavaFunction.of(
+            "digest", VARCHAR, List.of(VARCHAR, BOOLEAN, BIGINT), in -> digest(ByteTexts.read(in), in.integer(2)));
 
-    private static final JavaFunction DIGEST =
-            JavaFunction.of("digest", VARCHAR, List.of(VARCHAR, BIGINT), in -> digest(bytes(in), in.integer(1)));
-    private static final JavaFunction CHECKSUM = JavaFunction.of("crc32", BIGINT, List.of(VARCHAR), in -> {
+    /** By their bits. Making one costs more than hashing a short text. */
+    private static final ThreadLocal<Map<Long, MessageDigest>> DIGESTS = ThreadLocal.withInitial(HashMap::new);
+
+    private static final JavaFunction CHECKSUM = JavaFunction.of("crc32", BIGINT, List.of(VARCHAR, BOOLEAN), in -> {
         CRC32 checksum = new CRC32();
-        checksum.update(bytes(in));
+        checksum.update(ByteTexts.read(in));
         return checksum.getValue();
     });
+
     private static final JavaFunction TO_BASE64 = JavaFunction.of(
             "to_base64",
             VARCHAR,
-            List.of(VARCHAR),
-            in -> Base64.getMimeEncoder(BASE64_LINE, new byte[] {'\n'}).encodeToString(bytes(in)));
-    private static final JavaFunction FROM_BASE64 =
-            JavaFunction.of("from_base64", VARCHAR, List.of(VARCHAR), in -> fromBase64(in.text(0)));
+            List.of(VARCHAR, BOOLEAN),
+            in -> Base64.getMimeEncoder(BASE64_LINE, new byte[] {'\n'}).encode(ByteTexts.read(in)));
+
+    private static final JavaFunction CHECK_BASE64 =
+            JavaFunction.of("check_base64", VARCHAR, List.of(VARCHAR), in -> checkedBase64(in.bytes(0)));
+
     private static final JavaFunction CONV = JavaFunction.of(
             "conv",
             VARCHAR,
             List.of(VARCHAR, BIGINT, BIGINT),
             in -> convert(in.text(0), (int) in.integer(1), (int) in.integer(2)));
-    private static final JavaFunction ADDRESS =
-            JavaFunction.of("inet_aton", BIGINT, List.of(VARCHAR, BOOLEAN), in -> address(in.text(0), in.bool(1)));
 
     public static final Family FAMILY = new Family(
             "Hashes and encodings",
@@ -80,36 +82,40 @@ public final class Encodings {
                             "CRC32",
                             1,
                             1,
-                            call -> Expr.of(CHECKSUM.call(hex(call)), Types.bigint(10, true), call.anyNullable())),
+                            call -> Expr.of(CHECKSUM.call(crossing(call)), Types.bigint(10, true), call.anyNullable())),
                     SqlFunction.of("HEX", 1, 1, Encodings::toHex).unreserved(),
                     SqlFunction.of(
                             "UNHEX",
                             1,
                             1,
                             call -> binary(
-                                    Sql.let(
-                                            text(call),
-                                            digits -> Sql.when(
-                                                    Sql.call("regexp_full_match", digits, "'[0-9a-fA-F]*'"),
-                                                    Sql.call("unhex", digits))),
-                                    call)),
+                                    Sql.let(text(call), digits -> Sql.call("TRY", Sql.call("unhex", digits))),
+                                    Math.max(16, call.string(0).length()))),
                     SqlFunction.of(
                             "TO_BASE64",
                             1,
                             1,
                             call -> Texts.ascii(
                                             call,
-                                            TO_BASE64.call(hex(call)),
+                                            TO_BASE64.call(crossing(call)),
                                             2 * bytes(call).length() + 4)
                                     .withText(Coercibility.LITERAL, false)),
                     SqlFunction.of(
-                            "FROM_BASE64", 1, 1, call -> binary(Sql.call("unhex", FROM_BASE64.call(text(call))), call)),
+                            "FROM_BASE64",
+                            1,
+                            1,
+                            call -> binary(
+                                    Sql.call("from_base64", CHECK_BASE64.call(text(call))),
+                                    Math.max(16, call.string(0).length()))),
                     SqlFunction.of(
                             "ASCII",
                             1,
                             1,
                             call -> Expr.of(
-                                    number(Sql.call("left", hex(call), 2)), Types.bigint(4), call.anyNullable())),
+                                    number(Sql.call(
+                                            "hex", Sql.call("array_slice", Sql.cast(bytes(call), "BLOB"), 1, 1))),
+                                    Types.bigint(4),
+                                    call.anyNullable())),
                     SqlFunction.of(
                             "ORD",
                             1,
@@ -123,21 +129,29 @@ public final class Encodings {
                                     call.anyNullable())),
                     SqlFunction.of("CHAR", 1, MANY, Encodings::characters),
                     SqlFunction.of("CONV", 3, 3, call -> inBase(call, Texts.count(call, 1), Texts.count(call, 2))),
-                    SqlFunction.of("BIN", 1, 1, call -> inBase(call, 10, 2)),
-                    SqlFunction.of("OCT", 1, 1, call -> inBase(call, 10, 8)),
                     SqlFunction.of(
-                                    "INET_ATON",
-                                    1,
-                                    1,
-                                    call -> Expr.of(ADDRESS.call(text(call), true), Types.bigint(21, true), true))
-                            .limitedBy("Addresses have four parts."),
-                    SqlFunction.of("INET_NTOA", 1, 1, Encodings::addressText),
-                    SqlFunction.of("IS_IPV4", 1, 1, Encodings::isAddress),
-                    SqlFunction.of(
-                            "IS_UUID", 1, 1, call -> Expr.bool(Sql.call("regexp_full_match", text(call), UUID), true)),
-                    SqlFunction.of("UUID_TO_BIN", 1, 2, Encodings::uuidBytes),
-                    SqlFunction.of("BIN_TO_UUID", 1, 2, Encodings::uuidText)),
-            List.of(DIGEST, CHECKSUM, TO_BASE64, FROM_BASE64, CONV, ADDRESS));
+                            "BIN",
+                            1,
+                            1,
+                            call -> call.argument(0).type() instanceof ColumnType.Int type
+                                            && call.argument(0).kind() == Kind.INT
+                                    ? Texts.ascii(
+                                            call,
+                                            Sql.call(
+                                                    "bin",
+                                                    Sql.cast(call.argument(0), type.unsigned() ? "UBIGINT" : "BIGINT")),
+                                            Long.SIZE + 1)
+                                    : inBase(call, 10, 2)),
+                    SqlFunction.of("OCT", 1, 1, call -> inBase(call, 10, 8))),
+            List.of(DIGEST, CHECKSUM, TO_BASE64, CHECK_BASE64, CONV));
+
+    private static final boolean[] IS_BASE64 = new boolean[0x80];
+
+    static {
+        for (char c = 0; c < IS_BASE64.length; c++) {
+            IS_BASE64[c] = Character.isLetterOrDigit(c) || c == '+' || c == '/';
+        }
+    }
 
     private Encodings() {}
 
@@ -145,8 +159,8 @@ public final class Encodings {
         return Strings.toBytes(call.string(0));
     }
 
-    private static byte[] bytes(Arguments in) {
-        return HexFormat.of().parseHex(in.text(0));
+    private static String crossing(Call call) {
+        return ByteTexts.arguments(call.string(0));
     }
 
     private static String hex(Call call) {
@@ -161,9 +175,8 @@ public final class Encodings {
         return Sql.cast(Sql.infix("'0x0'", "||", hex), "BIGINT");
     }
 
-    private static Expr binary(String sql, Call call) {
-        return Expr.of(sql, Types.string(Math.max(16, call.string(0).length()), Collation.BINARY), true)
-                .withText(Coercibility.LITERAL, false);
+    static Expr binary(String sql, long length) {
+        return Expr.of(sql, Types.string(length, Collation.BINARY), true).withText(Coercibility.LITERAL, false);
     }
 
     private static Expr digested(Call call) {
@@ -173,27 +186,27 @@ public final class Encodings {
     }
 
     private static Expr sha2(Call call) {
-        Expr bytes = digested(call);
+        digested(call);
         Expr bits = Texts.count(call, 1);
         if (!SHA2_BITS.contains(Texts.known(bits, 0))) {
             throw call.refusal("with a length that it does not have");
         }
-        return Texts.known(bits, 0) == 256
-                ? Texts.ascii(call, Sql.call("sha256", bytes), 64)
-                : Texts.ascii(call, DIGEST.call(hex(call), bits), 128);
+        return Texts.ascii(call, DIGEST.call(crossing(call), bits), Texts.known(bits, 0) == 256 ? 64 : 128);
     }
 
-    private static @Nullable String digest(byte[] bytes, long bits) {
+    private static byte @Nullable [] digest(byte[] bytes, long bits) {
         if (!SHA2_BITS.contains(bits)) {
             return null;
         }
-        try {
-            return HexFormat.of()
-                    .formatHex(MessageDigest.getInstance("SHA-" + (bits == 0 ? 256 : bits))
-                            .digest(bytes));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
+        return ByteTexts.toHex(DIGESTS.get()
+                .computeIfAbsent(bits, unknown -> {
+                    try {
+                        return MessageDigest.getInstance("SHA-" + (bits == 0 ? 256 : bits));
+                    } catch (NoSuchAlgorithmException e) {
+                        throw new IllegalStateException(e);
+                    }
+                })
+                .digest(bytes));
     }
 
     private static Expr toHex(Call call) {
@@ -204,21 +217,54 @@ public final class Encodings {
         String integer = value.kind() == Kind.DOUBLE
                 ? Sql.cast(Sql.call("round", value), "BIGINT")
                 : call.integer(0).sql();
-        return Texts.ascii(call, CONV.call(Sql.cast(integer, "VARCHAR"), 10, 16), 16);
+        return Texts.ascii(
+                call,
+                Sql.call("hex", Sql.cast(integer, value.kind() == Kind.INT && value.unsigned() ? "UBIGINT" : "BIGINT")),
+                16);
     }
 
-    private static @Nullable String fromBase64(String written) {
-        String text = written.replaceAll("\\s", "");
-        if (text.contains("\u00A0")) {
-            throw QueryException.notSupported("FROM_BASE64 of a no-break space");
+    /** Without its white space; null if it is not valid. */
+    private static byte @Nullable [] checkedBase64(byte[] text) {
+        int size = 0;
+        int padding = 0;
+        for (byte next : text) {
+            if (next == (byte) 0xA0) {
+                throw QueryException.notSupported("FROM_BASE64 of a no-break space");
+            } else if (next != ' ' && (next < '\t' || next > '\r')) {
+                padding += next == '=' ? 1 : padding == 0 && next >= 0 && IS_BASE64[next] ? 0 : 3;
+                text[size++] = next;
+            }
         }
-        return text.length() % 4 == 0 && BASE64.matcher(text).matches()
-                ? HexFormat.of().formatHex(Base64.getDecoder().decode(text))
-                : null;
+        return size % 4 == 0 && padding <= 2 ? Arrays.copyOf(text, size) : null;
     }
 
     /** Each number gives the bytes of its low 32 bits, less the zeros in front. */
     private static Expr characters(Call call) {
+        int unit = call.words().isEmpty()
+                ? 1
+                : call.words().get(0).matches("ucs2|utf16")
+                        ? 2
+                        : call.words().get(0).equals("utf32") ? 4 : 1;
+        if (unit > 1 && call.size() == 1) {
+            // MySQL makes no valid text of a greater number.
+            String limit = unit == 2 ? "65535" : "1114111";
+            return Expr.of(
+                            Sql.let(
+                                    call.integer(0),
+                                    n -> Sql.when(
+                                            n + " IS NULL",
+                                            "''",
+                                            n + " NOT BETWEEN 0 AND " + limit + " OR " + n + " BETWEEN 55296 AND 57343",
+                                            RuntimeErrors.refuse("CHAR of this number in "
+                                                    + call.words().get(0)),
+                                            Sql.call("chr", Sql.cast(n, "INTEGER")))),
+                            Types.string(
+                                    4,
+                                    call.settings()
+                                            .defaultCollation(call.words().get(0))),
+                            true)
+                    .withText(Coercibility.LITERAL, false);
+        }
         Object[] parts = IntStream.range(0, call.size())
                 .mapToObj(i -> Sql.call(
                         "unhex",
@@ -229,6 +275,15 @@ public final class Encodings {
                 .toArray();
         Expr bytes = Expr.of(
                 Sql.call("unhex", Sql.call("concat", parts)), Types.string(4L * call.size(), Collation.BINARY), true);
+        if (call.arguments().stream().allMatch(value -> value.constant() instanceof Value.Int)) {
+            String hex = call.arguments().stream()
+                    .map(value -> Integer.toHexString(((Value.Int) Objects.requireNonNull(value.constant()))
+                            .value()
+                            .intValue()))
+                    .map(digits -> "0".repeat(digits.length() % 2) + digits)
+                    .collect(Collectors.joining());
+            bytes = bytes.withConstant(Value.of(HexFormat.of().parseHex(hex)));
+        }
         Expr result = call.words().isEmpty()
                 ? bytes
                 : StringCasts.cast(
@@ -252,112 +307,40 @@ public final class Encodings {
     }
 
     /** A negative base says that the number has a sign. */
-    private static @Nullable String convert(String written, int from, int to) {
+    private static byte @Nullable [] convert(String written, int from, int to) {
         if (written.isEmpty()
                 || Math.min(Math.abs(from), Math.abs(to)) < Character.MIN_RADIX
                 || Math.max(Math.abs(from), Math.abs(to)) > Character.MAX_RADIX) {
             return null;
         }
-        String text = written.replaceFirst("^\\s++", "");
+        String text = NumberText.withoutLeadingSpace(written);
         int at = text.startsWith("-") || text.startsWith("+") ? 1 : 0;
-        BigInteger value = BigInteger.ZERO;
+        long value = 0;
         for (;
                 at < text.length() && text.charAt(at) < 0x80 && Character.digit(text.charAt(at), Math.abs(from)) >= 0;
                 at++) {
-            value = value.multiply(BigInteger.valueOf(Math.abs(from)))
-                    .add(BigInteger.valueOf(Character.digit(text.charAt(at), Math.abs(from))));
-            if (value.bitLength() > (from < 0 ? Long.SIZE - 1 : Long.SIZE)) {
+            int digit = Character.digit(text.charAt(at), Math.abs(from));
+            boolean fits = (value >>> 56) == 0
+                    || Long.compareUnsigned(
+                                    value,
+                                    Long.divideUnsigned((from < 0 ? Long.MAX_VALUE : -1L) - digit, Math.abs(from)))
+                            <= 0;
+            value = value * Math.abs(from) + digit;
+            if (!fits) {
                 throw QueryException.notSupported("CONV, BIN or OCT of a number beyond 64 bits");
             }
         }
-        long bits = text.startsWith("-") ? -value.longValue() : value.longValue();
-        return (to < 0 ? Long.toString(bits, -to) : Long.toUnsignedString(bits, to)).toUpperCase(Locale.ROOT);
-    }
-
-    private static @Nullable Long address(String text, boolean shortFormsCount) {
-        Matcher parts = IPV4.matcher(text);
-        if (!parts.matches()) {
-            if (shortFormsCount && text.matches("[0-9.]*[0-9]")) {
-                throw QueryException.notSupported("INET_ATON of an address that does not have four parts");
-            }
-            return null;
-        }
-        long address = 0;
-        for (int i = 1; i <= parts.groupCount(); i++) {
-            int part = Integer.parseInt(parts.group(i));
-            if (part > 0xFF) {
-                return null;
-            }
-            address = address << Byte.SIZE | part;
-        }
-        return address;
-    }
-
-    private static Expr isAddress(Call call) {
-        if (!call.argument(0).kind().isString()) {
-            throw call.refusal("of what is no string");
-        }
-        return Expr.bool(
-                Sql.let(
-                        text(call),
-                        text -> Sql.unless(
-                                text + " IS NULL",
-                                "IS_IPV4 of NULL",
-                                Sql.infix(ADDRESS.call(text, false), "IS NOT", "NULL"))),
-                true);
-    }
-
-    private static Expr addressText(Call call) {
-        return Texts.ascii(
-                call,
-                Sql.let(
-                        Sql.cast(call.integer(0), "HUGEINT"),
-                        n -> Sql.when(
-                                n + " BETWEEN 0 AND " + 0xFFFFFFFFL,
-                                "concat_ws('.', %1$s // 16777216, %1$s // 65536 %% 256, %1$s // 256 %% 256, %1$s %% 256)"
-                                        .formatted(n))),
-                15);
-    }
-
-    private static boolean swapsTime(Call call) {
-        if (call.size() == 1) {
-            return false;
-        } else if (call.argument(1).constant() instanceof Value.Int flag) {
-            return flag.value().signum() != 0;
-        }
-        throw call.refusal("with a flag that is not a constant");
-    }
-
-    private static Expr uuidBytes(Call call) {
-        String digits = Sql.let(
-                text(call),
-                text -> Sql.unless(
-                        "NOT " + Sql.call("regexp_full_match", text, UUID),
-                        "UUID_TO_BIN of what is no UUID",
-                        Sql.call("translate", text, "'{-}'", "''")));
-        return binary(
-                Sql.call(
-                        "unhex",
-                        swapsTime(call)
-                                ? Sql.call("regexp_replace", digits, "'(.{8})(.{4})(.{4})'", "'\\3\\2\\1'")
-                                : digits),
-                call);
-    }
-
-    private static Expr uuidText(Call call) {
-        boolean swapped = swapsTime(call);
-        return Texts.ascii(
-                call,
-                Sql.let(
-                        Sql.call("lower", hex(call)),
-                        digits -> Sql.unless(
-                                "length(" + digits + ") <> 32",
-                                "BIN_TO_UUID of other than 16 bytes",
-                                Sql.call(
-                                        "regexp_replace",
-                                        digits,
-                                        swapped ? "'(.{4})(.{4})(.{8})(.{4})'" : "'(.{8})(.{4})(.{4})(.{4})'",
-                                        swapped ? "'\\3-\\2-\\1-\\4-'" : "'\\1-\\2-\\3-\\4-'"))),
-                36);
+        long bits = text.startsWith("-") ? -value : value;
+        byte[] digits = new byte[Long.SIZE + 1];
+        int start = digits.length;
+        long rest = to < 0 ? Math.abs(bits) : bits;
+        do {
+            long next = rest > 0 ? rest / Math.abs(to) : Long.divideUnsigned(rest, Math.abs(to));
+            int digit = (int) (rest - next * Math.abs(to));
+            digits[--start] = (byte) (digit < 10 ? '0' + digit : 'A' + digit - 10);
+            rest = next;
+        } while (rest != 0);
+        digits[start - 1] = '-';
+        return Arrays.copyOfRange(digits, to < 0 && bits < 0 ? start - 1 : start, digits.length);
     }
 }

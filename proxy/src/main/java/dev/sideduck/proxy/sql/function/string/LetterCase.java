@@ -58,15 +58,17 @@ final class LetterCase {
     }
 
     private static String change(String text, boolean upper, boolean latin1) {
-        StringBuilder changed = new StringBuilder(text.length());
-        text.codePoints().forEach(letter -> {
+        char[] letters = text.toCharArray();
+        for (int i = 0; i < letters.length; i++) {
+            int letter = Character.codePointAt(letters, i);
             int other = upper ? Character.toUpperCase(letter) : Character.toLowerCase(letter);
             if (other != letter && !latin1 && !isSettled(letter)) {
                 throw QueryException.notSupported("changing the case of " + Character.toString(letter));
+            } else if (other != letter && !(latin1 && Math.max(letter, other) > 0xFF)) {
+                letters[i] = (char) other;
             }
-            changed.appendCodePoint(latin1 && Math.max(letter, other) > 0xFF ? letter : other);
-        });
-        return changed.toString();
+        }
+        return new String(letters);
     }
 
     private static boolean isSettled(int letter) {

@@ -5,21 +5,29 @@ import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.proxy.sql.expr.Arguments;
 import dev.sideduck.proxy.sql.expr.Literals;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A regular expression in the syntax that MySQL's ICU and Java read alike. All other syntax is refused.
  *
  * @param portable the same expression for DuckDB, where it agrees on printable ASCII
+ * @param doubtful a set of the characters on which DuckDB may not agree; null if there are none
+ * @param hasSharpS whether it ignores case and has ß, or else "ss", which ICU takes for the same
  */
-record Regex(Pattern pattern, @Nullable String portable) {
+record Regex(
+        Pattern pattern,
+        @Nullable String portable,
+        @Nullable String doubtful,
+        boolean hasSharpS) {
     private static final int LONGEST = 4096;
     private static final Map<String, String> CLASSES = Map.of(
             "alpha", "Alpha", "digit", "Digit", "alnum", "Alnum", "space", "Space", "upper", "Upper", "lower", "Lower",
@@ -36,6 +44,17 @@ record Regex(Pattern pattern, @Nullable String portable) {
     private static final Pattern UNLIKE = Pattern.compile(
             "[\\x0B\\f\\u0130\\u0131\\u0149\\u01F0\\u0390\\u03B0\\u0587\\u1E96-\\u1E9E\\u1F50-\\u1FFC\\uFB00-\\uFB17]");
 
+    private static final BitSet IS_UNLIKE = IntStream.range(0, Character.MAX_VALUE)
+            .filter(c -> c < 0x600 || (c >= 0x1E00 && c < 0x2000) || c >= 0xFB00)
+            .filter(c -> UNLIKE.matcher(Character.toString(c)).matches())
+            .collect(BitSet::new, BitSet::set, BitSet::or);
+
+    /** Classes, which go by Unicode in ICU; and what depends on the end of a line, or can be spelt by one letter such as ß. */
+    private static final Pattern HAS_CLASS = Pattern.compile("\\\\[dDwWsSbB]|\\[:");
+
+    private static final Pattern HAS_DOUBT = Pattern.compile("(?i)[.$]|s[st]|f[fil]");
+    private static final Pattern CASELESS = Pattern.compile("(?:\\\\[dDwWsSbB]|\\d-\\d|[ -~&&[^-a-zA-Z]])*+");
+
     private static final LoadingCache<List<String>, Regex> COMPILED =
             Caffeine.newBuilder().maximumSize(256).build(key -> compile(key.get(0), key.get(1)));
 
@@ -51,7 +70,8 @@ record Regex(Pattern pattern, @Nullable String portable) {
                 || UNLIKE.matcher(expression).find()) {
             throw refusal(expression);
         }
-        boolean folds = options.lastIndexOf('i') > options.lastIndexOf('c');
+        boolean folds = options.lastIndexOf('i') > options.lastIndexOf('c')
+                && !CASELESS.matcher(expression).matches();
         int flags = Pattern.UNICODE_CHARACTER_CLASS
                 | (folds ? Pattern.CASE_INSENSITIVE : 0)
                 | (options.contains("m") ? Pattern.MULTILINE : 0)
@@ -63,7 +83,17 @@ record Regex(Pattern pattern, @Nullable String portable) {
                     && !Pattern.compile("\\(\\?[=!]|punct|\\\\[ _]|\\{(?s:.*)\\{")
                             .matcher(expression)
                             .find();
-            return new Regex(pattern, portable && !options.contains("m") ? (folds ? "(?i)" : "") + expression : null);
+            return new Regex(
+                    pattern,
+                    portable && !options.contains("m") ? (folds ? "(?i)" : "") + expression : null,
+                    HAS_CLASS.matcher(expression).find()
+                            ? "[^ -~]"
+                            : HAS_DOUBT.matcher(expression).find()
+                                    ? "[\\n-\\r\\x{85}\\x{2028}\\x{2029}\\x{DF}\\x{1E9E}\\x{FB00}-\\x{FB06}]"
+                                    : null,
+                    folds
+                            && (expression.contains("ß")
+                                    || expression.toLowerCase(Locale.ROOT).contains("ss")));
         } catch (PatternSyntaxException | StackOverflowError e) {
             throw refusal(expression);
         }
@@ -95,19 +125,18 @@ record Regex(Pattern pattern, @Nullable String portable) {
     }
 
     /** Searches the first argument with a matcher that gives up where backtracking gets out of hand, as MySQL's does. */
-    <T> @Nullable T search(Arguments in, Function<Matcher, @Nullable T> work) {
+    <T> @Nullable T search(Arguments in, BiFunction<Matcher, String, @Nullable T> work) {
         String text = in.text(0);
-        String expression = pattern.pattern();
-        boolean sharpS = (pattern.flags() & Pattern.CASE_INSENSITIVE) != 0
-                && (expression.contains("ß")
-                        || (text.contains("ß")
-                                && expression.toLowerCase(Locale.ROOT).contains("ss")));
+        boolean unlike = hasSharpS && (text.contains("ß") || pattern.pattern().contains("ß"));
+        for (int i = 0; i < text.length(); i++) {
+            unlike |= IS_UNLIKE.get(text.charAt(i));
+        }
         boolean lineAtEnd = (pattern.flags() & Pattern.MULTILINE) != 0 && text.isEmpty();
-        if (sharpS || lineAtEnd || UNLIKE.matcher(text).find()) {
+        if (unlike || lineAtEnd) {
             throw QueryException.notSupported("this regular expression on a text that ICU treats specially");
         }
         try {
-            return work.apply(pattern.matcher(new Metered(text, in)));
+            return work.apply(pattern.matcher(new Metered(text, in)), text);
         } catch (StackOverflowError e) {
             throw Metered.tooCostly();
         }

@@ -32,12 +32,12 @@ public final class RegexFunctions {
             "regexp_like",
             BOOLEAN,
             List.of(VARCHAR, VARCHAR, VARCHAR),
-            in -> regex(in).search(in, Matcher::find));
+            in -> regex(in).search(in, (matcher, text) -> matcher.find()));
     private static final JavaFunction SUBSTR = JavaFunction.of(
             "regexp_substr",
             VARCHAR,
             List.of(VARCHAR, VARCHAR, VARCHAR, BIGINT, BIGINT),
-            in -> regex(in).search(in, matcher -> find(matcher, in) ? matcher.group() : null));
+            in -> regex(in).search(in, (matcher, text) -> find(matcher, text, in) ? matcher.group() : null));
     private static final JavaFunction INSTR = JavaFunction.of(
             "regexp_instr",
             BIGINT,
@@ -47,7 +47,7 @@ public final class RegexFunctions {
             "regexp_replace",
             VARCHAR,
             List.of(VARCHAR, VARCHAR, VARCHAR, BIGINT, BIGINT, VARCHAR),
-            in -> regex(in).search(in, matcher -> replace(matcher, in)));
+            in -> regex(in).search(in, (matcher, text) -> replace(matcher, text, in)));
 
     private static final Pattern PLAIN_REPLACEMENT = Pattern.compile("(?:[^\\\\$]|\\\\[\\\\$]|\\$\\d(?!\\d))*+");
     private static final Pattern IN_EVERY_DIALECT =
@@ -121,13 +121,16 @@ public final class RegexFunctions {
             return Expr.bool(exact.apply(texts.sql(0)), true);
         }
         UnaryOperator<String> plain = text -> Sql.call("regexp_matches", text, DuckSql.string(portable));
+        String doubtful = old
+                ? "[^ -~]"
+                : Regex.of(Objects.requireNonNull(constant), options).doubtful();
         return Expr.bool(
-                texts.common().ascii()
+                texts.common().ascii() || doubtful == null
                         ? plain.apply(texts.sql(0))
                         : Sql.let(
                                 texts.sql(0),
                                 text -> Sql.when(
-                                        Sql.call("regexp_matches", text, "'[^ -~]'"),
+                                        Sql.call("regexp_matches", text, DuckSql.string(doubtful)),
                                         exact.apply(text),
                                         plain.apply(text))),
                 true);
@@ -184,13 +187,12 @@ public final class RegexFunctions {
     }
 
     /** Finds the occurrence that the fifth argument counts, from the position in the fourth. */
-    private static boolean find(Matcher matcher, Arguments in) {
-        String text = in.text(0);
+    private static boolean find(Matcher matcher, String text, Arguments in) {
         long position = in.integer(3);
         if (position != 1 && (position < 1 || position > text.codePointCount(0, text.length()))) {
             throw QueryException.notSupported("a regular expression from a position outside the text");
         }
-        boolean found = matcher.find(text.offsetByCodePoints(0, (int) position - 1));
+        boolean found = position == 1 ? matcher.find() : matcher.find(text.offsetByCodePoints(0, (int) position - 1));
         for (long skipped = 1; found && skipped < in.integer(4); skipped++) {
             found = next(matcher, text);
         }
@@ -206,27 +208,28 @@ public final class RegexFunctions {
     }
 
     private static @Nullable Integer position(Arguments in) {
-        String text = in.text(0);
-        if ((in.integer(5) & ~1) != 0
-                || (in.integer(3) != 1 && in.text(1).matches("(?s).*(\\^|\\\\[bB]).*"))
-                || text.codePointCount(0, text.length()) != text.length()) {
-            throw QueryException.notSupported("REGEXP_INSTR with these arguments");
-        }
-        return regex(in)
-                .search(
-                        in,
-                        matcher -> !find(matcher, in) ? 0 : 1 + (in.integer(5) == 0 ? matcher.start() : matcher.end()));
+        return regex(in).search(in, (matcher, text) -> {
+            if ((in.integer(5) & ~1) != 0
+                    || (in.integer(3) != 1 && in.text(1).matches("(?s).*(\\^|\\\\[bB]).*"))
+                    || text.codePointCount(0, text.length()) != text.length()) {
+                throw QueryException.notSupported("REGEXP_INSTR with these arguments");
+            }
+            return !find(matcher, text, in) ? 0 : 1 + (in.integer(5) == 0 ? matcher.start() : matcher.end());
+        });
     }
 
-    private static String replace(Matcher matcher, Arguments in) {
-        String text = in.text(0);
+    private static String replace(Matcher matcher, String text, Arguments in) {
         String replacement = in.text(5);
-        if (!PLAIN_REPLACEMENT.matcher(replacement).matches() || in.integer(4) < 0) {
+        if (!in.parsed(
+                        5,
+                        Boolean.class,
+                        written -> PLAIN_REPLACEMENT.matcher(written).matches())
+                || in.integer(4) < 0) {
             throw QueryException.notSupported("REGEXP_REPLACE with this replacement");
         }
         StringBuilder result = new StringBuilder();
         int copied = 0;
-        for (boolean found = find(matcher, in) && !text.isEmpty();
+        for (boolean found = find(matcher, text, in) && !text.isEmpty();
                 found;
                 found = in.integer(4) == 0 && next(matcher, text)) {
             result.append(text, copied, matcher.start());

@@ -12,6 +12,8 @@ import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.RuntimeErrors;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.expr.Arguments;
+import dev.sideduck.proxy.sql.expr.Comparison;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.expr.Kind;
@@ -24,31 +26,34 @@ import dev.sideduck.proxy.sql.function.Call;
 import dev.sideduck.proxy.sql.function.Family;
 import dev.sideduck.proxy.sql.function.SqlFunction;
 import dev.sideduck.replicator.DuckSql;
-import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Functions that look for one string in another. */
 public final class SearchFunctions {
-    private static final JavaFunction LOCATE = JavaFunction.of(
-            "locate",
-            BIGINT,
-            List.of(VARCHAR, VARCHAR, BIGINT, BOOLEAN),
-            in -> locate(in.text(0), in.text(1), Collator.byId(in.integer(2)), in.bool(3)));
+    private static final JavaFunction LOCATE =
+            JavaFunction.of("locate", BIGINT, List.of(VARCHAR, VARCHAR, BIGINT, BOOLEAN), SearchFunctions::locate);
     private static final JavaFunction FIND_IN_SET = JavaFunction.of(
             "find_in_set",
             BIGINT,
             List.of(VARCHAR, VARCHAR, BIGINT),
-            in -> findInSet(in.text(0), in.text(1), Collator.byId(in.integer(2))));
+            in -> findInSet(
+                    in.bytes(0),
+                    in.parsed(1, Member.class, sought -> new Member(sought, Collator.byId(in.integer(2))))));
     private static final JavaFunction SUBSTRING_INDEX = JavaFunction.of(
-            "substring_index",
-            VARCHAR,
-            List.of(VARCHAR, VARCHAR, BIGINT),
-            in -> substringIndex(in.text(0), in.text(1), in.integer(2)));
+                    "substring_index", VARCHAR, List.of(VARCHAR, VARCHAR, BIGINT, BIGINT), in -> {
+                        byte[] delimiter = in.parsed(1, byte[].class, text -> text.getBytes(StandardCharsets.UTF_8));
+                        byte[] part = substringIndex(in.bytes(0), delimiter, in.integer(2));
+                        return in.integer(3) == 0 ? part : substringIndex(part, delimiter, in.integer(3));
+                    })
+            .streaming();
 
     public static final Family FAMILY = new Family(
             "Searching in strings",
@@ -63,6 +68,20 @@ public final class SearchFunctions {
             List.of(LOCATE, FIND_IN_SET, SUBSTRING_INDEX));
 
     private SearchFunctions() {}
+
+    /** What FIND_IN_SET looks for. Padding does not count there, which a mark at the end sees to. */
+    private record Member(Collator collator, byte[] key, String markedKey) {
+        Member(String text, Collator collator) {
+            this(collator, collator.orderKey(text.getBytes(StandardCharsets.UTF_8)), collator.orderKey(text + '.'));
+        }
+
+        boolean matches(byte[] text) {
+            return collator.compare(text, key) == 0
+                    && (!collator.padsSpaces()
+                            || collator.orderKey(new String(text, StandardCharsets.UTF_8) + '.')
+                                    .equals(markedKey));
+        }
+    }
 
     private static Expr locate(Call call, int haystack, int needle) {
         Texts texts = Texts.of(call, haystack, needle);
@@ -123,6 +142,7 @@ public final class SearchFunctions {
             return ascii.apply(text, sought);
         }
         return texts.strings().get(soughtIndex).ascii()
+                        && !Collator.of(texts.common().collation()).keysAsciiByLowerCase()
                 ? Sql.let(
                         text,
                         sought,
@@ -135,84 +155,115 @@ public final class SearchFunctions {
      * Recent versions find the needle's weights at the start of any character. Older ones need a stretch of as many bytes as
      * the needle has, so for those any other first match is refused.
      */
-    private static long locate(String text, String needle, Collator collator, boolean byWeights) {
+    private static long locate(Arguments in) {
+        Collator collator = Collator.byId(in.integer(2));
+        String needle = in.text(1);
         if (!collator.keysAsciiByLowerCase()) {
             throw QueryException.notSupported("LOCATE or INSTR beyond ASCII under an accent-sensitive collation");
         }
-        String weights = weights(text, collator);
-        String sought = weights(needle, collator);
-        if (sought.isEmpty() && !needle.isEmpty()) {
+        byte[] weights = weights(in.bytes(0), collator);
+        byte[] sought = in.parsed(1, byte[].class, text -> weights(text.getBytes(StandardCharsets.UTF_8), collator));
+        if (sought.length == 0 && !needle.isEmpty()) {
             throw QueryException.notSupported("LOCATE or INSTR of characters that have no weight");
-        } else if (needle.isEmpty() || !weights.contains(sought)) {
+        } else if (needle.isEmpty() || indexOf(weights, sought, 0) < 0) {
             return needle.isEmpty() ? 1 : 0;
         }
-        int[] characters = text.codePoints().toArray();
+        String text = in.text(0);
         int passed = 0;
-        for (int start = 0; start < characters.length; start++) {
-            if (weights.startsWith(sought, passed)) {
-                String match = new String(
-                        characters,
-                        start,
-                        Math.min(characters.length - start, needle.codePointCount(0, needle.length())));
-                if (!byWeights
-                        && (utf8Length(match) != utf8Length(needle)
-                                || !weights(match, collator).equals(sought))) {
-                    throw QueryException.notSupported("LOCATE or INSTR where the match is spelt with other letters");
+        for (int at = 0, position = 1;
+                at < text.length();
+                at += Character.charCount(text.codePointAt(at)), position++) {
+            if (startsWith(weights, sought, passed)) {
+                if (!in.bool(3) && !text.startsWith(needle, at)) {
+                    int length =
+                            Math.min(text.codePointCount(at, text.length()), needle.codePointCount(0, needle.length()));
+                    byte[] match = text.substring(at, text.offsetByCodePoints(at, length))
+                            .getBytes(StandardCharsets.UTF_8);
+                    if (match.length != in.bytes(1).length || !Arrays.equals(weights(match, collator), sought)) {
+                        throw QueryException.notSupported(
+                                "LOCATE or INSTR where the match is spelt with other letters");
+                    }
                 }
-                return start + 1L;
+                return position;
             }
-            passed += weights(Character.toString(characters[start]), collator).length();
+            passed += collator.keyLength(text.codePointAt(at));
         }
         return 0;
     }
 
     /** With those of trailing spaces. */
-    private static String weights(String text, Collator collator) {
-        String key = collator.equalityKey(text + '.');
-        return key.substring(0, key.length() - 1);
+    private static byte[] weights(byte[] text, Collator collator) {
+        if (!collator.padsSpaces()) {
+            return collator.equalityKey(text);
+        }
+        byte[] marked = Arrays.copyOf(text, text.length + 1);
+        marked[text.length] = '.';
+        byte[] key = collator.equalityKey(marked);
+        return Arrays.copyOf(key, key.length - 1);
     }
 
-    private static int utf8Length(String text) {
-        return text.getBytes(StandardCharsets.UTF_8).length;
+    private static int indexOf(byte[] text, byte[] sought, int from) {
+        for (int at = from; at < text.length; at++) {
+            if (text[at] == sought[0] && startsWith(text, sought, at)) {
+                return at;
+            }
+        }
+        return -1;
     }
 
+    private static boolean startsWith(byte[] text, byte[] sought, int at) {
+        int same = 0;
+        while (same < sought.length && at + same < text.length && text[at + same] == sought[same]) {
+            same++;
+        }
+        return same == sought.length;
+    }
+
+    /** The usual way to the nth part is one call within another, which here makes one call. */
     private static Expr substringIndex(Call call) {
         Texts texts = Texts.of(call, 0, 1);
         Expr count = Texts.count(call, 2);
-        String delimiter = texts.constant(1);
-        String sql;
-        if (delimiter != null
-                && delimiter.length() == 1
+        if (call.argument(0).calls(Set.of("SUBSTRING_INDEX"))
+                && call.argument(0).isScalar()
+                && texts.constant(1) != null
                 && count.constant() instanceof Value.Int number
-                && number.value().abs().equals(BigInteger.ONE)) {
-            sql = Sql.let(
-                    texts.sql(0),
-                    text -> Sql.when(text + " IS NOT NULL", Sql.call("split_part", text, texts.sql(1), count)));
-        } else {
-            sql = SUBSTRING_INDEX.call(texts.sql(0), texts.sql(1), count);
+                && number.value().signum() != 0) {
+            Call inner = call.withArguments(call.argument(0).term().arguments());
+            Texts whole = Texts.of(inner, 0, 1);
+            if (Objects.equals(whole.constant(1), texts.constant(1))) {
+                return texts.result(
+                        SUBSTRING_INDEX.call(whole.sql(0), texts.sql(1), Texts.count(inner, 2), count),
+                        texts.length(0));
+            }
         }
-        return texts.result(sql, texts.length(0));
+        return texts.result(SUBSTRING_INDEX.call(texts.sql(0), texts.sql(1), count, 0), texts.length(0));
     }
 
-    private static String substringIndex(String text, String delimiter, long count) {
-        if (delimiter.isEmpty() || count == 0) {
-            return "";
+    private static byte[] substringIndex(byte[] text, byte[] delimiter, long count) {
+        if (delimiter.length == 0 || count == 0) {
+            return new byte[0];
         }
-        List<Integer> starts = new ArrayList<>();
-        for (int at = text.indexOf(delimiter); at >= 0; at = text.indexOf(delimiter, at + delimiter.length())) {
-            if (count < 0
-                    && text.indexOf(delimiter, at + 1) > 0
-                    && text.indexOf(delimiter, at + 1) < at + delimiter.length()) {
-                throw QueryException.notSupported("SUBSTRING_INDEX from the right with delimiters that overlap");
+        long wanted = count;
+        if (count < 0) {
+            wanted++;
+            for (int at = indexOf(text, delimiter, 0), end = 0; at >= 0; at = indexOf(text, delimiter, at + 1)) {
+                if (at < end) {
+                    throw QueryException.notSupported("SUBSTRING_INDEX from the right with delimiters that overlap");
+                }
+                end = at + delimiter.length;
+                wanted++;
             }
-            starts.add(at);
         }
-        if (Math.abs(count) > starts.size()) {
-            return text;
+        for (int at = indexOf(text, delimiter, 0);
+                at >= 0 && wanted > 0;
+                at = indexOf(text, delimiter, at + delimiter.length)) {
+            if (--wanted == 0) {
+                return count > 0
+                        ? Arrays.copyOf(text, at)
+                        : Arrays.copyOfRange(text, at + delimiter.length, text.length);
+            }
         }
-        return count > 0
-                ? text.substring(0, starts.get((int) count - 1))
-                : text.substring(starts.get(starts.size() + (int) count) + delimiter.length());
+        return text;
     }
 
     private static Expr findInSet(Call call) {
@@ -256,18 +307,25 @@ public final class SearchFunctions {
                 || !call.argument(1).isColumn()) {
             throw call.refusal("of this value in a SET");
         }
-        int place = findInSet(String.join(",", set.labels()), sought, Collator.of(set.collation()));
+        int place = findInSet(
+                String.join(",", set.labels()).getBytes(StandardCharsets.UTF_8),
+                new Member(sought, Collator.of(set.collation())));
         String member = DuckSql.string(place == 0 ? "," : set.labels().get(place - 1));
-        String found = Sql.call("list_contains", Sql.call("string_split", texts.sql(1), "','"), member);
+        String found = Sql.call(
+                "contains",
+                Sql.concatenate(List.of("','", texts.sql(1), "','")),
+                Sql.concatenate(List.of("','", member, "','")));
         return Expr.of(Sql.infix(Sql.cast(found, "INTEGER"), "*", place), Types.bigint(3), call.anyNullable());
     }
 
-    private static int findInSet(String list, String sought, Collator collator) {
-        String key = collator.orderKey(sought + '.');
-        String[] members = list.split(",", -1);
-        for (int i = 0; i < members.length && !list.isEmpty(); i++) {
-            if (collator.orderKey(members[i] + '.').equals(key)) {
-                return i + 1;
+    private static int findInSet(byte[] list, Member sought) {
+        for (int start = 0, end = 0, place = 1; end <= list.length && list.length > 0; end++) {
+            if (end == list.length || list[end] == ',') {
+                if (sought.matches(Arrays.copyOfRange(list, start, end))) {
+                    return place;
+                }
+                start = end + 1;
+                place++;
             }
         }
         return 0;
@@ -304,12 +362,15 @@ public final class SearchFunctions {
         List<Expr> strings = Stream.of(call.string(0), call.string(1))
                 .map(s -> s.withType(Types.string(s.length(), s.collation())))
                 .toList();
-        String sql = Sql.share(
-                strings,
-                v -> Sql.infix(
-                        Sql.cast(call.apply(">", v.get(0), v.get(1)), "INTEGER"),
-                        "-",
-                        Sql.cast(call.apply("<", v.get(0), v.get(1)), "INTEGER")));
+        String sign = Comparison.signAgainstConstant(strings.get(0), strings.get(1), true);
+        String sql = sign != null
+                ? sign
+                : Sql.share(
+                        strings,
+                        v -> Sql.infix(
+                                Sql.cast(call.apply(">", v.get(0), v.get(1)), "INTEGER"),
+                                "-",
+                                Sql.cast(call.apply("<", v.get(0), v.get(1)), "INTEGER")));
         return Expr.of(sql, Types.bigint(2), call.anyNullable()).with(Quirk.TRUTH_TO_JSON);
     }
 }

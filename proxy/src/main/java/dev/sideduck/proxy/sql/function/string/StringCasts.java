@@ -7,6 +7,7 @@ import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.result.ClientCharset;
 import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.expr.ByteTexts;
 import dev.sideduck.proxy.sql.expr.Coercibility;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
@@ -18,14 +19,15 @@ import dev.sideduck.proxy.sql.expr.Strings;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.replicator.DuckSql;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Conversions to CHAR and BINARY, and between character sets. */
 public final class StringCasts {
     private static final JavaFunction DECODE = JavaFunction.of("decode", VARCHAR, List.of(VARCHAR, VARCHAR), in -> {
         ClientCharset charset = Strings.charset(in.text(1));
-        byte[] bytes = HexFormat.of().parseHex(in.text(0));
+        byte[] bytes = ByteTexts.fromHex(in.bytes(0));
         String text = charset.decode(bytes);
         if (!Arrays.equals(charset.encode(text), bytes)) {
             throw QueryException.notSupported("bytes that are not " + charset.sqlName() + " as text");
@@ -36,6 +38,9 @@ public final class StringCasts {
             JavaFunction.of("recode", VARCHAR, List.of(VARCHAR, VARCHAR), in -> recode(in.text(0), in.text(1)));
 
     public static final List<JavaFunction> JAVA_FUNCTIONS = List.of(DECODE, RECODE);
+
+    /** By character set. The arrays are filled without a lock, as every thread writes the same values. */
+    private static final Map<String, char[]> RECODED = new ConcurrentHashMap<>();
 
     private StringCasts() {}
 
@@ -62,7 +67,9 @@ public final class StringCasts {
         }
         String charset = Strings.charset(collation.charset()).sqlName();
         ColumnType type = Types.string(string.length(), collation);
-        if (string.kind() == Kind.BYTES) {
+        if (string.constant() instanceof Value.Bytes) {
+            return Literals.text(Strings.decode(string, collation), collation).withText(Coercibility.IMPLICIT, false);
+        } else if (string.kind() == Kind.BYTES) {
             return Expr.of(DECODE.call(Sql.call("hex", string), DuckSql.string(charset)), type, true);
         } else if (string.constant() instanceof Value.Text text) {
             return Literals.text(recode(text.value(), charset), collation)
@@ -87,8 +94,22 @@ public final class StringCasts {
                                 text));
     }
 
+    /** What the character set lacks becomes a question mark. Each character is tried once. */
     private static String recode(String text, String charsetName) {
         ClientCharset charset = Strings.charset(charsetName);
-        return charset.decode(charset.encode(text));
+        char[] known = RECODED.computeIfAbsent(charsetName, name -> new char[Character.MAX_VALUE + 1]);
+        char[] characters = text.toCharArray();
+        for (int i = 0; i < characters.length; i++) {
+            char next = characters[i];
+            if (Character.isSurrogate(next)) {
+                return charset.decode(charset.encode(text));
+            }
+            if (known[next] == 0) {
+                known[next] =
+                        charset.decode(charset.encode(String.valueOf(next))).charAt(0);
+            }
+            characters[i] = known[next];
+        }
+        return new String(characters);
     }
 }

@@ -7,6 +7,7 @@ import static dev.sideduck.proxy.sql.function.SqlFunction.MANY;
 import dev.sideduck.proxy.sql.RuntimeErrors;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
+import dev.sideduck.proxy.sql.expr.Keys;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Literals;
 import dev.sideduck.proxy.sql.expr.Sql;
@@ -16,8 +17,8 @@ import dev.sideduck.proxy.sql.expr.Widths;
 import dev.sideduck.proxy.sql.function.Call;
 import dev.sideduck.proxy.sql.function.Family;
 import dev.sideduck.proxy.sql.function.SqlFunction;
-import dev.sideduck.replicator.DuckSql;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -25,26 +26,15 @@ import java.util.stream.IntStream;
 
 /** Functions that measure, join, cut and pad strings. */
 public final class StringFunctions {
-    private static final JavaFunction REVERSE = JavaFunction.of(
-            "reverse",
-            VARCHAR,
-            List.of(VARCHAR),
-            in -> new StringBuilder(in.text(0)).reverse().toString());
+    private static final JavaFunction REVERSE =
+            JavaFunction.of("reverse", VARCHAR, List.of(VARCHAR), in -> reversed(in.bytes(0)));
     private static final JavaFunction TRIM = JavaFunction.of(
             "trim",
             VARCHAR,
             List.of(VARCHAR, VARCHAR, BOOLEAN, BOOLEAN),
             in -> trim(in.text(0), in.text(1), in.bool(2), in.bool(3)));
-    private static final JavaFunction QUOTE = JavaFunction.of(
-            "quote",
-            VARCHAR,
-            List.of(VARCHAR),
-            in -> "'"
-                    + in.text(0)
-                            .replace("\\", "\\\\")
-                            .replace("'", "\\'")
-                            .replace("\0", "\\0")
-                            .replace("\032", "\\Z") + "'");
+    private static final JavaFunction QUOTE =
+            JavaFunction.of("quote", VARCHAR, List.of(VARCHAR), in -> quoted(in.bytes(0)));
 
     public static final Family FAMILY = new Family(
             "Strings",
@@ -77,10 +67,10 @@ public final class StringFunctions {
                             call -> call.apply(
                                     "REPEAT", Literals.text(" ", call.settings().collation()), call.argument(0))),
                     SqlFunction.of("REVERSE", 1, 1, StringFunctions::reverse),
-                    SqlFunction.of("QUOTE", 1, 1, StringFunctions::quote).limitedBy("Not of binary strings."),
+                    SqlFunction.of("QUOTE", 1, 1, StringFunctions::quote),
                     SqlFunction.of("ELT", 2, MANY, StringFunctions::element).unreserved(),
                     SqlFunction.of("MAKE_SET", 2, Long.SIZE, StringFunctions::makeSet)),
-            List.of(Texts.NARROW, LetterCase.CHANGE, REVERSE, TRIM, QUOTE));
+            List.of(LetterCase.CHANGE, REVERSE, TRIM, QUOTE));
 
     private StringFunctions() {}
 
@@ -121,6 +111,9 @@ public final class StringFunctions {
     private static Expr end(Call call) {
         Texts texts = Texts.of(call, 0);
         Expr count = Texts.count(call, 1);
+        if (call.name().equals("LEFT") && isShortBinary(texts) && count.constant() != null) {
+            return slice(texts, 1, Texts.known(count, 0));
+        }
         return part(texts, Literals.integer(1), count, v -> Sql.call(call.name(), v.get(0), v.get(2)));
     }
 
@@ -143,6 +136,18 @@ public final class StringFunctions {
         return texts.result(sql, length);
     }
 
+    private static boolean isShortBinary(Texts texts) {
+        return texts.strings().get(0).kind() == Kind.BYTES && texts.length(0) <= Widths.SHORT;
+    }
+
+    private static Expr slice(Texts texts, long start, long count) {
+        return texts.common()
+                .result(
+                        Sql.call("array_slice", Sql.cast(texts.strings().get(0), "BLOB"), start, start + count - 1),
+                        Math.min(texts.length(0), count),
+                        true);
+    }
+
     private static Expr notNegative(Expr count) {
         return count.constant() != null
                 ? Literals.integer(Texts.known(count, 0))
@@ -153,6 +158,9 @@ public final class StringFunctions {
         Texts texts = Texts.of(call, 0);
         Expr start = Texts.count(call, 1);
         Expr count = call.size() > 2 ? Texts.count(call, 2) : Literals.integer(Integer.MAX_VALUE);
+        if (isShortBinary(texts) && Texts.known(start, 0) > 0 && count.constant() != null) {
+            return slice(texts, Texts.known(start, 0), Texts.known(count, 0));
+        }
         return part(texts, start, count, v -> {
             String outside = v.get(1) + " = 0 OR " + v.get(1) + " + length(" + v.get(0) + ") < 0";
             return Sql.call(
@@ -169,11 +177,15 @@ public final class StringFunctions {
         boolean leading = !side.equals("TRAILING");
         boolean trailing = !side.equals("LEADING");
         String sql = removed != null && removed.length() == 1
-                ? Sql.call(
-                        leading && trailing ? "trim" : leading ? "ltrim" : "rtrim",
-                        texts.sql(0),
-                        DuckSql.string(removed))
-                : TRIM.call(texts.sql(0), texts.sql(1), leading, trailing);
+                ? Keys.trimmed(texts.text(0), leading && trailing ? "trim" : leading ? "ltrim" : "rtrim", removed)
+                : Sql.let(
+                        texts.text(0),
+                        texts.text(1),
+                        (text, end) -> Sql.when(
+                                "NOT (" + Sql.call("starts_with", text, end) + " OR " + Sql.call("ends_with", text, end)
+                                        + ")",
+                                text,
+                                TRIM.call(text, end, leading, trailing)));
         return texts.result(sql, texts.length(0));
     }
 
@@ -306,12 +318,39 @@ public final class StringFunctions {
                 texts.length(0));
     }
 
+    private static byte[] reversed(byte[] text) {
+        byte[] reversed = new byte[text.length];
+        for (int start = 0, end = 1; start < text.length; start = end++) {
+            while (end < text.length && (text[end] & 0xC0) == 0x80) {
+                end++;
+            }
+            for (int i = start; i < end; i++) {
+                reversed[text.length - end + i - start] = text[i];
+            }
+        }
+        return reversed;
+    }
+
     private static Expr quote(Call call) {
         Texts texts = Texts.of(call, 0);
-        if (texts.common().isBinary()) {
-            throw call.refusal("of a binary string or of NULL");
+        if (call.argument(0).kind() == Kind.NULL) {
+            throw call.refusal("of NULL");
         }
         return texts.result(Sql.call("coalesce", QUOTE.call(texts.sql(0)), "'NULL'"), 2 * texts.length(0) + 4);
+    }
+
+    private static byte[] quoted(byte[] text) {
+        byte[] quoted = new byte[2 * text.length + 2];
+        int size = 1;
+        for (byte next : text) {
+            if (next == '\\' || next == '\'' || next == 0 || next == '\032') {
+                quoted[size++] = '\\';
+            }
+            quoted[size++] = next == 0 ? (byte) '0' : next == '\032' ? (byte) 'Z' : next;
+        }
+        quoted[0] = '\'';
+        quoted[size] = '\'';
+        return Arrays.copyOf(quoted, size + 1);
     }
 
     private static Expr element(Call call) {

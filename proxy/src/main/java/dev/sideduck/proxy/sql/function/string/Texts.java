@@ -1,12 +1,10 @@
 package dev.sideduck.proxy.sql.function.string;
 
-import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
-
 import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.expr.ByteTexts;
 import dev.sideduck.proxy.sql.expr.Coercibility;
 import dev.sideduck.proxy.sql.expr.Expr;
-import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Literals;
 import dev.sideduck.proxy.sql.expr.Sql;
@@ -15,9 +13,7 @@ import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.function.Call;
 import dev.sideduck.replicator.DuckSql;
 import java.math.BigInteger;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -27,12 +23,6 @@ import org.jspecify.annotations.Nullable;
  * worked on as text with one character for each byte.
  */
 public record Texts(Strings.Common common, List<Expr> strings) {
-
-    static final JavaFunction NARROW = JavaFunction.of(
-            "narrow",
-            VARCHAR,
-            List.of(VARCHAR),
-            in -> HexFormat.of().formatHex(in.text(0).getBytes(StandardCharsets.ISO_8859_1)));
 
     /** The length that a result is declared with where its arguments do not tell. */
     static final int LONGEST = 1 << 20;
@@ -102,7 +92,7 @@ public record Texts(Strings.Common common, List<Expr> strings) {
     /** A VARCHAR. */
     public String sql(int index) {
         return common.isBinary()
-                ? Strings.WIDEN.call(Strings.hex(strings.get(index)))
+                ? ByteTexts.WIDEN.call(Strings.hex(strings.get(index)))
                 : strings.get(index).sql();
     }
 
@@ -130,7 +120,7 @@ public record Texts(Strings.Common common, List<Expr> strings) {
 
     /** From a VARCHAR like those that {@link #sql} gives. */
     public Expr result(String sql, long length) {
-        return common.result(common.isBinary() ? Sql.call("unhex", NARROW.call(sql)) : sql, length, true);
+        return common.result(common.isBinary() ? Sql.call("unhex", ByteTexts.NARROW.call(sql)) : sql, length, true);
     }
 
     Expr constantResult(String text, long length) {

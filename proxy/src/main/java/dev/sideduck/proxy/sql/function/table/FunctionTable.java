@@ -25,6 +25,7 @@ import dev.sideduck.proxy.sql.function.json.JsonReading;
 import dev.sideduck.proxy.sql.function.json.JsonTypes;
 import dev.sideduck.proxy.sql.function.json.JsonWriting;
 import dev.sideduck.proxy.sql.function.number.MathFunctions;
+import dev.sideduck.proxy.sql.function.string.Addresses;
 import dev.sideduck.proxy.sql.function.string.Encodings;
 import dev.sideduck.proxy.sql.function.string.RegexFunctions;
 import dev.sideduck.proxy.sql.function.string.SearchFunctions;
@@ -60,6 +61,7 @@ public final class FunctionTable {
             ClockFunctions.FAMILY,
             RegexFunctions.FAMILY,
             Encodings.FAMILY,
+            Addresses.FAMILY,
             JsonReading.FAMILY,
             JsonWriting.FAMILY,
             SessionFunctions.FAMILY);

@@ -11,7 +11,6 @@ import java.time.YearMonth;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** STR_TO_DATE. It stops where the text or the format ends, and skips spaces before each part. */
@@ -54,7 +53,9 @@ final class DateReader {
 
     private void follow(String format) {
         for (int i = 0; i < format.length() && !failed; i++) {
-            skip(DateReader::isSpace);
+            while (at < text.length() && isSpace(text.charAt(at))) {
+                at++;
+            }
             if (at == text.length()) {
                 return;
             }
@@ -120,15 +121,19 @@ final class DateReader {
         if (text.charAt(at) == '+' || text.charAt(at) == '-') {
             throw QueryException.notSupported("STR_TO_DATE of a number with a sign");
         }
-        skip(c -> c >= '0' && c <= '9' && at - start < mostDigits);
+        while (at < text.length() && at - start < mostDigits && text.charAt(at) >= '0' && text.charAt(at) <= '9') {
+            at++;
+        }
         failed = at == start;
-        return failed ? 0 : Integer.parseInt(text.substring(start, at));
+        return failed ? 0 : Integer.parseInt(text, start, at, 10);
     }
 
     /** Its number, from 1. */
     private int word(List<String> names, boolean abbreviated) {
         int start = at;
-        skip(Character::isLetter);
+        while (at < text.length() && Character.isLetter(text.charAt(at))) {
+            at++;
+        }
         String word = text.substring(start, at).toUpperCase(Locale.ROOT);
         for (int i = 0; i < names.size(); i++) {
             if (word.equals(abbreviated ? names.get(i).substring(0, 3) : names.get(i))) {
@@ -143,12 +148,6 @@ final class DateReader {
         }
         failed = true;
         return 0;
-    }
-
-    private void skip(IntPredicate test) {
-        while (at < text.length() && test.test(text.charAt(at))) {
-            at++;
-        }
     }
 
     private static boolean isSpace(int character) {

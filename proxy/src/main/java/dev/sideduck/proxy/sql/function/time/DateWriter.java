@@ -1,5 +1,7 @@
 package dev.sideduck.proxy.sql.function.time;
 
+import static dev.sideduck.mysql.text.DateText.pad;
+
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.text.DateFields;
 import dev.sideduck.mysql.text.ServerLocale;
@@ -11,73 +13,72 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a date and a time in one of MySQL's formats. */
 final class DateWriter {
+
+    private static final WeekFields FROM_SUNDAY = WeekFields.of(DayOfWeek.SUNDAY, 7);
+    private static final List<String> ORDINALS = List.of("th", "st", "nd", "rd");
+
     private DateWriter() {}
 
     /** Null if the format is empty, or needs a name that the date does not have. */
     static @Nullable String write(DateFields date, String format, ServerLocale locale) {
-        StringBuilder text = new StringBuilder(date.time() < 0 ? "-" : "");
+        StringBuilder text = new StringBuilder(4 * format.length());
+        return !format.isEmpty() && append(date, format, locale, date.time() < 0 ? text.append('-') : text) != null
+                ? text.toString()
+                : null;
+    }
+
+    private static @Nullable StringBuilder append(
+            DateFields date, String format, ServerLocale locale, StringBuilder text) {
         for (int i = 0; i < format.length(); i++) {
             if (format.charAt(i) != '%' || i + 1 == format.length()) {
                 text.append(format.charAt(i));
-                continue;
-            }
-            String field = field(date, format.charAt(++i), locale);
-            if (field == null) {
+            } else if (field(date, format.charAt(++i), locale, text) == null) {
                 return null;
             }
-            text.append(field);
         }
-        return format.isEmpty() ? null : text.toString();
+        return text;
     }
 
-    private static @Nullable String field(DateFields date, char specifier, ServerLocale locale) {
-        long seconds = Math.abs(date.time()) / Moments.MILLION;
-        long hour = seconds / 3600;
+    private static @Nullable StringBuilder field(
+            DateFields date, char specifier, ServerLocale locale, StringBuilder text) {
+        int seconds = (int) (Math.abs(date.time()) / Moments.MILLION);
+        int hour = seconds / 3600;
         int day = date.day();
         return switch (specifier) {
-            case 'Y' -> padded(date.year(), 4);
-            case 'y' -> padded(date.year() % 100, 2);
-            case 'm', 'c' -> padded(date.month(), specifier == 'm' ? 2 : 1);
-            case 'd', 'e' -> padded(day, specifier == 'd' ? 2 : 1);
-            case 'D' ->
-                day
-                        + (day / 10 == 1 || day % 10 > 3
-                                ? "th"
-                                : List.of("th", "st", "nd", "rd").get(day % 10));
-            case 'H', 'k' -> padded(hour, specifier == 'H' ? 2 : 1);
-            case 'h', 'I', 'l' -> padded((hour + 11) % 12 + 1, specifier == 'l' ? 1 : 2);
-            case 'i' -> padded(seconds / 60 % 60, 2);
-            case 's', 'S' -> padded(seconds % 60, 2);
-            case 'f' -> padded(Math.abs(date.time()) % Moments.MILLION, Moments.MOST_DIGITS);
-            case 'p' -> hour % 24 < 12 ? "AM" : "PM";
-            case 'r', 'T' ->
-                field(date, specifier == 'r' ? 'h' : 'H', locale) + ":" + field(date, 'i', locale) + ":"
-                        + field(date, 's', locale) + (specifier == 'r' ? " " + field(date, 'p', locale) : "");
-            case 'M', 'b' -> date.month() == 0 ? null : locale.month(date.month(), specifier == 'b');
-            case 'W', 'a', 'w' -> date.month() == 0 && date.year() == 0 ? null : ofCalendar(date, specifier, locale);
-            case 'j', 'U', 'u', 'V', 'v', 'X', 'x' -> ofCalendar(date, specifier, locale);
-            default -> String.valueOf(specifier);
+            case 'Y' -> pad(text, date.year(), 4);
+            case 'y' -> pad(text, date.year() % 100, 2);
+            case 'm', 'c' -> pad(text, date.month(), specifier == 'm' ? 2 : 1);
+            case 'd', 'e' -> pad(text, day, specifier == 'd' ? 2 : 1);
+            case 'D' -> text.append(day).append(ORDINALS.get(day / 10 == 1 || day % 10 > 3 ? 0 : day % 10));
+            case 'H', 'k' -> pad(text, hour, specifier == 'H' ? 2 : 1);
+            case 'h', 'I', 'l' -> pad(text, (hour + 11) % 12 + 1, specifier == 'l' ? 1 : 2);
+            case 'i' -> pad(text, seconds / 60 % 60, 2);
+            case 's', 'S' -> pad(text, seconds % 60, 2);
+            case 'f' -> pad(text, (int) (Math.abs(date.time()) % Moments.MILLION), Moments.MOST_DIGITS);
+            case 'p' -> text.append(hour % 24 < 12 ? "AM" : "PM");
+            case 'r', 'T' -> append(date, specifier == 'r' ? "%h:%i:%s %p" : "%H:%i:%s", locale, text);
+            case 'M', 'b' -> date.month() == 0 ? null : text.append(locale.month(date.month(), specifier == 'b'));
+            case 'W', 'a', 'w' ->
+                date.month() == 0 && date.year() == 0 ? null : ofCalendar(date, specifier, locale, text);
+            case 'j', 'U', 'u', 'V', 'v', 'X', 'x' -> ofCalendar(date, specifier, locale, text);
+            default -> text.append(specifier);
         };
     }
 
-    private static String ofCalendar(DateFields fields, char specifier, ServerLocale locale) {
+    private static StringBuilder ofCalendar(
+            DateFields fields, char specifier, ServerLocale locale, StringBuilder text) {
         if (fields.hasZeroPart() || fields.isImpossible() || fields.year() == 0) {
             throw QueryException.notSupported("%" + specifier + " of a date that the calendar does not have");
         }
         LocalDate date = fields.date();
-        WeekFields weeks = Character.isUpperCase(specifier) ? WeekFields.of(DayOfWeek.SUNDAY, 7) : WeekFields.ISO;
+        WeekFields weeks = specifier < 'a' ? FROM_SUNDAY : WeekFields.ISO;
         return switch (specifier) {
-            case 'W', 'a' -> locale.day(date.getDayOfWeek(), specifier == 'a');
-            case 'w' -> padded(date.getDayOfWeek().getValue() % 7, 1);
-            case 'j' -> padded(date.getDayOfYear(), 3);
-            case 'U', 'u' -> padded(date.get(weeks.weekOfYear()), 2);
-            case 'V', 'v' -> padded(date.get(weeks.weekOfWeekBasedYear()), 2);
-            default -> padded(date.get(weeks.weekBasedYear()), 4);
+            case 'W', 'a' -> text.append(locale.day(date.getDayOfWeek(), specifier == 'a'));
+            case 'w' -> text.append(date.getDayOfWeek().getValue() % 7);
+            case 'j' -> pad(text, date.getDayOfYear(), 3);
+            case 'U', 'u' -> pad(text, (int) weeks.weekOfYear().getFrom(date), 2);
+            case 'V', 'v' -> pad(text, (int) weeks.weekOfWeekBasedYear().getFrom(date), 2);
+            default -> pad(text, (int) weeks.weekBasedYear().getFrom(date), 4);
         };
-    }
-
-    private static String padded(long number, int width) {
-        String digits = Long.toString(number);
-        return "0".repeat(Math.max(0, width - digits.length())) + digits;
     }
 }

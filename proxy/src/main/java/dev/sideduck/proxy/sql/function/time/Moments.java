@@ -17,7 +17,6 @@ import dev.sideduck.proxy.sql.expr.TemporalText.Parsed;
 import dev.sideduck.proxy.sql.expr.Temporals;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.function.Call;
-import java.math.BigInteger;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -46,7 +45,7 @@ final class Moments {
 
     /** The microseconds in the last digit of a time with so many digits after the point. */
     static long unit(int digits) {
-        return BigInteger.TEN.pow(MOST_DIGITS - digits).longValue();
+        return (long) Math.pow(10, MOST_DIGITS - digits);
     }
 
     /** A DATE as it is, and all else as a DATETIME, for a function that counts days. */
@@ -119,6 +118,9 @@ final class Moments {
         Expr seconds = call.number(index).precise();
         if (seconds.kind() == Kind.INT) {
             return Sql.infix(Sql.cast(seconds, "BIGINT"), "*", MILLION);
+        }
+        if (seconds.kind() == Kind.DECIMAL && seconds.scale() <= digitsOfSeconds(call.argument(index))) {
+            return Decimals.shifted(seconds.sql(), seconds.scale(), MOST_DIGITS);
         }
         String exact = seconds.kind() == Kind.DOUBLE
                 ? Sql.cast(Sql.cast(seconds, "VARCHAR"), Decimals.widest(18))
