@@ -1,8 +1,10 @@
 package dev.sideduck.proxy.activity;
 
+import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -16,12 +18,23 @@ final class RefusalText {
 
     private static final Pattern BETWEEN_WORDS = Pattern.compile("[\\s\\p{Punct}&&[^_$]]+");
 
+    /** These tell of tables and of lag, and quote nothing else. */
+    static final Set<ErrorCode> ABOUT_THE_COPY = Set.of(
+            ErrorCode.NOT_REPLICATED,
+            ErrorCode.NOT_READY,
+            ErrorCode.TOO_STALE,
+            ErrorCode.MIXED_COMMITS,
+            ErrorCode.WRITES_PENDING);
+
     private RefusalText() {}
 
     static String of(QueryException refusal, ShapeKey key) {
         String message = String.valueOf(refusal.getMessage());
-        String text = VALUE.matcher(message)
-                .replaceAll(value -> isNameIn(key, value.group()) ? Matcher.quoteReplacement(value.group()) : "?");
+        String text = ABOUT_THE_COPY.contains(refusal.code())
+                ? message
+                : VALUE.matcher(message)
+                        .replaceAll(
+                                value -> isNameIn(key, value.group()) ? Matcher.quoteReplacement(value.group()) : "?");
         return text.substring(0, Math.min(text.length(), LONGEST));
     }
 

@@ -2,21 +2,11 @@ package dev.sideduck.proxy.activity;
 
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
-import java.util.EnumSet;
 import java.util.Locale;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One call of a statement. The thread that runs it ends it; others may look at it and cancel it. */
 public final class RunningStatement {
-    private static final Set<ErrorCode> REFUSALS = EnumSet.of(
-            ErrorCode.NOT_SUPPORTED,
-            ErrorCode.NOT_REPLICATED,
-            ErrorCode.NOT_READY,
-            ErrorCode.TOO_STALE,
-            ErrorCode.MIXED_COMMITS,
-            ErrorCode.WRITES_PENDING);
-
     private final Activity activity;
     private final long id;
     private final ShapeKey key;
@@ -80,7 +70,9 @@ public final class RunningStatement {
     }
 
     private static boolean isRefusal(QueryException failure) {
-        return REFUSALS.contains(failure.code()) || failure.code().category() == ErrorCode.Category.DENIED;
+        return failure.code() == ErrorCode.NOT_SUPPORTED
+                || RefusalText.ABOUT_THE_COPY.contains(failure.code())
+                || failure.code().category() == ErrorCode.Category.DENIED;
     }
 
     private void end(

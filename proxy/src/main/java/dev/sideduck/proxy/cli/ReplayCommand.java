@@ -112,7 +112,7 @@ final class ReplayCommand implements Subcommand {
         }
         if (report.statements() == 0) {
             throw new SetupException(
-                    "No statement was found. Give a slow log, a general log or a file of SQL statements.");
+                    "No statement was found. Give a slow log, a general log or a file of SQL statements, in UTF-8.");
         }
         Main.print(
                 arguments.hasMatchedOption(AS_JSON)

@@ -128,7 +128,12 @@ final class Comparer {
             if (rounds >= MOST_ROUNDS || (rounds >= FEWEST_ROUNDS && spent > QUICK_SECONDS)) {
                 return changing
                         ? Trial.notRun(Verdict.UNCHECKED, "its answer changes from one run to the next")
-                        : Trial.notRun(Verdict.DIFFERENT, lastExpected.difference(lastActual));
+                        : Trial.notRun(
+                                Verdict.DIFFERENT,
+                                lastExpected.difference(lastActual)
+                                        + (query.inner() == null
+                                                ? ""
+                                                : "; see whether its " + query.inner() + " leaves an order open"));
             }
         }
     }

@@ -1,17 +1,29 @@
 package dev.sideduck.proxy.replay;
 
 import dev.sideduck.mysql.syntax.Token;
+import dev.sideduck.mysql.syntax.TokenCursor;
 import dev.sideduck.mysql.syntax.Tokens;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a query's outermost ORDER BY and LIMIT leave open.
  *
  * @param end the offset in the text at which more sort keys can be added
+ * @param inner a construct that may leave an order open where no added key settles it
  */
-record Ordering(String sql, boolean ordered, boolean limited, int end) {
+record Ordering(
+        String sql,
+        boolean ordered,
+        boolean limited,
+        int end,
+        @Nullable String inner) {
+    private static final Set<String> ORDER_DEPENDENT =
+            TokenCursor.words("GROUP_CONCAT JSON_ARRAYAGG JSON_OBJECTAGG ANY_VALUE OVER");
+
     static Ordering of(Tokens statement) {
         List<Token> tokens = statement.list();
         boolean ordered = false;
@@ -21,12 +33,23 @@ record Ordering(String sql, boolean ordered, boolean limited, int end) {
             Token token = tokens.get(i);
             depth += previous.nesting();
             if (depth == 0 && token.is("LIMIT") && !previous.is(".")) {
-                return new Ordering(statement.sql(), ordered, true, token.start());
+                return new Ordering(statement.sql(), ordered, true, token.start(), inner(tokens));
             }
             ordered |= depth == 0 && previous.is("ORDER") && token.is("BY");
         }
         return new Ordering(
-                statement.sql(), ordered, false, tokens.get(tokens.size() - 1).end());
+                statement.sql(), ordered, false, tokens.get(tokens.size() - 1).end(), inner(tokens));
+    }
+
+    private static @Nullable String inner(List<Token> tokens) {
+        int depth = 0;
+        for (Token token : tokens) {
+            depth += token.nesting();
+            if (token.isAny(ORDER_DEPENDENT) || (depth > 0 && token.is("LIMIT"))) {
+                return token.keyword();
+            }
+        }
+        return null;
     }
 
     /** Whether ties could explain why two results with as many rows differ. */

@@ -48,6 +48,7 @@ public final class Replay implements AutoCloseable {
         Workload workload = emptyWorkload();
         // Reading may take longer than a server keeps an idle connection.
         close();
+        lastProgress = System.nanoTime();
         LogFormat.read(log, workload, bytes -> report(() -> "Read " + (bytes >> 20) + " MiB"));
         return run(workload);
     }

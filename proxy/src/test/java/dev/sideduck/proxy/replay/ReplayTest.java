@@ -64,12 +64,16 @@ class ReplayTest {
     }
 
     /** As root, so that no missing grant is what stops a write. */
-    private static Replay replay(int timeoutSeconds) {
+    private static Replay replay(Replay.Bounds bounds) {
         return new Replay(
                 account(SERVER.port(), "root", ""),
                 account(sidecar.port(Key.MYSQL_PORT), MySqlServer.USER, MySqlServer.PASSWORD),
-                new Replay.Bounds(500, 3, Duration.ofSeconds(timeoutSeconds), 100),
+                bounds,
                 progress -> {});
+    }
+
+    private static Replay replay(int timeoutSeconds) {
+        return replay(new Replay.Bounds(500, 3, Duration.ofSeconds(timeoutSeconds), 100));
     }
 
     private static ReplayReport replay(byte[] log) throws IOException, SQLException {
@@ -191,6 +195,24 @@ class ReplayTest {
                 "SELECT COUNT(*), NOW() FROM people"));
 
         assertThat(report.with(Verdict.SAME)).as(report::text).hasSize(4);
+    }
+
+    @Test
+    void aDifferenceThatAnInnerOrderMayExplainSaysSo() throws Exception {
+        assertThat(line(replay(file("SELECT GROUP_CONCAT(note) FROM drifted")), "drifted")
+                        .reason())
+                .endsWith("its GROUP_CONCAT leaves an order open");
+    }
+
+    @Test
+    void mySqlRestsBetweenStatements() throws Exception {
+        byte[] log = file("SELECT SUM(LENGTH(SHA2(REPEAT(city, 200000), 256))) FROM people");
+        try (Replay replay = replay(new Replay.Bounds(1, 1, Duration.ofSeconds(30), 4))) {
+            long start = System.nanoTime();
+            Line line = line(replay.ofLog(new ByteArrayInputStream(log)), "SHA2");
+
+            assertThat((System.nanoTime() - start) / 1e9).isGreaterThan(25 * line.mysqlSeconds());
+        }
     }
 
     @Test
