@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param textFacts about its text, ENUM and SET columns
  * @param pathColumns hidden ones, in the table behind its view
  * @param sortedBy the column by which it was last sorted, if that is no part of its key
+ * @param hasView whether its stored name belongs to a view; only a catalog's tables say
  * @param visibleRows for a user who may see only a part, the DuckDB query that stands for the table
  */
 public record StoredTable(
@@ -27,6 +28,7 @@ public record StoredTable(
         Set<TextFact> textFacts,
         List<PathColumn> pathColumns,
         @Nullable String sortedBy,
+        boolean hasView,
         @Nullable String visibleRows) {
 
     /** The schema in the stored name of a temporary table. No database can be called so. */
@@ -49,30 +51,46 @@ public record StoredTable(
             boolean omitsColumns,
             Set<String> datesAsText,
             Set<TextFact> textFacts) {
-        this(schema, storedName, omitsColumns, datesAsText, textFacts, List.of(), null, null);
+        this(schema, storedName, omitsColumns, datesAsText, textFacts, List.of(), null, false, null);
     }
 
     /** The part that one user may see. */
     public StoredTable restrictedTo(TableSchema visible, String select) {
-        return new StoredTable(visible, storedName, omitsColumns, datesAsText, textFacts, List.of(), null, select);
+        return new StoredTable(
+                visible, storedName, omitsColumns, datesAsText, textFacts, List.of(), null, false, select);
     }
 
     public StoredTable withTextFacts(Set<TextFact> facts) {
         return new StoredTable(
-                schema, storedName, omitsColumns, datesAsText, Set.copyOf(facts), pathColumns, sortedBy, visibleRows);
+                schema,
+                storedName,
+                omitsColumns,
+                datesAsText,
+                Set.copyOf(facts),
+                pathColumns,
+                sortedBy,
+                hasView,
+                visibleRows);
     }
 
-    /** As {@link #sqlName}, with the path columns too. */
+    /** As {@link #sqlName}, with the path columns and DuckDB's {@code rowid}, which a view does not pass on. */
     public String sqlNameWithPaths() {
-        return pathColumns.isEmpty()
-                ? sqlName()
-                : "(FROM " + DuckSql.table(new TableName(storedName.database(), storedName.table() + BEHIND_VIEW))
-                        + " WHERE " + SPACER_COLUMN + " IS NULL)";
+        if (!hasView && pathColumns.isEmpty()) {
+            return sqlName();
+        }
+        return "(SELECT *" + (schema.column("rowid").isEmpty() ? ", rowid" : "") + " FROM "
+                + DuckSql.table(new TableName(storedName.database(), storedName.table() + BEHIND_VIEW)) + " WHERE "
+                + SPACER_COLUMN + " IS NULL)";
     }
 
     public StoredTable withStorage(List<PathColumn> paths, @Nullable String sortColumn) {
         return new StoredTable(
-                schema, storedName, omitsColumns, datesAsText, textFacts, paths, sortColumn, visibleRows);
+                schema, storedName, omitsColumns, datesAsText, textFacts, paths, sortColumn, hasView, visibleRows);
+    }
+
+    public StoredTable behindView() {
+        return new StoredTable(
+                schema, storedName, omitsColumns, datesAsText, textFacts, pathColumns, sortedBy, true, visibleRows);
     }
 
     /** What stands for it in DuckDB's FROM: its full name, unless only a part is visible. */

@@ -2,6 +2,7 @@ package dev.sideduck.replicator.copy;
 
 import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.source.Queries;
 import java.math.BigInteger;
@@ -15,7 +16,7 @@ import java.util.stream.IntStream;
 
 /** Values of a key's first column that lie evenly between its least and greatest, as MySQL literals. */
 final class KeyCuts {
-    private static final BigInteger KEYS_PER_LANE = BigInteger.valueOf(250_000);
+    private static final BigInteger KEYS_PER_LANE = BigInteger.valueOf(RowBatch.ROW_GROUP);
     private static final int LEAST_STRING_KEYS = 100_000;
     private static final String DIGITS_AND_LETTERS = "0123456789abcdefghijklmnopqrstuvwxyz";
 
@@ -50,8 +51,11 @@ final class KeyCuts {
 
     private static List<String> ofIntegers(BigInteger least, BigInteger greatest, int mostLanes) {
         BigInteger spread = greatest.subtract(least);
+        int wanted =
+                spread.divide(KEYS_PER_LANE).min(BigInteger.valueOf(mostLanes)).intValue();
+        // A lane left over would be read by one thread while the others rest.
         BigInteger lanes =
-                spread.divide(KEYS_PER_LANE).min(BigInteger.valueOf(mostLanes)).max(BigInteger.ONE);
+                BigInteger.valueOf(wanted > CopyWorkers.COUNT ? wanted - wanted % CopyWorkers.COUNT : wanted);
         return IntStream.range(1, lanes.intValue())
                 .mapToObj(lane -> least.add(spread.divide(lanes).multiply(BigInteger.valueOf(lane)))
                         .toString())

@@ -27,7 +27,7 @@ public final class StateJson {
     @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "is")
     private interface Tagged {}
 
-    @JsonIgnoreProperties("visibleRows")
+    @JsonIgnoreProperties({"hasView", "visibleRows"})
     private interface WholeTable {}
 
     private StateJson() {}

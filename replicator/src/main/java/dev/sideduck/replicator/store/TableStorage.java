@@ -9,9 +9,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Creates, alters, moves and drops the tables that hold rows, with their {@link Spacers}. One for each connection. */
 public final class TableStorage {
@@ -27,6 +29,7 @@ public final class TableStorage {
     // Whether a table has spacers, by its name in lower case. Only the connection that writes a table changes that.
     private final Map<String, Boolean> known = new HashMap<>();
     private final Map<String, List<PathColumn>> knownPaths = new HashMap<>();
+    private @Nullable Predicate<TableName> behindViews;
     private boolean uncommitted;
 
     TableStorage(StoreConnection store, Database database) {
@@ -114,6 +117,7 @@ public final class TableStorage {
 
     /** Finishes a table that was created under the name of one with spacers, or takes note of a plain one. */
     public void created(TableName name, boolean spaced) {
+        behindViews = spaced ? null : behindViews;
         known.put(key(name), spaced);
         knownPaths.remove(key(name));
         uncommitted = true;
@@ -228,6 +232,15 @@ public final class TableStorage {
         return known.computeIfAbsent(key, plain -> false);
     }
 
+    /** Which tables are behind a view in the open transaction. It is the same object until this connection changes one. */
+    public Predicate<TableName> behindViews() {
+        if (behindViews == null) {
+            Set<String> keys = views().stream().map(TableStorage::key).collect(Collectors.toSet());
+            behindViews = name -> keys.contains(key(name));
+        }
+        return behindViews;
+    }
+
     List<TableName> views() {
         return names("SELECT schema_name, view_name FROM duckdb_views()" + HERE + " AND NOT internal");
     }
@@ -245,6 +258,7 @@ public final class TableStorage {
 
     void ended(boolean committed) {
         if (uncommitted && !committed) {
+            behindViews = null;
             knownPaths.clear();
             known.clear();
         }
@@ -252,6 +266,7 @@ public final class TableStorage {
     }
 
     private void forget(TableName name) {
+        behindViews = hasSpacers(name) ? null : behindViews;
         known.remove(key(name));
         knownPaths.remove(key(name));
     }
