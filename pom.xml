@@ -30,8 +30,9 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <iceberg.version>1.12.0</iceberg.version>
+    <hadoop.version>3.4.3</hadoop.version>
     <test.jvm>--add-opens=java.base/java.nio=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx2g</test.jvm>
-    <test.excluded>soak,clients,browser</test.excluded>
+    <test.excluded>soak,clients,browser,engines</test.excluded>
     <!-- Records wrap byte arrays to avoid copies, and are never compared. -->
     <errorprone>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF</errorprone>
   </properties>

@@ -26,7 +26,9 @@ final class DebeziumMain {
         /** Throws the changes in the binlog away. */
         STREAM,
         /** Applies the changes in the binlog to DuckDB. */
-        APPLY
+        APPLY,
+        /** Writes a snapshot, and then the changes, to Iceberg. */
+        LAKE
     }
 
     private final long expected;
@@ -42,8 +44,16 @@ final class DebeziumMain {
     public static void main(String[] arguments) throws SQLException {
         Job job = Job.valueOf(arguments[0]);
         Path state = Path.of(arguments[2]);
+        long expected = Long.parseLong(arguments[3]);
         DebeziumMain main = new DebeziumMain(
-                Long.parseLong(arguments[3]), job == Job.APPLY ? new DuckDbSink(state)::apply : batch -> {});
+                expected,
+                switch (job) {
+                    case APPLY -> new DuckDbSink(state)::apply;
+                    case LAKE ->
+                        new IcebergSink(DebeziumProcess.catalogUrl(Integer.parseInt(arguments[1])), state, expected)
+                                ::apply;
+                    default -> batch -> {};
+                });
         DebeziumEngine<ChangeEvent<SourceRecord, SourceRecord>> engine = DebeziumEngine.create(Connect.class)
                 .using(settings(job, arguments[1], state, arguments[4]))
                 .notifying(main::handle)
@@ -93,7 +103,7 @@ final class DebeziumMain {
         settings.setProperty("schema.history.internal.store.only.captured.databases.ddl", "true");
         settings.setProperty("include.schema.changes", "false");
         settings.setProperty("tombstones.on.delete", "false");
-        settings.setProperty("snapshot.mode", job == Job.SNAPSHOT ? "initial" : "no_data");
+        settings.setProperty("snapshot.mode", job == Job.SNAPSHOT || job == Job.LAKE ? "initial" : "no_data");
         settings.setProperty("snapshot.locking.mode", "none");
         settings.setProperty("snapshot.max.threads", threads);
         settings.setProperty("max.batch.size", "16384");

@@ -5,6 +5,7 @@ import dev.sideduck.benchmarks.debezium.DebeziumMain.Job;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.ChildProcess;
 import dev.sideduck.testkit.Programs;
+import dev.sideduck.testkit.RunSql;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,6 +15,9 @@ import java.util.TreeMap;
 
 /** Debezium on the same JDK as Sideduck and, like it, with the JVM's default settings. */
 public final class DebeziumProcess implements AutoCloseable {
+    /** The source's database that holds the JDBC catalog. */
+    public static final String CATALOG = "iceberg";
+
     private static final int MANY_TABLES = 100;
 
     private final ChildProcess process;
@@ -56,6 +60,15 @@ public final class DebeziumProcess implements AutoCloseable {
         return new DebeziumProcess(Job.APPLY, source, state, Long.MAX_VALUE);
     }
 
+    /** Goes on from the state directory's position, or takes a snapshot. It commits after each so many records. */
+    public static DebeziumProcess lake(Source source, Path state, long records) {
+        return new DebeziumProcess(Job.LAKE, source, state, records);
+    }
+
+    public static String catalogUrl(int sourcePort) {
+        return RunSql.jdbcUrl(sourcePort, CATALOG, "user=root");
+    }
+
     public static Path duckDbFile(Path state) {
         return state.resolve(DuckDbSink.FILE);
     }
@@ -75,6 +88,14 @@ public final class DebeziumProcess implements AutoCloseable {
             throw new AssertionError("Debezium gave " + done.getKey() + " records, not " + expected);
         }
         return done.getValue();
+    }
+
+    /** Waits for a later multiple of the expected records. */
+    public void awaitRecords(long records, Duration timeout) {
+        Await.until(
+                "Debezium's record " + records,
+                timeout,
+                () -> printed(DebeziumMain.DONE).containsKey(records));
     }
 
     /** When each quantity of the first row was read from DuckDB. */

@@ -79,9 +79,12 @@ public final class Scenarios {
         all.put("saas", SaasQueries::run);
         all.put("sweep", Sweep::run);
         all.put("tpch", Analytics::run);
+        all.put("lake", new LakeLoad(rows, true));
+        all.put("lake-scan", LakeScan::run);
         all.put("memory", Footprint::run);
         all.put("soak", Soak::run);
         all.put("freshness-large", (plan, report) -> new CommitToVisible(plan, report).againstSmallerTable());
+        all.put("lake-large", new LakeLoad(10 * rows, false));
         return all;
     }
 }

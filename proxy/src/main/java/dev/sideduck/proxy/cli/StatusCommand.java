@@ -37,6 +37,11 @@ final class StatusCommand implements RemoteCommand {
         if (status.hasNonNull("problem")) {
             text.append("Problem   " + status.path("problem").asText() + "\n");
         }
+        JsonNode lake = status.path("lake");
+        if (lake.isObject()) {
+            text.append("Lake lag  " + lag(lake)
+                    + (lake.hasNonNull("problem") ? "; " + lake.path("problem").asText() : "") + "\n");
+        }
         status.path("notices").forEach(notice -> text.append("Notice    " + notice.asText() + "\n"));
         List<List<String>> rows = new ArrayList<>();
         rows.add(List.of("TABLE", "MODE", "STATE", "ROWS", "LAG", "COPIES", ""));

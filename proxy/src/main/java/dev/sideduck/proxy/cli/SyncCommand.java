@@ -10,9 +10,11 @@ import dev.sideduck.replicator.SetupException;
 import dev.sideduck.replicator.TableStoppedException;
 import dev.sideduck.replicator.check.Finding;
 import dev.sideduck.replicator.check.Preflight;
+import dev.sideduck.replicator.lake.Lake;
 import dev.sideduck.replicator.service.Replicator;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -54,6 +56,9 @@ final class SyncCommand implements Subcommand {
             try (Replicator replicator =
                     Replicator.start(config.replicator(), ReplicationListener.NONE, Sidecar.seed(config))) {
                 status = catchUp(replicator, start);
+                if (config.replicator().lake() != null) {
+                    publish(replicator.lake().orElseThrow());
+                }
             }
             log.info(
                     "The copy in {} is up to date: {} tables, {} rows",
@@ -66,6 +71,17 @@ final class SyncCommand implements Subcommand {
         } catch (SetupException | InterruptedException e) {
             log.error("{}", e.getMessage());
             return Exit.FAILED;
+        }
+    }
+
+    private void publish(Lake lake) throws InterruptedException {
+        Future<?> round = lake.verify(table -> false, false);
+        while (!round.isDone() && !signalled) {
+            Thread.sleep(POLL.toMillis());
+        }
+        String problem = round.isDone() ? lake.status().problem() : "It was stopped.";
+        if (problem != null) {
+            throw new SetupException("The copy is up to date, but the lake is not. " + problem);
         }
     }
 

@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.Map;
 import java.util.Random;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -67,6 +68,20 @@ class LakeIT {
             assertThat(writes.steps()).isPositive();
         }
         sideduck.start();
+    }
+
+    @Test
+    @Tag("soak")
+    void syncPublishesBeforeItEnds() throws IOException {
+        server.executeIn(database, "CREATE TABLE t (id INT PRIMARY KEY)");
+        try (TestLake lake = new TestLake(TestLake.Kind.FOLDER).with(Key.LAKE_EVERY, "1h");
+                SideduckProcess sideduck = lake.process(server.sourceUrl(database))) {
+            for (int rows = 1; rows <= 2; rows++) {
+                server.executeIn(database, "INSERT INTO t VALUES (" + rows + ")");
+                assertThat(sideduck.command("sync").exitCode()).isZero();
+                assertThat(lake.rows(TableIdentifier.of(database, "t"))).hasSize(rows);
+            }
+        }
     }
 
     @Test

@@ -2,9 +2,11 @@ package dev.sideduck.proxy.lake;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sideduck.proxy.TestSidecar;
 import dev.sideduck.proxy.config.Key;
 import dev.sideduck.testkit.Await;
+import dev.sideduck.testkit.Http;
 import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.ScratchDirectory;
 import dev.sideduck.testkit.random.Background;
@@ -14,8 +16,10 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
@@ -207,6 +211,37 @@ class LakeTest {
     }
 
     @Test
+    void compactionOfOneFileLeavesTheOthersAlone() throws Exception {
+        try (TestLake lake = new TestLake(TestLake.Kind.FOLDER).with(Key.LAKE_EVERY, "1h");
+                TestSidecar sidecar = new TestSidecar(server.sourceUrl(database), lake.settings())) {
+            List<String> summaries = new ArrayList<>();
+            for (String rows : List.of("false", "id <= 10", "id BETWEEN 6 AND 2505", "id = 1")) {
+                server.executeIn(database, "UPDATE t SET n = n + 1 WHERE " + rows);
+                publishAndVerify(sidecar.http());
+                Map<String, String> summary =
+                        lake.table(database, "t").currentSnapshot().summary();
+                summaries.add(summary.get("added-records") + " " + summary.get("total-position-deletes"));
+            }
+            assertThat(summaries).containsExactly("10000 0", "10 10", "10000 0", "1 1");
+
+            for (String rows : List.of("id = 20", "id > 7000")) {
+                server.executeIn(database, "UPDATE t SET n = n + 1 WHERE " + rows);
+                publishAndVerify(sidecar.http());
+            }
+            assertThat(lake.table(database, "t").currentSnapshot().summary())
+                    .containsEntry("added-records", "9998")
+                    .containsEntry("total-position-deletes", "0");
+        }
+    }
+
+    /** Makes one round, with all that the source has committed. */
+    static void publishAndVerify(Http sidecar) {
+        Http.okJson(sidecar.post("/v1/query", Map.of("sql", "SELECT 1", "fresh", true)));
+        JsonNode verified = Http.okJson(sidecar.post("/v1/verify/lake", Map.of()));
+        assertThat(verified.path("state").asText()).as("%s", verified).isEqualTo("equal");
+    }
+
+    @Test
     void upkeepLeavesFewFilesAndTouchesOnlyItsOwn() throws Exception {
         try (TestLake lake = new TestLake(TestLake.Kind.FOLDER).with(Key.LAKE_EVERY, "50ms");
                 ScratchDirectory data = new ScratchDirectory("lake-data")) {
@@ -221,7 +256,7 @@ class LakeTest {
             assertThat(Integer.parseInt(table.currentSnapshot().summary().get("total-data-files")))
                     .isLessThan(6);
             assertThat(Integer.parseInt(table.currentSnapshot().summary().get("total-position-deletes")))
-                    .isLessThan(500);
+                    .isLessThanOrEqualTo(400);
 
             Path folder = lake.folder().resolve(database + "/t/data");
             String orphan = table.properties().get("sideduck.files") + "orphan.parquet";

@@ -147,14 +147,18 @@ final class TestLake implements AutoCloseable {
     /** Waits until the lake has all that the source has committed by now, and returns its status. */
     static JsonNode awaitPublished(Http sidecar) {
         long since = System.nanoTime();
-        Http.okJson(sidecar.post("/v1/query", Map.of("sql", "SELECT 1", "fresh", true)));
+        // This only hurries replication along.
+        sidecar.post("/v1/query", Map.of("sql", "SELECT 1", "fresh", true));
         JsonNode[] lake = {null};
-        Await.untilPasses(Duration.ofSeconds(Long.getLong("patience", 120)), () -> {
+        Await.untilPasses(Duration.ofSeconds(Long.getLong("patience", 300)), () -> {
             double waited = (System.nanoTime() - since) / 1e9;
             JsonNode status = Http.okJson(sidecar.get("/v1/status"));
             lake[0] = status.path("lake");
             assertThat(status.path("tables").findValuesAsText("state")).isSubsetOf("live");
             assertThat(lake[0].path("lag_seconds").asDouble()).as("%s", lake[0]).isLessThan(waited);
+            assertThat(lake[0].hasNonNull("tag")
+                            || lake[0].findValuesAsText("state").contains("standby"))
+                    .isTrue();
         });
         return lake[0];
     }

@@ -7,6 +7,7 @@ import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.lake.catalog.LakeCatalog;
 import dev.sideduck.replicator.lake.catalog.LakeSettings;
 import dev.sideduck.replicator.lake.files.RowsDigest;
+import dev.sideduck.replicator.lake.files.SerialStore;
 import dev.sideduck.replicator.lake.files.TableRevision;
 import dev.sideduck.replicator.lake.files.TableShape;
 import dev.sideduck.replicator.store.Database;
@@ -16,11 +17,13 @@ import dev.sideduck.replicator.view.CommitView;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.slf4j.Logger;
@@ -29,7 +32,6 @@ import org.slf4j.LoggerFactory;
 /** Publishes all tables as of one commit of the copy. A table that fails is left out, and the others go on. */
 final class LakeRound {
     private static final Logger log = LoggerFactory.getLogger(LakeRound.class);
-    private static final int FAILURES_THAT_MEAN_AN_OUTAGE = 3;
 
     private final LakeSettings settings;
     private final LakeCatalog catalog;
@@ -41,10 +43,6 @@ final class LakeRound {
     private final List<TablePublication> publications = new ArrayList<>();
     private final Map<TableName, RowsDigest> digests = new HashMap<>();
     private final String commit = UUID.randomUUID().toString();
-
-    private interface Step {
-        void run(TablePublication publication) throws IOException;
-    }
 
     LakeRound(LakeSettings settings, LakeCatalog catalog, LakeJournal journal, StoreConnection store, Path work) {
         this.settings = settings;
@@ -62,32 +60,29 @@ final class LakeRound {
                 CommitStamp.SourcePoint.of(view.checkpoint(), source, LakeSnapshot.isMariaDb(view));
         String duckDbVersion =
                 store.query("SELECT version()", row -> row.getString(1)).get(0);
-        int failures = 0;
-        for (LakeTable table : tables) {
-            StoredTable stored = LakeSnapshot.current(view, table.name());
-            if (stored == null) {
-                table.enter(LakeStatus.State.WAITING, null);
-                continue;
-            }
-            try {
-                TableShape shape = table.shape(stored);
-                Optional<TableClaims.Granted> granted = places.claim(table, shape, reached);
-                if (granted.isPresent()) {
-                    TablePublication publication =
-                            new TablePublication(table, granted.get(), shape, store, work, duckDbVersion);
-                    publication.prepare(settings.formatVersion());
-                    publications.add(publication);
-                } else {
-                    table.enter(LakeStatus.State.STANDBY, null);
-                }
-                failures = 0;
-            } catch (IOException | RuntimeException e) {
-                fail(table, e);
-                if (!(e instanceof TableClaims.RefusedException) && ++failures == FAILURES_THAT_MEAN_AN_OUTAGE) {
-                    break;
-                }
-            }
-        }
+        SerialStore shared = new SerialStore(store);
+        Map<LakeTable, TablePublication> prepared = new ConcurrentHashMap<>();
+        Overlapped.run(tables, table -> {
+                    StoredTable stored = LakeSnapshot.current(view, table.name());
+                    if (stored == null) {
+                        table.enter(LakeStatus.State.WAITING, null);
+                        return;
+                    }
+                    TableShape shape = table.shape(stored);
+                    Optional<TableClaims.Granted> granted = places.claim(table, shape, reached);
+                    if (granted.isPresent()) {
+                        TablePublication publication =
+                                new TablePublication(table, granted.get(), shape, shared, work, duckDbVersion);
+                        publication.prepare(settings.formatVersion());
+                        prepared.put(table, publication);
+                    } else {
+                        table.enter(LakeStatus.State.STANDBY, null);
+                    }
+                })
+                .forEach(this::fail);
+        // A table that fails in the snapshot wastes the work on those before it.
+        publications.addAll(prepared.values());
+        publications.sort(Comparator.comparing(next -> next.table().status().problem() == null));
     }
 
     /** Writes local files, and returns false if the snapshot was lost with a table. The others can then try again. */
@@ -108,7 +103,7 @@ final class LakeRound {
                 if (!e.isPassing() && !store.isClosed()) {
                     table.forgetIndex();
                 }
-                leaveOut(publication, e, false);
+                leaveOut(publication, e);
                 return false;
             }
         }
@@ -151,45 +146,27 @@ final class LakeRound {
                 single.removeAll(existing);
             }
         } catch (RuntimeException e) {
-            existing.forEach(publication -> leaveOut(publication, e, false));
+            existing.forEach(publication -> leaveOut(publication, e));
             single.removeAll(existing);
         }
         // An HTTP client that repeats a request can report a conflict with the very commit that it made.
         each(single, next -> catalog.commit(next.draft()), false);
     }
 
-    private void each(List<TablePublication> some, Step step, boolean discardFailed) {
-        int failures = 0;
-        Exception outage = null;
-        for (TablePublication publication : some) {
-            if (outage != null) {
-                leaveOut(publication, outage, false);
-                continue;
-            }
-            try {
-                step.run(publication);
-                failures = 0;
-            } catch (IOException | RuntimeException e) {
-                leaveOut(publication, e, discardFailed);
-                outage = ++failures == FAILURES_THAT_MEAN_AN_OUTAGE ? e : null;
-            }
+    private void each(List<TablePublication> some, Overlapped.Step<TablePublication> step, boolean discardFailed) {
+        Map<TablePublication, Exception> failed = Overlapped.run(some, step);
+        failed.forEach(this::leaveOut);
+        if (discardFailed) {
+            // What cannot be deleted now goes with the orphans.
+            var unused = Overlapped.run(List.copyOf(failed.keySet()), TablePublication::discard);
         }
     }
 
-    private void leaveOut(TablePublication publication, Exception failure, boolean discard) {
+    private void leaveOut(TablePublication publication, Exception failure) {
         publications.remove(publication);
         fail(publication.table(), failure);
         if (failure instanceof TableRevision.MiscountException) {
             journal.markAll(publication.table().name());
-        }
-        if (discard) {
-            try {
-                publication.discard();
-            } catch (RuntimeException e) {
-                log.debug(
-                        "Files of {} stay until orphans are removed",
-                        publication.table().name());
-            }
         }
     }
 
@@ -262,15 +239,10 @@ final class LakeRound {
     }
 
     void tend() {
-        for (TablePublication published : publications) {
-            try {
-                published.table().tend(published.draft());
-            } catch (IOException | RuntimeException e) {
-                log.warn(
+        Overlapped.run(publications, published -> published.table().tend(published.draft()))
+                .forEach((published, failure) -> log.warn(
                         "Old snapshots and files of {} stay for now: {}",
                         published.draft().name(),
-                        settings.describe(e));
-            }
-        }
+                        settings.describe(failure)));
     }
 }

@@ -5,12 +5,12 @@ import dev.sideduck.replicator.LakeStatus;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.lake.catalog.TableDraft;
 import dev.sideduck.replicator.lake.files.PositionIndex;
+import dev.sideduck.replicator.lake.files.SerialStore;
 import dev.sideduck.replicator.lake.files.TableFiles;
 import dev.sideduck.replicator.lake.files.TableRevision;
 import dev.sideduck.replicator.lake.files.TableShape;
 import dev.sideduck.replicator.lake.files.TableUpkeep;
 import dev.sideduck.replicator.store.Folders;
-import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.StoreException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One table's way into the lake, round after round. Only {@link #status} may be called by other threads. */
+/** One table's way into the lake, round after round. One thread at a time works on it, and any may ask its {@link #status}. */
 final class LakeTable {
     private static final Logger log = LoggerFactory.getLogger(LakeTable.class);
 
@@ -84,7 +84,7 @@ final class LakeTable {
     }
 
     /** Returns whether single rows can be found in the listed files. */
-    boolean index(StoreConnection store, TableDraft draft, TableShape shape) throws IOException {
+    boolean index(SerialStore store, TableDraft draft, TableShape shape) throws IOException {
         if (files.isPlain() && !isIndexed) {
             try {
                 index.complete(store, files, shape, draft);
@@ -102,7 +102,7 @@ final class LakeTable {
         isIndexed = false;
     }
 
-    TableRevision revision(StoreConnection store, TableDraft draft, TableShape shape, Path work) {
+    TableRevision revision(SerialStore store, TableDraft draft, TableShape shape, Path work) {
         return new TableRevision(store, draft, shape, files, index, work);
     }
 

@@ -10,13 +10,13 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,7 @@ final class TableClaims {
     private final LakeSettings settings;
     private final LakeCatalog catalog;
     private final Map<TableName, LakeJournal.Claim> saved;
-    private final Set<TableIdentifier> created = new HashSet<>();
+    private final Set<TableIdentifier> created = ConcurrentHashMap.newKeySet();
 
     /** The table may not be written; the message has the cause and the remedy. */
     static final class RefusedException extends IOException {
@@ -66,13 +66,9 @@ final class TableClaims {
         TableIdentifier plain = TableIdentifier.of(namespace, name.table().toLowerCase(Locale.ROOT));
         TableIdentifier suffixed = TableIdentifier.of(
                 namespace, plain.name() + "_%08x".formatted(name.toString().hashCode()));
-        TableIdentifier place =
-                created.contains(plain) || (old != null && old.identifier().equals(suffixed)) ? suffixed : plain;
+        TableIdentifier place = old != null && old.identifier().equals(suffixed) ? suffixed : plain;
         Optional<TableDraft> found = catalog.load(place);
-        if (found.flatMap(draft -> CommitStamp.of(draft.metadata()))
-                .filter(stamp ->
-                        !stamp.table().equals(name) && stamp.table().toString().equalsIgnoreCase(name.toString()))
-                .isPresent()) {
+        if (found.isEmpty() ? !created.add(place) : isOfTwin(found.get(), name)) {
             place = suffixed;
             found = catalog.load(place);
         }
@@ -105,6 +101,13 @@ final class TableClaims {
         return isOwn || !isLeased ? Optional.of(new Granted(draft, claim, isOwn ? stamp : null)) : Optional.empty();
     }
 
+    private static boolean isOfTwin(TableDraft draft, TableName name) {
+        return CommitStamp.of(draft.metadata())
+                .map(CommitStamp::table)
+                .filter(other -> !other.equals(name) && other.toString().equalsIgnoreCase(name.toString()))
+                .isPresent();
+    }
+
     /** Clocks decide only when a sidecar takes over. That no change is lost or doubled does not depend on them. */
     private Duration lease() {
         return Collections.max(List.of(LEAST_LEASE, settings.every().multipliedBy(ROUNDS_IN_A_LEASE)));
@@ -118,7 +121,6 @@ final class TableClaims {
                         : "sideduck-" + UUID.randomUUID().toString().substring(0, 8) + "-";
         Map<String, String> properties = new HashMap<>(TableUpkeep.properties(settings.every()));
         properties.put(TableDraft.FILES, files);
-        created.add(place);
         return new Granted(
                 catalog.create(place, shape.schema(new Schema(), 0), properties),
                 new LakeJournal.Claim(

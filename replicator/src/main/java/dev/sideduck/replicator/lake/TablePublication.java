@@ -3,11 +3,11 @@ package dev.sideduck.replicator.lake;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.lake.catalog.TableDraft;
 import dev.sideduck.replicator.lake.files.RowsDigest;
+import dev.sideduck.replicator.lake.files.SerialStore;
 import dev.sideduck.replicator.lake.files.TableRevision;
 import dev.sideduck.replicator.lake.files.TableShape;
 import dev.sideduck.replicator.lake.files.TableUpkeep;
 import dev.sideduck.replicator.store.Database;
-import dev.sideduck.replicator.store.StoreConnection;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -26,7 +26,7 @@ final class TablePublication {
     private final LakeTable table;
     private final TableClaims.Granted granted;
     private final TableDraft draft;
-    private final StoreConnection store;
+    private final SerialStore store;
     private final Path work;
     private final String duckDbVersion;
     private TableShape shape;
@@ -38,7 +38,7 @@ final class TablePublication {
             LakeTable table,
             TableClaims.Granted granted,
             TableShape shape,
-            StoreConnection store,
+            SerialStore store,
             Path work,
             String duckDbVersion) {
         this.table = table;
@@ -95,7 +95,8 @@ final class TablePublication {
                 condition -> (anew || backlog != null)
                         && store.count("(FROM " + stored.sqlName() + " WHERE " + condition + " LIMIT 1)") > 0);
         Schema schema = shape.schema(metadata.schema(), metadata.lastColumnId());
-        if (!schema.sameSchema(metadata.schema())) {
+        boolean isRedefined = !schema.sameSchema(metadata.schema());
+        if (isRedefined) {
             draft.edit(
                     edit -> edit.setCurrentSchema(schema, Math.max(metadata.lastColumnId(), schema.highestFieldId())));
         }
@@ -103,9 +104,11 @@ final class TablePublication {
         if (anew) {
             next.writeAll(database.memoryBytes());
         } else if (!next.writeChanges(
-                backlog == null ? null : LakeJournal.changedRows(table.name()),
-                table.countIdleRound(),
-                database.memoryBytes())) {
+                        backlog == null ? null : LakeJournal.changedRows(table.name()),
+                        table.countIdleRound(),
+                        database.memoryBytes())
+                && !isRedefined) {
+            // A tag shows the columns of its snapshot, so new columns need one even without new rows.
             return;
         }
         revision = next;

@@ -10,6 +10,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -25,6 +26,18 @@ public final class FolderIO implements SupportsPrefixOperations {
 
     static Path path(String location) {
         return Path.of(location.replaceFirst("^file:(//)?", ""));
+    }
+
+    /** The rows are guarded by grants in MySQL, so a new lake is closed to others. A folder that exists keeps its rights. */
+    static void createRoot(String location) {
+        try {
+            if (!Files.isDirectory(path(location))) {
+                Files.setPosixFilePermissions(
+                        Files.createDirectories(path(location)), PosixFilePermissions.fromString("rwx------"));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot create the folder " + path(location) + " (" + e + ")", e);
+        }
     }
 
     /** Forces a file, or the names in a folder, to disk. */

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The catalog that the settings name. For one thread at a time. */
+/** The catalog that the settings name. Safe for use by many threads. */
 public final class LakeCatalog implements AutoCloseable {
     /** A JDBC catalog stores this with each table, so engines must use it too. */
     static final String NAME = "lake";
@@ -47,9 +47,10 @@ public final class LakeCatalog implements AutoCloseable {
     private final LakeSettings settings;
     private final Map<String, String> properties;
     private final Catalog catalog;
+    // Guarded by this.
     private final Set<Namespace> namespaces = new HashSet<>();
     private final @Nullable FileIO storage;
-    private boolean mayHaveTransactions = true;
+    private volatile boolean mayHaveTransactions = true;
 
     /** Connects. Parts of uploads wait in {@code scratch}. */
     public LakeCatalog(LakeSettings settings, Path scratch) {
@@ -59,6 +60,9 @@ public final class LakeCatalog implements AutoCloseable {
         properties.putIfAbsent(
                 CatalogProperties.FILE_IO_IMPL,
                 settings.location().startsWith("file:") ? FolderIO.class.getName() : S3FileIO.class.getName());
+        if (settings.location().startsWith("file:")) {
+            FolderIO.createRoot(settings.location());
+        }
         String address = settings.catalog();
         catalog = address == null ? new FolderCatalog(settings.location()) : connect(address);
         storage = catalog instanceof JdbcCatalog ? openStorage() : null;
@@ -118,7 +122,7 @@ public final class LakeCatalog implements AutoCloseable {
         return new TableDraft(name, creation.underlyingOps(), null, creation.currentMetadata());
     }
 
-    private void createNamespace(Namespace namespace) {
+    private synchronized void createNamespace(Namespace namespace) {
         if (catalog instanceof SupportsNamespaces named && !namespaces.contains(namespace)) {
             try {
                 if (!named.namespaceExists(namespace)) {
@@ -161,6 +165,10 @@ public final class LakeCatalog implements AutoCloseable {
     public void probe() throws IOException {
         if (catalog instanceof SupportsNamespaces named) {
             named.listNamespaces();
+        }
+        if (properties.containsKey("header.X-Iceberg-Access-Delegation")) {
+            // The catalog then gives out credentials for each table, and there are none for the bucket.
+            return;
         }
         try (FileIO io = openStorage()) {
             String location = settings.location() + "/sideduck-check-" + UUID.randomUUID();

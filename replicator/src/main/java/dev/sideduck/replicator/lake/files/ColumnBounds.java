@@ -1,6 +1,5 @@
 package dev.sideduck.replicator.lake.files;
 
-import dev.sideduck.replicator.store.StoreConnection;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -41,7 +40,7 @@ final class ColumnBounds {
 
     private ColumnBounds() {}
 
-    static Metrics read(StoreConnection store, Path file, Schema schema, long rows) {
+    static Metrics read(SerialStore store, Path file, Schema schema, long rows) {
         Map<Integer, List<Chunk>> chunks = store
                 .query(
                         "SELECT column_id, total_compressed_size, num_values, stats_null_count, stats_min_value, stats_max_value FROM parquet_metadata(?)",

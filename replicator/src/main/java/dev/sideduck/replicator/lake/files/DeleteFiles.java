@@ -3,7 +3,6 @@ package dev.sideduck.replicator.lake.files;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.lake.catalog.ObjectStorage;
 import dev.sideduck.replicator.lake.catalog.TableDraft;
-import dev.sideduck.replicator.store.StoreConnection;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.ByteBuffer;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileMetadata;
@@ -32,11 +32,11 @@ import org.apache.iceberg.util.ContentFileUtil;
 final class DeleteFiles {
     private static final int PATH_ID = MetadataColumns.DELETE_FILE_PATH.fieldId();
 
-    private final StoreConnection store;
+    private final SerialStore store;
     private final TableDraft table;
     private final Path work;
 
-    DeleteFiles(StoreConnection store, TableDraft table, Path work) {
+    DeleteFiles(SerialStore store, TableDraft table, Path work) {
         this.store = store;
         this.table = table;
         this.work = work;
@@ -118,11 +118,14 @@ final class DeleteFiles {
             PositionDeleteIndex old = data.deletes().isEmpty()
                     ? PositionDeleteIndex.empty()
                     : vector(data.deletes().get(0));
-            List<Long> added = store.query(file.getValue(), row -> row.getLong(1)).stream()
-                    .filter(position -> !old.isDeleted(position))
-                    .toList();
-            added.forEach(position -> writer.delete(target, position, spec, null));
-            if (!added.isEmpty() && !old.isEmpty()) {
+            AtomicBoolean added = new AtomicBoolean();
+            store.forEach(file.getValue(), position -> {
+                if (!old.isDeleted(position)) {
+                    writer.delete(target, position, spec, null);
+                    added.set(true);
+                }
+            });
+            if (added.get() && !old.isEmpty()) {
                 writer.delete(target, old, spec, null);
             }
         }

@@ -2,7 +2,6 @@ package dev.sideduck.replicator.lake.files;
 
 import dev.sideduck.replicator.lake.catalog.ObjectStorage;
 import dev.sideduck.replicator.lake.catalog.TableDraft;
-import dev.sideduck.replicator.store.StoreConnection;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
@@ -12,12 +11,12 @@ import org.apache.iceberg.Schema;
 /** A table's row count and the sum of its rows' MD5s, which do not depend on their order. */
 public record RowsDigest(long rows, BigInteger sum) {
     /** Of the copy, in the connection's snapshot. */
-    public static RowsDigest ofCopy(StoreConnection store, TableShape shape) {
+    public static RowsDigest ofCopy(SerialStore store, TableShape shape) {
         return of(store, shape.list(LakeColumn::value), shape.table().sqlName());
     }
 
     /** Fetches every file of the draft's current snapshot, one at a time. */
-    public static RowsDigest ofLake(StoreConnection store, TableShape shape, TableDraft table, Path work)
+    public static RowsDigest ofLake(SerialStore store, TableShape shape, TableDraft table, Path work)
             throws IOException {
         Schema schema = table.metadata().schema();
         DeleteFiles deletes = new DeleteFiles(store, table, Files.createDirectories(work));
@@ -34,7 +33,7 @@ public record RowsDigest(long rows, BigInteger sum) {
         return total;
     }
 
-    private static RowsDigest of(StoreConnection store, String values, String from) {
+    private static RowsDigest of(SerialStore store, String values, String from) {
         return store.query(
                         "SELECT count(*), coalesce(sum(md5_number_lower(CAST(row(" + values
                                 + ") AS VARCHAR))), 0) FROM " + from,

@@ -5,7 +5,6 @@ import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.lake.catalog.ObjectStorage;
 import dev.sideduck.replicator.lake.catalog.TableDraft;
 import dev.sideduck.replicator.store.Folders;
-import dev.sideduck.replicator.store.StoreConnection;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class TableRevision {
     private static final long MOST_GROUP_BYTES = 64L << 20;
 
-    private final StoreConnection store;
+    private final SerialStore store;
     private final TableDraft table;
     private final TableShape shape;
     private final TableFiles old;
@@ -58,7 +57,7 @@ public final class TableRevision {
 
     /** {@code work} is a folder of its own. */
     public TableRevision(
-            StoreConnection store, TableDraft table, TableShape shape, TableFiles old, PositionIndex index, Path work) {
+            SerialStore store, TableDraft table, TableShape shape, TableFiles old, PositionIndex index, Path work) {
         this.store = store;
         this.table = table;
         this.shape = shape;
@@ -80,6 +79,7 @@ public final class TableRevision {
      * @return whether there was anything to write
      */
     public boolean writeChanges(@Nullable String changed, int idleRounds, long memoryBytes) throws IOException {
+        expectedRows = old.liveRows();
         Map<TableFiles.Entry, Long> hits = changed == null ? Map.of() : find(changed, old.data());
         List<TableFiles.Entry> due = Compaction.choose(old.data().stream()
                 .map(entry -> new Compaction.Candidate<>(
@@ -97,23 +97,26 @@ public final class TableRevision {
             writeAll(memoryBytes);
             return true;
         }
+        List<TableFiles.Entry> kept =
+                old.data().stream().filter(entry -> !removed.contains(entry)).toList();
         String ids = due.isEmpty()
                 ? Objects.requireNonNull(changed)
-                : "SELECT id FROM " + index.read(due) + (changed == null ? "" : " UNION ALL " + changed);
-        hit = (due.isEmpty()
-                        ? hits
-                        : find(
-                                ids,
-                                old.data().stream()
-                                        .filter(entry -> !removed.contains(entry))
-                                        .toList()))
-                .keySet();
+                : save(index.latest(due, kept) + (changed == null ? "" : " UNION ALL " + changed));
+        hit = (due.isEmpty() ? hits : find(ids, kept)).keySet();
         long least = store.query("SELECT min(id) FROM (" + ids + ")", row -> row.getLong(1))
                 .get(0);
         write(
                 shape.identity().atLeast(least) + " AND " + shape.identity().ofStoredRow() + " IN (" + ids + ")",
                 memoryBytes);
         return true;
+    }
+
+    /** Returns a SELECT that gives the same identities again. */
+    private String save(String ids) throws IOException {
+        String file = DuckSql.string(
+                Files.createDirectories(work).resolve("ids.parquet").toString());
+        store.execute("COPY (" + ids + ") TO " + file + " (FORMAT parquet)");
+        return "SELECT id FROM read_parquet(" + file + ")";
     }
 
     /** Saves the positions that these identities have or had in these files, and counts them. */

@@ -85,12 +85,13 @@ public final class TableShape {
     }
 
     /**
-     * Differs where old and new files cannot be mixed, also after someone else has changed the lake's columns. A new
-     * text column for dates does not count, as it is NULL in all older rows.
+     * Differs where old and new files cannot be mixed, also after someone else has changed the lake's columns. A column
+     * that the lake lacks does not count: unless the journal says otherwise, it is NULL in all older rows.
      */
     public String fingerprint(TableMetadata inLake, String duckDbVersion) {
         List<String> own = columns.stream()
                 .limit(table.schema().columns().size())
+                .filter(column -> isIn(column, inLake.schema()))
                 .map(column -> column.value() + " " + field(column, inLake.schema()))
                 .toList();
         String all = List.of(inLake.formatVersion(), own, orderBy, identity.fingerprint(duckDbVersion))
@@ -132,8 +133,11 @@ public final class TableShape {
 
     /** A relation of a data file's rows and their {@code file_row_number}. It finds columns by id, whoever wrote the file. */
     String read(Path file, Schema schema) {
-        String fields = list(column -> "%d: {name: '%s', type: '%s', default_value: NULL}"
-                .formatted(field(column, schema).fieldId(), inFile(column, schema), column.duckType()));
+        String fields = columns.stream()
+                .filter(column -> isIn(column, schema))
+                .map(column -> "%d: {name: '%s', type: '%s', default_value: NULL}"
+                        .formatted(field(column, schema).fieldId(), inFile(column, schema), column.duckType()))
+                .collect(Collectors.joining(", "));
         return "read_parquet(" + DuckSql.string(file.toString()) + ", schema = MAP {" + fields
                 + "}, file_row_number = true, hive_partitioning = false)";
     }
@@ -141,6 +145,10 @@ public final class TableShape {
     /** The column's name in {@link #read}. */
     static String inFile(LakeColumn column, Schema schema) {
         return "c" + field(column, schema).fieldId();
+    }
+
+    private static boolean isIn(LakeColumn column, Schema schema) {
+        return schema.asStruct().field(column.name()) != null;
     }
 
     static Types.NestedField field(LakeColumn column, Schema schema) {
