@@ -42,7 +42,7 @@ record ShowListings(Engine engine, Expressions expressions, ClientStatement.Show
             case TABLE_STATUS -> schema().tableStatus(database());
             case COLUMNS -> schema().columns(table(), show.full());
             case INDEXES -> schema().indexes(table());
-            case CREATE_TABLE -> schema().createStatement(table());
+            case CREATE_TABLE -> schema().createStatement(table(), session().database());
             case CREATE_DATABASE -> schema().createDatabase(database(), show.full());
             case COLLATIONS -> schema().collations();
             case CHARACTER_SETS -> schema().characterSets();

@@ -13,11 +13,13 @@ final class StatusPage {
             "dom",
             "drift",
             "format",
+            "lake",
             "list",
             "log",
             "main",
             "overview",
             "query",
+            "statements",
             "states",
             "tables",
             "verification");

@@ -14,8 +14,8 @@ import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.replicator.StoredTable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The answers to the SHOW statements about databases and tables. Most pick columns of information_schema. */
 public final class SchemaListings {
@@ -112,9 +112,9 @@ public final class SchemaListings {
         return Listing.of("Database, Create Database", List.of(Listing.row(name, sql)));
     }
 
-    public Listing createStatement(TableName name) {
+    public Listing createStatement(TableName name, @Nullable String defaultDatabase) {
         if (visible.resolve(name) instanceof Relation.Defined defined) {
-            return createView(defined.view());
+            return createView(defined.view(), defaultDatabase);
         }
         TableSchema table = visible.schemaOf(name);
         CreateTable create = new CreateTable(
@@ -128,12 +128,9 @@ public final class SchemaListings {
                 "Table, Create Table", List.of(Listing.row(table.name().table(), sql)));
     }
 
-    private static Listing createView(View view) {
-        String columns = view.columnNames().isEmpty()
-                ? ""
-                : view.columnNames().stream().map(TableName::quote).collect(Collectors.joining(",", " (", ")"));
+    private static Listing createView(View view, @Nullable String database) {
         Collation collation = view.connectionCollation();
-        String sql = "CREATE VIEW " + quote(view.name().table()) + columns + " AS " + view.select();
+        String sql = new CreateView(view).sql(view.name().database().equals(database));
         return Listing.of(
                 "View, Create View, character_set_client, collation_connection",
                 List.of(Listing.row(view.name().table(), sql, collation.charset(), collation.name())));

@@ -153,8 +153,8 @@ record SchemaRows(VisibleSchema visible) {
                         view.select(),
                         "NONE",
                         "NO",
-                        null,
-                        "INVOKER",
+                        "",
+                        CreateView.security(view),
                         view.connectionCollation().charset(),
                         view.connectionCollation().name()));
     }

@@ -29,6 +29,10 @@ final class SystemColumns {
     private static final Map<String, TableSchema> MATCHING_CASE = parse(new Collation("utf8mb3_bin"));
     private static final Map<String, TableSchema> IGNORING_CASE = parse(Listing.SYSTEM_COLLATION);
 
+    /** Those of MariaDB's further columns that drivers and ORMs read. */
+    private static final Map<String, List<String>> MARIADB_COLUMNS =
+            Map.of("COLUMNS", List.of("IS_GENERATED"), "CHECK_CONSTRAINTS", List.of("TABLE_NAME", "LEVEL"));
+
     static final List<String> RESERVED_WORDS =
             List.of(load("keywords.properties").getProperty("reserved").split("\\s+", -1));
 
@@ -36,14 +40,13 @@ final class SystemColumns {
 
     static Optional<TableSchema> find(String table, Catalog catalog) {
         TableSchema schema = byName(catalog).get(table.toUpperCase(Locale.ROOT));
-        if (schema == null
-                || !schema.name().table().equals("COLUMNS")
-                || catalog.source() == null
-                || !catalog.source().mariaDb()) {
+        if (schema == null || catalog.source() == null || !catalog.source().mariaDb()) {
             return Optional.ofNullable(schema);
         }
         List<Column> columns = new ArrayList<>(schema.columns());
-        columns.add(column("IS_GENERATED", Listing.text(6), true));
+        MARIADB_COLUMNS
+                .getOrDefault(schema.name().table(), List.of())
+                .forEach(name -> columns.add(column(name, Listing.text(64), true)));
         return Optional.of(table(schema.name(), columns));
     }
 

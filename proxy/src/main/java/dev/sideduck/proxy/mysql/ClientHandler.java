@@ -179,7 +179,8 @@ final class ClientHandler extends SimpleChannelInboundHandler<Packet> {
     private void takeBack(@Nullable Throwable fatal) {
         busy = false;
         idleSince = System.nanoTime();
-        if (fatal != null) {
+        // A closed channel has no handlers left, and nobody to tell.
+        if (fatal != null && link.channel().isOpen()) {
             link.channel().pipeline().fireExceptionCaught(fatal);
         }
         advance();

@@ -24,10 +24,11 @@ public final class Globals {
     static final String MAX_LAG = "sideduck_max_lag";
     static final int VERSION_BEFORE_CONTACT = 80033;
 
+    // With gtid_mode on, mysqldump would label its dump as holding all of the source's transactions.
     private static final Map<String, String> OWN = pairs("""
             version_comment=Sideduck performance_schema=OFF init_connect= timestamp=0 identity=0 last_insert_id=0
-            insert_id=0 warning_count=0 error_count=0 sql_log_bin=ON resultset_metadata=FULL sideduck_dialect=mysql
-            sideduck_fresh=OFF sideduck_max_lag=0 sideduck_mixed=OFF sideduck_own_writes=ON
+            insert_id=0 warning_count=0 error_count=0 sql_log_bin=ON resultset_metadata=FULL gtid_mode=OFF
+            sideduck_dialect=mysql sideduck_fresh=OFF sideduck_max_lag=0 sideduck_mixed=OFF sideduck_own_writes=ON
             sideduck_last_lag= sideduck_last_position= sideduck_last_route=""");
 
     /** Enough for drivers to connect before the source was ever reached. */

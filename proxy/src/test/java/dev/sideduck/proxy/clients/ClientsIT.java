@@ -5,9 +5,13 @@ import static dev.sideduck.testkit.MySqlServer.PASSWORD;
 import static dev.sideduck.testkit.MySqlServer.USER;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sideduck.testkit.MySqlClient;
 import dev.sideduck.testkit.MySqlServer;
+import dev.sideduck.testkit.Programs;
 import dev.sideduck.testkit.Resources;
 import dev.sideduck.testkit.SideduckProcess;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.AfterAll;
@@ -71,17 +75,26 @@ class ClientsIT {
     @CsvSource({
         "mysqldump, --opt",
         "mysqldump, --single-transaction --hex-blob --skip-extended-insert",
-        "mariadb-dump, --opt",
-        "mariadb-dump, --single-transaction --order-by-primary"
+        // It writes the values of generated columns, which MySQL does not load.
+        "mariadb-dump, --opt --ignore-table=shop.reviews",
+        "mariadb-dump, --single-transaction --order-by-primary --ignore-table=shop.reviews"
     })
     void dumps(String program, String options) {
         compare(port -> {
             String complaints = dump(program, port, options + " --result-file=dump.sql " + DATABASE);
             assertThat(complaints).doesNotContainIgnoringCase("error");
             mysql.execute("DROP DATABASE IF EXISTS loaded", "CREATE DATABASE loaded");
-            mysql.runScript("loaded", "source " + programs.file("dump.sql"));
+            load(programs.file("dump.sql"));
             return dump("mysqldump", mysql.port(), "--hex-blob loaded").replace("\n-- ", "\n# ");
         });
+    }
+
+    /** A dump holds raw bytes, so it cannot pass through a string. */
+    private static void load(Path dump) {
+        List<String> command = new ArrayList<>(MySqlClient.program());
+        command.addAll(List.of("-h" + HOST, "-P" + mysql.port(), "-uroot", "loaded"));
+        assertThat(Programs.run(new ProcessBuilder(command).redirectInput(dump.toFile()), ""))
+                .isEqualTo(new Programs.Outcome(0, ""));
     }
 
     private static String dump(String program, int port, String options) {

@@ -28,4 +28,22 @@ class WordPressIT {
             }
         }
     }
+
+    @Test
+    void runsWithSideduckAsItsOnlyEndpoint() throws Exception {
+        MySqlServer mysql = MySqlServer.shared();
+        String database = mysql.createDatabase("wordpress");
+        try (ClientPrograms programs = new ClientPrograms();
+                SideduckProcess sideduck = new SideduckProcess(mysql.sourceUrl(database))
+                        .flag("--proxy-url", "mysql://root@" + MySqlServer.HOST + ":" + mysql.port())
+                        .start()) {
+            assertThat(programs.run("php", "wordpress.php", "install", sideduck.mysqlPort(), database, USER, PASSWORD))
+                    .isEmpty();
+            assertThat(sideduck.query("SELECT ID FROM wp_posts").path("rows")).hasSizeGreaterThan(60);
+
+            Outputs.assertSame(
+                    programs.run("php", "wordpress.php", "read", mysql.port(), database, USER, PASSWORD),
+                    programs.run("php", "wordpress.php", "read", sideduck.mysqlPort(), database, USER, PASSWORD));
+        }
+    }
 }

@@ -14,6 +14,7 @@ import dev.sideduck.testkit.SideduckProcess;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The status page while Sideduck, the network or MySQL is in trouble. */
 @Tag("browser")
@@ -34,11 +36,14 @@ class PageOutagesIT {
     private static Browser browser;
 
     @BeforeAll
-    static void start() {
+    static void start(@TempDir Path lake) {
         database = MySqlServer.shared().createDatabase("outages");
         MySqlServer.shared().executeIn(database, "CREATE TABLE notes (id INT PRIMARY KEY)");
         toMySql = new FaultProxy(MySqlServer.shared().port());
-        sideduck = new SideduckProcess(MySqlServer.sourceUrl(toMySql.port(), database)).start();
+        sideduck = new SideduckProcess(MySqlServer.sourceUrl(toMySql.port(), database))
+                .flag("--lake", lake.toString())
+                .flag("--lake-every", "2s")
+                .start();
         toSideduck = new FaultProxy(sideduck.httpPort());
         browser = new Browser();
     }
@@ -88,6 +93,17 @@ class PageOutagesIT {
             signal("CONT");
         }
         awaitLive();
+    }
+
+    @Test
+    void theLakesLagIsUnknownWithoutAnAnswer() {
+        browser.await("#lake", "notes", "published", "tag sideduck-");
+        toSideduck.refuse();
+        try {
+            browser.await("#lake-summary", "Lag unknown");
+        } finally {
+            toSideduck.heal();
+        }
     }
 
     @Test

@@ -95,6 +95,20 @@ class PageUseIT {
     }
 
     @Test
+    void listsShapesAndCancelsARunningQuery() {
+        run("SELECT id FROM zebras WHERE SOUNDEX(id) = 'a secret' AND ST_X(id)");
+        browser.await("#shapes", "SOUNDEX", "refused", "Sideduck does not support");
+        assertThat(browser.text("#shapes")).doesNotContain("a secret");
+
+        browser.click("#dialect [value=duckdb]");
+        run("SELECT sum(hash(range)) FROM range(1000000000000)");
+        browser.await("#running", "hash", "ops");
+        browser.click("#running button");
+        browser.await("#query-note", "interrupted");
+        Await.untilPasses(() -> assertThat(browser.text("#running")).isEmpty());
+    }
+
+    @Test
     void countsOutcomesApartAndListsDifferencesFirst() {
         mysql.executeIn(database, "SET sql_log_bin = 0", "INSERT INTO streamed_297 VALUES (7)");
         browser.click("#verify");

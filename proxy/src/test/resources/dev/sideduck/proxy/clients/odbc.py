@@ -23,7 +23,8 @@ show("tables", lambda: cursor.tables(catalog=DATABASE))
 for table in ("customers", "orders", "products", "reviews"):
     query(f"SELECT * FROM {table} ORDER BY id")
     show(f"columns of {table}", lambda: cursor.columns(table))
-    show(f"keys of {table}", lambda: [*cursor.primaryKeys(table), *cursor.rowIdColumns(table), *cursor.foreignKeys(foreignTable=table)])
+    # This driver's primaryKeys finds nothing on MySQL 9, so there is no answer to compare with.
+    show(f"keys of {table}", lambda: [list(map(str, row)) for row in (*cursor.rowIdColumns(table), *cursor.foreignKeys(foreignTable=table))])
     # Field 10 is the server's estimate of distinct values.
     show(f"indexes of {table}", lambda: [row[:10] for row in cursor.statistics(table)])
 show("procedures", lambda: cursor.procedures())

@@ -191,7 +191,9 @@ final class GroupedRows implements AggregatedRows {
                     && (sorted || key.type() instanceof ColumnType.Labelled);
             values.add(exact ? Expr.of(Keys.order(key), Types.bigint(21), true) : key);
         }
-        return RowOrder.of(RowOrder.byValues(values));
+        List<RowOrder.SortKey> byKeys = RowOrder.byValues(values);
+        // Applications such as Matomo rely on that sort, so the client gets it even without ORDER BY.
+        return new RowOrder(sorted ? byKeys : List.of(), byKeys);
     }
 
     /** Whether nothing is asked but the maximum of this value over all rows. */

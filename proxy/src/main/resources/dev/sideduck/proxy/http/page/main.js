@@ -4,25 +4,28 @@ import {poll} from "./api.js";
 import {drawChart} from "./chart.js";
 import {startDrift} from "./drift.js";
 import {clock} from "./format.js";
+import {drawLake} from "./lake.js";
 import {drawLog} from "./log.js";
 import {drawOverview, startOverview} from "./overview.js";
 import {offerDatabases, startQuery} from "./query.js";
+import {startStatements} from "./statements.js";
 import {LOST} from "./states.js";
 import {drawTables, startTables} from "./tables.js";
 import {startVerification} from "./verification.js";
 
 const {classList} = document.body;
-let lastTables = [];
+let lastStatus = {notices: [], tables: []};
 let lastAnswer = null;
 
 function draw(status) {
   classList.toggle("lost", status.state === LOST);
   drawOverview(status);
   drawTables(status);
+  drawLake(status);
 }
 
 function drawStatus(status) {
-  lastTables = status.tables;
+  lastStatus = status;
   lastAnswer = Date.now();
   draw(status);
   offerDatabases(status.tables);
@@ -31,7 +34,7 @@ function drawStatus(status) {
 function drawSilence(failure) {
   const age = lastAnswer ? ` The figures below are from ${clock(lastAnswer)}.` : "";
   const problem = `${failure.message.replace(/\.?$/, ".")} This page keeps trying.${age}`;
-  draw({state: LOST, problem, notices: [], tables: lastTables});
+  draw({...lastStatus, state: LOST, problem});
 }
 
 function drawHistory(history) {
@@ -48,3 +51,4 @@ startOverview(poll("status", 1, drawStatus, drawSilence));
 poll("history", 1, drawHistory, () => {});
 startTables();
 startQuery();
+startStatements();
