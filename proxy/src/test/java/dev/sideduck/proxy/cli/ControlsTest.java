@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sideduck.proxy.TestSidecar;
 import dev.sideduck.proxy.config.Key;
 import dev.sideduck.testkit.Await;
+import dev.sideduck.testkit.FaultProxy;
 import dev.sideduck.testkit.Http;
 import dev.sideduck.testkit.MySqlServer;
 import java.net.http.HttpRequest.BodyPublishers;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ControlsTest {
@@ -89,10 +91,25 @@ class ControlsTest {
         assertThat(command("resync", "b", "nothing")).isEqualTo(Exit.FAILED);
         assertThat(http.post("/v1/resync", Map.of("table", "b")).statusCode()).isEqualTo(400);
         assertThat(http.post("/v1/resync?table=b", "").statusCode()).isEqualTo(400);
-        assertThat(command("resync", database + ".b")).isEqualTo(Exit.OK);
+        assertThat(command("resync", database + ".b*")).isEqualTo(Exit.OK);
 
         assertThat(Http.okJson(query("SELECT id FROM b", "2m")).path("rows")).hasToString("[[7]]");
         assertThat(status().findValuesAsText("copies")).containsExactly("1", "2", "1");
+    }
+
+    @Test
+    @Tag("soak")
+    void aStoppedSidecarIsNotReadyButGivesABackup() {
+        try (FaultProxy path = new FaultProxy(MySqlServer.shared().port());
+                TestSidecar own = new TestSidecar(MySqlServer.sourceUrl(path.port(), database), Map.of());
+                MySqlServer other = MySqlServer.start()) {
+            path.retarget(other.port());
+
+            Await.untilPasses(() -> assertThat(
+                            new Http(own.port(Key.METRICS_PORT)).get("/readyz").body())
+                    .contains("stopped"));
+            assertThat(own.http().get("/v1/backup").body()).contains("manifest.json", "/a/data.parquet");
+        }
     }
 
     @Test
