@@ -19,4 +19,6 @@ public interface ReplicaView {
 
     /** A number that changes whenever the table's rows or definition do, and never repeats within the process. */
     long version(TableName table);
+
+    long rowCount(TableName table);
 }

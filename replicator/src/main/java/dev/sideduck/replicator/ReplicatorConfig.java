@@ -23,6 +23,8 @@ public record ReplicatorConfig(
         RowExpressions expressions,
         @Nullable LakeSettings lake) {
     private static final long BYTES_PER_THREAD = 128L << 20;
+    private static final long MOST_BATCH_BYTES = 128L << 20;
+    private static final long MOST_PENDING_BYTES = 32L << 20;
 
     /** Without a lake. */
     public ReplicatorConfig(
@@ -50,5 +52,15 @@ public record ReplicatorConfig(
     /** Each of DuckDB's threads needs memory of its own, and a pod may see all the cores of a large node. */
     public static int threadsFor(long memoryBytes) {
         return (int) Math.min(Runtime.getRuntime().availableProcessors(), Math.max(2, memoryBytes / BYTES_PER_THREAD));
+    }
+
+    /** How much of the binlog one commit takes at most. */
+    public long batchBytes() {
+        return Math.min(MOST_BATCH_BYTES, bufferBytes / 4);
+    }
+
+    /** How much of the buffer the changes may take that are committed and not yet applied. */
+    public long mostPendingBytes() {
+        return Math.min(MOST_PENDING_BYTES, bufferBytes / 6);
     }
 }

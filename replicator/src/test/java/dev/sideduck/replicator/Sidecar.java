@@ -9,11 +9,16 @@ import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.RunSql;
 import dev.sideduck.testkit.ScratchDirectory;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** A replicator in the test's own process, with a scratch data directory that outlives its restarts. */
 public final class Sidecar implements AutoCloseable {
@@ -152,6 +157,47 @@ public final class Sidecar implements AutoCloseable {
     /** Waits for freshness, then compares the sidecar's database with the source's. */
     public void assertEqual() {
         assertEqual(server, database);
+    }
+
+    /** Waits only until all is committed, and leaves changes pending where the writer does. */
+    public Sidecar awaitCommitted() {
+        try {
+            replicator.awaitCommitted(System.nanoTime(), table -> true, Await.PATIENCE);
+            return this;
+        } catch (InterruptedException | TimeoutException e) {
+            throw new AssertionError("not fresh: " + replicator.status(), e);
+        }
+    }
+
+    /** Compares tables with the source as a query reads them, and returns how many had pending changes to merge. */
+    public int assertEqualAsRead(Predicate<TableName> wanted) {
+        try (Connection mysql = server.connect();
+                ReplicaReader reader = replicator.openReader()) {
+            ReplicaView view = reader.begin(table -> false);
+            Set<TableName> names =
+                    view.catalog().tables().keySet().stream().filter(wanted).collect(Collectors.toSet());
+            Catalog catalog = reader.withPending(view.catalog(), names);
+            int merged = 0;
+            for (TableName name : names) {
+                StoredTable table = catalog.tables().get(name);
+                if (table.visibleRows() != null) {
+                    merged++;
+                    table = table.restrictedTo(table.schema(), "SELECT * EXCLUDE (rowid) FROM " + table.sqlName());
+                }
+                assertThat(view.rowCount(name)).isEqualTo(StoredValues.assertEqual(mysql, reader.connection(), table));
+            }
+            return merged;
+        } catch (SQLException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    /** Gives another sidecar what kill -9 would leave of this one: the files of the open database. */
+    public void copyFilesTo(Sidecar other) throws IOException {
+        Files.createDirectories(other.dataDirectory());
+        for (String file : List.of("sideduck_replica.duckdb", "sideduck_replica.duckdb.wal")) {
+            Files.copy(dataDirectory().resolve(file), other.dataDirectory().resolve(file));
+        }
     }
 
     /** Compares the names of a database's tables and columns, and every value. Under rules, only what is stored. */

@@ -30,6 +30,9 @@ final class Consistency {
     private static final Duration MARGIN = Duration.ofMillis(25);
 
     private static final Duration POLL = Duration.ofMillis(20);
+    private static final Duration WAIT_TO_AVOID_MERGE = Duration.ofMillis(25);
+    private static final Duration WAIT_TO_AVOID_REWRITE = Duration.ofSeconds(1);
+    private static final long LARGE_TABLE_ROWS = 500_000;
     private static final double HOPELESS_LAG_SECONDS = 10;
     private static final Pattern NAMES_TABLES = Pattern.compile("(?i)FROM|TABLE");
 
@@ -94,6 +97,22 @@ final class Consistency {
         while (mismatch(replica.latest(), tables).isPresent()
                 && patience(execution, tables).compareTo(POLL) > 0) {
             execution.cancellation().sleep(POLL);
+        }
+        awaitApplied(execution, tables);
+    }
+
+    /**
+     * A query can merge pending changes into what it reads. That slows the scan of a large table by more than applying them
+     * takes, and a query in DuckDB's dialect has to be rewritten for it, so these wait a moment for the writer.
+     */
+    private void awaitApplied(Execution execution, Set<TableName> tables) {
+        boolean rewritten = request.options().dialect() == Dialect.DUCKDB;
+        ReplicaView view = replica.latest();
+        if (rewritten || tables.stream().anyMatch(table -> view.rowCount(table) >= LARGE_TABLE_ROWS)) {
+            execution.cancellation().await(() -> {
+                replica.awaitApplied(tables::contains, rewritten ? WAIT_TO_AVOID_REWRITE : WAIT_TO_AVOID_MERGE);
+                return true;
+            });
         }
     }
 
@@ -167,7 +186,12 @@ final class Consistency {
         Duration limit = patience(execution, known);
         try {
             execution.cancellation().await(() -> {
-                replica.awaitFresh(since.orElseThrow(), tables, limit.isNegative() ? Duration.ZERO : limit);
+                Duration timeout = limit.isNegative() ? Duration.ZERO : limit;
+                if (known.isEmpty()) {
+                    replica.awaitCommitted(since.orElseThrow(), tables, timeout);
+                } else {
+                    replica.awaitFresh(since.orElseThrow(), tables, timeout);
+                }
                 return true;
             });
         } catch (TimeoutException e) {

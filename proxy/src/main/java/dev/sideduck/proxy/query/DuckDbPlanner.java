@@ -140,7 +140,7 @@ final class DuckDbPlanner {
         boolean converts = false;
         DuckDbCursor.useSchema(connection, names.schema());
         try (PreparedStatement describe =
-                        DuckDbCursor.prepare(connection, "DESCRIBE " + names.withFilters(sql), parameters);
+                        DuckDbCursor.prepare(connection, "DESCRIBE " + names.withColumnsOnly(sql), parameters);
                 ResultSet rows = describe.executeQuery()) {
             while (rows.next()) {
                 String type = rows.getString("column_type");

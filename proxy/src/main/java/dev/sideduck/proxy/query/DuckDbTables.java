@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -102,23 +103,35 @@ final class DuckDbTables {
     @Nullable
     Set<TableName> behind(String standIn) {
         Relation.Stored visible = standIns.get(standIn);
-        return visible == null ? null : visible.filterReads();
+        return visible == null
+                ? null
+                : Stream.concat(Stream.of(visible.table().schema().name()), visible.filterReads().stream())
+                        .collect(Collectors.toSet());
     }
 
     /** Puts the filters in place of the stand-ins. */
     String withFilters(String sql) {
+        return replaceStandIns(sql, StoredTable::sqlName);
+    }
+
+    /** For finding the types of a query's columns, on a connection that cannot see another's pending changes. */
+    String withColumnsOnly(String sql) {
+        return replaceStandIns(sql, table -> DuckSql.table(table.storedName()));
+    }
+
+    private String replaceStandIns(String sql, Function<StoredTable, String> from) {
         return standIns.isEmpty()
                 ? sql
                 : STAND_IN.matcher(sql).replaceAll(match -> {
                     Relation.Stored visible = standIns.get(match.group());
-                    return Matcher.quoteReplacement(visible == null ? match.group() : select(visible.table()));
+                    return Matcher.quoteReplacement(visible == null ? match.group() : select(visible.table(), from));
                 });
     }
 
-    private static String select(StoredTable table) {
+    private static String select(StoredTable table, Function<StoredTable, String> from) {
         return table.schema().columns().stream()
                 .map(column -> DuckSql.identifier(column.name()))
-                .collect(Collectors.joining(", ", "(SELECT ", " FROM " + table.sqlName() + ")"));
+                .collect(Collectors.joining(", ", "(SELECT ", " FROM " + from.apply(table) + ")"));
     }
 
     Stream<@Nullable ColumnType> columnTypes(Set<TableName> tables) {

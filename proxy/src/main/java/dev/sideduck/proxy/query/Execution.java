@@ -2,6 +2,7 @@ package dev.sideduck.proxy.query;
 
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.ReplicaView;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -11,6 +12,7 @@ import java.util.Deque;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
@@ -95,15 +97,15 @@ final class Execution implements Watchdog.Watched, Batches {
         return Objects.requireNonNull(owner.view());
     }
 
-    /** Runs the query up to its first rows. The caller holds a turn. */
-    void start(Plan plan) {
+    /** Runs the query up to its first rows. The caller holds a turn. {@code planner} made the plan from the catalog. */
+    void start(Plan plan, Catalog catalog, Function<Catalog, Plan> planner) {
         Readers.Lease snapshot = Objects.requireNonNull(lease);
-        cancellation.arm(snapshot::interrupt);
         lock.lock();
         try {
+            Plan whole = snapshot.withPending(plan, catalog, planner);
+            cancellation.arm(snapshot::interrupt);
             startRunning();
-
-            cursor = DuckDbCursor.open(snapshot.connectionFor(plan), plan, shared.allocator());
+            cursor = DuckDbCursor.open(snapshot.connectionFor(whole), whole, shared.allocator());
             schema = cursor.schema();
             fetch(READ_AHEAD_BYTES);
         } catch (QueryException e) {
@@ -112,7 +114,7 @@ final class Execution implements Watchdog.Watched, Batches {
         } catch (SQLException e) {
             release(true);
             cancellation.check();
-            throw DuckDbCursor.hidesCause(e) ? causeOf(plan, e) : Failures.fromDuckDb(e, dialect);
+            throw DuckDbCursor.hidesCause(e) ? causeOf(plan, catalog, planner, e) : Failures.fromDuckDb(e, dialect);
         } finally {
             cancellation.disarm();
             shared.guard().leave(cancellation);
@@ -121,14 +123,15 @@ final class Execution implements Watchdog.Watched, Batches {
         cancellation.check();
     }
 
-    private QueryException causeOf(Plan plan, SQLException hidden) {
+    private QueryException causeOf(Plan plan, Catalog catalog, Function<Catalog, Plan> planner, SQLException hidden) {
         shared.watchdog().watch(this);
         giveWay();
         startRunning();
         try (Readers.Lease again = shared.readers().lease()) {
+            Plan whole = again.withPending(plan, catalog, planner);
             cancellation.arm(again::interrupt);
             try {
-                DuckDbCursor.failAgain(again.connectionFor(plan), plan);
+                DuckDbCursor.failAgain(again.connectionFor(whole), whole);
             } finally {
                 cancellation.disarm();
             }

@@ -237,7 +237,7 @@ public final class QueryService implements AutoCloseable {
             ReplicaView view = execution.begin();
             Plan plan = sameCatalog(view, planned.view()) ? planned.plan() : plan(request, view, execution);
             QueryResult.Head head = consistency.head(plan, view, plan.tables(), false);
-            execution.start(plan);
+            execution.start(plan, view.catalog(), merged -> planner.plan(request, merged, execution.cancellation()));
             Collection<ArrowRecordBatch> rows = execution.wholeResult();
             if (flight != null && rows != null && plan.deterministic()) {
                 flight.land(PlanKey.of(request, view.catalog()), plan, new StoredRows(execution.schema(), rows), view);
@@ -264,7 +264,7 @@ public final class QueryService implements AutoCloseable {
             ReplicaView view = execution.join(transaction, planned.plan(), consistency.isFresh());
             Plan plan = sameCatalog(view, planned.view()) ? planned.plan() : plan(request, view, execution);
             QueryResult.Head head = consistency.head(plan, view, transaction.readWith(plan.tables()), false);
-            execution.start(plan);
+            execution.start(plan, view.catalog(), merged -> planner.plan(request, merged, execution.cancellation()));
             transaction.noteRead(plan.tables());
             return result(request, head, execution, execution.arrival());
         });
@@ -349,7 +349,7 @@ public final class QueryService implements AutoCloseable {
     private QueryResult result(QueryRequest request, QueryResult.Head head, Batches batches, long arrival) {
         return new QueryResult(head, batches, shared.allocator(), outcome -> {
             if (!head.plan().tables().isEmpty()) {
-                replica.noteQuery(System.nanoTime() - arrival);
+                replica.noteQuery(head.plan().tables(), System.nanoTime() - arrival);
             }
             report(request, outcome, head.cached(), arrival);
         });

@@ -3,6 +3,7 @@ package dev.sideduck.proxy.query;
 import dev.sideduck.proxy.sql.expr.QueryResources;
 import dev.sideduck.proxy.sql.query.Translator;
 import dev.sideduck.proxy.temporary.TemporaryRows;
+import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.ReplicaReader;
 import dev.sideduck.replicator.ReplicaView;
 import dev.sideduck.replicator.service.Replica;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.duckdb.DuckDBConnection;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -63,6 +65,12 @@ final class Readers implements AutoCloseable {
             return connection();
         }
 
+        /** The plan, or if its tables have pending changes in this snapshot, one that merges them in. */
+        Plan withPending(Plan plan, Catalog catalog, Function<Catalog, Plan> planner) throws SQLException {
+            Catalog merged = pooled.reader().withPending(catalog, plan.tables());
+            return merged.version() == catalog.version() ? plan : planner.apply(merged);
+        }
+
         ReplicaView view() {
             return view;
         }
@@ -105,7 +113,7 @@ final class Readers implements AutoCloseable {
     Lease lease() {
         Pooled pooled = take();
         try {
-            return new Lease(pooled, pooled.reader().begin());
+            return new Lease(pooled, pooled.reader().begin(table -> false));
         } catch (SQLException e) {
             discard(pooled);
             throw Failures.unavailable(e);

@@ -52,7 +52,7 @@ public final class Statistics {
     }
 
     public long rows(StoredTable table) {
-        List<Long> count = known.get("SELECT count(*) FROM " + table.sqlName(), copy);
+        List<Long> count = known.get("SELECT count(*) FROM " + storedName(table), copy);
         return count.isEmpty() ? 0 : count.get(0);
     }
 
@@ -71,7 +71,12 @@ public final class Statistics {
     private List<Long> ask(StoredTable table, String column, String list) {
         return known.get(
                 "SELECT " + list + " FROM (SELECT stats(" + DuckSql.identifier(column) + ") AS s FROM "
-                        + table.sqlName() + " LIMIT 1)",
+                        + storedName(table) + " LIMIT 1)",
                 copy);
+    }
+
+    /** The whole table stands in for a query over it, of which DuckDB keeps nothing. */
+    private static String storedName(StoredTable table) {
+        return table.visibleRows() == null ? table.sqlName() : DuckSql.table(table.storedName());
     }
 }

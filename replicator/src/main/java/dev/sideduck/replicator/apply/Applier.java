@@ -5,7 +5,6 @@ import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.ReplicationListener.Operation;
 import dev.sideduck.replicator.RowExpressions;
-import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.binlog.Change;
 import dev.sideduck.replicator.binlog.RowsEvent;
 import dev.sideduck.replicator.binlog.SourceTransaction;
@@ -22,18 +21,15 @@ import dev.sideduck.replicator.tables.CopyAttempt;
 import dev.sideduck.replicator.tables.TrackedTable;
 import dev.sideduck.replicator.types.Charsets;
 import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** Sends each change of a transaction where it belongs: to a live table, to the spool, or to the definitions. */
 public final class Applier {
     private static final TableName NO_TABLE = new TableName("", "");
 
-    private static final int BYTES_PER_PENDING_ROW = 64;
+    private static final int BYTES_PER_INDEXED_ROW = 64;
 
     private final Workspace workspace;
     private final long pageBytes;
@@ -47,9 +43,6 @@ public final class Applier {
 
     private final DriftLog drifts;
     private final ChangeConsumer consumers;
-    private final Map<Operation, Long> applied = new EnumMap<>(Operation.class);
-
-    private long pendingRows;
 
     /** {@code pageBytes} bounds how much of the spool, or of the index of changed keys, is in memory at once. */
     public Applier(
@@ -61,6 +54,7 @@ public final class Applier {
             SourceTables source,
             RowExpressions expressions,
             List<ChangeConsumer> outputs,
+            ApplyPolicy policy,
             long pageBytes) {
 
         this.workspace = workspace;
@@ -80,6 +74,7 @@ public final class Applier {
                 tables,
                 new TableAlteration(store, tables, charsets, expressions, server),
                 consumers,
+                policy,
                 charsets);
         drifts = new DriftLog(store, workspace, adminRequests, charsets);
         recorder = new ChangeRecorder(store, workspace, spool, live);
@@ -174,7 +169,7 @@ public final class Applier {
             return;
         }
         cascades.around(event, table, start, () -> NeedsCopyException.blamingRun(name, () -> add(event, name, start)));
-        if (pendingRows * BYTES_PER_PENDING_ROW >= pageBytes) {
+        if (live.indexedRows() * BYTES_PER_INDEXED_ROW >= pageBytes) {
             flush();
         }
     }
@@ -188,12 +183,11 @@ public final class Applier {
         consumers.accept(new ChangeSet.Logged(event));
         if (table.live() != null) {
             drifts.observe(event, Objects.requireNonNull(table.lastSchema()));
-            long rows = live.add(table, event);
-            pendingRows += rows;
-            applied.merge(operation(event), rows, Long::sum);
-            String watcher = recorder.spoolOwner(name);
-            if (watcher != null) {
-                spool.add(watcher, start, name, withoutExcluded(event, table.lastSchema(), table.stored()));
+            live.add(table, event);
+            String recording = recorder.spoolOwner(name);
+            if (recording != null) {
+                spool.add(
+                        recording, start, name, ColumnFilter.withoutOmitted(event, table.lastSchema(), table.stored()));
             }
         }
         CopyAttempt attempt = table.attempt();
@@ -203,26 +197,8 @@ public final class Applier {
                     Spool.ofCopy(attempt.group()),
                     start,
                     name,
-                    withoutExcluded(event, staging.schema(), staging.table()));
+                    ColumnFilter.withoutOmitted(event, staging.schema(), staging.table()));
         }
-    }
-
-    private static Operation operation(RowsEvent event) {
-        return switch (event.kind()) {
-            case INSERT -> Operation.INSERT;
-            case UPDATE, PARTIAL_UPDATE -> Operation.UPDATE;
-            case DELETE -> Operation.DELETE;
-        };
-    }
-
-    private static RowsEvent withoutExcluded(
-            RowsEvent event, @Nullable TableSchema schema, @Nullable StoredTable stored) {
-        if (schema == null || stored == null || !stored.omitsColumns()) {
-            return event;
-        }
-        BitSet kept = new BitSet();
-        stored.schema().columns().forEach(column -> kept.set(schema.indexOf(column.name())));
-        return ColumnFilter.keepOnly(event, kept);
     }
 
     /** Keeps a prepared change until its outcome. Where the rows cannot be kept, the table's name is. */
@@ -238,7 +214,8 @@ public final class Applier {
                         start,
                         name,
                         NeedsCopyException.blaming(
-                                name, () -> withoutExcluded(event, table.lastSchema(), table.currentColumns())));
+                                name,
+                                () -> ColumnFilter.withoutOmitted(event, table.lastSchema(), table.currentColumns())));
             }
         } else if (change instanceof Change.Statement statement) {
             interpreter.interpret(statement.statement(), workspace).forEach(effect -> {
@@ -269,8 +246,8 @@ public final class Applier {
 
     /** Writes all that is waiting in memory, without committing. */
     public void flush() {
-        pendingRows = 0;
         cascades.settle();
+        recorder.flush();
         live.flush();
         spool.flush();
         drifts.flush();
@@ -281,9 +258,7 @@ public final class Applier {
     public Map<Operation, Long> committed() {
         spool.committed();
 
-        Map<Operation, Long> counts = new EnumMap<>(applied);
-        applied.clear();
-        return counts;
+        return live.committed();
     }
 
     /** Forgets what is waiting, after a rollback. */
@@ -293,6 +268,5 @@ public final class Applier {
         spool.discardPending();
         drifts.discard();
         consumers.discard();
-        applied.clear();
     }
 }

@@ -70,6 +70,7 @@ public final class ChangeRecorder {
         TrackedTable table = workspace.table(known.name());
         subject = table != null && isSameCopy(known, table) ? new Subject(ticket, table) : null;
         broken = false;
+        live.apply(known.name());
         return subject != null;
     }
 
@@ -116,6 +117,13 @@ public final class ChangeRecorder {
     public void repair(Removal wrong, Addition right) {
         TableName name = Objects.requireNonNull(subject).table().name();
         live.write(Objects.requireNonNull(workspace.table(name)), ChangeSet.Cause.REPAIR, wrong, List.of(right));
+    }
+
+    /** Those who record a table read it at any commit, so it must have no pending changes. */
+    void flush() {
+        if (subject != null) {
+            live.apply(subject.table().name());
+        }
     }
 
     /** The spool for the table's changes, if it is watched. */

@@ -89,9 +89,10 @@ final class ChildActions {
             return;
         }
         workspace.noteRewrite(child.name(), false);
-        String watcher = recorder.spoolOwner(child.name());
-        if (watcher != null) {
-            spool.addCascade(watcher, transactionStart, child.name(), edge.key().name(), keys);
+        String recording = recorder.spoolOwner(child.name());
+        if (recording != null) {
+            spool.addCascade(
+                    recording, transactionStart, child.name(), edge.key().name(), keys);
         }
         NeedsCopyException.blamingRun(
                 child.name(),

@@ -12,6 +12,7 @@ import dev.sideduck.replicator.tables.CopyCause;
 import dev.sideduck.replicator.tables.Definitions;
 import dev.sideduck.replicator.tables.HistoryTable;
 import dev.sideduck.replicator.tables.InheritedExclusion;
+import dev.sideduck.replicator.tables.PendingTable;
 import dev.sideduck.replicator.tables.PolledTable;
 import dev.sideduck.replicator.tables.Suspect;
 import dev.sideduck.replicator.tables.TrackedTable;
@@ -37,6 +38,8 @@ final class Draft {
     final List<Drift> drifts;
     final List<InheritedExclusion> exclusions;
     final Map<TableName, Contents.Rows> rows;
+    final Map<TableName, PendingTable> pending;
+
     /** The tables whose rows the batch changes. */
     final Set<TableName> touched = new HashSet<>();
     /** The tables on which the batch failed, and which therefore take none of its changes. */
@@ -67,6 +70,7 @@ final class Draft {
         drifts = new ArrayList<>(definitions.drifts());
         exclusions = new ArrayList<>(definitions.exclusions());
         rows = new HashMap<>(committed.rows());
+        pending = new HashMap<>(committed.pending().tables());
         discoveredFor = definitions.discoveredFor();
     }
 

@@ -19,6 +19,7 @@ public final class NeedsCopyException extends RuntimeException {
     private final transient TableName table;
     private final transient CopyCause copyCause;
     private final boolean inCopy;
+    private boolean inLog;
 
     public NeedsCopyException(TableName table, CopyCause copyCause) {
         this(table, copyCause, false);
@@ -68,6 +69,17 @@ public final class NeedsCopyException extends RuntimeException {
             work.run();
             return table;
         });
+    }
+
+    /** The same failure, with the table's pending changes to blame rather than the open batch. */
+    public NeedsCopyException ofLog() {
+        NeedsCopyException failure = new NeedsCopyException(table, copyCause, inCopy);
+        failure.inLog = true;
+        return failure;
+    }
+
+    boolean inLog() {
+        return inLog;
     }
 
     boolean inCopy() {

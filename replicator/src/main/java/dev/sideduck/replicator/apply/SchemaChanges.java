@@ -219,7 +219,7 @@ final class SchemaChanges {
             drifts.altered(change);
             StoredTable altered = NeedsCopyException.blaming(name, () -> live.alter(old, change));
             putChanged(table.withCopy(change.after(), altered, table.changedIn()), "it was altered during its copy");
-            workspace.touch(name);
+            workspace.noteChange(name);
         } else if (table instanceof TrackedTable.Parent) {
             workspace.put(new TrackedTable.Parent(name, change.after()));
         } else {
@@ -279,6 +279,7 @@ final class SchemaChanges {
     }
 
     private void move(TrackedTable table, StoredTable stored, TableName to) {
+        live.apply(table.name());
         long rows = workspace.rowCount(table.name());
         workspace.noteRewrite(table.name(), false);
         drop(to);

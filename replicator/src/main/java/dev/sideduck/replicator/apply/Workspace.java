@@ -19,12 +19,15 @@ import dev.sideduck.replicator.tables.Definitions;
 import dev.sideduck.replicator.tables.Epochs;
 import dev.sideduck.replicator.tables.HistoryTable;
 import dev.sideduck.replicator.tables.InheritedExclusion;
+import dev.sideduck.replicator.tables.Pending;
+import dev.sideduck.replicator.tables.PendingTable;
 import dev.sideduck.replicator.tables.PolledTable;
 import dev.sideduck.replicator.tables.Selection;
 import dev.sideduck.replicator.tables.Suspect;
 import dev.sideduck.replicator.tables.TrackedTable;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -79,7 +82,7 @@ public final class Workspace implements TrackedSchemas {
     }
 
     /** What a commit now would hold. Parts that did not change are the last commit's own. */
-    public Contents contents() {
+    public Contents contents(Pending pending) {
         long epoch = (draft.redefined ? Epochs.of(draft.tables.values()) : epochs).forChanges();
         for (TableName name : draft.touched) {
             TrackedTable table = draft.tables.get(name);
@@ -90,7 +93,8 @@ public final class Workspace implements TrackedSchemas {
         }
         return new Contents(
                 draft.redefined ? draft.definitions(server) : committed.definitions(),
-                draft.redefined || draft.recounted ? new HashMap<>(draft.rows) : committed.rows());
+                draft.redefined || draft.recounted ? new HashMap<>(draft.rows) : committed.rows(),
+                pending);
     }
 
     public boolean isRedefined() {
@@ -168,7 +172,7 @@ public final class Workspace implements TrackedSchemas {
     /** Notes that the open batch changes a stored table. */
     public void changeRows(TableName name, long count) {
         newVersion(name, count);
-        touch(name);
+        draft.touched.add(name);
     }
 
     /** Outdates cached results, without saying that the table has moved on in the source. */
@@ -177,8 +181,41 @@ public final class Workspace implements TrackedSchemas {
         draft.recounted = true;
     }
 
-    void touch(TableName name) {
-        draft.touched.add(name);
+    /** Gives a table one new version for all that the open batch does to it. */
+    void noteChange(TableName name) {
+        if (!draft.touched.contains(name)) {
+            changeRows(name, rowCount(name));
+        }
+    }
+
+    /** Applying changes that were taken in before makes no new version. */
+    void recount(TableName name, long count) {
+        draft.rows.put(
+                name,
+                new Contents.Rows(
+                        count, Objects.requireNonNull(draft.rows.get(name)).version()));
+        draft.recounted = true;
+    }
+
+    /** The tables that the open batch changes. */
+    public Set<TableName> changed() {
+        return Collections.unmodifiableSet(draft.touched);
+    }
+
+    public Map<TableName, PendingTable> pending() {
+        return draft.pending;
+    }
+
+    long logEnd() {
+        return committed.pending().logEnd();
+    }
+
+    void addPending(TableName name, List<byte[]> events, long rowsGained) {
+        draft.pending.put(
+                name,
+                draft.pending
+                        .getOrDefault(name, PendingTable.empty(logEnd(), asOf.getAsLong()))
+                        .plus(events, rowsGained));
     }
 
     void noteWork(TableName name, long bytes) {
@@ -204,6 +241,11 @@ public final class Workspace implements TrackedSchemas {
         draft.failed.put(failure.table(), failure.copyCause());
         if (table != null) {
             copyAgain(failure.table(), failure.copyCause());
+        }
+        PendingTable lost = failure.inLog() ? draft.pending.remove(failure.table()) : null;
+        if (lost != null && draft.tables.get(failure.table()) instanceof TrackedTable.Stale stale) {
+            replace(stale.completeOnlyAt(lost.asOf()));
+            newVersion(stale.name(), rowCount(stale.name()));
         }
     }
 

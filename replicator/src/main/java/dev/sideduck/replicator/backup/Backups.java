@@ -132,7 +132,7 @@ public final class Backups implements AutoCloseable {
             if (begin(job, store)) {
                 job.result.complete(new Export(config, store, job.folder).run(job.format, publisher));
             }
-        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+        } catch (IOException | InterruptedException | RuntimeException | OutOfMemoryError e) {
             job.result.completeExceptionally(e);
         } finally {
             finished(job);

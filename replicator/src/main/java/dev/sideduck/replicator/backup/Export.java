@@ -43,8 +43,8 @@ final class Export {
         this.folder = folder;
     }
 
-    Manifest run(BackupFormat format, Publisher publisher) throws IOException {
-        CommitView view = publisher.pin(store::beginReading);
+    Manifest run(BackupFormat format, Publisher publisher) throws IOException, InterruptedException {
+        CommitView view = publisher.pinApplied(store, table -> true);
         Catalog catalog = view.catalog();
         String createdAt = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
         // The view may be a commit behind the snapshot, whose own position is stored with its rows.

@@ -130,7 +130,7 @@ public final class Lake implements AutoCloseable {
             List<LakeComparison> results = publish(store, work, toVerify, repair);
             problem = null;
             return results;
-        } catch (IOException | RuntimeException | LinkageError | OutOfMemoryError e) {
+        } catch (IOException | InterruptedException | RuntimeException | LinkageError | OutOfMemoryError e) {
             String message = Objects.requireNonNullElseGet(interruption, () -> settings.describe(e));
             if (problem == null && !rounds.isShutdown()) {
                 log.warn("Publishing to the lake failed, and is tried again: {}", message);
@@ -143,7 +143,8 @@ public final class Lake implements AutoCloseable {
     }
 
     private List<LakeComparison> publish(
-            StoreConnection store, Path work, Predicate<TableName> toVerify, boolean repair) throws IOException {
+            StoreConnection store, Path work, Predicate<TableName> toVerify, boolean repair)
+            throws IOException, InterruptedException {
         CommitView view = publisher.latest();
         Instant viewed = Instant.now().minusMillis((long) (1000 * view.lagSeconds(List.of())));
         Selection selection = new Selection(

@@ -27,8 +27,9 @@ record LakeSnapshot(
         CommitStamp.SourcePoint source,
         Map<Long, LakeJournal.Backlog> backlogs) {
     /** Begins a read-only transaction. */
-    static LakeSnapshot begin(StoreConnection store, Publisher publisher, SourceConfig source) {
-        CommitView view = publisher.pin(store::beginReading);
+    static LakeSnapshot begin(StoreConnection store, Publisher publisher, SourceConfig source)
+            throws InterruptedException {
+        CommitView view = publisher.pinApplied(store, table -> true);
         // The view may be a commit behind the snapshot, whose own position is stored with its rows.
         StoredPosition stored =
                 new Metadata(store).loadCheckpoint(isMariaDb(view)).orElse(null);

@@ -11,9 +11,9 @@ import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.StoreException;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,7 @@ final class Batch {
     private final Applier applier;
     private final WriterPriority writerPriority;
     private final List<Runnable> steps = new ArrayList<>();
-    private final Set<TableName> skipped = new HashSet<>();
+    private final Map<TableName, Integer> skipped = new HashMap<>();
     private @Nullable NeedsCopyException skipAgain;
     private boolean repeatable = true;
     private boolean claimsNextSpill;
@@ -59,10 +59,13 @@ final class Batch {
                 steps.get(done).run();
                 done++;
             } catch (NeedsCopyException e) {
-                if (!repeatable || !skipped.add(e.table())) {
+                int failures = skipped.merge(e.table(), 1, Integer::sum);
+                if (!repeatable || failures > 2) {
                     throw e;
                 }
-                steps.add(0, () -> workspace.skip(e));
+                // A table that fails without the batch's changes fails on its pending ones.
+                NeedsCopyException failure = failures == 1 ? e : e.ofLog();
+                steps.add(0, () -> workspace.skip(failure));
                 startAgain();
             } catch (StoreException e) {
                 if (!repeatable || !e.isPassing() || shortages == MOST_SHORTAGES) {

@@ -4,11 +4,8 @@ import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.replicator.ReplicationListener;
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.TableRule;
-import dev.sideduck.replicator.apply.Applier;
-import dev.sideduck.replicator.apply.Workspace;
 import dev.sideduck.replicator.binlog.SourceTransaction;
 import dev.sideduck.replicator.binlog.TransactionAssembler;
-import dev.sideduck.replicator.change.ChangeConsumer;
 import dev.sideduck.replicator.compact.Compactor;
 import dev.sideduck.replicator.compact.FileGrowth;
 import dev.sideduck.replicator.compact.Rewriter;
@@ -27,7 +24,6 @@ import dev.sideduck.replicator.store.AdminRequests;
 import dev.sideduck.replicator.store.Database;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.StoredPosition;
-import dev.sideduck.replicator.store.WalCheckpoints;
 import dev.sideduck.replicator.tables.Selection;
 import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.view.Publisher;
@@ -37,7 +33,7 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,27 +44,26 @@ import org.slf4j.LoggerFactory;
  */
 public final class ReplicationSession {
     private static final Logger log = LoggerFactory.getLogger(ReplicationSession.class);
-    private static final long MAX_BATCH_BYTES = 128L << 20;
 
     private final ReplicatorConfig config;
     private final Database database;
     private final Publisher publisher;
     private final AdminRequests adminRequests;
     private final ReplicationListener listener;
-    private final Function<StoreConnection, List<ChangeConsumer>> outputs;
+    private final BiFunction<StoreConnection, Committer.Source, Committer> committers;
     private final SourceConnections connections;
     private final SessionThreads threads = new SessionThreads();
     private volatile @Nullable Copier copier;
     private volatile @Nullable ActiveSession link;
 
-    public ReplicationSession(
+    ReplicationSession(
             ReplicatorConfig config,
             Database database,
             Publisher publisher,
             AdminRequests adminRequests,
             ReplicationListener listener,
-            Function<StoreConnection, List<ChangeConsumer>> outputs) {
-        this.outputs = outputs;
+            BiFunction<StoreConnection, Committer.Source, Committer> committers) {
+        this.committers = committers;
         this.config = config;
         this.database = database;
         this.publisher = publisher;
@@ -80,11 +75,9 @@ public final class ReplicationSession {
     /** Returns only after {@link #stop}. */
     public void run(@Nullable Recovery recovery)
             throws SQLException, IOException, InterruptedException, ExecutionException {
-        publisher.settleDoubt();
+
         try (StoreConnection store = database.connect().transactional()) {
-            // Up to this many keys, a delete reads only the row groups whose range holds one.
-            store.execute("SET SESSION dynamic_or_filter_threshold = 1000");
-            store.commit();
+
             Connection control = connections.open();
             SourceServer server = ServerInspector.read(control);
             BinlogStatus status = new BinlogStatus(control, server);
@@ -125,47 +118,30 @@ public final class ReplicationSession {
             StoreConnection store, BinlogStatus status, Resumption resumption, @Nullable Recovery recovery)
             throws SQLException, IOException, InterruptedException {
         SourceServer server = status.server();
-        long batchBytes = Math.min(MAX_BATCH_BYTES, config.bufferBytes() / 4);
+        long batchBytes = config.batchBytes();
         Selection selection = new Selection(config.source().database(), config.rules(), server);
-        Charsets charsets = new Charsets(new SourceCharsets(connections), server);
-        Workspace workspace = new Workspace(
-                publisher.latest().contents(),
-                server,
-                selection,
-                () -> publisher.latest().asOf());
         SourceQuestions questions = new SourceQuestions(connections, server, publisher::announceWork);
-        Applier applier = new Applier(
-                store,
-                workspace,
-                server,
-                adminRequests,
-                charsets,
-                questions,
-                config.expressions(),
-                outputs.apply(store),
-                batchBytes);
-        Batch batch = new Batch(store, workspace, applier, database.writerPriority());
+        Committer.Source source =
+                Committer.Source.of(server, connections.identity(), new SourceCharsets(connections), questions);
+        Charsets charsets = source.charsets();
+        Committer committer = committers.apply(store, source);
         if (recovery instanceof Recovery.ShortOfMemory) {
-            batch.claimNextSpill();
+            committer.batch().claimNextSpill();
         }
-        Latencies latencies = new Latencies(listener);
-        WalCheckpoints checkpoints = new WalCheckpoints(store, database);
-        Committer committer = new Committer(
-                store, workspace, applier, publisher, connections.identity(), listener, latencies, checkpoints);
         Inbox inbox = new Inbox(batchBytes / 2);
-        WriterLoop writer = new WriterLoop(
-                inbox, applier, batch, committer, publisher.freshness().demand(), batchBytes);
+        WriterLoop writer =
+                new WriterLoop(inbox, committer, publisher.freshness().demand(), batchBytes, System::nanoTime);
         publisher.freshness().demand().onArrival(inbox::wake);
         threads.onEnd(writer::stop);
 
-        batch.run(() -> {
+        committer.run(ledger -> {
             if (resumption.gap() != null) {
-                applier.ledger().startOver(resumption.gap());
+                ledger.startOver(resumption.gap());
             }
-            applier.ledger().resume();
+            ledger.resume();
         });
         if (recovery instanceof Recovery.FailedTable failed) {
-            batch.skip(failed.failure());
+            committer.batch().skip(failed.failure());
         }
         if (resumption.gap() != null && publisher.latest().checkpoint() != null) {
             log.warn("Copying all tables again, as {}. The old copies answer meanwhile.", resumption.gap());
@@ -184,7 +160,7 @@ public final class ReplicationSession {
         boolean continues = resumption.gap() == null && publisher.latest().checkpoint() != null;
         SourceMonitor monitor = new SourceMonitor(
                 watch, config, publisher.freshness(), continues, assembler::lastWrite, this::startOverNextTime);
-        Prober prober = new Prober(watch, streams, publisher.freshness(), latencies, monitor);
+        Prober prober = new Prober(watch, streams, publisher.freshness(), committer.latencies(), monitor);
         if (streams) {
             threads.start("sideduck-binlog", () -> assembler.follow(resumption.start(connections)));
         } else {
@@ -213,7 +189,7 @@ public final class ReplicationSession {
         });
         Rewriter rewriter = new Rewriter(database, writer, selection, charsets, server.mariaDb());
         link = new ActiveSession(connections, server, charsets, writer, rewriter, config.mostRowBytes());
-        threads.start("sideduck-compactor", new Compactor(database, publisher, checkpoints, rewriter)::run);
+        threads.start("sideduck-compactor", new Compactor(database, publisher, committer.checkpoints(), rewriter)::run);
         threads.start("sideduck-file-growth", new FileGrowth(database)::run);
         writer.run();
     }

@@ -5,14 +5,17 @@ import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.SetupException;
 import dev.sideduck.replicator.apply.DriftPauseException;
 import dev.sideduck.replicator.apply.NeedsCopyException;
+import dev.sideduck.replicator.apply.SourceTables;
 import dev.sideduck.replicator.change.ChangeConsumer;
 import dev.sideduck.replicator.copy.CopyJob;
 import dev.sideduck.replicator.store.AdminRequests;
+import dev.sideduck.replicator.store.CharsetPages;
 import dev.sideduck.replicator.store.Database;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.StoreException;
 import dev.sideduck.replicator.store.StoreFault;
 import dev.sideduck.replicator.store.StoredPosition;
+import dev.sideduck.replicator.tables.Contents;
 import dev.sideduck.replicator.view.CommitView;
 import dev.sideduck.replicator.view.Publisher;
 import dev.sideduck.replicator.view.SteadyClock;
@@ -37,6 +40,7 @@ import org.slf4j.LoggerFactory;
 public final class Supervisor {
     private static final Logger log = LoggerFactory.getLogger(Supervisor.class);
     private static final Duration SHORTEST_PAUSE = Duration.ofMillis(50);
+    private static final Duration APPLY_PATIENCE = Duration.ofMinutes(1);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
 
     /** A trouble, with the copy's position and the moment at which it came. */
@@ -57,6 +61,8 @@ public final class Supervisor {
     private final SessionFailures failures;
     private final List<Function<StoreConnection, ChangeConsumer>> outputs = new ArrayList<>();
     private @Nullable Recovery recovery;
+    private boolean failedInLog;
+    private volatile boolean applying;
 
     public Supervisor(
             ReplicatorConfig config,
@@ -87,6 +93,7 @@ public final class Supervisor {
             while (!stopped) {
                 reopenIfUnusable();
                 if (adminRequests.state().paused()) {
+                    applyPendingIfPossible();
                     interruptions.acquire();
                     continue;
                 }
@@ -114,27 +121,25 @@ public final class Supervisor {
                 }
                 pauseMillis = Math.min(2 * pauseMillis, LONGEST_PAUSE.toMillis());
             }
+            applyPendingIfPossible();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
     }
 
     private @Nullable Throwable runSession() throws InterruptedException {
-        ReplicationSession next = new ReplicationSession(
-                config,
-                database,
-                publisher,
-                adminRequests,
-                listener,
-                store -> outputs.stream().map(output -> output.apply(store)).toList());
+        ReplicationSession next =
+                new ReplicationSession(config, database, publisher, adminRequests, listener, this::committer);
         session = next;
         try {
             synchronized (sessionLock) {
+                applyPending();
                 if (!stopped && !adminRequests.state().paused()) {
                     try (StoreConnection store = database.connect()) {
                         config.expressions().install(store.jdbc());
                     }
                     next.run(recovery);
+                    applyPending();
                 }
             }
             return null;
@@ -149,6 +154,58 @@ public final class Supervisor {
             return e;
         } finally {
             session = null;
+        }
+    }
+
+    private Committer committer(StoreConnection store, Committer.Source source) {
+        return new Committer(
+                store,
+                source,
+                config,
+                database,
+                publisher,
+                adminRequests,
+                listener,
+                outputs.stream().map(output -> output.apply(store)).toList());
+    }
+
+    /** Empties the change log, which needs no source. So the tables in the file are whole whenever no session runs. */
+    private void applyPending() {
+        publisher.settleDoubt();
+        Contents contents = publisher.latest().contents();
+        if (contents.pending().tables().isEmpty()) {
+            return;
+        }
+        applying = true;
+        try (StoreConnection store = database.connect().transactional()) {
+            Committer committer = committer(
+                    store,
+                    Committer.Source.of(
+                            Objects.requireNonNull(contents.definitions().server()),
+                            "",
+                            CharsetPages.savedWith(contents.pending()),
+                            SourceTables.UNREACHABLE));
+            if (recovery instanceof Recovery.FailedTable failed && failedInLog) {
+                committer.batch().skip(failed.failure().ofLog());
+            }
+            failedInLog = true;
+            committer.commit(null, true);
+            failedInLog = false;
+        } finally {
+            database.writerPriority().release();
+            applying = false;
+        }
+    }
+
+    private void applyPendingIfPossible() {
+        synchronized (sessionLock) {
+            try {
+                applyPending();
+            } catch (RuntimeException | OutOfMemoryError e) {
+                log.warn(
+                        "Some tables in the file lack their latest changes, which stay in its log until replication goes on: {}",
+                        e.getMessage());
+            }
         }
     }
 
@@ -225,7 +282,7 @@ public final class Supervisor {
         return current == null ? null : current.link();
     }
 
-    /** Ends the wait for the next session, so that new adminRequests count. */
+    /** Ends the wait for the next session, so that new requests count. */
     public void wake() {
         interruptions.release();
     }
@@ -246,10 +303,13 @@ public final class Supervisor {
         }
     }
 
-    /** Ends the session, and waits a while for it to commit what it has. */
+    /** Ends the session and waits a while for it to commit what it has, and longer for pending changes to be applied. */
     public void stop(Duration patience) throws InterruptedException {
         stopped = true;
         interrupt();
         thread.join(patience.toMillis());
+        if (applying) {
+            thread.join(APPLY_PATIENCE.toMillis());
+        }
     }
 }

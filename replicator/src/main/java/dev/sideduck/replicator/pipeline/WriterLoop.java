@@ -1,6 +1,5 @@
 package dev.sideduck.replicator.pipeline;
 
-import dev.sideduck.replicator.apply.Applier;
 import dev.sideduck.replicator.apply.CopyLedger;
 import dev.sideduck.replicator.apply.Writer;
 import dev.sideduck.replicator.binlog.SourceTransaction;
@@ -15,22 +14,23 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The one writer. It commits only between source transactions: in large batches when behind, and when the stream runs
- * dry, at once if someone is reading and otherwise at its {@link CommitPacing}.
+ * dry, at once if a reader would gain from it and otherwise at its {@link CommitPacing}.
  */
 final class WriterLoop implements Writer {
     private static final long LONGEST_BATCH_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long PENDING_CHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     private final Inbox inbox;
-    private final Applier applier;
-    private final Batch batch;
-    private final Committer committer;
+    private final WriterTarget target;
+    private final LongSupplier clock;
     private final ReaderDemand demand;
     private final long batchBytes;
-    private final CommitPacing pace = new CommitPacing(System.nanoTime());
+    private final CommitPacing pace;
     private final Queue<Task<?>> tasks = new ConcurrentLinkedQueue<>();
     private volatile boolean stopping;
     private @Nullable Position position;
@@ -38,7 +38,7 @@ final class WriterLoop implements Writer {
     private long bytes;
     private long batchStarted;
 
-    private final class Task<T> {
+    private static final class Task<T> {
         final @Nullable FileOffset after;
         final BiFunction<CopyLedger, Position, T> work;
         final CompletableFuture<T> future = new CompletableFuture<>();
@@ -55,8 +55,8 @@ final class WriterLoop implements Writer {
             return after == null || at.at().reaches(after);
         }
 
-        void run(Position at) {
-            result = work.apply(applier.ledger(), at);
+        void run(CopyLedger ledger, Position at) {
+            result = work.apply(ledger, at);
         }
 
         void complete() {
@@ -64,13 +64,14 @@ final class WriterLoop implements Writer {
         }
     }
 
-    WriterLoop(Inbox inbox, Applier applier, Batch batch, Committer committer, ReaderDemand demand, long batchBytes) {
+    /** The clock reads like {@link System#nanoTime}. */
+    WriterLoop(Inbox inbox, WriterTarget target, ReaderDemand demand, long batchBytes, LongSupplier clock) {
         this.inbox = inbox;
-        this.applier = applier;
-        this.batch = batch;
-        this.committer = committer;
+        this.target = target;
         this.demand = demand;
         this.batchBytes = batchBytes;
+        this.clock = clock;
+        this.pace = new CommitPacing(clock.getAsLong());
     }
 
     @Override
@@ -90,80 +91,88 @@ final class WriterLoop implements Writer {
     /** Runs until stopped. A source transaction that is open by then is left uncommitted. */
     void run() throws InterruptedException {
         while (!stopping) {
-            Inbox.Arrival arrival = inbox.poll();
-            if (arrival != null) {
-                apply(arrival);
-            }
-            long now = System.nanoTime();
-            if (insideTransaction) {
-                if (arrival == null) {
-                    inbox.await(LONGEST_BATCH_NANOS);
-                }
-            } else if (bytes >= batchBytes || (bytes > 0 && now - batchStarted >= LONGEST_BATCH_NANOS)) {
-                endBatch();
-            } else if (arrival == null) {
-                whenDry(now);
+            Pause pause = step();
+            if (pause.endsAtAnyTransaction()) {
+                inbox.await(pause.nanos());
+            } else if (pause.nanos() > 0) {
+                inbox.awaitMany(pause.nanos());
             }
         }
         if (!insideTransaction) {
-            commit();
-            committer.save();
+            commit(false);
+            target.savePosition();
         }
     }
 
-    private void whenDry(long now) throws InterruptedException {
+    /** For how long there is nothing to do, unless the inbox wakes the writer. */
+    record Pause(long nanos, boolean endsAtAnyTransaction) {
+        static final Pause NONE = new Pause(0, false);
+    }
+
+    /** Takes in at most one transaction, and commits if that is due. Never waits. */
+    Pause step() {
+        Inbox.Arrival arrival = inbox.poll();
+        if (arrival != null) {
+            apply(arrival);
+        }
+        if (insideTransaction) {
+            return arrival == null ? new Pause(LONGEST_BATCH_NANOS, true) : Pause.NONE;
+        }
+        long now = clock.getAsLong();
+        if (bytes >= batchBytes || (bytes > 0 && now - batchStarted >= LONGEST_BATCH_NANOS)) {
+            endBatch();
+            return Pause.NONE;
+        }
+        return arrival == null ? whenDry(now) : Pause.NONE;
+    }
+
+    private Pause whenDry(long now) {
         long rest = pace.restLeft(now);
-        if (bytes > 0 && rest > 0 && tasks.isEmpty() && !demand.isPresent(now)) {
-            inbox.awaitMany(rest);
-            return;
+        if (bytes > 0 && rest > 0 && tasks.isEmpty() && !demand.isUrgent(target.changed())) {
+            return new Pause(rest, demand.expectsChange());
         }
         endBatch();
-        inbox.await(LONGEST_BATCH_NANOS);
+        return new Pause(target.hasPending() ? PENDING_CHECK_NANOS : LONGEST_BATCH_NANOS, true);
     }
 
     private void endBatch() {
-        commit();
+        commit(false);
         runDueTasks();
-        batch.finish(committer::tidy);
+        target.checkpointIfDue();
     }
 
     private void apply(Inbox.Arrival arrival) {
         SourceTransaction transaction = arrival.transaction();
         Position end = transaction.end();
-        // DDL and transactions that come in parts get a commit of their own, so that a rollback takes nothing else
-        // along.
+        // DDL and a transaction in parts get a commit of their own, so that a rollback takes nothing else along.
         boolean alone = end == null || transaction.hasStatement();
         if (alone && !insideTransaction) {
-            commit();
+            // The parts can take minutes, for which nobody who needs pending changes applied should have to wait.
+            commit(end == null);
         }
         if (bytes == 0) {
-            batchStarted = System.nanoTime();
+            batchStarted = clock.getAsLong();
         }
-        if (!transaction.changes().isEmpty() || transaction.xa() != null) {
-            FileOffset start = Objects.requireNonNull(position).at();
-            batch.apply(transaction, start);
-        }
+        target.apply(
+                arrival, Objects.requireNonNullElse(position, Position.NONE).at());
         bytes += arrival.bytes();
         insideTransaction = end == null;
-        if (end == null) {
-            batch.spill();
-            return;
-        }
-        position = end;
-        committer.received(arrival);
-        if (alone) {
-            commit();
-            batch.finish(committer::tidy);
+        if (end != null) {
+            position = end;
+            if (alone) {
+                commit(false);
+                target.checkpointIfDue();
+            }
         }
     }
 
-    private void commit() {
-        batch.run(committer::beforeWriting);
-        long start = System.nanoTime();
-        batch.flush();
-        batch.finish(() -> committer.commit(position));
+    private void commit(boolean applyAll) {
+        long start = clock.getAsLong();
+        demand.serve(target.changed(), start);
+        if (target.commit(position, applyAll)) {
+            pace.worked(start, clock.getAsLong());
+        }
         bytes = 0;
-        pace.worked(start, System.nanoTime());
     }
 
     private void runDueTasks() {
@@ -173,8 +182,8 @@ final class WriterLoop implements Writer {
         }
         List<Task<?>> due = new ArrayList<>();
         tasks.removeIf(task -> task.isDue(at) && due.add(task));
-        due.forEach(task -> batch.run(() -> task.run(at)));
-        commit();
+        due.forEach(task -> target.run(ledger -> task.run(ledger, at)));
+        commit(false);
         due.forEach(Task::complete);
     }
 }

@@ -1,5 +1,7 @@
 package dev.sideduck.replicator.rows;
 
+import dev.sideduck.mysql.schema.TableSchema;
+import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.binlog.RowsEvent;
 import dev.sideduck.replicator.bytes.ByteReader;
 import dev.sideduck.replicator.bytes.ByteSink;
@@ -8,12 +10,24 @@ import dev.sideduck.replicator.types.WireType;
 import java.util.BitSet;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Cuts columns out of a rows event, so that an excluded value never reaches the spool. */
+/** Cuts columns out of a rows event, so that an excluded value never reaches the spool or the change log. */
 public final class ColumnFilter {
     private ColumnFilter() {}
 
-    public static RowsEvent keepOnly(RowsEvent event, BitSet columns) {
+    /** Keeps the columns that the copy of a table with this definition has. */
+    public static RowsEvent withoutOmitted(
+            RowsEvent event, @Nullable TableSchema schema, @Nullable StoredTable stored) {
+        if (schema == null || stored == null || !stored.omitsColumns()) {
+            return event;
+        }
+        BitSet kept = new BitSet();
+        stored.schema().columns().forEach(column -> kept.set(schema.indexOf(column.name())));
+        return keepOnly(event, kept);
+    }
+
+    private static RowsEvent keepOnly(RowsEvent event, BitSet columns) {
         BitSet before = (BitSet) event.before().clone();
         BitSet after = (BitSet) event.after().clone();
         before.and(columns);

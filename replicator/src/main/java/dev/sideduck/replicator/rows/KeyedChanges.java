@@ -66,9 +66,7 @@ final class KeyedChanges implements PendingChanges {
         loggedBytes += event.end() - event.start();
         RowImage before = pairs.before();
         RowImage after = pairs.after();
-        if (!before.hasAll(layout.key())) {
-            throw new UndecodableException("a row image lacks the table's key");
-        }
+        PendingChanges.checkIdentified(layout, pairs);
         boolean complete = after.hasAll(layout.columns());
         int count = 0;
         for (; pairs.next(); count++) {

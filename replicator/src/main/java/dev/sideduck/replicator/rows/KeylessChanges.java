@@ -9,7 +9,6 @@ import dev.sideduck.replicator.change.ChangeSet;
 import dev.sideduck.replicator.change.Removal;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.types.CellFormat;
-import dev.sideduck.replicator.types.UndecodableException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -34,9 +33,7 @@ final class KeylessChanges implements PendingChanges {
     @Override
     public int add(RowsEvent event) {
         pairs.open(event);
-        if (pairs.hasBefore() && !pairs.before().hasAll(layout.columns())) {
-            throw new UndecodableException("a row of a table without a key was logged in part");
-        }
+        PendingChanges.checkIdentified(layout, pairs);
         boolean complete = pairs.hasBefore() || pairs.after().hasAll(layout.columns());
         int count = 0;
         for (; pairs.next(); count++) {

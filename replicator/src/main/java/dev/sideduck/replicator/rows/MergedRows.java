@@ -181,7 +181,7 @@ final class MergedRows {
         return documents;
     }
 
-    private static String defaultValue(LayoutColumn column, Set<TextFact> textFacts) {
+    static String defaultValue(LayoutColumn column, Set<TextFact> textFacts) {
         if (!(column.definition().defaultValue() instanceof ColumnDefault.Constant constant)) {
             throw new UndecodableException(
                     "an insert left out column " + column.name() + ", whose default is not a constant");

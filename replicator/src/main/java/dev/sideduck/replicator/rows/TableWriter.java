@@ -70,9 +70,7 @@ public final class TableWriter {
             shape = event.table();
         }
         if (pending == null) {
-            pending = layout.key().isEmpty()
-                    ? new KeylessChanges(layout, formats)
-                    : new KeyedChanges(layout, formats, overlapsCopy);
+            pending = PendingChanges.of(layout, formats, overlapsCopy);
         }
         return pending.add(event);
     }
@@ -147,9 +145,7 @@ public final class TableWriter {
 
     // Equal rows cannot be told apart, so all of them go and the surplus comes back.
     private long deleteCopies(TableRows table, RowBatch gone) {
-        String same = layout.columns().stream()
-                .map(column -> "t." + column.sqlName() + " IS NOT DISTINCT FROM g." + column.sqlName())
-                .collect(Collectors.joining(" AND "));
+        String same = sameValues(layout);
         String rows = "(" + table.stash(GONE, gone.select(), gone).select() + ")";
         String equal = "SELECT t.* FROM " + layout.sqlName() + " t SEMI JOIN " + rows + " g ON " + same;
         TableRows.Stash twins = table.stash(TWINS, equal + " EXCEPT ALL FROM " + rows, null);
@@ -179,5 +175,12 @@ public final class TableWriter {
     private static UndecodableException diverged() {
         return new UndecodableException(
                 "the source changed rows that the copy does not hold, so some write bypassed the binlog");
+    }
+
+    /** The condition that the rows {@code t} and {@code g} are equal. */
+    static String sameValues(TableLayout layout) {
+        return layout.columns().stream()
+                .map(column -> "t." + column.sqlName() + " IS NOT DISTINCT FROM g." + column.sqlName())
+                .collect(Collectors.joining(" AND "));
     }
 }

@@ -35,7 +35,6 @@ import dev.sideduck.replicator.verify.Verifier;
 import dev.sideduck.replicator.verify.VerifySettings;
 import dev.sideduck.replicator.view.CommitView;
 import dev.sideduck.replicator.view.Publisher;
-import dev.sideduck.replicator.view.Reader;
 import dev.sideduck.replicator.view.StatusReport;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -44,6 +43,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -139,8 +139,8 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
     }
 
     @Override
-    public void noteQuery(long nanos) {
-        publisher.freshness().demand().answered(nanos, System.nanoTime());
+    public void noteQuery(Set<TableName> tables, long nanos) {
+        publisher.freshness().demand().answered(tables, nanos, System.nanoTime());
     }
 
     @Override
@@ -176,6 +176,22 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
     @Override
     public void awaitFresh(long since, Predicate<TableName> tables, Duration timeout)
             throws InterruptedException, TimeoutException {
+        await(since, tables, tables, timeout);
+    }
+
+    @Override
+    public void awaitCommitted(long since, Predicate<TableName> tables, Duration timeout)
+            throws InterruptedException, TimeoutException {
+        await(since, tables, table -> false, timeout);
+    }
+
+    @Override
+    public void awaitApplied(Predicate<TableName> tables, Duration patience) throws InterruptedException {
+        publisher.freshness().awaitApplied(tables, patience);
+    }
+
+    private void await(long since, Predicate<TableName> tables, Predicate<TableName> applied, Duration timeout)
+            throws InterruptedException, TimeoutException {
         Predicate<CommitView> settled = view -> publisher.isDiscovered(view)
                 && !awaitsResync(view, tables)
                 && view.behind(tables, since).isEmpty();
@@ -184,7 +200,7 @@ public final class Replicator implements Replica, Controls, AutoCloseable {
                 publisher.announceWork();
             }
         };
-        if (!publisher.freshness().await(since, tables, settled, startPolls, timeout)) {
+        if (!publisher.freshness().await(since, tables, applied, settled, startPolls, timeout)) {
             CommitView view = publisher.latest();
             throw new TimeoutException(Optional.ofNullable(problem())
                     .or(() -> adminRequests.state().paused()

@@ -72,7 +72,7 @@ public final class AdminRequests {
         }
     }
 
-    /** Puts these adminRequests in place of those that came with a seed. */
+    /** Puts these requests in place of those that came with a seed. */
     public void saveIn(Database seeded) {
         save(state, seeded);
     }

@@ -45,7 +45,8 @@ public final class ChangedKeys {
         }
     }
 
-    private static String relation(String select, List<LayoutColumn> columns) {
+    /** A SELECT as a relation {@code t} with the names and stored types of these columns. */
+    public static String relation(String select, List<LayoutColumn> columns) {
         String typed = IntStream.range(0, columns.size())
                 .mapToObj(i ->
                         "CAST(#" + (i + 1) + " AS " + columns.get(i).codec().duckType() + ") AS "

@@ -61,6 +61,7 @@ public final class Metadata {
             // Format 2 only adds to the records, but a release that knows format 1 would misread them.
             store.execute("UPDATE " + STATE + " SET format = " + FORMAT);
         }
+        store.execute(ChangeLog.CREATE);
     }
 
     public Optional<StoredPosition> loadCheckpoint(boolean mariaDb) {

@@ -173,6 +173,15 @@ public final class StoreConnection implements AutoCloseable {
         }
     }
 
+    /** For CREATE TABLE AS, which DuckDB cannot run twice from one prepared statement. */
+    public void executeOnce(String sql, @Nullable Object... parameters) {
+        try (PreparedStatement statement = jdbc().prepareStatement(sql)) {
+            bind(statement, parameters).execute();
+        } catch (SQLException e) {
+            throw new StoreException(e);
+        }
+    }
+
     /** Runs a statement that stays prepared for the next time, and returns how many rows it changed. */
     public long executeOften(String sql, @Nullable Object... parameters) {
         try {

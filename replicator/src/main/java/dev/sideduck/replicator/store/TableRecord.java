@@ -85,7 +85,7 @@ record TableRecord(
                         changedIn,
                         attempt(recopy),
                         recopy.asOf(),
-                        Objects.requireNonNullElse(recopy.lastEpoch(), -1L));
+                        Objects.requireNonNullElse(recopy.lastEpoch(), TrackedTable.NO_EPOCH));
     }
 
     private CopyAttempt attempt(CopyRecord copy) {

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * epoch in which it last changed. A stale copy fits those that have not changed after its own last epoch.
  */
 public sealed interface TrackedTable {
+    /** The last epoch of a stale copy that fits no other table. */
+    long NO_EPOCH = -1;
+
     TableName name();
 
     /** The source's definition when it was last known. */
@@ -233,6 +236,11 @@ public sealed interface TrackedTable {
         @Override
         public TrackedTable withCopy(TableSchema schema, StoredTable changed, long epoch) {
             return new Stale(schema, changed, copies, changedIn, attempt, asOf, lastEpoch);
+        }
+
+        /** Its pending changes were given up, so its rows are of an earlier commit that no other table is known to share. */
+        public Stale completeOnlyAt(long moment) {
+            return new Stale(lastSchema, stored, copies, changedIn, attempt, Math.min(asOf, moment), NO_EPOCH);
         }
 
         public Copying withoutCopy() {

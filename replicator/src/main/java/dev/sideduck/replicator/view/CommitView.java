@@ -7,6 +7,7 @@ import dev.sideduck.replicator.store.StoredPosition;
 import dev.sideduck.replicator.tables.Contents;
 import dev.sideduck.replicator.tables.Definitions;
 import dev.sideduck.replicator.tables.Epochs;
+import dev.sideduck.replicator.tables.PendingTable;
 import dev.sideduck.replicator.tables.PolledTable;
 import dev.sideduck.replicator.tables.TrackedTable;
 import java.util.Collection;
@@ -97,6 +98,11 @@ public final class CommitView implements ReplicaView {
         return summary.problem() == null ? Stream.empty() : TableSummary.stopped(contents.definitions(), wanted);
     }
 
+    /** Whether none of these tables has pending changes. */
+    boolean hasApplied(Predicate<TableName> tables) {
+        return contents.pending().tables().keySet().stream().noneMatch(tables);
+    }
+
     void completeAt(long moment) {
         asOf = moment;
     }
@@ -157,8 +163,10 @@ public final class CommitView implements ReplicaView {
         return rows == null ? 0 : rows.version();
     }
 
+    @Override
     public long rowCount(TableName table) {
         Contents.Rows rows = contents.rows().get(table);
-        return rows == null ? 0 : rows.count();
+        PendingTable pending = contents.pending().tables().get(table);
+        return (rows == null ? 0 : rows.count()) + (pending == null ? 0 : pending.gainedRows());
     }
 }

@@ -20,14 +20,14 @@ import org.jspecify.annotations.Nullable;
 public final class Freshness {
     private static final int MAX_PROBES = 4096;
 
-    private record Waiter(long moment, Predicate<TableName> tables) {}
+    private record Waiter(long moment, Predicate<TableName> tables, Predicate<TableName> applied) {}
 
     private record Probe(long moment, FileOffset end) {}
 
     // Guarded by this.
     private final Deque<Probe> probes = new ArrayDeque<>();
     private final Queue<Waiter> waiters = new ConcurrentLinkedQueue<>();
-    private final ReaderDemand demand = new ReaderDemand(() -> !waiters.isEmpty());
+    private final ReaderDemand demand = new ReaderDemand(this::hasWaiters, this::mustBeApplied);
     private final Object probeWanted = new Object();
     // Guarded by probeWanted.
     private long wantedNanos = System.nanoTime();
@@ -54,8 +54,9 @@ public final class Freshness {
     }
 
     /** Shows a view that was read from the file, while no stream runs. */
-    void replace(CommitView view) {
+    synchronized void replace(CommitView view) {
         latest = view;
+        notifyAll();
     }
 
     /** Shows a new commit. {@code streamed} says that its position comes from the stream that the probes watch. */
@@ -122,6 +123,11 @@ public final class Freshness {
                 .anyMatch(waiter -> waiter.moment() > asOf && waiter.tables().test(table));
     }
 
+    private boolean mustBeApplied(TableName table) {
+        return hasWaiters()
+                && waiters.stream().anyMatch(waiter -> waiter.applied().test(table));
+    }
+
     /** Waits until a reader wants a later probe than the last, or the interval is over. */
     public void awaitDemand(long lastAskedNanos, Duration interval) throws InterruptedException {
         long deadline = System.nanoTime() + interval.toNanos();
@@ -137,20 +143,23 @@ public final class Freshness {
     /**
      * Waits for a view that is complete as of a {@link System#nanoTime} and passes a test. Returns whether one came.
      *
+     * @param applied the tables that must have no pending changes in it
      * @param onWaiting runs once {@link #isAwaited} knows of this reader
      */
     public boolean await(
             long sinceNanos,
             Predicate<TableName> tables,
+            Predicate<TableName> applied,
             Predicate<CommitView> test,
             Runnable onWaiting,
             Duration timeout)
             throws InterruptedException {
-        long deadline = System.nanoTime() + timeout.toNanos();
-        Waiter waiter = new Waiter(SteadyClock.of(sinceNanos), tables);
-        waiters.add(waiter);
-        try {
-            demand.announce();
+        long moment = SteadyClock.of(sinceNanos);
+        Predicate<CommitView> fit = view -> view.asOf() >= moment && view.hasApplied(applied) && test.test(view);
+        if (fit.test(latest)) {
+            return true;
+        }
+        try (Demand unused = demand(new Waiter(moment, tables, applied))) {
             onWaiting.run();
             synchronized (probeWanted) {
                 if (sinceNanos - wantedNanos > 0) {
@@ -158,18 +167,44 @@ public final class Freshness {
                     probeWanted.notifyAll();
                 }
             }
-            synchronized (this) {
-                while (latest.asOf() < waiter.moment() || !test.test(latest)) {
-                    long left = deadline - System.nanoTime();
-                    if (left <= 0) {
-                        return false;
-                    }
-                    TimeUnit.NANOSECONDS.timedWait(this, left);
-                }
-                return true;
-            }
-        } finally {
-            waiters.remove(waiter);
+            return await(fit, timeout);
         }
+    }
+
+    public void awaitApplied(Predicate<TableName> tables, Duration patience) throws InterruptedException {
+        if (!latest.hasApplied(tables)) {
+            try (Demand unused = demandApplied(tables)) {
+                await(view -> view.hasApplied(tables), patience);
+            }
+        }
+    }
+
+    /** Lasts until it is closed. */
+    interface Demand extends AutoCloseable {
+        @Override
+        void close();
+    }
+
+    /** Has the writer commit at once, and leave no changes of these tables pending. */
+    Demand demandApplied(Predicate<TableName> tables) {
+        return demand(new Waiter(0, table -> false, tables));
+    }
+
+    private Demand demand(Waiter waiter) {
+        waiters.add(waiter);
+        demand.announce();
+        return () -> waiters.remove(waiter);
+    }
+
+    synchronized boolean await(Predicate<CommitView> fit, Duration timeout) throws InterruptedException {
+        long deadline = System.nanoTime() + timeout.toNanos();
+        while (!fit.test(latest)) {
+            long left = deadline - System.nanoTime();
+            if (left <= 0) {
+                return false;
+            }
+            TimeUnit.NANOSECONDS.timedWait(this, left);
+        }
+        return true;
     }
 }

@@ -4,6 +4,7 @@ import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.apply.Workspace;
+import dev.sideduck.replicator.store.ChangeLog;
 import dev.sideduck.replicator.store.Database;
 import dev.sideduck.replicator.store.DefinitionRows;
 import dev.sideduck.replicator.store.Metadata;
@@ -12,11 +13,14 @@ import dev.sideduck.replicator.store.StoreException;
 import dev.sideduck.replicator.store.StoredPosition;
 import dev.sideduck.replicator.tables.Contents;
 import dev.sideduck.replicator.tables.Definitions;
+import dev.sideduck.replicator.tables.Pending;
 import dev.sideduck.replicator.tables.Selection;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,12 +29,17 @@ import org.slf4j.LoggerFactory;
 public final class Publisher {
     private static final Logger log = LoggerFactory.getLogger(Publisher.class);
 
+    private static final Duration CLOSE_CHECK = Duration.ofMillis(200);
+
     private final ReplicatorConfig config;
     private final Database database;
     private final String fingerprint;
     // A reader's snapshot and its catalog must agree, so a commit that changes the catalog keeps readers from starting.
     private final ReadWriteLock catalogLock = new ReentrantReadWriteLock();
     private final Freshness freshness;
+    // The last view that changed the log. It is set before its commit, as a snapshot may show that before it is
+    // published.
+    private volatile CommitView logged;
     private volatile boolean ready;
     private volatile boolean inDoubt;
     private volatile Runnable onWork = () -> {};
@@ -39,7 +48,8 @@ public final class Publisher {
         this.config = config;
         this.database = database;
         this.fingerprint = Selection.fingerprint(config.source().database(), config.rules());
-        this.freshness = new Freshness(load());
+        this.logged = load();
+        this.freshness = new Freshness(logged);
     }
 
     private CommitView load() {
@@ -56,11 +66,12 @@ public final class Publisher {
             StoredPosition checkpoint = metadata.loadCheckpoint(
                             definitions.server() != null && definitions.server().mariaDb())
                     .orElse(null);
+            Pending pending = new ChangeLog(store).load();
             // A moment from before a step back of the clock must not pass for a fresh one.
             long asOf = Math.min(metadata.loadAsOf(), SteadyClock.now());
             store.commit();
             return new CommitView(
-                    new Contents(definitions, rows),
+                    new Contents(definitions, rows, pending),
                     checkpoint,
                     Catalogs.of(definitions, config, Workspace.newId()),
                     TableSummary.of(definitions, config),
@@ -72,7 +83,8 @@ public final class Publisher {
     public void reload(Runnable reopen) {
         exclusively(() -> {
             reopen.run();
-            freshness.replace(load());
+            logged = load();
+            freshness.replace(logged);
             inDoubt = false;
         });
     }
@@ -83,6 +95,7 @@ public final class Publisher {
             exclusively(() -> {
                 CommitView stored = load();
                 stored.completeAt(latest().asOf());
+                logged = stored;
                 freshness.replace(stored);
             });
             inDoubt = false;
@@ -129,16 +142,54 @@ public final class Publisher {
         onWork.run();
     }
 
-    /** Runs {@code beginSnapshot}, and returns a view that has the snapshot's catalog and is no newer than its rows. */
-    public CommitView pin(Runnable beginSnapshot) {
+    /**
+     * Begins a snapshot, and never waits for changes to be applied. The view has the snapshot's catalog and pending
+     * changes, and is no newer than its rows.
+     */
+    public CommitView pin(StoreConnection store) {
         catalogLock.readLock().lock();
         try {
-            CommitView view = latest();
-            beginSnapshot.run();
-            return view;
+            while (true) {
+                CommitView view = latest();
+                store.beginReading();
+                if (logEnd(logged) == logEnd(view)) {
+                    return view;
+                }
+                long seen = new ChangeLog(store).end();
+                CommitView next = logged;
+                if (seen == logEnd(view)) {
+                    return view;
+                } else if (seen == logEnd(next)) {
+                    return next;
+                }
+                store.rollback();
+            }
         } finally {
             catalogLock.readLock().unlock();
         }
+    }
+
+    private static long logEnd(CommitView view) {
+        return view.contents().pending().logEnd();
+    }
+
+    /**
+     * Begins a snapshot in which these tables have no pending changes, so that they can be read as they are stored. Waits
+     * for the writer to apply any, until the connection is closed.
+     */
+    public CommitView pinApplied(StoreConnection store, Predicate<TableName> tables) throws InterruptedException {
+        Predicate<CommitView> applied = view -> view.hasApplied(tables);
+        CommitView view = pin(store);
+        if (!applied.test(view)) {
+            try (Freshness.Demand unused = freshness.demandApplied(tables)) {
+                do {
+                    store.rollback();
+                    freshness.await(applied, CLOSE_CHECK);
+                    view = pin(store);
+                } while (!applied.test(view));
+            }
+        }
+        return view;
     }
 
     /**
@@ -157,8 +208,12 @@ public final class Publisher {
             log.error(summary.problem());
         }
         Runnable commitAndShow = () -> {
+            CommitView view = new CommitView(contents, checkpoint, catalog, summary, old.asOf());
+            if (logEnd(view) != logEnd(old)) {
+                logged = view;
+            }
             runCommit(commit);
-            freshness.show(new CommitView(contents, checkpoint, catalog, summary, old.asOf()), streamed);
+            freshness.show(view, streamed);
         };
         // Which tables are in step with each other must not change between a reader's view and its snapshot either.
         if (catalog.version() != old.catalog().version()

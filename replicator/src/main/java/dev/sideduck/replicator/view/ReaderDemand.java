@@ -1,22 +1,33 @@
 package dev.sideduck.replicator.view;
 
+import dev.sideduck.mysql.schema.TableName;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 
 /**
- * Whether any reader would gain from a commit at once. One whose queries are slow would not: it has more use for the
- * core. Times are readings of {@link System#nanoTime}. Safe for use by many threads.
+ * Which tables are being read, and which readers would gain from a commit at once. One whose queries are slow would not:
+ * it has more use for the core. Times are readings of {@link System#nanoTime}. Readers add, and the writer removes.
  */
 public final class ReaderDemand {
     private static final long QUICK_QUERY_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
-    private static final long LASTS_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+    private static final long PROMPT_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+    private static final long READ_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final BooleanSupplier someoneWaits;
+    private final Predicate<TableName> isAwaited;
+    private final Map<TableName, Long> readAt = new ConcurrentHashMap<>();
+    // A quick query earns its table one commit at once, so that there are never more such commits than queries.
+    private final Map<TableName, Long> quickAt = new ConcurrentHashMap<>();
     private volatile Runnable onArrival = () -> {};
-    private volatile long until = System.nanoTime();
 
-    ReaderDemand(BooleanSupplier someoneWaits) {
+    public ReaderDemand(BooleanSupplier someoneWaits, Predicate<TableName> isAwaited) {
         this.someoneWaits = someoneWaits;
+        this.isAwaited = isAwaited;
     }
 
     /** The action runs when there may be demand where there was none. */
@@ -28,18 +39,47 @@ public final class ReaderDemand {
         onArrival.run();
     }
 
+    public void reading(Collection<TableName> tables, long now) {
+        for (TableName table : tables) {
+            note(readAt, table, now);
+        }
+    }
+
     /** A query has ended, after taking this long. */
-    public void answered(long tookNanos, long now) {
-        long left = until - now;
-        if (tookNanos <= QUICK_QUERY_NANOS && left < LASTS_NANOS / 2) {
-            until = now + LASTS_NANOS;
-            if (left <= 0) {
+    public void answered(Collection<TableName> tables, long tookNanos, long now) {
+        reading(tables, now);
+        for (TableName table : tables) {
+            if (tookNanos <= QUICK_QUERY_NANOS && note(quickAt, table, now)) {
                 announce();
             }
         }
     }
 
-    public boolean isPresent(long now) {
-        return until - now > 0 || someoneWaits.getAsBoolean();
+    /** Returns whether the table is new there. Most calls only read, as cached answers come by the ten thousand. */
+    private static boolean note(Map<TableName, Long> times, TableName table, long now) {
+        Long last = times.get(table);
+        return (last == null || now - last > QUICK_QUERY_NANOS) && times.put(table, now) == null;
+    }
+
+    /** Whether a commit should bring the table up to date. */
+    public boolean wants(TableName table) {
+        return readAt.containsKey(table) || isAwaited.test(table);
+    }
+
+    /** Whether a change to these tables should be committed at once. */
+    public boolean isUrgent(Set<TableName> changed) {
+        return someoneWaits.getAsBoolean()
+                || (!quickAt.isEmpty() && changed.stream().anyMatch(quickAt::containsKey));
+    }
+
+    /** Whether a change to some table would be urgent. */
+    public boolean expectsChange() {
+        return !quickAt.isEmpty();
+    }
+
+    /** A commit of these tables begins. */
+    public void serve(Set<TableName> changed, long now) {
+        quickAt.entrySet().removeIf(quick -> changed.contains(quick.getKey()) || now - quick.getValue() > PROMPT_NANOS);
+        readAt.values().removeIf(at -> now - at > READ_NANOS);
     }
 }

@@ -6,7 +6,6 @@ import dev.sideduck.replicator.Sidecar;
 import dev.sideduck.replicator.TableRule;
 import dev.sideduck.testkit.MySqlServer;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -45,13 +44,7 @@ class KilledAfterDdlTest {
             server.executeIn(database, "SET sql_mode = ''", "INSERT INTO t (id) VALUES (2)");
             running.awaitFresh().replicator().pause();
 
-            // The files of an open database are what kill -9 leaves.
-            Files.createDirectories(restarted.dataDirectory());
-            for (String file : List.of("sideduck_replica.duckdb", "sideduck_replica.duckdb.wal")) {
-                Files.copy(
-                        running.dataDirectory().resolve(file),
-                        restarted.dataDirectory().resolve(file));
-            }
+            running.copyFilesTo(restarted);
             restarted.start().replicator().resume();
 
             assertThat(restarted.dataDirectory()).isDirectoryNotContaining("glob:**/damaged-*");

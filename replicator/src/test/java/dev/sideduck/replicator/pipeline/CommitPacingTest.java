@@ -8,23 +8,20 @@ import dev.sideduck.testkit.MySqlServer;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CommitPacingTest {
     private static final long MILLISECOND = 1_000_000;
 
-    @Test
-    void restsNineTimesTheWorkUpToAFifthOfASecond() {
+    @ParameterizedTest
+    @CsvSource({"1, 50", "10, 90", "50, 200", "100, 300", "900, 600"})
+    void restsLongerAfterMoreWork(long work, long rest) {
         CommitPacing pace = new CommitPacing(0);
         assertThat(pace.restLeft(0)).isZero();
 
-        pace.worked(0, 2 * MILLISECOND);
-        assertThat(pace.restLeft(2 * MILLISECOND)).isEqualTo(18 * MILLISECOND);
-
-        pace.worked(5 * MILLISECOND, 5 * MILLISECOND);
-        assertThat(pace.restLeft(5 * MILLISECOND)).isEqualTo(15 * MILLISECOND);
-
-        pace.worked(20 * MILLISECOND, 900 * MILLISECOND);
-        assertThat(pace.restLeft(900 * MILLISECOND)).isEqualTo(200 * MILLISECOND);
+        pace.worked(0, work * MILLISECOND);
+        assertThat(pace.restLeft(work * MILLISECOND)).isEqualTo(rest * MILLISECOND);
     }
 
     @Test

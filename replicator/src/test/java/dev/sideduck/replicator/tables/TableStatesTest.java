@@ -51,7 +51,7 @@ class TableStatesTest {
                 Database database = new Database(directory, 64 << 20);
                 StoreConnection store = database.connect()) {
             new Metadata(store).initialize(0);
-            return new Contents(DefinitionRows.load(store), Map.of());
+            return new Contents(DefinitionRows.load(store), Map.of(), Pending.NONE);
         }
     }
 
@@ -182,7 +182,7 @@ class TableStatesTest {
     }
 
     private void commit() {
-        workspace.committed(workspace.contents());
+        workspace.committed(workspace.contents(Pending.NONE));
     }
 
     private static TableSchema schema(TableName name) {

@@ -2,31 +2,53 @@ package dev.sideduck.replicator.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sideduck.mysql.schema.TableName;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class ReaderDemandTest {
     private static final long MILLISECOND = 1_000_000;
+    private static final TableName READ = new TableName("shop", "read");
+    private static final TableName OTHER = new TableName("shop", "other");
+
+    private final ReaderDemand demand = new ReaderDemand(() -> false, table -> false);
 
     @Test
-    void quickQueriesMakeItLastAWhile() {
-        ReaderDemand demand = new ReaderDemand(() -> false);
+    void aQuickQueryEarnsItsTableOneCommitAtOnce() {
         AtomicInteger wakings = new AtomicInteger();
         demand.onArrival(wakings::incrementAndGet);
-        long now = System.nanoTime();
 
-        demand.answered(80 * MILLISECOND, now);
-        assertThat(demand.isPresent(now)).isFalse();
+        demand.answered(Set.of(READ), 80 * MILLISECOND, 0);
+        assertThat(demand.isUrgent(Set.of(READ))).isFalse();
 
-        demand.answered(MILLISECOND, now);
-        demand.answered(MILLISECOND, now + 400 * MILLISECOND);
+        demand.answered(Set.of(READ), MILLISECOND, 0);
+        demand.answered(Set.of(READ), MILLISECOND, 400 * MILLISECOND);
+        demand.serve(Set.of(OTHER), 800 * MILLISECOND);
         assertThat(wakings).hasValue(1);
-        assertThat(demand.isPresent(now + 800 * MILLISECOND)).isTrue();
-        assertThat(demand.isPresent(now + 1000 * MILLISECOND)).isFalse();
+        assertThat(demand.isUrgent(Set.of(OTHER))).isFalse();
+        assertThat(demand.isUrgent(Set.of(READ, OTHER))).isTrue();
+
+        demand.serve(Set.of(READ), 800 * MILLISECOND);
+        assertThat(demand.isUrgent(Set.of(READ))).isFalse();
+    }
+
+    @Test
+    void aTableIsWantedForASecondAfterItWasRead() {
+        demand.reading(Set.of(READ), 0);
+        demand.serve(Set.of(READ), 900 * MILLISECOND);
+        assertThat(demand.wants(READ)).isTrue();
+        assertThat(demand.wants(OTHER)).isFalse();
+
+        demand.serve(Set.of(), 1100 * MILLISECOND);
+        assertThat(demand.wants(READ)).isFalse();
     }
 
     @Test
     void aWaitingReaderIsEnough() {
-        assertThat(new ReaderDemand(() -> true).isPresent(System.nanoTime())).isTrue();
+        ReaderDemand waiting = new ReaderDemand(() -> true, READ::equals);
+
+        assertThat(waiting.isUrgent(Set.of())).isTrue();
+        assertThat(waiting.wants(READ)).isTrue();
     }
 }
