@@ -9,7 +9,11 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What the protocol remembers of one prepared statement's parameters: their last types, and data sent ahead. */
+/**
+ * What the protocol remembers of one prepared statement's parameters: their last types, and data sent ahead.
+ *
+ * @see <a href="https://dev.mysql.com/doc/dev/mysql-server/latest/page_protocol_com_stmt_execute.html">COM_STMT_EXECUTE</a>
+ */
 public final class Bindings {
     private final int count;
     private final Map<Integer, ByteArrayOutputStream> longData = new HashMap<>();

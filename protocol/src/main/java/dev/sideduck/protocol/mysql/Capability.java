@@ -1,6 +1,10 @@
 package dev.sideduck.protocol.mysql;
 
-/** The {@code CLIENT_*} bits that the two sides agree on at log-in. */
+/**
+ * The {@code CLIENT_*} bits that the two sides agree on at log-in.
+ *
+ * @see <a href="https://dev.mysql.com/doc/dev/mysql-server/latest/group__group__cs__capabilities__flags.html">Capability flags</a>
+ */
 public final class Capability {
     public static final int LONG_PASSWORD = 1;
     public static final int FOUND_ROWS = 1 << 1;
@@ -18,7 +22,6 @@ public final class Capability {
     public static final int PLUGIN_AUTH = 1 << 19;
     public static final int CONNECT_ATTRS = 1 << 20;
     public static final int PLUGIN_AUTH_LENENC_DATA = 1 << 21;
-    public static final int SESSION_TRACK = 1 << 23;
     public static final int DEPRECATE_EOF = 1 << 24;
     public static final int QUERY_ATTRIBUTES = 1 << 27;
 

@@ -7,7 +7,11 @@ import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.Optional;
 
-/** A random nonce, from which a client proves that it knows a password without sending it. */
+/**
+ * A random nonce, from which a client proves that it knows a password without sending it.
+ *
+ * @see <a href="https://dev.mysql.com/doc/dev/mysql-server/latest/page_protocol_connection_phase_authentication_methods.html">Authentication methods</a>
+ */
 public final class Challenge {
     /** Tells a caching_sha2_password client that its proof sufficed. */
     public static final Message FAST_AUTH_SUCCESS = out -> out.writeByte(1).writeByte(3);

@@ -9,6 +9,7 @@ import java.util.function.Function;
  * Describes one column of a result. Names that do not apply are empty.
  *
  * @param length the most bytes that a value's text can take
+ * @see <a href="https://dev.mysql.com/doc/dev/mysql-server/latest/page_protocol_com_query_response_text_resultset_column_definition.html">Column definition</a>
  */
 public record ColumnDefinition(
         String database,

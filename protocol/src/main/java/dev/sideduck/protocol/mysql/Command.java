@@ -2,7 +2,11 @@ package dev.sideduck.protocol.mysql;
 
 import io.netty.buffer.ByteBuf;
 
-/** What a client asks once it has logged in. Text is in the client's character set. */
+/**
+ * What a client asks once it has logged in. Text is in the client's character set.
+ *
+ * @see <a href="https://dev.mysql.com/doc/dev/mysql-server/latest/page_protocol_command_phase.html">Command phase</a>
+ */
 @SuppressWarnings("ArrayRecordComponent")
 public sealed interface Command {
     int QUIT = 0x01;

@@ -3,7 +3,11 @@ package dev.sideduck.protocol.mysql;
 import io.netty.buffer.ByteBuf;
 import java.nio.charset.StandardCharsets;
 
-/** An ERR packet. The message is in the client's character set. */
+/**
+ * An ERR packet. The message is in the client's character set.
+ *
+ * @see <a href="https://dev.mysql.com/doc/dev/mysql-server/latest/page_protocol_basic_err_packet.html">ERR_Packet</a>
+ */
 @SuppressWarnings("ArrayRecordComponent")
 public record Failure(int number, String sqlState, byte[] message) implements Message {
     public static final int HEADER = 0xFF;

@@ -2,7 +2,11 @@ package dev.sideduck.protocol.mysql;
 
 import org.jspecify.annotations.Nullable;
 
-/** The type of a result column or a parameter. */
+/**
+ * The type of a result column or a parameter.
+ *
+ * @see <a href="https://dev.mysql.com/doc/dev/mysql-server/latest/field__types_8h.html">field_types.h</a>
+ */
 public enum FieldType {
     DECIMAL(0),
     TINY(1),

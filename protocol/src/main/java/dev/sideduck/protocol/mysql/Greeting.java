@@ -2,7 +2,11 @@ package dev.sideduck.protocol.mysql;
 
 import io.netty.buffer.ByteBuf;
 
-/** The server's first packet. */
+/**
+ * The server's first packet.
+ *
+ * @see <a href="https://dev.mysql.com/doc/dev/mysql-server/latest/page_protocol_connection_phase_packets_protocol_handshake_v10.html">HandshakeV10</a>
+ */
 public record Greeting(
         String version, int connectionId, Challenge challenge, int capabilities, int collation, int status)
         implements Message {

@@ -8,6 +8,7 @@ import io.netty.buffer.ByteBuf;
  * A client's answer to the {@link Greeting}, or its request to change user. Names are in the client's character set.
  *
  * @param database empty for none
+ * @see <a href="https://dev.mysql.com/doc/dev/mysql-server/latest/page_protocol_connection_phase_packets_protocol_handshake_response.html">HandshakeResponse</a>
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record Login(int capabilities, int collation, byte[] user, byte[] proof, byte[] database, String plugin) {

@@ -5,13 +5,21 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
 import io.netty.handler.codec.TooLongFrameException;
 import java.util.List;
+import java.util.function.IntConsumer;
 
-/** Cuts a byte stream into {@link Packet}s. After bad input it discards everything, and the channel must be closed. */
+/**
+ * Cuts a byte stream into {@link Packet}s. After bad input it discards everything, and the channel must be closed.
+ *
+ * @see <a href="https://dev.mysql.com/doc/dev/mysql-server/latest/page_protocol_basic_packets.html">Packets</a>
+ */
 public final class PacketDecoder extends ByteToMessageDecoder {
+    private final IntConsumer onLength;
     private volatile int maxPayload;
     private boolean failed;
 
-    public PacketDecoder(int maxPayload) {
+    /** {@code onLength} hears how long a packet that is still arriving is so far, and throws to refuse it. */
+    public PacketDecoder(int maxPayload, IntConsumer onLength) {
+        this.onLength = onLength;
         this.maxPayload = maxPayload;
     }
 
@@ -26,7 +34,10 @@ public final class PacketDecoder extends ByteToMessageDecoder {
             in.skipBytes(in.readableBytes());
             return;
         }
+        // Whatever throws ends the stream.
+        failed = true;
         int length = completePayloadLength(in);
+        failed = false;
         if (length < 0) {
             return;
         }
@@ -52,14 +63,15 @@ public final class PacketDecoder extends ByteToMessageDecoder {
             int sequence = in.getUnsignedByte(at + 3);
             length += frame;
             if (length > maxPayload) {
-                failed = true;
                 throw new TooLongFrameException("a packet is longer than the limit of " + maxPayload + " bytes");
             }
             if (expected >= 0 && sequence != expected) {
-                failed = true;
                 throw new MalformedPacketException("frame " + sequence + " came in place of frame " + expected);
             }
             at += Packet.HEADER_BYTES + frame;
+            if (at > in.writerIndex()) {
+                onLength.accept((int) length);
+            }
             if (frame < Packet.MAX_FRAME) {
                 return at <= in.writerIndex() ? (int) length : -1;
             }

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Frames and numbers outgoing packets, and gathers them into chunks so that a large result takes few writes. Payloads
  * are written in place between {@link #begin} and {@link #end}. For one thread at a time.
+ *
+ * @see <a href="https://dev.mysql.com/doc/dev/mysql-server/latest/page_protocol_basic_packets.html">Packets</a>
  */
 public final class PacketWriter {
     private static final int CHUNK_BYTES = 60 * 1024;

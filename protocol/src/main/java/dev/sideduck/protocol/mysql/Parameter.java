@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * One value bound to a prepared statement.
  *
  * @param bytes as in the binary protocol, without a length in front; null for NULL
+ * @see <a href="https://dev.mysql.com/doc/dev/mysql-server/latest/page_protocol_binary_resultset.html">Binary protocol values</a>
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record Parameter(FieldType type, boolean unsigned, byte @Nullable [] bytes) {

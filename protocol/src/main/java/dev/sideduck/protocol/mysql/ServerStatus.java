@@ -1,6 +1,10 @@
 package dev.sideduck.protocol.mysql;
 
-/** The {@code SERVER_*} bits that end each answer. */
+/**
+ * The {@code SERVER_*} bits that end each answer.
+ *
+ * @see <a href="https://dev.mysql.com/doc/dev/mysql-server/latest/mysql__com_8h.html">mysql_com.h</a>
+ */
 public final class ServerStatus {
     public static final int IN_TRANSACTION = 1;
     public static final int AUTOCOMMIT = 1 << 1;

@@ -4,7 +4,11 @@ import io.netty.buffer.ByteBuf;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Function;
 
-/** The protocol's basic encodings. */
+/**
+ * The protocol's basic encodings.
+ *
+ * @see <a href="https://dev.mysql.com/doc/dev/mysql-server/latest/page_protocol_basic_data_types.html">Basic data types</a>
+ */
 public final class Wire {
     /** Stands for NULL in a text row. */
     public static final int NULL_VALUE = 0xFB;

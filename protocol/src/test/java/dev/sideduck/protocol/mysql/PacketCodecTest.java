@@ -48,7 +48,7 @@ class PacketCodecTest {
 
     @Test
     void refusesAnOversizedPacketFromItsHeaderAndIgnoresTheRest() {
-        EmbeddedChannel channel = new EmbeddedChannel(new PacketDecoder(100));
+        EmbeddedChannel channel = new EmbeddedChannel(new PacketDecoder(100, length -> {}));
 
         assertThatThrownBy(() -> channel.writeInbound(Unpooled.buffer().writeIntLE(101)))
                 .isInstanceOf(TooLongFrameException.class);
@@ -92,7 +92,7 @@ class PacketCodecTest {
     }
 
     private static List<Packet> decode(ByteBuf stream, int fragment) {
-        EmbeddedChannel channel = new EmbeddedChannel(new PacketDecoder(Integer.MAX_VALUE));
+        EmbeddedChannel channel = new EmbeddedChannel(new PacketDecoder(Integer.MAX_VALUE, length -> {}));
         while (stream.isReadable()) {
             channel.writeInbound(stream.readBytes(Math.min(fragment, stream.readableBytes())));
         }

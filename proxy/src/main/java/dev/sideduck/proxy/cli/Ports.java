@@ -81,7 +81,12 @@ public final class Ports implements AutoCloseable {
         Ports ports = new Ports(config, replica, metrics, log);
         try {
             MySqlPort mysql = new MySqlPort(
-                    replica, ports.engine, config.users(), mysqlTls::join, MySqlLimits.DEFAULT, ports.forwarding);
+                    replica,
+                    ports.engine,
+                    config.users(),
+                    mysqlTls::join,
+                    MySqlLimits.within(config.memory().clients()),
+                    ports.forwarding);
             metrics.watchConnections(mysql::connections);
             ports.listen(Key.MYSQL_PORT, listeners.mysql(), ports.clients, mysql);
             ports.listen(Key.HTTP_PORT, listeners.http(), ports.clients, new HttpPipeline(ports.api, tls, patience));

@@ -56,6 +56,11 @@ public record MemoryBudget(long total) {
         return Math.min(heap() / 8, 256L << 20);
     }
 
+    /** Of the heap: the statements, parameters and variables that clients send. */
+    public long clients() {
+        return heap() / 2;
+    }
+
     /** Arrow batches on their way to clients. */
     public long results() {
         return percent(12);

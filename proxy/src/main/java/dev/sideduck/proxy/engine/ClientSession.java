@@ -10,6 +10,7 @@ import dev.sideduck.proxy.result.Rows;
 import dev.sideduck.proxy.session.Globals;
 import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.session.Transactions;
+import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.statement.Assignment;
 import dev.sideduck.proxy.statement.ClientStatement;
@@ -60,6 +61,17 @@ public final class ClientSession implements AutoCloseable {
         return engine.parse(sql, state.settings(), state.options().dialect() == Dialect.DUCKDB);
     }
 
+    /** Gives a statement again for as long as it is prepared. Its tokens take many times its text, and so are not kept. */
+    public Supplier<ParsedStatement> remember(ParsedStatement statement) {
+        if (statement.sql().isEmpty()) {
+            return () -> statement;
+        }
+        String sql = statement.sql();
+        Settings settings = statement.settings();
+        boolean duckDb = state.options().dialect() == Dialect.DUCKDB;
+        return () -> engine.parse(sql, settings, duckDb);
+    }
+
     /** Whether a write's first word tells all that is needed to forward or refuse it. */
     public boolean takesWritesUnread() {
         return state.options().dialect() == Dialect.MYSQL
@@ -102,7 +114,6 @@ public final class ClientSession implements AutoCloseable {
      * Runs a statement. Blocks.
      *
      * @param parameters not asked for if MySQL gets the statement straight away
-     *
      */
     public Outcome run(ParsedStatement statement, Supplier<List<Value>> parameters, Forwardable send) {
         TemporaryTables tables = state.temporaryTables();
@@ -178,7 +189,8 @@ public final class ClientSession implements AutoCloseable {
 
     private boolean isLookup(RemoteSession mysql, ParsedStatement statement, List<Value> parameters) {
         try {
-            return router(mysql).mayLookUp(statement)
+            return state.variables().isOn(Globals.LOOKUPS)
+                    && router(mysql).mayLookUp(statement)
                     && statement.settings().equals(state.settings())
                     && new IndexLookup(state.catalog(), engine.queries().statistics(), state.database(), parameters)
                             .serves(statement.source().query());
@@ -349,6 +361,7 @@ public final class ClientSession implements AutoCloseable {
 
     @Override
     public void close() {
+        state.memory().close();
         state.temporaryTables().close();
         transactions.unlockTables();
         transactions.close();

@@ -32,6 +32,9 @@ public final class Engine {
             .weigher((Text text, ParsedStatement statement) -> statement.weight())
             .build();
 
+    /** The hashes of recent texts. Threads race for the slots, which can only delay a statement's way into the cache. */
+    private final int[] seen = new int[1 << 12];
+
     private record Text(String sql, Settings settings, boolean duckDb) {}
 
     /** {@code schema} must be the one that {@code queries} reads. Temporary tables lie in {@code directory}. */
@@ -71,8 +74,17 @@ public final class Engine {
         return forwardedReads;
     }
 
+    /** Most texts with values in them never come again, and evicting one costs more than reading it. */
+    private boolean isNew(String sql) {
+        int hash = sql.hashCode();
+        int slot = hash & (seen.length - 1);
+        boolean known = seen[slot] == hash;
+        seen[slot] = hash;
+        return !known;
+    }
+
     ParsedStatement parse(String sql, Settings settings, boolean duckDb) {
-        return sql.length() > SHORT_STATEMENT
+        return sql.length() > SHORT_STATEMENT || isNew(sql)
                 ? ParsedStatement.of(sql, settings, duckDb)
                 : parsed.get(new Text(sql, settings, duckDb), text -> ParsedStatement.of(sql, settings, duckDb));
     }

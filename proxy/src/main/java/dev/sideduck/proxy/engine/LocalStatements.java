@@ -28,7 +28,7 @@ final class LocalStatements {
     private final SessionState session;
     private final Transactions transactions;
     private final Reads reads;
-    private final NamedStatements named = new NamedStatements();
+    private final NamedStatements named;
     private @Nullable QueryException lastError;
 
     LocalStatements(Engine engine, SessionState session, Transactions transactions, Reads reads) {
@@ -36,6 +36,7 @@ final class LocalStatements {
         this.session = session;
         this.transactions = transactions;
         this.reads = reads;
+        this.named = new NamedStatements(session.memory());
     }
 
     void failed(QueryException error) {

@@ -42,7 +42,15 @@ record TemporaryDefinitions(SessionState session, Relations relations) {
         }
         Settings settings = session.settings();
         return checked(new ClientDefinitions(source, settings.sqlMode(), settings.collation())
-                .table(name, body, selected.stream().map(this::column).toList(), ofDatabase));
+                .table(
+                        name,
+                        body,
+                        session.variables()
+                                .find("default_tmp_storage_engine", false)
+                                .filter(engine -> !engine.isEmpty())
+                                .orElse("InnoDB"),
+                        selected.stream().map(this::column).toList(),
+                        ofDatabase));
     }
 
     /** A table's column keeps its default; a computed one that cannot be NULL gets that of its type. */

@@ -100,8 +100,12 @@ final class Backend implements AutoCloseable {
     }
 
     void sendQuery(byte[] sql) throws IOException {
-        byte[] noAttributes = has(Capability.QUERY_ATTRIBUTES) ? new byte[] {0, 1} : new byte[0];
-        send(Command.QUERY, out -> out.writeBytes(noAttributes).writeBytes(sql));
+        // With query attributes, there follow their number, 0, and that of their sets, 1.
+        byte[] head = has(Capability.QUERY_ATTRIBUTES) ? new byte[] {Command.QUERY, 0, 1} : new byte[] {Command.QUERY};
+        ByteSink payload = new ByteSink();
+        payload.put(head, 0, head.length);
+        payload.put(sql, 0, sql.length);
+        packets.send(payload);
     }
 
     void sendExecute(int statement, boolean cursor, List<Parameter> parameters) throws IOException {

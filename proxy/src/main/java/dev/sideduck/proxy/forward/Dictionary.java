@@ -26,6 +26,8 @@ final class Dictionary implements AutoCloseable {
             WHERE routine_schema = ? AND routine_name IN (%1$s)""";
 
     private final SourceConnector connector;
+
+    // Guarded by this.
     private @Nullable Connection connection;
 
     Dictionary(SourceConnector connector) {

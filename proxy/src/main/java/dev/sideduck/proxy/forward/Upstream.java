@@ -38,7 +38,10 @@ public final class Upstream implements RemoteSession, AutoCloseable {
     private final PacketWriter client;
     private final int capabilities;
     private @Nullable Backend backend;
+
+    /** The connection while a statement is on it, for the thread that cancels. */
     private volatile @Nullable Backend busy;
+
     private boolean mayCommit;
     private long lastRows;
 

@@ -2,8 +2,10 @@ package dev.sideduck.proxy.mysql;
 
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.protocol.mysql.Packet;
 import dev.sideduck.protocol.mysql.PacketDecoder;
 import dev.sideduck.protocol.mysql.PacketWriter;
+import dev.sideduck.proxy.session.ClientMemory;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -18,15 +20,26 @@ import org.jspecify.annotations.Nullable;
 /** One client's channel. A worker that writes to it waits while the client is behind; the event loop never waits. */
 final class ClientChannel {
     private static final int MAX_LOGIN_PACKET = 128 << 10;
+    /** A packet is copied as it is put together, read and passed on. */
+    private static final int PACKET_COPIES = 4;
+
     private static final long CHECK_MILLIS = 1000;
 
     private final Channel channel;
     private final PacketWriter writer;
-    private PacketDecoder decoder = new PacketDecoder(MAX_LOGIN_PACKET);
+    private final ClientMemory.Account memory;
+    private PacketDecoder decoder = new PacketDecoder(MAX_LOGIN_PACKET, this::arriving);
+
+    // The bytes of the packet that is arriving, and of those that are not yet answered. For the event loop alone.
+    private long arriving;
+    private long unanswered;
+
     private Duration patience = Duration.ofMinutes(1);
     private Runnable whileWaiting = () -> {};
 
-    ClientChannel(Channel channel) {
+    ClientChannel(Channel channel, ClientMemory shared) {
+        this.memory = shared.open();
+        channel.closeFuture().addListener(closed -> memory.close());
         this.channel = channel;
         this.writer = new PacketWriter(channel.alloc(), this::send);
         channel.pipeline().addLast(decoder);
@@ -47,6 +60,28 @@ final class ClientChannel {
                 : "localhost";
     }
 
+    private void arriving(int bytes) {
+        arriving = bytes;
+        reserve();
+    }
+
+    /** Throws if there is no memory for the packet. */
+    void received(Packet packet) {
+        arriving = 0;
+        unanswered += packet.payload().length;
+        reserve();
+    }
+
+    void answered(int bytes) {
+        unanswered -= bytes;
+        reserve();
+    }
+
+    /** Small packets always pass, since a refused one ends its connection. */
+    private void reserve() {
+        memory.set(channel.isOpen() ? PACKET_COPIES * Math.max(0, arriving + unanswered - MAX_LOGIN_PACKET) : 0);
+    }
+
     void maxPacket(int bytes) {
         decoder.maxPayload(bytes);
     }
@@ -64,7 +99,7 @@ final class ClientChannel {
     /** The old decoder may already hold the start of the TLS handshake, and passes it on when it is removed. */
     void startTls(SslContext tls) {
         PacketDecoder plain = decoder;
-        decoder = new PacketDecoder(MAX_LOGIN_PACKET);
+        decoder = new PacketDecoder(MAX_LOGIN_PACKET, this::arriving);
         String name = channel.pipeline().context(plain).name();
         channel.pipeline().addAfter(name, null, decoder).addAfter(name, null, tls.newHandler(channel.alloc()));
         channel.pipeline().remove(plain);

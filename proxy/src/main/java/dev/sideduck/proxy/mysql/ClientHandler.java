@@ -35,6 +35,9 @@ final class ClientHandler extends SimpleChannelInboundHandler<Packet> {
     private @Nullable Conversation conversation;
     private @Nullable Future<?> timer;
     private long idleSince = System.nanoTime();
+    /** The length of the packet that was taken last. */
+    private int taken;
+
     private boolean busy;
     private boolean ended;
 
@@ -54,6 +57,7 @@ final class ClientHandler extends SimpleChannelInboundHandler<Packet> {
     @Override
     protected void channelRead0(ChannelHandlerContext context, Packet packet) {
         if (!ended) {
+            link.received(packet);
             waiting.add(packet);
             advance();
         }
@@ -80,7 +84,9 @@ final class ClientHandler extends SimpleChannelInboundHandler<Packet> {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        boolean understood = cause instanceof MalformedPacketException || cause instanceof TooLongFrameException;
+        boolean understood = cause instanceof MalformedPacketException
+                || cause instanceof TooLongFrameException
+                || cause.getCause() instanceof QueryException;
         if (ended) {
             return;
         }
@@ -91,7 +97,7 @@ final class ClientHandler extends SimpleChannelInboundHandler<Packet> {
         }
         QueryException failure = explain(cause);
         byte[] message = String.valueOf(failure.getMessage()).getBytes(StandardCharsets.UTF_8);
-        if (cause instanceof TooLongFrameException) {
+        if (cause instanceof TooLongFrameException || failure.code() == ErrorCode.OUT_OF_MEMORY) {
             link.writer().answer(new Packet(0, new byte[0]));
         }
         link.writer().write(new Failure(failure.code().number(), failure.code().sqlState(), message));
@@ -107,13 +113,18 @@ final class ClientHandler extends SimpleChannelInboundHandler<Packet> {
         return cause instanceof MalformedPacketException
                 ? new QueryException(
                         ErrorCode.MALFORMED_PACKET, "Malformed communication packet: " + cause.getMessage())
-                : Failures.of(cause);
+                : Failures.of(cause.getCause() instanceof QueryException refusal ? refusal : cause);
     }
 
     private void advance() {
         try {
             while (!busy && !ended && !waiting.isEmpty() && link.channel().isWritable()) {
-                take(waiting.remove());
+                Packet packet = waiting.remove();
+                taken = packet.payload().length;
+                take(packet);
+                if (!busy) {
+                    link.answered(taken);
+                }
             }
         } catch (RuntimeException e) {
             link.channel().pipeline().fireExceptionCaught(e);
@@ -178,6 +189,9 @@ final class ClientHandler extends SimpleChannelInboundHandler<Packet> {
 
     private void takeBack(@Nullable Throwable fatal) {
         busy = false;
+        if (!ended) {
+            link.answered(taken);
+        }
         idleSince = System.nanoTime();
         // A closed channel has no handlers left, and nobody to tell.
         if (fatal != null && link.channel().isOpen()) {

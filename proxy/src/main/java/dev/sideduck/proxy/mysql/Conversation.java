@@ -190,10 +190,20 @@ final class Conversation implements Processes.Member {
         String verb =
                 sql.length > Engine.SHORT_STATEMENT && session.takesWritesUnread() ? SqlBytes.verbOfWrite(sql) : null;
         ParsedStatement parsed = verb != null ? session.parse(verb) : parse(sql);
-        if (multiStatements && parsed.body() instanceof ClientStatement.Batch batch && !session.forwardsWhole(parsed)) {
-            runEach(batch.parts());
-        } else {
-            run(parsed, sql, 0);
+        long tokens = sql.length > Engine.SHORT_STATEMENT
+                ? parsed.weight() - 2L * parsed.sql().length()
+                : 0;
+        state.memory().add(tokens);
+        try {
+            if (multiStatements
+                    && parsed.body() instanceof ClientStatement.Batch batch
+                    && !session.forwardsWhole(parsed)) {
+                runEach(batch.parts());
+            } else {
+                run(parsed, sql, 0);
+            }
+        } finally {
+            state.memory().add(-tokens);
         }
     }
 

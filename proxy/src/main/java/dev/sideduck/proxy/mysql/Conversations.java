@@ -70,7 +70,7 @@ record Conversations(
     }
 
     private SessionState newSession(SessionState.Client client, Login login) {
-        SessionState session = new SessionState(replica, client, globals);
+        SessionState session = new SessionState(replica, client, globals, limits.memory());
         SystemVariables variables = session.variables();
         applyCollation(session, login);
         if (Capability.has(login.capabilities(), Capability.IGNORE_SPACE)) {

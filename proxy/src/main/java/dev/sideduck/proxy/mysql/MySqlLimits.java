@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.mysql;
 
+import dev.sideduck.proxy.session.ClientMemory;
 import java.time.Duration;
 
 /**
@@ -7,8 +8,10 @@ import java.time.Duration;
  *
  * @param connections open at one time, logged in or not
  * @param statements prepared statements on one connection
- * @param statementBytes memory for the text and long data of one connection's prepared statements
+ * @param memory for the statements, parameters and variables of all connections
  */
-public record MySqlLimits(int connections, Duration loginTime, int statements, long statementBytes) {
-    public static final MySqlLimits DEFAULT = new MySqlLimits(500, Duration.ofSeconds(10), 16_382, 128L << 20);
+public record MySqlLimits(int connections, Duration loginTime, int statements, ClientMemory memory) {
+    public static MySqlLimits within(long bytes) {
+        return new MySqlLimits(500, Duration.ofSeconds(10), 16_382, new ClientMemory(bytes));
+    }
 }

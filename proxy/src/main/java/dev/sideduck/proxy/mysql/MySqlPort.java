@@ -64,7 +64,7 @@ public final class MySqlPort extends ChannelInitializer<Channel> {
         }
         channel.config().setWriteBufferWaterMark(WRITE_BUFFER);
         int id = lastId.updateAndGet(last -> last == Integer.MAX_VALUE ? 1 : last + 1);
-        ClientChannel link = new ClientChannel(channel);
+        ClientChannel link = new ClientChannel(channel, limits.memory());
         channel.pipeline().addLast(new ClientHandler(link, new Handshake(link, id, users, tls), conversations));
     }
 

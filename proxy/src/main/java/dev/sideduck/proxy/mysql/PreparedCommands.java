@@ -6,6 +6,7 @@ import dev.sideduck.protocol.mysql.Command;
 import dev.sideduck.protocol.mysql.Parameter;
 import dev.sideduck.protocol.mysql.Prepared;
 import dev.sideduck.proxy.engine.ClientSession;
+import dev.sideduck.proxy.engine.Engine;
 import dev.sideduck.proxy.engine.Outcome;
 import dev.sideduck.proxy.forward.RemoteStatement;
 import dev.sideduck.proxy.forward.SessionLookups;
@@ -58,7 +59,7 @@ final class PreparedCommands implements AutoCloseable {
     @Nullable
     Rows cached(Command.Execute execute) {
         PreparedStatement statement = statements.get(execute.statement());
-        return !execute.cursor() && statement.isIdle()
+        return !execute.cursor() && statement.isIdle() && statement.remote().sql().length <= Engine.SHORT_STATEMENT
                 ? session.cached(statement.parsed(), values(statement.bind(execute)))
                 : null;
     }
@@ -72,6 +73,14 @@ final class PreparedCommands implements AutoCloseable {
     }
 
     void answer(Command command) {
+        try {
+            dispatch(command);
+        } finally {
+            statements.settle();
+        }
+    }
+
+    private void dispatch(Command command) {
         if (command instanceof Command.Prepare prepare) {
             prepare(prepare.sql());
         } else if (command instanceof Command.Execute execute) {
@@ -94,31 +103,45 @@ final class PreparedCommands implements AutoCloseable {
     }
 
     private void prepare(byte[] sql) {
-        int id = statements.nextId(sql.length);
+        int id = statements.nextId();
         ParsedStatement statement = SqlBytes.parse(sql, session);
         RemoteStatement remote = new RemoteStatement(sql, state.database());
         Description description = session.describe(statement);
-        if (description != null) {
-            responder.prepared(id, description);
-            statements.put(id, new PreparedStatement(statement, remote, description));
-            return;
+        Description known = description != null
+                ? description
+                : new Description(List.of(), statement.source().parameterCount());
+        // Once the client has been told of the statement, it is too late to find that there is no room for it.
+        statements.put(id, new PreparedStatement(session.remember(statement), remote, known));
+        Prepared onMySql = null;
+        boolean told = false;
+        try {
+            if (description != null) {
+                responder.prepared(id, description);
+                told = true;
+            } else {
+                onMySql = upstream().prepare(remote, id);
+                told = onMySql != null;
+            }
+        } finally {
+            if (!told) {
+                statements.remove(id);
+            }
         }
-        Prepared prepared = upstream().prepare(remote, id);
-        if (prepared != null) {
-            statements.put(
-                    id, new PreparedStatement(statement, remote, new Description(List.of(), prepared.parameters())));
+        if (onMySql != null) {
+            statements.get(id).parameterCount(onMySql.parameters());
         }
     }
 
     private void execute(PreparedStatement prepared, Command.Execute execute) {
-        onStart.accept(prepared.parsed());
+        ParsedStatement statement = prepared.parsed();
+        onStart.accept(statement);
         prepared.closeCursor();
         closeRemoteCursor(prepared);
         List<Parameter> parameters = prepared.bind(execute);
         Outcome outcome;
         try {
             outcome = session.run(
-                    prepared.parsed(),
+                    statement,
                     () -> values(parameters),
                     new SentStatement(
                             () -> upstream().execute(prepared.remote(), parameters, execute.cursor()),

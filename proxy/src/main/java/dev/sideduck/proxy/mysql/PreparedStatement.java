@@ -10,21 +10,25 @@ import dev.sideduck.proxy.query.Description;
 import dev.sideduck.proxy.sql.OutputColumn;
 import dev.sideduck.proxy.statement.ParsedStatement;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that a client has prepared. */
 final class PreparedStatement {
 
-    private final ParsedStatement parsed;
+    private static final int OWN_BYTES = 400;
+    private static final int COLUMN_BYTES = 100;
+
+    private final Supplier<ParsedStatement> parsed;
     private final List<OutputColumn> columns;
     private final RemoteStatement remote;
-    private final Bindings bindings;
+    private Bindings bindings;
     private @Nullable RowCursor cursor;
 
     /** Long data has no answer, so its failure waits for the execution. */
     private @Nullable QueryException longDataFailure;
 
-    PreparedStatement(ParsedStatement parsed, RemoteStatement remote, Description description) {
+    PreparedStatement(Supplier<ParsedStatement> parsed, RemoteStatement remote, Description description) {
         this.columns = description.columns();
         this.parsed = parsed;
         this.remote = remote;
@@ -32,7 +36,12 @@ final class PreparedStatement {
     }
 
     ParsedStatement parsed() {
-        return parsed;
+        return parsed.get();
+    }
+
+    /** MySQL's count, for a statement that Sideduck may have been unable to read. */
+    void parameterCount(int count) {
+        bindings = new Bindings(count);
     }
 
     RemoteStatement remote() {
@@ -44,9 +53,9 @@ final class PreparedStatement {
         return columns;
     }
 
-    /** Roughly the heap that its text takes. */
-    long textBytes() {
-        return parsed.weight();
+    /** Roughly the heap that it takes, without long data. */
+    long weight() {
+        return OWN_BYTES + 2L * remote.sql().length + (long) COLUMN_BYTES * columns.size();
     }
 
     long longDataBytes() {

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Stops one query at any stage, from any thread. Make a new one for each query. */
 public final class Cancellation {
+    // All three change only under the lock of this.
     private volatile @Nullable QueryException reason;
     private @Nullable Runnable interrupter;
     private boolean suspended;

@@ -4,8 +4,8 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Bounds the queries that work in DuckDB at one time, and those that wait to. New ones are served in order. One that is
- * under way waits behind at most one of them, or a long result would pass through the whole queue for every batch.
+ * Bounds the queries that work in DuckDB at one time, and those that wait to. New queries get a slot in the order
+ * of their arrival. One that is streaming needs a slot again for each batch, and then waits behind at most one new query.
  */
 final class ExecutionSlots {
     private final Semaphore free;

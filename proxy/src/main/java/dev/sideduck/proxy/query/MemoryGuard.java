@@ -20,9 +20,11 @@ final class MemoryGuard implements AutoCloseable {
     private record Running(Cancellation query, long since) {}
 
     private final MemoryGauge gauge;
+    private final Thread thread = new Thread(this::run, "query-memory");
+
+    // All guarded by this.
     private final Map<Cancellation, Running> running = new HashMap<>();
     private final List<Cancellation> stopping = new ArrayList<>();
-    private final Thread thread = new Thread(this::run, "query-memory");
     private boolean asleep;
 
     MemoryGuard(MemoryGauge gauge) {
@@ -48,16 +50,16 @@ final class MemoryGuard implements AutoCloseable {
     private void run() {
         try {
             long free = gauge.allowedBytes();
-            boolean struck = false;
+            boolean wasShort = false;
             while (true) {
                 awaitQueries();
                 TimeUnit.NANOSECONDS.sleep(Math.max(SHORTEST_PAUSE, nanosToTake(free)));
-                if (hasOnlySuspects()) {
+                if (isReadyToMeasure()) {
                     free = gauge.freeBytes();
                     if (free < 0) {
-                        strike(struck);
+                        stopSome(wasShort);
                     }
-                    struck = free < 0;
+                    wasShort = free < 0;
                 }
             }
         } catch (InterruptedException e) {
@@ -78,25 +80,26 @@ final class MemoryGuard implements AutoCloseable {
     }
 
     /** False while there is no query, or one has yet to stop. DuckDB can miss an interrupt, so that is sent again. */
-    private synchronized boolean hasOnlySuspects() {
+    private synchronized boolean isReadyToMeasure() {
         stopping.forEach(Cancellation::interrupt);
         return !running.isEmpty() && stopping.isEmpty();
     }
 
-    private synchronized void strike(boolean again) {
+    private synchronized void stopSome(boolean again) {
         long now = System.nanoTime();
-        long harmless = Math.min(YOUNG / 10, nanosToTake(gauge.allowedBytes() / 2));
-        List<Running> suspects = running.values().stream()
-                .filter(query -> now - query.since() > harmless)
+        long tooYoung = Math.min(YOUNG / 10, nanosToTake(gauge.allowedBytes() / 2));
+        List<Running> candidates = running.values().stream()
+                .filter(query -> now - query.since() > tooYoung)
                 .sorted(Comparator.comparingLong(query -> now - query.since()))
                 .toList();
         long young =
-                suspects.stream().filter(query -> now - query.since() < YOUNG).count();
-        List<Running> stopped =
-                suspects.stream().limit(again || young == 0 ? young + 1 : young).toList();
+                candidates.stream().filter(query -> now - query.since() < YOUNG).count();
+        List<Running> stopped = candidates.stream()
+                .limit(again || young == 0 ? young + 1 : young)
+                .toList();
         for (Running query : stopped) {
             stopping.add(query.query());
-            if (suspects.size() == 1) {
+            if (candidates.size() == 1) {
                 query.query().cancel(Failures.outOfMemory(null));
             } else {
                 query.query().suspend(Failures.outOfMemory(null));

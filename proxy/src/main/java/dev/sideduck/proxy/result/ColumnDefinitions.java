@@ -6,6 +6,8 @@ import static dev.sideduck.protocol.mysql.ColumnDefinition.BLOB;
 import static dev.sideduck.protocol.mysql.ColumnDefinition.UNSIGNED;
 import static dev.sideduck.protocol.mysql.ColumnDefinition.ZEROFILL;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.mysql.schema.SourceServer;
@@ -15,11 +17,17 @@ import dev.sideduck.proxy.sql.OutputColumn;
 import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.StoredTable;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Describes result columns as MySQL would. */
 public final class ColumnDefinitions {
     private static final long MAX_LENGTH = 0xFFFF_FFFFL;
+    private static final LoadingCache<SourceServer, Map<Collation, Integer>> COLLATION_IDS = Caffeine.newBuilder()
+            .weakKeys()
+            .executor(Runnable::run)
+            .build(source -> source.collations().entrySet().stream()
+                    .collect(Collectors.toMap(Map.Entry::getValue, Map.Entry::getKey, Math::min)));
 
     /** The part of a definition that the type decides. The length of text counts characters. */
     private record Shape(FieldType type, long length, int flags, int decimals, boolean text) {
@@ -64,11 +72,10 @@ public final class ColumnDefinitions {
             Collation wanted = belongs(preferred, charset)
                     ? preferred
                     : source.defaultCollations().get(charset.sqlName());
-            for (Map.Entry<Integer, Collation> known : source.collations().entrySet()) {
-                // Many clients do not know the ids of MariaDB's newer defaults.
-                if (known.getValue().equals(wanted) && (known.getKey() <= 0xFF || belongs(preferred, charset))) {
-                    return known.getKey();
-                }
+            Integer id = COLLATION_IDS.get(source).get(wanted);
+            // Many clients do not know the ids of MariaDB's newer defaults.
+            if (id != null && (id <= 0xFF || belongs(preferred, charset))) {
+                return id;
             }
         }
         return charset.collationId();

@@ -7,7 +7,11 @@ import io.netty.buffer.ByteBuf;
 import java.util.List;
 import org.apache.arrow.vector.VectorSchemaRoot;
 
-/** Some rows of a result, ready to be written as the payloads of packets. */
+/**
+ * Some rows of a result, ready to be written as the payloads of packets.
+ *
+ * @see <a href="https://dev.mysql.com/doc/dev/mysql-server/latest/page_protocol_binary_resultset.html">Binary protocol result sets</a>
+ */
 public final class RowPayloads {
     /** The first two bits of a binary row's NULL bitmap are unused. */
     private static final int BITMAP_OFFSET = 2;

@@ -21,6 +21,7 @@ public final class Globals {
     static final String FRESH = "sideduck_fresh";
     static final String MIXED = "sideduck_mixed";
     static final String OWN_WRITES = "sideduck_own_writes";
+    public static final String LOOKUPS = "sideduck_lookups";
     static final String MAX_LAG = "sideduck_max_lag";
     static final int VERSION_BEFORE_CONTACT = 80033;
 
@@ -29,7 +30,7 @@ public final class Globals {
             version_comment=Sideduck performance_schema=OFF init_connect= timestamp=0 identity=0 last_insert_id=0
             insert_id=0 warning_count=0 error_count=0 sql_log_bin=ON resultset_metadata=FULL gtid_mode=OFF
             sideduck_dialect=mysql sideduck_fresh=OFF sideduck_max_lag=0 sideduck_mixed=OFF sideduck_own_writes=ON
-            sideduck_last_lag= sideduck_last_position= sideduck_last_route=""");
+            sideduck_lookups=ON sideduck_last_lag= sideduck_last_position= sideduck_last_route=""");
 
     /** Enough for drivers to connect before the source was ever reached. */
     private static final Map<String, String> BEFORE_CONTACT = pairs("""

@@ -36,7 +36,8 @@ public final class SessionState implements SessionValues {
     private final Replica replica;
     private final Client client;
     private final SystemVariables variables;
-    private final UserVariables userVariables = new UserVariables();
+    private final ClientMemory.Account memory;
+    private final UserVariables userVariables;
     private final TemporaryTables temporaryTables = new TemporaryTables();
     private volatile @Nullable String database;
     private @Nullable Preferences preferences;
@@ -57,7 +58,14 @@ public final class SessionState implements SessionValues {
         }
     }
 
+    /** For a session that keeps nothing from one statement to the next. */
     public SessionState(Replica replica, Client client, Globals globals) {
+        this(replica, client, globals, new ClientMemory(0));
+    }
+
+    public SessionState(Replica replica, Client client, Globals globals, ClientMemory shared) {
+        this.memory = shared.open();
+        this.userVariables = new UserVariables(memory);
         this.replica = replica;
         this.client = client;
         this.variables = new SystemVariables(globals);
@@ -73,6 +81,10 @@ public final class SessionState implements SessionValues {
 
     public Catalog catalog() {
         return replica.latest().catalog();
+    }
+
+    public ClientMemory.Account memory() {
+        return memory;
     }
 
     public SystemVariables variables() {

@@ -1,7 +1,5 @@
 package dev.sideduck.proxy.session;
 
-import dev.sideduck.mysql.error.ErrorCode;
-import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.proxy.sql.Value;
 import java.util.Collections;
 import java.util.HashMap;
@@ -9,11 +7,14 @@ import java.util.Map;
 
 /** One session's {@code @variables}, by lower-case name. */
 public final class UserVariables {
-    private static final long MAX_CHARACTERS = 16 << 20;
-    private static final int ENTRY_CHARACTERS = 128;
+    private static final int ENTRY_BYTES = 128;
 
     private final Map<String, Value> values = new HashMap<>();
-    private long characters;
+    private final ClientMemory.Account memory;
+
+    UserVariables(ClientMemory.Account memory) {
+        this.memory = memory;
+    }
 
     Value get(String name) {
         return values.getOrDefault(name, Value.NULL);
@@ -25,19 +26,14 @@ public final class UserVariables {
 
     public void set(String name, Value value) {
         Value old = values.get(name);
-        long total = characters + weight(name, value) - (old == null ? 0 : weight(name, old));
-        if (total > MAX_CHARACTERS) {
-            throw new QueryException(
-                    ErrorCode.OUT_OF_MEMORY, "A connection's user variables may hold 16 MiB in all; clear some");
-        }
-        characters = total;
+        memory.add(weight(name, value) - (old == null ? 0 : weight(name, old)));
         values.put(name, value);
     }
 
     private static long weight(String name, Value value) {
-        int length = value instanceof Value.Text text
-                ? text.value().length()
-                : value instanceof Value.Bytes bytes ? bytes.hex().length() / 2 : 0;
-        return (long) ENTRY_CHARACTERS + name.length() + length;
+        long bytes = value instanceof Value.Text text
+                ? 2L * text.value().length()
+                : value instanceof Value.Bytes binary ? binary.hex().length() : 0;
+        return ENTRY_BYTES + name.length() + bytes;
     }
 }

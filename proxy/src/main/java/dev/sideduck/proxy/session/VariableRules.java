@@ -58,6 +58,7 @@ record VariableRules(@Nullable SourceServer source) {
                     "tx_read_only",
                     Globals.FRESH,
                     Globals.MIXED,
+                    Globals.LOOKUPS,
                     Globals.OWN_WRITES -> flag(name, text);
             case "transaction_isolation", "tx_isolation" -> choice(name, text, ISOLATION_LEVELS);
             case Globals.DIALECT -> choice(name, text, List.of("mysql", "duckdb"));

@@ -41,6 +41,7 @@ public final class AutoIncrement {
         private long last;
         private long generated;
         private boolean given;
+        private boolean countable = true;
 
         private Run(boolean zeroIsValue) {
             this.zeroIsValue = zeroIsValue;
@@ -54,14 +55,15 @@ public final class AutoIncrement {
                         throw QueryException.notSupported(
                                 "a new AUTO_INCREMENT value in this temporary table, as MySQL's next one is not known");
                     }
-                    known = false;
                     first = generated++ == 0 ? next : first;
                     values.setWithPossibleTruncate(row, next);
                 } else {
                     given = true;
                 }
                 last = values.getValueAsLong(row);
-                known &= last >= 0;
+                // A negative number may be an unsigned one that is too large to count on from.
+                countable &= last >= 0;
+                known &= countable && last < next;
                 next = Math.max(next, last + 1);
             }
         }
@@ -76,8 +78,8 @@ public final class AutoIncrement {
         }
 
         public void end(boolean inBlocks) {
-            if (generated > 0 && !given) {
-                known = true;
+            known = wasKnown && countable && !(generated > 0 && given);
+            if (generated > 0) {
                 for (long block = 1, reserved = 0; inBlocks && reserved < generated; block *= 2) {
                     block = Math.min(block, LARGEST_BLOCK);
                     reserved += block;

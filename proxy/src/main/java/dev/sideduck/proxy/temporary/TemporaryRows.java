@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -40,25 +41,44 @@ public final class TemporaryRows {
     private final long length;
     private final long count;
     private final int batches;
-    private final boolean numbered;
-    private final TableName storedName = new TableName(StoredTable.TEMPORARY, STREAM + "_" + NAMES.incrementAndGet());
+    private final List<Integer> loaded;
+    private final TableName storedName;
 
     private TemporaryRows(
-            TableSchema schema, @Nullable RowFile file, long length, long count, int batches, boolean numbered) {
+            TableSchema schema,
+            @Nullable RowFile file,
+            long length,
+            long count,
+            int batches,
+            List<Integer> loaded,
+            TableName storedName) {
         this.schema = schema;
         this.file = file;
         this.length = length;
         this.count = count;
         this.batches = batches;
-        this.numbered = numbered;
+        this.loaded = loaded;
+        this.storedName = storedName;
     }
 
     public static TemporaryRows none(TableSchema schema) {
-        return new TemporaryRows(schema, null, 0, 0, 0, false);
+        return new TemporaryRows(
+                schema,
+                null,
+                0,
+                0,
+                0,
+                IntStream.range(0, schema.columns().size()).boxed().toList(),
+                newName());
+    }
+
+    private static TableName newName() {
+        return new TableName(StoredTable.TEMPORARY, STREAM + "_" + NAMES.incrementAndGet());
     }
 
     TemporaryRows plus(RowFile in, VectorSchemaRoot rows) throws IOException {
-        return new TemporaryRows(schema, in, in.append(length, rows), count + rows.getRowCount(), batches + 1, false);
+        return new TemporaryRows(
+                schema, in, in.append(length, rows), count + rows.getRowCount(), batches + 1, loaded, newName());
     }
 
     @Nullable
@@ -91,11 +111,22 @@ public final class TemporaryRows {
                 length,
                 count,
                 batches,
-                true);
+                loaded,
+                newName());
     }
 
     private static Column plain(String name, ColumnType type, boolean nullable) {
         return new Column(name, type, nullable, new ColumnDefault.None(), false, false, null, "");
+    }
+
+    /** The same table, of which DuckDB gets only the columns that a translation names, or else the first. */
+    public TemporaryRows readBy(String sql) {
+        List<Integer> named = loaded.stream()
+                .filter(i ->
+                        sql.contains(DuckSql.identifier(schema.columns().get(i).name())))
+                .toList();
+        return new TemporaryRows(
+                schema, file, length, count, batches, named.isEmpty() ? List.of(0) : named, storedName);
     }
 
     /** The table that {@link #load} makes. No other rows ever have its name. */
@@ -106,7 +137,8 @@ public final class TemporaryRows {
     /** Puts the rows into the connection's open transaction, with which they go. DuckDB spills them if it must. */
     public void load(DuckDBConnection connection) throws SQLException {
         String name = table().sqlName();
-        String columns = schema.columns().subList(0, schema.columns().size() - (numbered ? 1 : 0)).stream()
+        String columns = loaded.stream()
+                .map(schema.columns()::get)
                 .map(column -> DuckSql.identifier(column.name()) + " "
                         + (column.type() instanceof ColumnType.Json ? "JSON" : StoredValues.duckDbType(column.type())))
                 .collect(Collectors.joining(", "));
@@ -117,7 +149,11 @@ public final class TemporaryRows {
                     Data.exportArrayStream(file.allocator(), file.read(length), stream);
                     try {
                         connection.registerArrowStream(STREAM, stream);
-                        if (statement.executeLargeUpdate("INSERT INTO " + name + " FROM " + STREAM) != count) {
+                        String positions =
+                                loaded.stream().map(i -> "#" + (i + 1)).collect(Collectors.joining(", "));
+                        if (statement.executeLargeUpdate(
+                                        "INSERT INTO " + name + " SELECT " + positions + " FROM " + STREAM)
+                                != count) {
                             throw new SQLException(
                                     "The rows of the temporary table " + schema.name() + " could not be read");
                         }

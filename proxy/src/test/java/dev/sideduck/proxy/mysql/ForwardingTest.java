@@ -57,6 +57,7 @@ class ForwardingTest {
                 "mysql: session_state | CREATE TEMPORARY TABLE fixed (id INT); SELECT COUNT(*) FROM fixed",
                 "duckdb | START TRANSACTION READ ONLY; SELECT at FROM fixed WHERE id = 1",
                 "duckdb | SELECT id FROM accounts WHERE id = 1",
+                "duckdb | SET sideduck_lookups = OFF; SELECT at FROM fixed WHERE id = 1",
                 "mysql: lookup | SELECT at FROM fixed WHERE id = 1",
                 "mysql: locking_read | SELECT id FROM fixed FOR UPDATE",
                 "mysql: transaction | BEGIN; SELECT COUNT(*) FROM fixed",

@@ -10,6 +10,7 @@ import dev.sideduck.proxy.metadata.InformationSchema;
 import dev.sideduck.proxy.mysql.Twins.Driver;
 import dev.sideduck.proxy.query.QueryLimits;
 import dev.sideduck.proxy.query.QueryService;
+import dev.sideduck.proxy.session.ClientMemory;
 import dev.sideduck.replicator.service.Replica;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.MySqlServer;
@@ -57,7 +58,7 @@ class PortLimitsTest {
 
     @Test
     void refusesOneConnectionTooMany() throws SQLException {
-        int port = listen(new MySqlLimits(1, Duration.ofMinutes(1), 10, 1000));
+        int port = listen(new MySqlLimits(1, Duration.ofMinutes(1), 10, new ClientMemory(0)));
         try (Connection first = connect(port)) {
             assertThatThrownBy(() -> connect(port)).hasMessageContaining("Too many connections");
             assertThat(first.isValid(60)).isTrue();
@@ -68,21 +69,26 @@ class PortLimitsTest {
 
     @Test
     void dropsAClientThatDoesNotLogIn() throws IOException {
-        assertThat(exchange(listen(new MySqlLimits(5, Duration.ofMillis(1), 10, 1000)), ""))
+        assertThat(exchange(listen(new MySqlLimits(5, Duration.ofMillis(1), 10, new ClientMemory(0))), ""))
                 .endsWith("caching_sha2_password\0");
     }
 
     @Test
     void limitsPreparedStatementsAndTheirData() throws SQLException {
-        try (Connection copy = connect(listen(new MySqlLimits(5, Duration.ofMinutes(1), 2, 5000)))) {
+        try (Connection copy = Driver.PREPARED.connect(
+                listen(new MySqlLimits(5, Duration.ofMinutes(1), 2, new ClientMemory(1 << 20))),
+                Twins.DATABASE,
+                USER,
+                PASSWORD,
+                "blobSendChunkSize=20000")) {
             PreparedStatement first = copy.prepareStatement("SELECT id FROM strings WHERE bl = ?");
             PreparedStatement second = copy.prepareStatement("SELECT 2");
             assertThatThrownBy(() -> copy.prepareStatement("SELECT 3")).hasMessageContaining("close some");
             second.close();
             assertThat(copy.prepareStatement("SELECT 3").executeQuery().next()).isTrue();
 
-            first.setBinaryStream(1, new ByteArrayInputStream(new byte[6000]));
-            assertThatThrownBy(first::executeQuery).hasMessageContaining("may take 5000 bytes");
+            first.setBinaryStream(1, new ByteArrayInputStream(new byte[400_000]));
+            assertThatThrownBy(first::executeQuery).hasMessageContaining("raise the setting memory");
             first.setBytes(1, new byte[] {(byte) 0xFB});
             assertThat(first.executeQuery().next()).isTrue();
         }
@@ -100,7 +106,7 @@ class PortLimitsTest {
         "true, 010000000e01000000090100000001, Questions:"
     })
     void badPacketsHarmOnlyTheirOwnConnection(boolean loggedIn, String hex, String answer) throws Exception {
-        int port = listen(MySqlLimits.DEFAULT);
+        int port = listen(MySqlLimits.within(1 << 20));
         try (Connection bystander = connect(port)) {
             assertThat(exchange(port, (loggedIn ? LOG_IN : "") + hex)).contains(answer);
             assertThat(RunSql.value(bystander, "SELECT MAX(i) FROM counted")).isEqualTo("9999");
@@ -108,10 +114,29 @@ class PortLimitsTest {
     }
 
     @Test
+    void connectionsShareOneBudgetAndGiveItBack() throws SQLException {
+        int port = listen(MySqlLimits.within(3 << 20));
+        String fill = "SET @a = REPEAT('x', 1000000)";
+        try (Connection second = connect(port)) {
+            try (Connection first = connect(port);
+                    Connection third = connect(port)) {
+                assertThat(Transcript.of(first, fill)).allMatch(line -> line.endsWith("OK"));
+                assertThat(Transcript.of(second, fill)).allMatch(line -> line.endsWith("1037 HY001"));
+                assertThatThrownBy(() -> third.createStatement().execute("DO '" + "x".repeat(600_000) + "'"))
+                        .hasMessageContaining("raise the setting memory");
+                assertThat(RunSql.value(second, "SELECT MAX(i) FROM counted")).isEqualTo("9999");
+            }
+            Await.until(
+                    "the others' memory",
+                    () -> Transcript.of(second, fill).get(0).endsWith("OK"));
+        }
+    }
+
+    @Test
     void listsFields() throws IOException {
         String use = packet("\2" + Twins.DATABASE);
 
-        assertThat(exchange(listen(MySqlLimits.DEFAULT), LOG_IN + use + packet("\4children\0") + packet("\1")))
+        assertThat(exchange(listen(MySqlLimits.within(1 << 20)), LOG_IN + use + packet("\4children\0") + packet("\1")))
                 .containsSubsequence("line", "number_id", "doubled");
     }
 

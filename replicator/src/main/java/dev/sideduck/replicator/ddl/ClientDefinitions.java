@@ -12,6 +12,7 @@ import dev.sideduck.mysql.schema.View;
 import dev.sideduck.mysql.syntax.SqlMode;
 import dev.sideduck.mysql.syntax.TokenCursor;
 import dev.sideduck.mysql.syntax.Tokens;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,14 +51,16 @@ public record ClientDefinitions(SourceServer server, SqlMode sqlMode, Collation 
      * @param body the columns, keys and options; either part may be missing
      * @param selected the columns of the query that fills the table, which {@code body} may define anew
      */
-    public TableSchema table(TableName name, String body, List<Column> selected, Collation databaseCollation) {
+    public TableSchema table(
+            TableName name, String body, String defaultEngine, List<Column> selected, Collation databaseCollation) {
         // The parser wants at least one element, and a CHECK leaves no trace.
         String sql = body.startsWith("(") ? body : "(CHECK (1)) " + body;
         LoggedSession session =
                 new LoggedSession(server, LoggedStatement.shown(sql, name.database(), sqlMode, connectionCollation));
         try {
-            List<Clause> clauses = TableParser.create(
-                    TableBody.read(new TokenCursor(Tokens.of(sql, session.syntax())), session), session);
+            List<Clause> clauses = new ArrayList<>(List.of(new Clause.SetEngine(defaultEngine)));
+            clauses.addAll(TableParser.create(
+                    TableBody.read(new TokenCursor(Tokens.of(sql, session.syntax())), session), session));
             Set<String> defined = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
             for (Clause.AddColumn add : Clause.all(Clause.AddColumn.class, clauses)) {
                 requireNew(defined, add.column().name());
