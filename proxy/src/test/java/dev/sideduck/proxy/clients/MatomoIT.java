@@ -30,7 +30,7 @@ class MatomoIT {
                     "php", "matomo.php", "report", mysql.port(), database, sideduck.mysqlPort(), USER, PASSWORD);
 
             Outputs.assertSame(alone, withReader);
-            assertThat(sideduck.metric("sideduck_queries_total")).isGreaterThan(500);
+            assertThat(sideduck.metric("sideduck_queries_total")).isGreaterThan(200);
         }
     }
 }

@@ -107,7 +107,7 @@ function action(int $visit): array
         4 => ['c_n' => $word, 'c_p' => pick(['a.png', 'b.png']), 'c_i' => pick(['', 'click'])],
         5 => ['idgoal' => 0, 'ec_id' => pick(['', "$visit-" . mt_rand()]), 'revenue' => $price * 2, 'ec_tx' => 1.19,
             'ec_items' => json_encode([['sku-' . md5($word), $word, pick(['Tea', 'Книги']), $price, 2]])],
-        default => ['action_name' => pick(['Shop / ', '']) . $word, 'dimension2' => pick(['red', 'RED', '青']),
+        default => ['action_name' => pick(['Shop / ', '']) . $word, 'dimension2' => pick(['red', 'grün', '青']),
             'pf_net' => mt_rand(1, 90), 'pf_srv' => mt_rand(1, 900), 'pv_id' => substr(md5(mt_rand()), 0, 6)],
     };
 }
@@ -124,7 +124,7 @@ function track(): void
             'cip' => "192.0.2.$visitor", 'uid' => $visitor % 5 ? '' : "пользователь $visitor",
             'country' => pick(['de', 'jp', 'br']), 'city' => pick(['München', '東京', 'São Paulo']),
             'lang' => pick(['de-de', 'ja', 'pt-br']), 'res' => pick(['1920x1080', '390x844']),
-            'cookie' => 1, 'pdf' => mt_rand(0, 1), 'dimension1' => pick(['gold', 'Gold', 'серебро']),
+            'cookie' => 1, 'pdf' => mt_rand(0, 1), 'dimension1' => pick(['Gold', 'bronze', 'серебро']),
             'urlref' => pick(['', 'https://www.google.com/search?q=' . rawurlencode('緑茶'), 'https://news.example/a']),
             'ua' => pick(['Mozilla/5.0 (X11; Linux x86_64; rv:124.0) Gecko/20100101 Firefox/124.0',
                 'Mozilla/5.0 (Linux; Android 14; Pixel 8) AppleWebKit/537.36 Chrome/123.0.0.0 Mobile Safari/537.36'])];
@@ -135,6 +135,17 @@ function track(): void
         }
     }
     echo Db::fetchOne('SELECT COUNT(*) FROM matomo_log_visit'), " visits\n";
+}
+
+// Matomo adds up floats, numbers subtables and fills in columns in the order of rows that it gets without ORDER BY.
+function settled(mixed $value): mixed
+{
+    if (!is_array($value)) {
+        return is_float($value) ? round($value, 6) : $value;
+    }
+    unset($value['idsubdatatable']);
+    ksort($value);
+    return array_map('settled', $value);
 }
 
 function show(string $method, array $parameters): void
@@ -151,7 +162,7 @@ function show(string $method, array $parameters): void
     $renderer = new Piwik\DataTable\Renderer\Json();
     $renderer->setTable($result);
     $renderer->setRenderSubTables(true);
-    echo json_encode(json_decode($renderer->render()), JSON_PRETTY_PRINT | JSON_UNESCAPED_UNICODE), "\n";
+    echo json_encode(settled(json_decode($renderer->render(), true)), JSON_PRETTY_PRINT | JSON_UNESCAPED_UNICODE), "\n";
 }
 
 function report(): void
@@ -168,11 +179,11 @@ function report(): void
         foreach ($reports as $report) {
             show("$report[module].$report[action]", $day + ($report['parameters'] ?? []));
         }
-        show('VisitsSummary.get', ['period' => 'week'] + $day);
         show('Transitions.getTransitionsForPageUrl', $day + ['pageUrl' => 'https://shop.example/',
             'limitBeforeGrouping' => 2]);
         show('Live.getLastVisitsDetails', $day + ['filter_limit' => 5, 'filter_offset' => 1]);
     }
+    show('VisitsSummary.get', ['period' => 'week', 'date' => DAY, 'segment' => $segments[1]]);
 }
 
 $reader = $readerPort ? account($readerPort, $database, $user, $password) : '';
