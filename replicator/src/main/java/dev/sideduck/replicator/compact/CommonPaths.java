@@ -4,6 +4,7 @@ import dev.sideduck.mysql.json.Json;
 import dev.sideduck.mysql.json.JsonPath;
 import dev.sideduck.mysql.json.JsonText;
 import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.ColumnDefault;
 import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.PathColumn;
@@ -40,8 +41,11 @@ final class CommonPaths {
                 && documents(table).findAny().isPresent();
     }
 
+    /** A generated one may be computed anew for each reader. */
     private static Stream<Column> documents(StoredTable table) {
-        return table.schema().columns().stream().filter(column -> column.type() instanceof ColumnType.Json);
+        return table.schema().columns().stream()
+                .filter(column -> column.type() instanceof ColumnType.Json
+                        && !(column.defaultValue() instanceof ColumnDefault.Generated));
     }
 
     /** Those that the table has no column for yet, the commonest first. */

@@ -107,8 +107,13 @@ public final class Compactor {
                 List<PathColumn> paths = samples ? missingPaths(store, stored, storedRows) : List.of();
                 store.rollback();
                 boolean rewrites = worn || !paths.isEmpty();
-                // A table that is only widened is in order already.
-                Rewriter.Outcome outcome = rewrites ? rewrite(table, maySort && worn, paths) : Rewriter.Outcome.DONE;
+
+                Rewriter.Outcome outcome = rewrites
+                        ? rewrite(
+                                table,
+                                maySort && (worn || !rewriter.orderBy(stored).isEmpty()),
+                                paths)
+                        : Rewriter.Outcome.DONE;
                 if (maySort && outcome != Rewriter.Outcome.OVERTAKEN) {
                     seen.put(
                             table.name(),
