@@ -75,7 +75,7 @@ final class SyncCommand implements Subcommand {
     }
 
     private void publish(Lake lake) throws InterruptedException {
-        Future<?> round = lake.verify(table -> false, false);
+        Future<?> round = lake.publishNow();
         while (!round.isDone() && !signalled) {
             Thread.sleep(POLL.toMillis());
         }

@@ -96,6 +96,35 @@ class LakeTest {
     }
 
     @Test
+    void aFolderCanHaveACatalog() throws Exception {
+        String jdbc = server.jdbcUrl(server.createDatabase("catalog")) + "&user=root";
+        try (TestLake lake = new TestLake(TestLake.Kind.FOLDER).with(Key.LAKE_CATALOG, jdbc);
+                TestSidecar sidecar = start(lake)) {
+            server.executeIn(database, "DELETE FROM t WHERE id = 5");
+            publishAndVerify(sidecar.http());
+        }
+    }
+
+    @Test
+    void aNewNullColumnOrIndexRewritesNothing() throws Exception {
+        try (TestLake lake = new TestLake(TestLake.Kind.FOLDER);
+                TestSidecar sidecar = start(lake)) {
+            server.executeIn(
+                    database,
+                    "ALTER TABLE t ADD extra INT AFTER id, ADD INDEX (n), MODIFY note VARCHAR(50) CHARACTER SET utf8mb4");
+            lake.assertEqual(sidecar.http(), server, database);
+            assertThat(lake.table(database, "t").currentSnapshot().summary()).doesNotContainKey("added-records");
+
+            server.executeIn(database, "UPDATE t SET extra = 1 WHERE id = 1");
+            lake.assertEqual(sidecar.http(), server, database);
+            assertThat(lake.table(database, "t").currentSnapshot().summary()).containsEntry("added-records", "1");
+
+            server.executeIn(database, "ALTER TABLE t DROP extra, ADD extra INT AFTER id");
+            lake.assertEqual(sidecar.http(), server, database);
+        }
+    }
+
+    @Test
     void aTagShowsAllTablesAsOfOneCommit() throws Exception {
         try (Transfers transfers = new Transfers(server, database, 1);
                 TestLake lake = new TestLake(TestLake.Kind.FOLDER);

@@ -288,7 +288,7 @@ final class LiveTables {
     StoredTable alter(StoredTable old, SchemaChange.AlterTable change) {
         TableName name = old.schema().name();
         apply(name);
-        consumer.accept(new ChangeSet.Altered(name));
+        consumer.accept(new ChangeSet.Altered(name, change.keepsValuesOf(old.schema())));
         workspace.newVersion(name, workspace.rowCount(name));
         return alteration.apply(old, change);
     }

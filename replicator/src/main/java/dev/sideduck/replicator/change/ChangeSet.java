@@ -36,8 +36,12 @@ public sealed interface ChangeSet {
     /** The source emptied the table. */
     record Truncated(TableName table) implements ChangeSet {}
 
-    /** Its columns change. */
-    record Altered(TableName table) implements ChangeSet {}
+    /**
+     * Its definition changes.
+     *
+     * @param keepsValues whether each column keeps its name and values, and any new one is NULL
+     */
+    record Altered(TableName table, boolean keepsValues) implements ChangeSet {}
 
     /** Its rows go on under another name. */
     record Renamed(TableName table, TableName to) implements ChangeSet {}

@@ -1,6 +1,8 @@
 package dev.sideduck.replicator.ddl;
 
 import dev.sideduck.mysql.schema.Collation;
+import dev.sideduck.mysql.schema.Column;
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.mysql.schema.StoredFunction;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
@@ -33,7 +35,28 @@ public sealed interface SchemaChange {
      *
      * @param origins where each column of {@code after} gets the values of existing rows
      */
-    record AlterTable(TableSchema after, List<Origin> origins) implements SchemaChange {}
+    record AlterTable(TableSchema after, List<Origin> origins) implements SchemaChange {
+        /** Whether each of these columns surely keeps its name and values, and any new one is NULL. */
+        public boolean keepsValuesOf(TableSchema before) {
+            return before.columns().stream().allMatch(this::keeps)
+                    && origins.stream().allMatch(origin -> origin instanceof Kept || origin.equals(new Filled(null)));
+        }
+
+        private boolean keeps(Column old) {
+            int index = after.indexOf(old.name());
+            if (index < 0
+                    || !origins.get(index).equals(new Kept(old.name()))
+                    || !after.columns().get(index).name().equals(old.name())) {
+                return false;
+            }
+            ColumnType type = after.columns().get(index).type();
+            return type.equals(old.type()) || (isText(type) && isText(old.type()));
+        }
+
+        private static boolean isText(ColumnType type) {
+            return type instanceof ColumnType.Text || type instanceof ColumnType.Labelled;
+        }
+    }
 
     /** A table, which may be new or untracked, now has rows or a definition that only a new copy can tell. */
     record CopyAgain(TableName name, String reason) implements SchemaChange {}

@@ -51,6 +51,7 @@ import org.slf4j.LoggerFactory;
 public final class Lake implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Lake.class);
     private static final long TICK_MILLIS = 100;
+    private static final long LONGEST_FIRST_WAIT_MILLIS = 60_000;
     private static final long BOUND_SECONDS = 10;
     private static final long RESERVED_DISK_BYTES = 512L << 20;
     private static final Duration FIRST_RETRY = Duration.ofSeconds(1);
@@ -61,6 +62,7 @@ public final class Lake implements AutoCloseable {
     private final Database database;
     private final Publisher publisher;
     private final LakeJournal journal;
+    private final long startedAt = System.nanoTime();
     private final ScheduledExecutorService rounds = thread("sideduck-lake");
     private final ScheduledExecutorService guard = thread("sideduck-lake-guard");
     private final Map<TableName, LakeTable> tables = new ConcurrentSkipListMap<>();
@@ -90,11 +92,7 @@ public final class Lake implements AutoCloseable {
     }
 
     private static ScheduledExecutorService thread(String name) {
-        return Executors.newSingleThreadScheduledExecutor(work -> {
-            Thread thread = new Thread(work, name);
-            thread.setDaemon(true);
-            return thread;
-        });
+        return Executors.newSingleThreadScheduledExecutor(Overlapped.daemons(name));
     }
 
     public void start() {
@@ -105,7 +103,7 @@ public final class Lake implements AutoCloseable {
     private void runAndSchedule() {
         long began = System.nanoTime();
         Duration pause = Duration.ofMillis(TICK_MILLIS);
-        if (publisher.isReady()) {
+        if (isWorthPublishing()) {
             var unused = attempt(table -> false, false);
             boolean failed = status().problem() != null;
             pause = settings.every().minusNanos(System.nanoTime() - began);
@@ -118,6 +116,17 @@ public final class Lake implements AutoCloseable {
         if (!rounds.isShutdown()) {
             var unused = rounds.schedule(this::runAndSchedule, pause.toNanos(), TimeUnit.NANOSECONDS);
         }
+    }
+
+    /** The first round waits for the backlog of a restart, though no longer than any other round would. */
+    private boolean isWorthPublishing() {
+        double seconds = (System.nanoTime() - startedAt) / 1e9;
+        return publisher.isReady()
+                && (publisher.latest().overallLagSeconds() < seconds
+                        || seconds * 1000
+                                > Math.min(
+                                        LONGEST_FIRST_WAIT_MILLIS,
+                                        settings.every().toMillis()));
     }
 
     private List<LakeComparison> attempt(Predicate<TableName> toVerify, boolean repair) {
@@ -155,19 +164,21 @@ public final class Lake implements AutoCloseable {
         if (catalog == null) {
             catalog = new LakeCatalog(settings, work);
         }
+        catalog.requireStorage();
         while (true) {
             Folders.delete(work);
             LakeRound round = new LakeRound(settings, catalog, journal, store, Files.createDirectories(work));
             round.prepare(due, publisher.latest(), config.source());
-            LakeSnapshot snapshot = LakeSnapshot.begin(store, publisher, config.source());
+            LakeSnapshot snapshot = LakeSnapshot.begin(store, publisher, config.source(), tables::containsKey);
             if (extract(round, snapshot, store, toVerify)) {
                 if (round.publish(snapshot).size() == tables.size()) {
                     tag = TableUpkeep.tagName(snapshot.time());
                 }
                 lastRound = viewed;
-                round.drop(name -> isGone(name, snapshot.view(), selection), snapshot);
+
                 List<LakeComparison> results = round.compare(repair);
                 round.tend();
+                round.drop(name -> isGone(name, snapshot.view(), selection), snapshot);
                 return results;
             }
             due = round.remaining();
@@ -251,6 +262,11 @@ public final class Lake implements AutoCloseable {
         }
     }
 
+    /** Makes a round now. The status then has any problem. */
+    public Future<?> publishNow() {
+        return rounds.submit(() -> attempt(table -> false, false));
+    }
+
     /** Publishes now, then reads these tables back and compares them with the copy. */
     public CompletableFuture<List<LakeComparison>> verify(Predicate<TableName> wanted, boolean repair) {
         return CompletableFuture.supplyAsync(
@@ -306,7 +322,9 @@ public final class Lake implements AutoCloseable {
                 .stream()
                         .mapToDouble(LakeStatus.Table::lagSeconds)
                         .max()
-                        .orElse(Duration.between(lastRound, Instant.now()).toMillis() / 1e3);
+                        .orElse(Math.max(
+                                view.overallLagSeconds(),
+                                Duration.between(lastRound, Instant.now()).toMillis() / 1e3));
         return new LakeStatus(tag, trouble, lag, settings.every(), failures.get(), all);
     }
 

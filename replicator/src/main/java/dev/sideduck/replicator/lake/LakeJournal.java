@@ -59,10 +59,6 @@ final class LakeJournal {
             return TableIdentifier.of(namespace, name);
         }
 
-        Claim withPending(String commit) {
-            return new Claim(table, namespace, name, files, confirmed, commit, asOfMillis);
-        }
-
         Claim confirmedBy(CommitStamp stamp) {
             return new Claim(table, namespace, name, files, stamp.commit(), "", stamp.asOfMillis());
         }

@@ -41,6 +41,7 @@ public final class LakeRecorder implements ChangeConsumer {
     public void accept(ChangeSet change) {
         if (change instanceof ChangeSet.Logged
                 || change instanceof ChangeSet.Missed
+                || (change instanceof ChangeSet.Altered altered && altered.keepsValues())
                 || (config.lake() == null && claimed.isEmpty())) {
             return;
         }

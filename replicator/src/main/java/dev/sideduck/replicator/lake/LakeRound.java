@@ -22,7 +22,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.apache.iceberg.exceptions.NotFoundException;
@@ -42,7 +41,6 @@ final class LakeRound {
     private final TableClaims places;
     private final List<TablePublication> publications = new ArrayList<>();
     private final Map<TableName, RowsDigest> digests = new HashMap<>();
-    private final String commit = UUID.randomUUID().toString();
 
     LakeRound(LakeSettings settings, LakeCatalog catalog, LakeJournal journal, StoreConnection store, Path work) {
         this.settings = settings;
@@ -115,10 +113,9 @@ final class LakeRound {
         if (publications.isEmpty()) {
             return List.of();
         }
-        publications.forEach(
-                next -> claims.put(next.table().name(), next.claim().withPending(commit)));
+        publications.forEach(next -> claims.put(next.table().name(), next.claim()));
         journal.save(claims.values(), Map.of());
-        each(List.copyOf(publications), next -> next.upload(snapshot, commit), true);
+        each(List.copyOf(publications), next -> next.upload(snapshot), true);
         commit();
         Map<Long, Long> done = new HashMap<>();
         for (TablePublication published : publications) {

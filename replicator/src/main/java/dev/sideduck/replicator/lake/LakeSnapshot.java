@@ -13,6 +13,7 @@ import dev.sideduck.replicator.view.Publisher;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,9 +28,10 @@ record LakeSnapshot(
         CommitStamp.SourcePoint source,
         Map<Long, LakeJournal.Backlog> backlogs) {
     /** Begins a read-only transaction. */
-    static LakeSnapshot begin(StoreConnection store, Publisher publisher, SourceConfig source)
+    static LakeSnapshot begin(
+            StoreConnection store, Publisher publisher, SourceConfig source, Predicate<TableName> tables)
             throws InterruptedException {
-        CommitView view = publisher.pinApplied(store, table -> true);
+        CommitView view = publisher.pinApplied(store, tables);
         // The view may be a commit behind the snapshot, whose own position is stored with its rows.
         StoredPosition stored =
                 new Metadata(store).loadCheckpoint(isMariaDb(view)).orElse(null);

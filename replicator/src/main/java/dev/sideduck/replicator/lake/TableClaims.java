@@ -85,7 +85,10 @@ final class TableClaims {
             throw new RefusedException(place + " exists in the lake, and Sideduck did not create it for this table."
                     + " Drop or rename it there, or set lake_prefix, or give this table lake: false.");
         }
-        boolean isOwn = old != null && old.made(stamp.commit());
+        // A copy that was seeded during a round shares its pending commit, and may not have come as far.
+        boolean isOwn = old != null
+                && (stamp.commit().equals(old.confirmed())
+                        || (stamp.commit().equals(old.pending()) && reached.reaches(stamp.source())));
         boolean isLeased = Duration.ofMillis(System.currentTimeMillis() - stamp.publishedMillis())
                         .compareTo(lease())
                 < 0;
@@ -97,8 +100,21 @@ final class TableClaims {
         }
         table.found(place, stamp);
         LakeJournal.Claim claim = new LakeJournal.Claim(
-                name, namespace, place.name(), draft.filePrefix(), isOwn ? stamp.commit() : "", "", stamp.asOfMillis());
+                name,
+                namespace,
+                place.name(),
+                draft.filePrefix(),
+                isOwn ? stamp.commit() : "",
+                nextCommit(old, stamp.commit()),
+                stamp.asOfMillis());
         return isOwn || !isLeased ? Optional.of(new Granted(draft, claim, isOwn ? stamp : null)) : Optional.empty();
+    }
+
+    /** A commit without an answer may still take place, so its name stays in use until one does. */
+    private static String nextCommit(LakeJournal.@Nullable Claim old, String last) {
+        return old == null || old.pending().isEmpty() || old.pending().equals(last)
+                ? UUID.randomUUID().toString()
+                : old.pending();
     }
 
     private static boolean isOfTwin(TableDraft draft, TableName name) {
@@ -129,7 +145,7 @@ final class TableClaims {
                         place.name(),
                         files,
                         "",
-                        "",
+                        nextCommit(old, ""),
                         table.asOf().toEpochMilli()),
                 null);
     }

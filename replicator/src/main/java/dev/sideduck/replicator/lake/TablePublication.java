@@ -123,7 +123,7 @@ final class TablePublication {
     }
 
     /** Leaves the draft ready for its commit. A table without changes gets only the tag and the position. */
-    void upload(LakeSnapshot snapshot, String commit) throws IOException {
+    void upload(LakeSnapshot snapshot) throws IOException {
         Map<String, String> forReaders = Map.of(
                 POSITION,
                 LakeSnapshot.isPolled(snapshot.view(), table.name()) ? "" : snapshot.position(),
@@ -135,7 +135,7 @@ final class TablePublication {
         TableUpkeep.tag(draft, snapshot.time());
         new CommitStamp(
                         table.name(),
-                        commit,
+                        claim().pending(),
                         draft.metadata().currentSnapshot().snapshotId(),
                         fingerprint(),
                         snapshot.source(),

@@ -12,8 +12,7 @@ export function drawOverview(status) {
   const {tables} = status;
   const lost = status.state === LOST;
   show("state", word, `pill ${colour}`);
-  show("problem", status.problem ?? (status.lake?.problem && `The lake is behind. ${status.lake.problem}`));
-  drawLakeLag(status.lake, lost);
+  show("problem", status.problem);
   patchChildren(byId("notices"), status.notices.map(notice => element("p", "notice", notice)));
   show("lag", duration(lost ? null : status.lag_seconds));
   show("live", lost ? "unknown" : `${count(tables.filter(table => isLive(table, status)).length)} of ${count(tables.length)}`);
@@ -24,15 +23,6 @@ export function drawOverview(status) {
   show("rows", count(tables.some(table => table.rows === null) ? null : tables.reduce((sum, table) => sum + table.rows, 0)));
   show("size", size(status.file_bytes));
   show("reconnects", count(status.reconnects));
-}
-
-function drawLakeLag(lake, lost) {
-  if (!lake) return;
-  if (!byId("lake-lag")) {
-    const value = Object.assign(element("dd", ""), {id: "lake-lag"});
-    byId("reconnects").parentNode.after(element("div", "", element("dt", "", "Lake lag"), value));
-  }
-  show("lake-lag", duration(lost ? null : lake.lag_seconds));
 }
 
 export function startOverview(refresh) {

@@ -18,6 +18,7 @@ import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
+import org.apache.iceberg.io.SeekableInputStream;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 
 /** Iceberg's access to local files. A file is on disk, with its name, once its stream is closed. */
@@ -49,7 +50,8 @@ public final class FolderIO implements SupportsPrefixOperations {
 
     @Override
     public InputFile newInputFile(String location) {
-        return org.apache.iceberg.Files.localInput(path(location).toFile());
+        return new Input(
+                location, org.apache.iceberg.Files.localInput(path(location).toFile()));
     }
 
     @Override
@@ -86,6 +88,24 @@ public final class FolderIO implements SupportsPrefixOperations {
     @Override
     public Map<String, String> properties() {
         return Map.of();
+    }
+
+    /** Catalogs compare locations as text, and Iceberg's own local file forgets the scheme. */
+    private record Input(@Override String location, InputFile local) implements InputFile {
+        @Override
+        public long getLength() {
+            return local.getLength();
+        }
+
+        @Override
+        public SeekableInputStream newStream() {
+            return local.newStream();
+        }
+
+        @Override
+        public boolean exists() {
+            return local.exists();
+        }
     }
 
     private record Output(@Override String location) implements OutputFile {

@@ -43,6 +43,9 @@ public final class LakeCatalog implements AutoCloseable {
 
     private static final Logger log = LoggerFactory.getLogger(LakeCatalog.class);
     private static final String TIMEOUT_MILLIS = "30000";
+    // A transaction over hundreds of tables takes its time.
+    private static final String ANSWER_MILLIS = "180000";
+    private static final int FAILURES_TO_GO_ONE_BY_ONE = 3;
 
     private final LakeSettings settings;
     private final Map<String, String> properties;
@@ -50,7 +53,9 @@ public final class LakeCatalog implements AutoCloseable {
     // Guarded by this.
     private final Set<Namespace> namespaces = new HashSet<>();
     private final @Nullable FileIO storage;
-    private volatile boolean mayHaveTransactions = true;
+    // Guarded by this.
+    private boolean mayHaveTransactions = true;
+    private int failedTransactions;
 
     /** Connects. Parts of uploads wait in {@code scratch}. */
     public LakeCatalog(LakeSettings settings, Path scratch) {
@@ -84,7 +89,7 @@ public final class LakeCatalog implements AutoCloseable {
             properties.putIfAbsent("jdbc.socketTimeout", TIMEOUT_MILLIS);
         } else {
             properties.putIfAbsent("rest.client.connection-timeout-ms", TIMEOUT_MILLIS);
-            properties.putIfAbsent("rest.client.socket-timeout-ms", TIMEOUT_MILLIS);
+            properties.putIfAbsent("rest.client.socket-timeout-ms", ANSWER_MILLIS);
             // The next round is the retry.
             properties.putIfAbsent("rest.client.max-retries", "1");
             properties.putIfAbsent("rest-metrics-reporting-enabled", "false");
@@ -140,13 +145,20 @@ public final class LakeCatalog implements AutoCloseable {
     }
 
     /** Commits changes to existing tables all or none. Returns false, having done nothing, if the catalog cannot. */
-    public boolean commitTogether(List<TableDraft> drafts) {
+    public synchronized boolean commitTogether(List<TableDraft> drafts) {
         if (drafts.size() < 2 || !mayHaveTransactions || !(catalog instanceof RESTCatalog rest)) {
             return false;
         }
+        if (failedTransactions == FAILURES_TO_GO_ONE_BY_ONE) {
+            // One table that keeps failing must not hold up the others.
+            failedTransactions--;
+            return false;
+        }
+        failedTransactions++;
         try {
             rest.commitTransaction(
                     drafts.stream().map(TableDraft::asPartOfTransaction).toList());
+            failedTransactions = 0;
             return true;
         } catch (UnsupportedOperationException | BadRequestException | ForbiddenException refused) {
             log.info("The catalog commits tables one by one: {}", settings.describe(refused));
