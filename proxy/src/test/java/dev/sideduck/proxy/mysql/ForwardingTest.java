@@ -57,7 +57,7 @@ class ForwardingTest {
                 "mysql: session_state | CREATE TEMPORARY TABLE fixed (id INT); SELECT COUNT(*) FROM fixed",
                 "duckdb | START TRANSACTION READ ONLY; SELECT at FROM fixed WHERE id = 1",
                 "duckdb | SELECT id FROM accounts WHERE id = 1",
-                "duckdb | SET sideduck_lookups = OFF; SELECT at FROM fixed WHERE id = 1",
+                "duckdb | SET sideduck_lookups = OFF; SELECT at FROM fixed WHERE id = 3",
                 "mysql: lookup | SELECT at FROM fixed WHERE id = 1",
                 "mysql: locking_read | SELECT id FROM fixed FOR UPDATE",
                 "mysql: transaction | BEGIN; SELECT COUNT(*) FROM fixed",
@@ -140,7 +140,7 @@ class ForwardingTest {
         try (Connection app = connect(driver);
                 PreparedStatement insert = app.prepareStatement(
                         "INSERT INTO notes (body, n) VALUES (?, ?)", Statement.RETURN_GENERATED_KEYS);
-                PreparedStatement select = app.prepareStatement("SELECT body, n FROM notes WHERE id = ?")) {
+                PreparedStatement select = app.prepareStatement("SELECT body, n FROM notes WHERE id + 0 = ?")) {
             for (int i = 0; i < 8; i++) {
                 insert.setBinaryStream(1, new ByteArrayInputStream(body));
                 insert.setInt(2, i);
@@ -162,7 +162,7 @@ class ForwardingTest {
 
     @Test
     void aReadSeesWhatAnyConnectionWroteOnEitherPort() throws SQLException {
-        String sum = "SELECT SUM(n) FROM notes WHERE id = -7";
+        String sum = "SELECT SUM(n) FROM notes WHERE id + 7 = 0";
         Http http = new Http(Proxied.SIDECAR.port(Key.HTTP_PORT)).as("app", PASSWORD);
         try (Connection writer = connect(Driver.TEXT);
                 Connection reader = connect(Driver.TEXT)) {
