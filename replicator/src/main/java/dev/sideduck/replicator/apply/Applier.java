@@ -67,7 +67,7 @@ public final class Applier {
             all.add(new Histories(store, workspace, new HistoryShape(store, tables, charsets), charsets));
         }
         consumers = new ChangeConsumers(all);
-        workspace.onMissedChanges(consumers::accept);
+        workspace.copies().onMissedChanges(consumers::accept);
         live = new LiveTables(
                 store,
                 workspace,

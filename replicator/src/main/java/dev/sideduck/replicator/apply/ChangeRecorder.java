@@ -10,10 +10,13 @@ import dev.sideduck.replicator.store.Metadata;
 import dev.sideduck.replicator.store.Spool;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.TableStorage;
+import dev.sideduck.replicator.tables.Ids;
 import dev.sideduck.replicator.tables.TrackedTable;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +27,7 @@ public final class ChangeRecorder {
     /** Names a recording's spool and two scratch tables. They are named like a copy's, so that a crash leaves none. */
     public record Ticket(long id, long secondId) {
         public static Ticket issue() {
-            return new Ticket(Workspace.newId(), Workspace.newId());
+            return new Ticket(Ids.next(), Ids.next());
         }
 
         public String spoolOwner() {
@@ -49,6 +52,11 @@ public final class ChangeRecorder {
         }
     }
 
+    /** Finds the rows of the recorded table that differ from the source's, in the writer's transaction. */
+    public interface Comparison<T> {
+        T run(StoreConnection store, BiConsumer<Removal, Addition> replace);
+    }
+
     private record Subject(Ticket ticket, TrackedTable table) {}
 
     private final StoreConnection store;
@@ -65,18 +73,16 @@ public final class ChangeRecorder {
         this.live = live;
     }
 
-    /** Returns false if the table is no longer the live copy that the caller knows. */
-    public boolean start(Ticket ticket, TrackedTable known) {
+    /** Returns false if the table is no longer the live copy that the caller knows, or if it gave way to another recording. */
+    boolean start(Ticket ticket, TrackedTable known, boolean givesWay) {
+        if (givesWay && subject != null && !subject.ticket().equals(ticket)) {
+            return false;
+        }
         TrackedTable table = workspace.table(known.name());
         subject = table != null && isSameCopy(known, table) ? new Subject(ticket, table) : null;
         broken = false;
         live.apply(known.name());
         return subject != null;
-    }
-
-    /** As {@link #start}, but gives way to another recording. */
-    public boolean startIfFree(Ticket ticket, TrackedTable known) {
-        return (subject == null || subject.ticket().equals(ticket)) && start(ticket, known);
     }
 
     /** Whether both are live, and differ at most in their rows. */
@@ -92,14 +98,14 @@ public final class ChangeRecorder {
     }
 
     /** Whether the spool holds all that happened to the table since the start. */
-    public boolean holds(Ticket ticket) {
+    boolean holds(Ticket ticket) {
         return subject != null
                 && subject.ticket().equals(ticket)
                 && !broken
                 && isSameCopy(subject.table(), workspace.table(subject.table().name()));
     }
 
-    public void stop(Ticket ticket) {
+    void stop(Ticket ticket) {
         if (subject != null && subject.ticket().equals(ticket)) {
             subject = null;
         }
@@ -108,15 +114,19 @@ public final class ChangeRecorder {
         store.execute("DROP TABLE IF EXISTS " + ticket.keysTable());
     }
 
-    /** The writer's connection, for a repair. */
-    public StoreConnection store() {
-        return store;
+    void stopRewrite(Ticket ticket, StoredTable old) {
+        store.tables().drop(ticket.besides(old));
+        stop(ticket);
     }
 
-    /** Replaces rows of the recorded table, which gives it a new version. */
-    public void repair(Removal wrong, Addition right) {
-        TableName name = Objects.requireNonNull(subject).table().name();
-        live.write(Objects.requireNonNull(workspace.table(name)), ChangeSet.Cause.REPAIR, wrong, List.of(right));
+    <T> Optional<T> repair(Ticket ticket, Comparison<T> comparison) {
+        if (!holds(ticket)) {
+            return Optional.empty();
+        }
+        TrackedTable table = Objects.requireNonNull(
+                workspace.table(Objects.requireNonNull(subject).table().name()));
+        return Optional.of(comparison.run(
+                store, (wrong, right) -> live.write(table, ChangeSet.Cause.REPAIR, wrong, List.of(right))));
     }
 
     /** Those who record a table read it at any commit, so it must have no pending changes. */
@@ -126,7 +136,7 @@ public final class ChangeRecorder {
         }
     }
 
-    /** The spool for the table's changes, if it is watched. */
+    /** The spool for the table's changes, if it is being recorded. */
     @Nullable
     String spoolOwner(TableName name) {
         return subject != null && !broken && subject.table().name().equals(name)

@@ -74,7 +74,7 @@ final class ChildActions {
                     && (!deleted
                             || workspace.cascades().downstream(firing).stream()
                                     .anyMatch(next -> next.child().equals(child.name())))) {
-                workspace.retry(child, CopyCause.needingSnapshot("a foreign-key action ran"));
+                workspace.copies().retry(child, CopyCause.needingSnapshot("a foreign-key action ran"));
             } else {
                 spool.addCascade(
                         Spool.ofCopy(attempt.group()),
@@ -107,7 +107,7 @@ final class ChildActions {
     /** Without the child's rows, the keys of the next level are unknown. Replay finds them among the tables of one snapshot. */
     private void passThrough(TrackedTable child, CascadeGraph.Firing firing) {
         TableName name = child.name();
-        Set<TableName> together = workspace.copiedWith(name);
+        Set<TableName> together = workspace.copies().copiedWith(name);
         Set<TableName> reached = workspace.cascades().downstream(firing).stream()
                 .map(Edge::child)
                 .collect(Collectors.toCollection(TreeSet::new));
@@ -127,7 +127,7 @@ final class ChildActions {
                         && workspace.selection().includes(table));
         if (allCopied && (together.size() > 1 || workspace.cascades().isOnCycle(name))) {
             // Each would otherwise wait for the other's copy for as long as the deletes go on.
-            workspace.copyTogether(reached, cause);
+            workspace.copies().copyTogether(reached, cause);
         } else {
             reached.stream()
                     .filter(table -> !table.equals(name) || workspace.cascades().isOnCycle(name))
@@ -204,7 +204,7 @@ final class ChildActions {
 
     private void copyIfSelected(TableName table, CopyCause cause) {
         if (workspace.selection().includes(table) && !workspace.isLeftOut(table)) {
-            workspace.copyAgain(table, cause);
+            workspace.copies().copyAgain(table, cause);
         }
     }
 

@@ -13,6 +13,7 @@ import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.tables.CascadeGraph;
 import dev.sideduck.replicator.tables.CopyAttempt;
 import dev.sideduck.replicator.tables.CopyCause;
+import dev.sideduck.replicator.tables.Ids;
 import dev.sideduck.replicator.tables.TrackedTable;
 import dev.sideduck.replicator.types.UndecodableException;
 import java.util.HashMap;
@@ -72,35 +73,35 @@ public final class CopyLedger {
         this.exclusions = new Exclusions(workspace);
     }
 
-    public PollLedger polls() {
+    PollLedger polls() {
         return polls;
     }
 
     /** Copies a table again because an administrator asked. */
-    public void resync(TableName name) {
+    void resync(TableName name) {
         TrackedTable table = workspace.table(name);
         CopyAttempt attempt = table == null ? null : table.attempt();
         if (table instanceof TrackedTable.Live fed) {
-            workspace.put(fed.resync(Workspace.newId(), CopyCause.of("an administrator asked for it")));
+            workspace.put(fed.resync(Ids.next(), CopyCause.of("an administrator asked for it")));
         } else if (table != null && attempt != null) {
             workspace.put(table.withAttempt(attempt.withoutFailures()));
         }
         polls.resync(name);
     }
 
-    public ChangeRecorder recorder() {
+    ChangeRecorder recorder() {
         return recorder;
     }
 
     /** The tables and views that the copy holds or wants. */
-    public Set<TableName> names() {
+    Set<TableName> names() {
         Set<TableName> names = new HashSet<>(workspace.tables());
         names.addAll(workspace.views().keySet());
         return names;
     }
 
     /** A number that grows with each statement that had an effect. */
-    public long statements() {
+    long statements() {
         return statements;
     }
 
@@ -112,36 +113,36 @@ public final class CopyLedger {
     /** Rows came for a table that is not tracked, perhaps because its creation was not logged. */
     void sawUntracked(TableName name) {
         if (workspace.selection().includes(name) && !workspace.isLeftOut(name)) {
-            workspace.restartCopy(name, UNKNOWN_ROWS);
+            workspace.copies().restartCopy(name, UNKNOWN_ROWS);
         }
     }
 
     /** Those of the databases that may have selected tables. */
-    public List<String> selected(Set<String> databases) {
+    List<String> selected(Set<String> databases) {
         return databases.stream()
                 .filter(workspace.selection()::includesDatabase)
                 .toList();
     }
 
     /** Whether a table is selected, and neither a listing nor the binlog has told of it. */
-    public boolean isUnheardOf(TableName name) {
+    boolean isUnheardOf(TableName name) {
         return workspace.selection().includes(name) && !workspace.isLeftOut(name) && workspace.table(name) == null;
     }
 
-    public void copyUnheardOf(TableName name) {
+    void copyUnheardOf(TableName name) {
         if (isUnheardOf(name)) {
-            workspace.restartCopy(name, CopyCause.FIRST_COPY);
+            workspace.copies().restartCopy(name, CopyCause.FIRST_COPY);
         }
     }
 
     /** Brings the tracked tables in line with the selection, and gives up the copies that cannot be resumed. */
-    public void resume() {
+    void resume() {
         polls.resume();
         new Reselection(workspace, schemaChanges).apply();
     }
 
     /** The binlog that would lead on from the stored position is gone. */
-    public void startOver(String reason) {
+    void startOver(String reason) {
         spool.clear();
         workspace.editViews().clear();
         workspace.editFunctions().clear();
@@ -151,23 +152,23 @@ public final class CopyLedger {
     }
 
     void copyAll(String reason) {
-        List.copyOf(workspace.tables()).forEach(name -> workspace.restartCopy(name, CopyCause.of(reason)));
+        List.copyOf(workspace.tables()).forEach(name -> workspace.copies().restartCopy(name, CopyCause.of(reason)));
     }
 
-    public void copyAgain(TableName name, UndecodableException reason) {
-        workspace.copyAgain(name, NeedsCopyException.causeOf(reason));
+    void copyAgain(TableName name, UndecodableException reason) {
+        workspace.copies().copyAgain(name, NeedsCopyException.causeOf(reason));
     }
 
     /** Asks for new copies of a table whose changes were missed, and of the tables that they may have reached. */
     void copyWithChildren(TableName name, String reason) {
         if (workspace.table(name) != null && workspace.selection().includes(name) && !workspace.isLeftOut(name)) {
-            workspace.copyAgain(name, CopyCause.of(reason));
+            workspace.copies().copyAgain(name, CopyCause.of(reason));
         }
         actions.copyDescendants(workspace.cascades().from(name), reason);
     }
 
     /** Takes in a listing, unless a statement may have outdated it since the count was {@code statementsBefore}. */
-    public boolean discover(SourceListing listing, long statementsBefore) {
+    boolean discover(SourceListing listing, long statementsBefore) {
         if (statements != statementsBefore) {
             return false;
         }
@@ -176,7 +177,7 @@ public final class CopyLedger {
     }
 
     /** Starts spooling for the attempts that still stand. A table with neither a schema nor a refusal does not exist. */
-    public void define(
+    void define(
             Map<TableName, Long> attempts,
             Map<TableName, TableSchema> schemas,
             Map<TableName, String> refusals,
@@ -218,7 +219,9 @@ public final class CopyLedger {
             workspace.put(new TrackedTable.Parent(name, schema));
         } else if (table.live() != null
                 && !Set.copyOf(actingKeys(table.lastSchema())).equals(Set.copyOf(actingKeys(schema)))) {
-            workspace.restartCopy(name, CopyCause.of("its foreign keys are not those that the binlog told of"));
+            workspace
+                    .copies()
+                    .restartCopy(name, CopyCause.of("its foreign keys are not those that the binlog told of"));
         } else {
             stage(table, schema);
         }
@@ -253,20 +256,20 @@ public final class CopyLedger {
             tables.create(schema, staging);
             workspace.put(table.staged(new CopyAttempt.Staging(schema, staging)));
         } catch (UndecodableException e) {
-            workspace.retry(table, NeedsCopyException.causeOf(e));
+            workspace.copies().retry(table, NeedsCopyException.causeOf(e));
         }
     }
 
     /** Whether a copy's spool holds changes between two boundaries. */
-    public boolean changedBetween(long id, FileOffset from, FileOffset to) {
+    boolean changedBetween(long id, FileOffset from, FileOffset to) {
         return spool.hasEntries(Spool.ofCopy(id), from, to);
     }
 
     /** Replaces a failed attempt with a new one. */
-    public void retry(TableName name, long id, CopyCause cause) {
+    void retry(TableName name, long id, CopyCause cause) {
         TrackedTable table = attempt(name, id);
         if (table != null) {
-            workspace.retry(table, cause);
+            workspace.copies().retry(table, cause);
         }
     }
 
@@ -274,7 +277,7 @@ public final class CopyLedger {
      * Replays the spool over finished copies of one snapshot, and puts them in the old ones' places. Returns whether their
      * attempts still stood.
      */
-    public boolean publish(List<FinishedCopy> copies) {
+    boolean publish(List<FinishedCopy> copies) {
         Map<FinishedCopy, CopyAttempt.Staging> staged = new HashMap<>();
         long group = 0;
         for (FinishedCopy copy : copies) {
@@ -305,7 +308,7 @@ public final class CopyLedger {
     }
 
     /** Puts a rewritten table in the live one's place, unless the recorder has missed something. Returns whether it did. */
-    public boolean swapIn(ChangeRecorder.Ticket ticket, FinishedCopy copy, @Nullable String sortedBy) {
+    boolean swapIn(ChangeRecorder.Ticket ticket, FinishedCopy copy, @Nullable String sortedBy) {
         if (!recorder.holds(ticket)) {
             return false;
         }
@@ -334,7 +337,7 @@ public final class CopyLedger {
     }
 
     /** Removes what finished and abandoned copies left, except those that a thread is still writing. */
-    public void sweep(Set<Long> running) {
+    void sweep(Set<Long> running) {
         Set<Long> ids = new HashSet<>(running);
         ids.add(0L);
         ids.addAll(recorder.ids());

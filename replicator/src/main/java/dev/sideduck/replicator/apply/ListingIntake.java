@@ -40,7 +40,7 @@ record ListingIntake(Workspace workspace, SchemaChanges schemaChanges, PollLedge
             }
             TrackedTable table = workspace.table(name);
             if (workspace.selection().includes(name) && (table == null || table instanceof TrackedTable.Parent)) {
-                workspace.restartCopy(name, CopyCause.FIRST_COPY);
+                workspace.copies().restartCopy(name, CopyCause.FIRST_COPY);
             }
         }
         askAgainForHiddenParents();
@@ -60,6 +60,6 @@ record ListingIntake(Workspace workspace, SchemaChanges schemaChanges, PollLedge
                 .filter(table -> table instanceof TrackedTable.Parent && table.lastSchema() == null)
                 .map(TrackedTable::name)
                 .toList()
-                .forEach(name -> workspace.restartCopy(name, CopyCause.FIRST_COPY));
+                .forEach(name -> workspace.copies().restartCopy(name, CopyCause.FIRST_COPY));
     }
 }

@@ -88,7 +88,7 @@ public final class PollLedger {
         }
     }
 
-    public void drop(TableName name) {
+    void drop(TableName name) {
         PolledTable table = workspace.editPolled().remove(name);
         if (table != null) {
             live.drop(name, table.stored());
@@ -102,7 +102,7 @@ public final class PollLedger {
     }
 
     /** Creates the staging table for a poll. */
-    public StoredTable stage(TableSchema source, long id, Set<String> datesAsText) {
+    StoredTable stage(TableSchema source, long id, Set<String> datesAsText) {
         PolledTable table = Objects.requireNonNull(workspace.polled().get(source.name()));
         if (table.stored() != null) {
             List<String> known = new ArrayList<>(table.sourceColumns());
@@ -116,12 +116,12 @@ public final class PollLedger {
         return staging;
     }
 
-    public void fail(TableName name, String note, boolean stops, @Nullable StoredTable staging) {
+    void fail(TableName name, String note, boolean stops, @Nullable StoredTable staging) {
         tables.drop(staging);
         workspace.editPolled().computeIfPresent(name, (key, table) -> table.failed(note, stops));
     }
 
-    public void finish(Poll poll) {
+    void finish(Poll poll) {
         TableName name = poll.source().name();
         PolledTable table = workspace.polled().get(name);
         if (table == null) {

@@ -33,7 +33,7 @@ record Reselection(Workspace workspace, SchemaChanges schemaChanges) {
         CopyAttempt.Staging staging = table.staging();
         if (attempt == null) {
             if (table instanceof TrackedTable.Parent && !workspace.isLeftOut(table.name())) {
-                workspace.restartCopy(table.name(), CopyCause.FIRST_COPY);
+                workspace.copies().restartCopy(table.name(), CopyCause.FIRST_COPY);
             }
             return;
         }
@@ -41,7 +41,7 @@ record Reselection(Workspace workspace, SchemaChanges schemaChanges) {
         TrackedTable hopeful = table.withAttempt(attempt.withoutFailures());
         workspace.put(hopeful);
         if (staging != null && (attempt.exact() || !hasSelectedColumns(staging.schema(), staging.table()))) {
-            workspace.retry(hopeful, CopyCause.of(attempt.reason()));
+            workspace.copies().retry(hopeful, CopyCause.of(attempt.reason()));
         }
     }
 
@@ -53,7 +53,7 @@ record Reselection(Workspace workspace, SchemaChanges schemaChanges) {
             if (needed && table.currentSchema() != null) {
                 workspace.put(new TrackedTable.Parent(table.name(), table.currentSchema()));
             } else if (needed) {
-                workspace.restartCopy(table.name(), CopyCause.FIRST_COPY);
+                workspace.copies().restartCopy(table.name(), CopyCause.FIRST_COPY);
             }
         }
     }
@@ -78,7 +78,7 @@ record Reselection(Workspace workspace, SchemaChanges schemaChanges) {
             workspace.put(table.withStored(narrowed));
         }
         if (narrowed == null || !hasSelectedColumns(source, narrowed)) {
-            workspace.copyAgain(name, CopyCause.of("other columns are selected"));
+            workspace.copies().copyAgain(name, CopyCause.of("other columns are selected"));
         }
         if (narrowed == null && workspace.table(name) instanceof TrackedTable.Stale stale) {
             workspace.put(stale.withoutCopy());

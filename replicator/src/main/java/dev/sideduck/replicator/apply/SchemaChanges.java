@@ -9,6 +9,7 @@ import dev.sideduck.replicator.ddl.SchemaChange;
 import dev.sideduck.replicator.ddl.StatementInterpreter;
 import dev.sideduck.replicator.inspect.TableAccess;
 import dev.sideduck.replicator.tables.CopyCause;
+import dev.sideduck.replicator.tables.Ids;
 import dev.sideduck.replicator.tables.TrackedTable;
 import java.util.List;
 import java.util.Objects;
@@ -78,7 +79,7 @@ final class SchemaChanges {
     private void copyAgain(TableName name, String reason) {
         if (workspace.follows(name)) {
             workspace.editLeftOut().remove(name);
-            workspace.restartCopy(name, CopyCause.of(reason));
+            workspace.copies().restartCopy(name, CopyCause.of(reason));
         }
     }
 
@@ -87,7 +88,7 @@ final class SchemaChanges {
         workspace.editViews().remove(name);
         workspace.editLeftOut().put(name, reason);
         if (!workspace.cascades().from(name).isEmpty()) {
-            workspace.restartCopy(name, CopyCause.FIRST_COPY);
+            workspace.copies().restartCopy(name, CopyCause.FIRST_COPY);
         }
     }
 
@@ -190,7 +191,7 @@ final class SchemaChanges {
 
     /** Takes note of a statement that was repeated on a table's copy, and that spoils any other copy under way. */
     private void putChanged(TrackedTable table, String reason) {
-        workspace.put(table.attempt() == null ? table : table.retry(Workspace.newId(), CopyCause.of(reason)));
+        workspace.put(table.attempt() == null ? table : table.retry(Ids.next(), CopyCause.of(reason)));
     }
 
     /** Drops the columns that the selection now excludes; null if that leaves none. */
@@ -262,7 +263,7 @@ final class SchemaChanges {
             leaveOut(to, leftOut);
         } else if (isParent || workspace.follows(to)) {
             workspace.editLeftOut().remove(to);
-            workspace.restartCopy(to, CopyCause.of("it was renamed from " + from));
+            workspace.copies().restartCopy(to, CopyCause.of("it was renamed from " + from));
         }
     }
 

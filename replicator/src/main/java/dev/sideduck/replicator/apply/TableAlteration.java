@@ -10,6 +10,7 @@ import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.ddl.SchemaChange;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.TableRows;
+import dev.sideduck.replicator.tables.Ids;
 import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.types.UndecodableException;
 import java.util.ArrayList;
@@ -63,7 +64,7 @@ final class TableAlteration {
         if (keepsOrder(steps) && !outdatesSpacers(before, after)) {
             alterColumns(before, steps);
         } else {
-            TableLayout scratch = after.in(StoredTables.stagingName(old.storedName(), Workspace.newId()));
+            TableLayout scratch = after.in(StoredTables.stagingName(old.storedName(), Ids.next()));
             String values = steps.stream()
                     .map(step -> "CAST(" + step.value() + " AS "
                             + step.column().codec().duckType() + ")")
@@ -165,7 +166,7 @@ final class TableAlteration {
             if (step.same() != null && step.same().name().equals(step.column().name())) {
                 continue;
             }
-            String spare = "_sideduck_" + Workspace.newId();
+            String spare = "_sideduck_" + Ids.next();
             if (step.same() != null) {
                 clauses.add("RENAME COLUMN " + step.same().sqlName() + " TO " + spare);
             } else {

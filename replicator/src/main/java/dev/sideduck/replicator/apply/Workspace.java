@@ -9,15 +9,14 @@ import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.mysql.schema.View;
 import dev.sideduck.replicator.Drift;
 import dev.sideduck.replicator.StoredTable;
-import dev.sideduck.replicator.change.ChangeSet;
 import dev.sideduck.replicator.ddl.TrackedSchemas;
 import dev.sideduck.replicator.tables.CascadeGraph;
 import dev.sideduck.replicator.tables.Contents;
-import dev.sideduck.replicator.tables.CopyAttempt;
 import dev.sideduck.replicator.tables.CopyCause;
 import dev.sideduck.replicator.tables.Definitions;
 import dev.sideduck.replicator.tables.Epochs;
 import dev.sideduck.replicator.tables.HistoryTable;
+import dev.sideduck.replicator.tables.Ids;
 import dev.sideduck.replicator.tables.InheritedExclusion;
 import dev.sideduck.replicator.tables.Pending;
 import dev.sideduck.replicator.tables.PendingTable;
@@ -35,23 +34,18 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.TreeSet;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The writer's view of the tables, through which every change of their state passes. For the writer's thread alone. */
 public final class Workspace implements TrackedSchemas {
-    // Seeded from the clock, so that a copy never takes the id of one whose remains are still in the file.
-    private static final AtomicLong IDS = new AtomicLong(System.currentTimeMillis() * 1000);
 
     private static final long WHOLE_TABLE_BYTES = 1L << 50;
 
     private final SourceServer server;
     private final Selection selection;
     private final LongSupplier asOf;
-    private Consumer<ChangeSet> onMissedChanges = missed -> {};
+    private final CopyRequests copies = new CopyRequests(this);
     private Contents committed;
     private Epochs epochs;
     private Draft draft;
@@ -64,10 +58,6 @@ public final class Workspace implements TrackedSchemas {
         this.asOf = asOf;
         epochs = Epochs.of(committed.definitions().tables().values());
         draft = newDraft();
-    }
-
-    public static long newId() {
-        return IDS.incrementAndGet();
     }
 
     private Draft newDraft() {
@@ -109,6 +99,22 @@ public final class Workspace implements TrackedSchemas {
         draft.committed();
     }
 
+    public CopyRequests copies() {
+        return copies;
+    }
+
+    Draft draft() {
+        return draft;
+    }
+
+    Epochs epochs() {
+        return epochs;
+    }
+
+    long asOf() {
+        return asOf.getAsLong();
+    }
+
     SourceServer server() {
         return server;
     }
@@ -135,25 +141,25 @@ public final class Workspace implements TrackedSchemas {
         draft.graph = null;
         CopyCause failure = draft.failed.get(table.name());
         if (failure != null && table.currentSchema() != null) {
-            restartCopy(table.name(), failure);
+            copies.restartCopy(table.name(), failure);
         }
         TableSchema schema = table.lastSchema();
         for (ForeignKey key : schema == null ? List.<ForeignKey>of() : schema.foreignKeys()) {
             if (CascadeGraph.acts(key)
                     && !draft.tables.containsKey(key.parent())
                     && (!selection.includes(key.parent()) || table.staging() != null)) {
-                restartCopy(key.parent(), CopyCause.of("its foreign-key actions reach " + table.name()));
+                copies.restartCopy(key.parent(), CopyCause.of("its foreign-key actions reach " + table.name()));
             }
         }
     }
 
-    private void replace(TrackedTable table) {
+    void replace(TrackedTable table) {
         draft.tables.put(table.name(), table);
         draft.redefined = true;
     }
 
     public void remove(TableName name) {
-        Set<TableName> others = copiedWith(name);
+        Set<TableName> others = copies.copiedWith(name);
         others.remove(name);
         draft.tables.remove(name);
         if (!draft.polled.containsKey(name)) {
@@ -161,7 +167,7 @@ public final class Workspace implements TrackedSchemas {
         }
         draft.redefined = true;
         draft.graph = null;
-        copyTogether(others, CopyCause.of(name + " went while it was being copied"));
+        copies.copyTogether(others, CopyCause.of(name + " went while it was being copied"));
     }
 
     public long rowCount(TableName name) {
@@ -177,7 +183,7 @@ public final class Workspace implements TrackedSchemas {
 
     /** Outdates cached results, without saying that the table has moved on in the source. */
     void newVersion(TableName name, long count) {
-        draft.rows.put(name, new Contents.Rows(count, newId()));
+        draft.rows.put(name, new Contents.Rows(count, Ids.next()));
         draft.recounted = true;
     }
 
@@ -229,95 +235,6 @@ public final class Workspace implements TrackedSchemas {
 
     public Optional<Suspect> suspect() {
         return draft.work.entrySet().stream().max(Map.Entry.comparingByValue()).map(Map.Entry::getKey);
-    }
-
-    /** Keeps the open batch's changes from a table on which it failed before. To be called before they are applied. */
-    public void skip(NeedsCopyException failure) {
-        TrackedTable table = draft.tables.get(failure.table());
-        if (failure.inCopy() && table instanceof TrackedTable.Resyncing) {
-            retry(table, failure.copyCause());
-            return;
-        }
-        draft.failed.put(failure.table(), failure.copyCause());
-        if (table != null) {
-            copyAgain(failure.table(), failure.copyCause());
-        }
-        PendingTable lost = failure.inLog() ? draft.pending.remove(failure.table()) : null;
-        if (lost != null && draft.tables.get(failure.table()) instanceof TrackedTable.Stale stale) {
-            replace(stale.completeOnlyAt(lost.asOf()));
-            newVersion(stale.name(), rowCount(stale.name()));
-        }
-    }
-
-    /** Asks for a copy as changes to the rows were missed. An attempt that has not read anything yet is good enough. */
-    void copyAgain(TableName name, CopyCause cause) {
-        TrackedTable table = draft.tables.get(name);
-        if (table == null || table.currentSchema() != null) {
-            restartCopy(name, cause);
-        }
-    }
-
-    /** Asks for a copy, and gives up any attempt under way, as the definition that it read may be outdated. */
-    public void restartCopy(TableName name, CopyCause cause) {
-        copyTogether(Set.of(name), cause);
-    }
-
-    /** Asks for copies of these tables from one snapshot, along with those that already share one with any of them. */
-    public void copyTogether(Set<TableName> names, CopyCause cause) {
-        Set<TableName> members = new TreeSet<>();
-        names.forEach(name -> members.addAll(copiedWith(name)));
-        List<TrackedTable> restarted =
-                members.stream().map(name -> stopFeeding(name, cause)).toList();
-        for (TrackedTable table : restarted) {
-            long group = Objects.requireNonNull(restarted.get(0).attempt()).id();
-            replace(
-                    restarted.size() == 1
-                            ? table
-                            : table.withAttempt(
-                                    Objects.requireNonNull(table.attempt()).inGroup(group)));
-        }
-    }
-
-    private TrackedTable stopFeeding(TableName name, CopyCause cause) {
-        TrackedTable table = draft.tables.getOrDefault(name, new TrackedTable.Parent(name, null));
-        if (table.live() != null && draft.touched.contains(name) && !draft.failed.containsKey(name)) {
-            // Its old copy must be that of a whole commit, so the batch is run again without it.
-            throw new NeedsCopyException(name, cause);
-        }
-        if (table.attempt() == null || table.currentSchema() != null) {
-            onMissedChanges.accept(new ChangeSet.Missed(name, cause.reason()));
-        }
-        return table.needsCopy(newId(), cause, asOf.getAsLong(), epochs.ofLastChange());
-    }
-
-    /** The table, and those whose copies share its snapshot. */
-    Set<TableName> copiedWith(TableName name) {
-        Set<TableName> members = new TreeSet<>(Set.of(name));
-        TrackedTable table = draft.tables.get(name);
-        CopyAttempt attempt = table == null ? null : table.attempt();
-        if (attempt != null && attempt.exact()) {
-            for (TrackedTable other : draft.tables.values()) {
-                CopyAttempt theirs = other.attempt();
-                if (theirs != null && theirs.group() == attempt.group()) {
-                    members.add(other.name());
-                }
-            }
-        }
-        return members;
-    }
-
-    /** Replaces the attempt under way, although no change was missed. */
-    public void retry(TrackedTable table, CopyCause cause) {
-        if (table instanceof TrackedTable.Resyncing) {
-            replace(table.retry(newId(), cause));
-        } else {
-            restartCopy(table.name(), cause);
-        }
-    }
-
-    /** Hears when a table's changes can no longer be followed. */
-    void onMissedChanges(Consumer<ChangeSet> action) {
-        onMissedChanges = action;
     }
 
     /** The columns that a rule excludes, under whatever name they have come to this table. */

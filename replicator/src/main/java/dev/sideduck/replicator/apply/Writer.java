@@ -1,34 +1,30 @@
 package dev.sideduck.replicator.apply;
 
 import dev.sideduck.replicator.position.FileOffset;
-import dev.sideduck.replicator.position.Position;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.function.BiFunction;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** How other threads get work done on the writer thread, between two source transactions. */
+/** How other threads get work done on the writer's thread. */
 public interface Writer {
     /**
-     * Runs work once the stream has reached an offset, or at the next boundary if there is none. The work is told the
-     * stream's position, and runs again if its batch is rolled back. The future completes after the commit.
+     * Runs a command once the stream has reached an offset, or after the open source transaction if there is none. The
+     * future completes after the commit.
      */
-    <T> CompletableFuture<T> submit(@Nullable FileOffset after, BiFunction<CopyLedger, Position, T> work);
+    <T> CompletableFuture<T> submit(@Nullable FileOffset after, Command<T> command);
 
-    default void run(@Nullable FileOffset after, Consumer<CopyLedger> work) throws InterruptedException {
-        call(after, (ledger, position) -> {
-            work.accept(ledger);
-            return position;
-        });
-    }
+    /** Takes back the command that was answered with this future. False once it has begun to run. */
+    boolean withdraw(CompletableFuture<?> submitted);
 
-    default <T> T call(@Nullable FileOffset after, BiFunction<CopyLedger, Position, T> work)
-            throws InterruptedException {
+    default <T> T call(@Nullable FileOffset after, Command<T> command) throws InterruptedException {
         try {
-            return submit(after, work).get();
+            return submit(after, command).get();
         } catch (ExecutionException e) {
             throw new IllegalStateException(e.getCause());
         }
+    }
+
+    default <T> T call(Command<T> command) throws InterruptedException {
+        return call(null, command);
     }
 }

@@ -5,6 +5,7 @@ import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.PathColumn;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.apply.ChangeRecorder;
+import dev.sideduck.replicator.apply.Command;
 import dev.sideduck.replicator.apply.FinishedCopy;
 import dev.sideduck.replicator.apply.Writer;
 import dev.sideduck.replicator.batch.TableLayout;
@@ -66,19 +67,15 @@ public final class Rewriter implements AutoCloseable {
     synchronized Outcome attempt(TrackedTable table, boolean sorted, List<PathColumn> morePaths)
             throws InterruptedException {
         ChangeRecorder.Ticket ticket = ChangeRecorder.Ticket.issue();
-        if (!writer.call(null, (ledger, at) -> ledger.recorder().startIfFree(ticket, table))) {
+        if (writer.call(new Command.StartRecording(ticket, table, true)).isEmpty()) {
             return Outcome.OVERTAKEN;
         }
         StoredTable stored = Objects.requireNonNull(table.live());
         List<String> order = sorted ? sortColumns(stored) : List.of();
         FinishedCopy copy = copyOrNull(table, ticket, order, morePaths);
         String sortedBy = order.isEmpty() ? stored.sortedBy() : isInKey(stored, order.get(0)) ? null : order.get(0);
-        return writer.call(null, (ledger, at) -> {
-            boolean swapped = copy != null && ledger.swapIn(ticket, copy, sortedBy);
-            ledger.recorder().store().tables().drop(ticket.besides(stored));
-            ledger.recorder().stop(ticket);
-            return swapped ? Outcome.DONE : copy == null ? Outcome.FAILED : Outcome.OVERTAKEN;
-        });
+        boolean swapped = writer.call(new Command.FinishRewrite(ticket, stored, copy, sortedBy));
+        return swapped ? Outcome.DONE : copy == null ? Outcome.FAILED : Outcome.OVERTAKEN;
     }
 
     private List<String> sortColumns(StoredTable table) {

@@ -3,6 +3,7 @@ package dev.sideduck.replicator.copy;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.Drift;
 import dev.sideduck.replicator.ReplicationListener;
+import dev.sideduck.replicator.apply.Command;
 import dev.sideduck.replicator.apply.NeedsCopyException;
 import dev.sideduck.replicator.apply.Writer;
 import dev.sideduck.replicator.source.SourceConnections;
@@ -132,7 +133,7 @@ public final class Copier implements AutoCloseable {
             if (needsSweep && (running.isEmpty() || !undefined.isEmpty())) {
                 Set<Long> ids = Stream.concat(running.keySet().stream(), poller.runningIds())
                         .collect(Collectors.toSet());
-                writer.run(null, ledger -> ledger.sweep(ids));
+                writer.call(new Command.Sweep(ids));
                 needsSweep = !running.isEmpty();
             }
             if (running.isEmpty() && copied > 0) {
@@ -156,7 +157,7 @@ public final class Copier implements AutoCloseable {
         List<TableName> resyncs = adminRequests.state().resyncs();
         if (!resyncs.isEmpty()) {
             resyncs.forEach(delays::succeeded);
-            writer.run(null, ledger -> resyncs.forEach(ledger::resync));
+            writer.call(new Command.Resync(resyncs));
             adminRequests.change(state -> state.withResyncs(
                     state.resyncs().stream()
                             .filter(name -> !resyncs.contains(name))
@@ -297,7 +298,7 @@ public final class Copier implements AutoCloseable {
                     job.table(),
                     cause.reason());
         }
-        writer.run(null, ledger -> ledger.retry(job.table(), job.id(), cause));
+        writer.call(new Command.Retry(job.table(), job.id(), cause));
     }
 
     /** Blames the table where it can be; anything else ends the session, after which copies resume. */

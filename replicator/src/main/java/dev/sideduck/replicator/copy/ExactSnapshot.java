@@ -1,6 +1,7 @@
 package dev.sideduck.replicator.copy;
 
 import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.replicator.apply.Command;
 import dev.sideduck.replicator.apply.Writer;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.position.Position;
@@ -94,7 +95,7 @@ final class ExactSnapshot {
     /** A position up to which every later snapshot sees everything. */
     FileOffset openWindow() throws SQLException, InterruptedException {
         job.checkWanted();
-        Position position = writer.call(observer.end(), (ledger, at) -> at);
+        Position position = writer.call(observer.end(), new Command.ReadMark()).position();
         barrier.await(position.at(), position.gtids());
         return position.at();
     }
@@ -102,8 +103,7 @@ final class ExactSnapshot {
     /** The end of the binlog, if the table did not change since the window opened. */
     Optional<FileOffset> closeWindow(FileOffset from) throws SQLException, InterruptedException {
         FileOffset to = observer.end();
-        boolean changed =
-                !to.equals(from) && writer.call(to, (ledger, at) -> ledger.changedBetween(job.id(), from, to));
+        boolean changed = !to.equals(from) && writer.call(to, new Command.HasSpooled(job.id(), from, to));
         return changed ? Optional.empty() : Optional.of(to);
     }
 

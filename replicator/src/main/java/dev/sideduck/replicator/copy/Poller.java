@@ -3,8 +3,9 @@ package dev.sideduck.replicator.copy;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.ReplicationListener;
 import dev.sideduck.replicator.TableRule;
-import dev.sideduck.replicator.apply.Workspace;
+import dev.sideduck.replicator.apply.Command;
 import dev.sideduck.replicator.apply.Writer;
+import dev.sideduck.replicator.tables.Ids;
 import dev.sideduck.replicator.tables.PolledTable;
 import dev.sideduck.replicator.tables.Selection;
 import dev.sideduck.replicator.types.Charsets;
@@ -90,7 +91,7 @@ final class Poller {
                 TablePoll poll = new TablePoll(
                         table,
                         selection,
-                        Workspace.newId(),
+                        Ids.next(),
                         datesAsText,
                         publisher.freshness().sourceAsOf());
                 CompletableFuture<Boolean> outcome =
@@ -125,14 +126,11 @@ final class Poller {
             }
             announced.add(name);
             CopyJob job = poll.poll().job();
-            writer.run(
-                    null,
-                    ledger -> ledger.polls()
-                            .fail(
-                                    name,
-                                    String.valueOf(reason.getMessage()),
-                                    reason instanceof RowTooLargeException,
-                                    job == null ? null : job.staging()));
+            writer.call(new Command.FailPoll(
+                    name,
+                    String.valueOf(reason.getMessage()),
+                    reason instanceof RowTooLargeException,
+                    job == null ? null : job.staging()));
         }
     }
 }

@@ -7,11 +7,11 @@ import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.mysql.schema.View;
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.TableRule;
+import dev.sideduck.replicator.apply.Command;
 import dev.sideduck.replicator.apply.SourceListing;
 import dev.sideduck.replicator.apply.Writer;
 import dev.sideduck.replicator.ddl.LeftOutReasons;
 import dev.sideduck.replicator.inspect.SchemaInspector;
-import dev.sideduck.replicator.position.Position;
 import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.replicator.source.CommitBarrier;
 import dev.sideduck.replicator.source.SourceConnections;
@@ -28,7 +28,6 @@ import java.util.TreeSet;
 
 /** Reads today's tables and definitions from the source, and hands them to the writer at their place in the binlog. */
 public final class SourceSurvey {
-    private record Mark(Position position, long statements) {}
 
     private final SourceConnections connections;
     private final SourceQuestions questions;
@@ -77,7 +76,7 @@ public final class SourceSurvey {
     /** Lists the selected tables. Returns false if DDL got in the way. */
     boolean discover() throws SQLException, InterruptedException {
         long statements = catchUp();
-        Set<TableName> known = writer.call(null, (ledger, position) -> ledger.names());
+        Set<TableName> known = writer.call(new Command.ListNames());
         SchemaInspector inspector = inspector();
         Map<String, Collation> databases = new TreeMap<>(inspector.databases());
         databases.keySet().removeIf(name -> !selection.includesDatabase(name));
@@ -101,7 +100,7 @@ public final class SourceSurvey {
                         && !left.getValue().equals(LeftOutReasons.MERGE));
         SourceListing listing =
                 new SourceListing(fingerprint, databases, tables, views, functions, leftOut, SteadyClock.now());
-        return writer.call(streams ? status.end() : null, (ledger, position) -> ledger.discover(listing, statements));
+        return writer.call(streams ? status.end() : null, new Command.Discover(listing, statements));
     }
 
     /** Defines the wanted tables, given with the ids of their attempts. */
@@ -112,12 +111,12 @@ public final class SourceSurvey {
         inspector()
                 .access(attempts.keySet())
                 .forEach((name, access) -> access.refusal().ifPresent(reason -> refusals.put(name, reason)));
-        writer.run(status.end(), ledger -> ledger.define(attempts, schemas, refusals, statements));
+        writer.call(status.end(), new Command.Define(attempts, schemas, refusals, statements));
     }
 
     /** Waits until the source shows all that the stream has passed, and returns the stream's count of statements. */
     long catchUp() throws SQLException, InterruptedException {
-        Mark mark = writer.call(null, (ledger, position) -> new Mark(position, ledger.statements()));
+        Command.Mark mark = writer.call(new Command.ReadMark());
         if (streams) {
             barrier.await(mark.position().at(), mark.position().gtids());
         }

@@ -3,6 +3,7 @@ package dev.sideduck.replicator.copy;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.ReplicationListener;
 import dev.sideduck.replicator.TextFact;
+import dev.sideduck.replicator.apply.Command;
 import dev.sideduck.replicator.apply.FinishedCopy;
 import dev.sideduck.replicator.apply.Writer;
 import dev.sideduck.replicator.batch.TableLayout;
@@ -33,7 +34,7 @@ final class TableCopier {
 
     private record Ready(Writer writer, List<FinishedCopy> copies, FileOffset end) {
         CompletableFuture<Boolean> publish() {
-            return writer.submit(end, (ledger, position) -> ledger.publish(copies));
+            return writer.submit(end, new Command.Publish(copies));
         }
     }
 

@@ -4,6 +4,7 @@ import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.ReplicationListener;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.TableRule;
+import dev.sideduck.replicator.apply.Command;
 import dev.sideduck.replicator.apply.PollLedger;
 import dev.sideduck.replicator.apply.Writer;
 import dev.sideduck.replicator.batch.TableLayout;
@@ -67,11 +68,10 @@ final class TablePoll {
         SchemaInspector inspector = new SchemaInspector(source, desk.source().server());
         TableSchema schema = inspector.read(List.of(table.name())).get(table.name());
         if (schema == null) {
-            writer.run(null, ledger -> ledger.polls().drop(table.name()));
+            writer.call(new Command.DropPolled(table.name()));
             return false;
         }
-        StoredTable staging =
-                writer.call(null, (ledger, position) -> ledger.polls().stage(schema, id, datesAsText));
+        StoredTable staging = writer.call(new Command.StagePoll(schema, id, datesAsText));
         CopyJob started = new CopyJob(id, schema, staging, false, 0);
         job = started;
         TableLayout layout = TableLayout.of(schema, staging, charsets);
@@ -109,7 +109,7 @@ final class TablePoll {
                 cursor,
                 obstacle.map(reason -> "each poll copies it in full, as " + reason)
                         .orElse(null));
-        writer.run(null, ledger -> ledger.polls().finish(poll));
+        writer.call(new Command.FinishPoll(poll));
         return true;
     }
 

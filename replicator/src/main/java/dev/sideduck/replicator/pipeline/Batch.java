@@ -65,7 +65,7 @@ final class Batch {
                 }
                 // A table that fails without the batch's changes fails on its pending ones.
                 NeedsCopyException failure = failures == 1 ? e : e.ofLog();
-                steps.add(0, () -> workspace.skip(failure));
+                steps.add(0, () -> workspace.copies().skip(failure));
                 startAgain();
             } catch (StoreException e) {
                 if (!repeatable || !e.isPassing() || shortages == MOST_SHORTAGES) {
@@ -88,14 +88,14 @@ final class Batch {
     /** Keeps a table from the batch, now and again at the next source transaction, which may be the one that creates it. */
     void skip(NeedsCopyException failure) {
         skipAgain = failure;
-        run(() -> workspace.skip(failure));
+        run(() -> workspace.copies().skip(failure));
     }
 
     void apply(SourceTransaction transaction, FileOffset start) {
         NeedsCopyException failure = skipAgain;
         skipAgain = null;
         if (failure != null) {
-            run(() -> workspace.skip(failure));
+            run(() -> workspace.copies().skip(failure));
         }
         run(() -> applier.apply(transaction, start));
     }

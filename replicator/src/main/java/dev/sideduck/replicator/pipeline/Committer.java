@@ -7,7 +7,7 @@ import dev.sideduck.replicator.ReplicationListener.Operation;
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.apply.Applier;
 import dev.sideduck.replicator.apply.ApplyPolicy;
-import dev.sideduck.replicator.apply.CopyLedger;
+import dev.sideduck.replicator.apply.Command;
 import dev.sideduck.replicator.apply.SourceTables;
 import dev.sideduck.replicator.apply.Workspace;
 import dev.sideduck.replicator.binlog.SourceTransaction;
@@ -140,8 +140,8 @@ final class Committer implements WriterTarget {
     }
 
     @Override
-    public void run(Consumer<CopyLedger> work) {
-        batch.run(() -> work.accept(applier.ledger()));
+    public <T> void run(Command<T> command, Position at, Consumer<T> answer) {
+        batch.run(() -> answer.accept(command.run(applier.ledger(), at)));
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.replicator.ReplicationListener;
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.TableRule;
+import dev.sideduck.replicator.apply.Command;
 import dev.sideduck.replicator.binlog.SourceTransaction;
 import dev.sideduck.replicator.binlog.TransactionAssembler;
 import dev.sideduck.replicator.compact.Compactor;
@@ -134,12 +135,7 @@ public final class ReplicationSession {
         publisher.freshness().demand().onArrival(inbox::wake);
         threads.onEnd(writer::stop);
 
-        committer.run(ledger -> {
-            if (resumption.gap() != null) {
-                ledger.startOver(resumption.gap());
-            }
-            ledger.resume();
-        });
+        committer.run(new Command.Resume(resumption.gap()), Position.NONE, answer -> {});
         if (recovery instanceof Recovery.FailedTable failed) {
             committer.batch().skip(failed.failure());
         }
@@ -181,7 +177,7 @@ public final class ReplicationSession {
         threads.start("sideduck-prober", prober::run);
         threads.start("sideduck-copier", () -> {
             // The order to start over is done with once a position of the new stream is committed.
-            Position start = writer.call(null, (ledger, position) -> position);
+            Position start = writer.call(new Command.ReadMark()).position();
             log.info("Connected to {}{}", config.source(), streams ? ", following the binlog from " + start : "");
             adminRequests.change(state ->
                     state.withResyncs(state.resyncs(), state.startOver() && resumption.gap() == null && streams));

@@ -1,19 +1,17 @@
 package dev.sideduck.replicator.pipeline;
 
-import dev.sideduck.replicator.apply.CopyLedger;
+import dev.sideduck.replicator.apply.Command;
 import dev.sideduck.replicator.apply.Writer;
 import dev.sideduck.replicator.binlog.SourceTransaction;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.position.Position;
 import dev.sideduck.replicator.view.ReaderDemand;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BiFunction;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +29,8 @@ final class WriterLoop implements Writer {
     private final ReaderDemand demand;
     private final long batchBytes;
     private final CommitPacing pace;
-    private final Queue<Task<?>> tasks = new ConcurrentLinkedQueue<>();
+    // Other threads add and withdraw, and each operation holds the list's own lock.
+    private final List<Task<?>> tasks = Collections.synchronizedList(new ArrayList<>());
     private volatile boolean stopping;
     private @Nullable Position position;
     private boolean insideTransaction;
@@ -40,23 +39,23 @@ final class WriterLoop implements Writer {
 
     private static final class Task<T> {
         final @Nullable FileOffset after;
-        final BiFunction<CopyLedger, Position, T> work;
+        final Command<T> command;
         final CompletableFuture<T> future = new CompletableFuture<>();
 
         @Nullable
         T result;
 
-        Task(@Nullable FileOffset after, BiFunction<CopyLedger, Position, T> work) {
+        Task(@Nullable FileOffset after, Command<T> command) {
             this.after = after;
-            this.work = work;
+            this.command = command;
         }
 
         boolean isDue(Position at) {
             return after == null || at.at().reaches(after);
         }
 
-        void run(CopyLedger ledger, Position at) {
-            result = work.apply(ledger, at);
+        void run(WriterTarget target, Position at) {
+            target.run(command, at, answer -> result = answer);
         }
 
         void complete() {
@@ -75,11 +74,16 @@ final class WriterLoop implements Writer {
     }
 
     @Override
-    public <T> CompletableFuture<T> submit(@Nullable FileOffset after, BiFunction<CopyLedger, Position, T> work) {
-        Task<T> task = new Task<>(after, work);
+    public <T> CompletableFuture<T> submit(@Nullable FileOffset after, Command<T> command) {
+        Task<T> task = new Task<>(after, command);
         tasks.add(task);
         inbox.wake();
         return task.future;
+    }
+
+    @Override
+    public boolean withdraw(CompletableFuture<?> submitted) {
+        return tasks.removeIf(task -> task.future == submitted);
     }
 
     /** Makes {@link #run} return. */
@@ -182,7 +186,7 @@ final class WriterLoop implements Writer {
         }
         List<Task<?>> due = new ArrayList<>();
         tasks.removeIf(task -> task.isDue(at) && due.add(task));
-        due.forEach(task -> target.run(ledger -> task.run(ledger, at)));
+        due.forEach(task -> task.run(target, at));
         commit(false);
         due.forEach(Task::complete);
     }

@@ -8,7 +8,6 @@ import dev.sideduck.replicator.ReplicaReader;
 import dev.sideduck.replicator.ReplicaView;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.apply.NeedsCopyException;
-import dev.sideduck.replicator.apply.Workspace;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.rows.MergedTable;
 import dev.sideduck.replicator.store.CharsetPages;
@@ -16,6 +15,7 @@ import dev.sideduck.replicator.store.Database;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.StoreException;
 import dev.sideduck.replicator.tables.Contents;
+import dev.sideduck.replicator.tables.Ids;
 import dev.sideduck.replicator.tables.TrackedTable;
 import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.view.CommitView;
@@ -92,7 +92,7 @@ final class Reader implements ReplicaReader {
                     name, (key, table) -> table.restrictedTo(table.schema(), Objects.requireNonNull(merged.get(name))));
         }
         return new Catalog(
-                Workspace.newId(),
+                Ids.next(),
                 catalog.source(),
                 catalog.databases(),
                 all,

@@ -1,16 +1,13 @@
 package dev.sideduck.replicator.verify;
 
-import dev.sideduck.replicator.apply.CopyLedger;
+import dev.sideduck.replicator.apply.Command;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.position.FileOffset;
-import dev.sideduck.replicator.position.Position;
 import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.replicator.tables.TrackedTable;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Objects;
-import java.util.function.BiFunction;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One try at one live table, tied to the table's definition and to the replication session in which it began. */
@@ -42,16 +39,13 @@ record Attempt(
         replication.awaitFresh(run, table.name());
     }
 
-    <T> T onWriter(@Nullable FileOffset after, BiFunction<CopyLedger, Position, T> work) throws InterruptedException {
-        return replication.call(run, pool.link(), after, work);
+    <T> T onWriter(@Nullable FileOffset after, Command<T> command) throws InterruptedException {
+        return replication.call(run, pool.link(), after, command);
     }
 
     /** Does not wait, so it also works once the run is cancelled. */
     @SuppressWarnings("FutureReturnValueIgnored")
-    void onWriterLater(Consumer<CopyLedger> work) {
-        pool.link().writer().submit(null, (ledger, at) -> {
-            work.accept(ledger);
-            return at;
-        });
+    void onWriterLater(Command.Action command) {
+        pool.link().writer().submit(null, command);
     }
 }

@@ -1,9 +1,11 @@
 package dev.sideduck.replicator.verify;
 
 import dev.sideduck.replicator.apply.ChangeRecorder;
-import dev.sideduck.replicator.apply.CopyLedger;
+import dev.sideduck.replicator.apply.Command;
 import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.batch.TableLayout;
+import dev.sideduck.replicator.change.Addition;
+import dev.sideduck.replicator.change.Removal;
 import dev.sideduck.replicator.copy.ScanRange;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.position.Position;
@@ -13,7 +15,7 @@ import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.TableRows;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.Optional;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads suspect rows from the source again, while changes are recorded, so that they can be judged and repaired exactly. */
@@ -49,33 +51,32 @@ final class Recheck {
     Round run(long suspects, boolean repair) throws SQLException, IOException, InterruptedException {
         ChangeRecorder.Ticket ticket = ChangeRecorder.Ticket.issue();
         try {
-            FileOffset end = readUnderWatch(ticket, suspects);
-            requireWatch(ticket, end);
+            FileOffset end = readWhileRecording(ticket, suspects);
+            requireRecording(ticket, end);
             store.execute("BEGIN");
             Reconciliation reconciliation = new Reconciliation(store, layout, ticket, attempt.bufferBytes());
             Differences found = reconciliation.compare();
             long left = store.stash(SUSPECTS, reconciliation.suspects(repair));
             reconciliation.dropTables();
             store.execute("COMMIT");
-            requireWatch(ticket, null);
+            requireRecording(ticket, null);
             if (repair && found.total() > 0) {
-                found = attempt.onWriter(null, (ledger, at) -> repair(ledger, ticket))
+                found = attempt.onWriter(
+                                null,
+                                new Command.Repair<>(ticket, (writing, replace) -> repair(writing, replace, ticket)))
                         .orElseThrow(Interruption::redefined);
             }
             return new Round(found, left);
         } finally {
-            attempt.onWriterLater(ledger -> ledger.recorder().stop(ticket));
+            attempt.onWriterLater(new Command.StopRecording(ticket));
         }
     }
 
     /** Returns an offset that nothing read lies beyond. */
-    private FileOffset readUnderWatch(ChangeRecorder.Ticket ticket, long suspects)
+    private FileOffset readWhileRecording(ChangeRecorder.Ticket ticket, long suspects)
             throws SQLException, IOException, InterruptedException {
         BinlogStatus source = attempt.source();
-        Position start = attempt.onWriter(
-                        null,
-                        (ledger, at) ->
-                                Optional.of(at).filter(any -> ledger.recorder().start(ticket, attempt.table())))
+        Position start = attempt.onWriter(null, new Command.StartRecording(ticket, attempt.table(), false))
                 .orElseThrow(Interruption::redefined);
         store.tables().create(layout.in(ticket.rowsTable()));
         store.execute("CREATE TABLE " + ticket.keysTable() + " AS SELECT *, row_number() OVER (ORDER BY "
@@ -113,25 +114,22 @@ final class Recheck {
                 .insert("SELECT t.* FROM " + digest.among(digest.relation(batch), identities), batch);
     }
 
-    private void requireWatch(ChangeRecorder.Ticket ticket, @Nullable FileOffset after) throws InterruptedException {
-        if (!attempt.onWriter(after, (ledger, at) -> ledger.recorder().holds(ticket))) {
+    private void requireRecording(ChangeRecorder.Ticket ticket, @Nullable FileOffset after)
+            throws InterruptedException {
+        if (!attempt.onWriter(after, new Command.CheckRecording(ticket))) {
             throw Interruption.redefined();
         }
     }
 
     // On the writer, which has moved on since the comparison, so it compares again at its own position.
-    private Optional<Differences> repair(CopyLedger ledger, ChangeRecorder.Ticket ticket) {
-        ChangeRecorder recorder = ledger.recorder();
-        if (!recorder.holds(ticket)) {
-            return Optional.empty();
-        }
-        Reconciliation reconciliation =
-                new Reconciliation(recorder.store(), attempt.layout(), ticket, attempt.bufferBytes());
+    private Differences repair(
+            StoreConnection writing, BiConsumer<Removal, Addition> replace, ChangeRecorder.Ticket ticket) {
+        Reconciliation reconciliation = new Reconciliation(writing, attempt.layout(), ticket, attempt.bufferBytes());
         Differences found = reconciliation.compare();
         if (found.total() > 0) {
-            reconciliation.repair(recorder);
+            reconciliation.repair(replace);
         }
         reconciliation.dropTables();
-        return Optional.of(found);
+        return found;
     }
 }

@@ -16,6 +16,7 @@ import dev.sideduck.replicator.types.UndecodableException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 
 /**
@@ -164,8 +165,8 @@ final class Reconciliation {
     }
 
     /** Replaces the rows that {@link #compare} found to differ, in the same transaction. */
-    void repair(ChangeRecorder recorder) {
-        recorder.repair(
+    void repair(BiConsumer<Removal, Addition> replace) {
+        replace.accept(
                 Removal.Matching.any(DIFFERING + " s", digest.matches()),
                 new Addition.Selected("SELECT t.* FROM " + digest.among(wanted.sqlName(), DIFFERING), null));
     }

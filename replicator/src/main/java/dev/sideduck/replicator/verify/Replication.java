@@ -4,10 +4,9 @@ import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.ReplicaProgress;
 import dev.sideduck.replicator.ReplicaStatus;
 import dev.sideduck.replicator.TableStoppedException;
-import dev.sideduck.replicator.apply.CopyLedger;
+import dev.sideduck.replicator.apply.Command;
 import dev.sideduck.replicator.pipeline.ActiveSession;
 import dev.sideduck.replicator.position.FileOffset;
-import dev.sideduck.replicator.position.Position;
 import dev.sideduck.replicator.tables.TrackedTable;
 import dev.sideduck.replicator.view.Publisher;
 import java.time.Duration;
@@ -16,8 +15,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -81,18 +78,10 @@ public record Replication(
                 .sum();
     }
 
-    /** Runs work on the session's writer, once it has passed an offset, and waits for its commit. */
-    <T> T call(
-            Verification run,
-            ActiveSession session,
-            @Nullable FileOffset after,
-            BiFunction<CopyLedger, Position, T> work)
+    /** Runs a command on the session's writer, once it has passed an offset, and waits for its commit. */
+    <T> T call(Verification run, ActiveSession session, @Nullable FileOffset after, Command<T> command)
             throws InterruptedException {
-        AtomicBoolean begun = new AtomicBoolean();
-        CompletableFuture<T> result = session.writer().submit(after, (ledger, at) -> {
-            begun.set(true);
-            return work.apply(ledger, at);
-        });
+        CompletableFuture<T> result = session.writer().submit(after, command);
         long deadline = System.nanoTime() + patience.toNanos();
         while (true) {
             try {
@@ -103,7 +92,7 @@ public record Replication(
                 run.checkWanted();
                 if (!session.equals(link.get())) {
                     throw linkLost();
-                } else if (!begun.get() && System.nanoTime() - deadline > 0) {
+                } else if (System.nanoTime() - deadline > 0 && session.writer().withdraw(result)) {
                     throw new Interruption(Interruption.Reach.ATTEMPT, "Replication fell behind during each try.");
                 }
             }

@@ -2,6 +2,7 @@ package dev.sideduck.replicator.verify;
 
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.apply.ChangeRecorder;
+import dev.sideduck.replicator.apply.Command;
 import dev.sideduck.replicator.pipeline.ActiveSession;
 import dev.sideduck.replicator.source.SourceConnections;
 import dev.sideduck.replicator.store.Database;
@@ -178,10 +179,7 @@ final class TableVerifier implements AutoCloseable {
         if (!run.request().repair()) {
             return TableResult.whole(name, Outcome.DIFFERENT, "It needs a new copy, as " + reason.getMessage() + ".");
         }
-        attempt.onWriter(null, (ledger, at) -> {
-            ledger.copyAgain(name, reason);
-            return at;
-        });
+        attempt.onWriter(null, new Command.CopyAgain(name, reason));
         attempt.awaitFresh();
         return TableResult.whole(name, Outcome.REPAIRED, "Its copy was replaced, as " + reason.getMessage() + ".");
     }

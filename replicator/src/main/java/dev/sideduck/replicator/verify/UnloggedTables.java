@@ -1,6 +1,7 @@
 package dev.sideduck.replicator.verify;
 
 import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.replicator.apply.Command;
 import dev.sideduck.replicator.inspect.SchemaInspector;
 import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.replicator.verify.TableResult.Outcome;
@@ -8,7 +9,6 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 
 /** Finds the selected tables that were created outside the binlog, and so are missing from the copy. */
 record UnloggedTables(Verification run, Replication replication, SourcePool pool) {
@@ -20,16 +20,12 @@ record UnloggedTables(Verification run, Replication replication, SourcePool pool
         SchemaInspector inspector = new SchemaInspector(source.connection(), source.server());
         Set<TableName> suspects = new TreeSet<>();
         Set<String> databases = inspector.databases().keySet();
-        for (String database : replication.call(run, pool.link(), null, (ledger, at) -> ledger.selected(databases))) {
+        for (String database : replication.call(run, pool.link(), null, new Command.SelectDatabases(databases))) {
             suspects.addAll(inspector.tables(database).keySet());
         }
         for (int round = 0; round < ROUNDS && !suspects.isEmpty(); round++) {
-            Set<TableName> unknown = replication.call(
-                    run,
-                    pool.link(),
-                    source.end(),
-                    (ledger, at) ->
-                            suspects.stream().filter(ledger::isUnheardOf).collect(Collectors.toSet()));
+            Set<TableName> unknown =
+                    replication.call(run, pool.link(), source.end(), new Command.FindUnheardOf(Set.copyOf(suspects)));
             suspects.clear();
             for (TableName name : unknown) {
                 if (inspector.accessAfterStatement(name).refusal().isEmpty()
@@ -46,10 +42,7 @@ record UnloggedTables(Verification run, Replication replication, SourcePool pool
             return TableResult.whole(
                     name, Outcome.DIFFERENT, "It needs a first copy, as it was created outside the binlog.");
         }
-        replication.call(run, pool.link(), null, (ledger, at) -> {
-            ledger.copyUnheardOf(name);
-            return at;
-        });
+        replication.call(run, pool.link(), null, new Command.CopyUnheardOf(name));
         replication.awaitFresh(run, name);
         return TableResult.whole(name, Outcome.REPAIRED, "It was copied, as it was created outside the binlog.");
     }

@@ -3,7 +3,6 @@ package dev.sideduck.replicator.view;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.ReplicatorConfig;
-import dev.sideduck.replicator.apply.Workspace;
 import dev.sideduck.replicator.store.ChangeLog;
 import dev.sideduck.replicator.store.Database;
 import dev.sideduck.replicator.store.DefinitionRows;
@@ -13,6 +12,7 @@ import dev.sideduck.replicator.store.StoreException;
 import dev.sideduck.replicator.store.StoredPosition;
 import dev.sideduck.replicator.tables.Contents;
 import dev.sideduck.replicator.tables.Definitions;
+import dev.sideduck.replicator.tables.Ids;
 import dev.sideduck.replicator.tables.Pending;
 import dev.sideduck.replicator.tables.Selection;
 import java.time.Duration;
@@ -61,8 +61,7 @@ public final class Publisher {
             definitions
                     .stored()
                     .forEach(stored -> rows.put(
-                            stored.schema().name(),
-                            new Contents.Rows(store.count(stored.sqlName()), Workspace.newId())));
+                            stored.schema().name(), new Contents.Rows(store.count(stored.sqlName()), Ids.next())));
             StoredPosition checkpoint = metadata.loadCheckpoint(
                             definitions.server() != null && definitions.server().mariaDb())
                     .orElse(null);
@@ -73,7 +72,7 @@ public final class Publisher {
             return new CommitView(
                     new Contents(definitions, rows, pending),
                     checkpoint,
-                    Catalogs.of(definitions, config, Workspace.newId()),
+                    Catalogs.of(definitions, config, Ids.next()),
                     TableSummary.of(definitions, config),
                     asOf);
         }
@@ -201,7 +200,7 @@ public final class Publisher {
         CommitView old = latest();
         ready = isReady();
         boolean redefined = !contents.definitions().equals(old.contents().definitions());
-        Catalog candidate = redefined ? Catalogs.of(contents.definitions(), config, Workspace.newId()) : old.catalog();
+        Catalog candidate = redefined ? Catalogs.of(contents.definitions(), config, Ids.next()) : old.catalog();
         Catalog catalog = redefined && Catalogs.differ(candidate, old.catalog()) ? candidate : old.catalog();
         TableSummary summary = redefined ? TableSummary.of(contents.definitions(), config) : old.summary();
         if (summary.problem() != null && !summary.problem().equals(old.summary().problem())) {

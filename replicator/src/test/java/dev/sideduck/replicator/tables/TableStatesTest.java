@@ -77,9 +77,9 @@ class TableStatesTest {
             TableName chosen = NAMES.get(random.nextInt(NAMES.size()));
             int dice = random.nextInt(8);
             if (dice == 0) {
-                workspace.restartCopy(chosen, DDL);
+                workspace.copies().restartCopy(chosen, DDL);
             } else if (dice == 1 && table(chosen) instanceof TrackedTable.Live live) {
-                workspace.put(live.resync(Workspace.newId(), DDL));
+                workspace.put(live.resync(Ids.next(), DDL));
             } else if (dice < 4 && table(chosen).attempt() != null) {
                 finishCopy(chosen);
                 copy.put(chosen, source.get(chosen));
@@ -115,7 +115,7 @@ class TableStatesTest {
 
     @Test
     void aStaleTableFitsTheOthersUntilTheyChange() {
-        workspace.restartCopy(A, DDL);
+        workspace.copies().restartCopy(A, DDL);
         commit();
         assertThat(mismatch(NAMES)).isEmpty();
         workspace.changeRows(B, 1);
@@ -130,9 +130,9 @@ class TableStatesTest {
     @Test
     void aTableThatTheBatchHasChangedTurnsStaleOnlyAfterARollback() {
         workspace.changeRows(A, 5);
-        assertThatThrownBy(() -> workspace.restartCopy(A, DDL)).isInstanceOf(NeedsCopyException.class);
+        assertThatThrownBy(() -> workspace.copies().restartCopy(A, DDL)).isInstanceOf(NeedsCopyException.class);
         workspace.rollBack();
-        workspace.skip(new NeedsCopyException(A, DDL));
+        workspace.copies().skip(new NeedsCopyException(A, DDL));
         assertThat(table(A)).isInstanceOf(TrackedTable.Stale.class);
         assertThat(workspace.rowCount(A)).isZero();
         workspace.rollBack();
@@ -141,14 +141,14 @@ class TableStatesTest {
 
     @Test
     void repeatedFailuresStopAStaleTableButNotOneThatIsFed() {
-        workspace.restartCopy(A, DDL);
-        workspace.put(((TrackedTable.Live) table(B)).resync(Workspace.newId(), DDL));
+        workspace.copies().restartCopy(A, DDL);
+        workspace.put(((TrackedTable.Live) table(B)).resync(Ids.next(), DDL));
         for (int i = 0; i < CopyAttempt.FAILURES_TO_STOP; i++) {
             assertThat(table(A).isStopped()).isFalse();
-            workspace.retry(table(A), FAILURE);
-            workspace.skip(new NeedsCopyException(B, FAILURE, true));
+            workspace.copies().retry(table(A), FAILURE);
+            workspace.copies().skip(new NeedsCopyException(B, FAILURE, true));
         }
-        workspace.restartCopy(A, DDL);
+        workspace.copies().restartCopy(A, DDL);
         assertThat(table(A).isStopped()).isTrue();
         assertThat(table(A).attempt().reason()).isEqualTo(FAILURE.reason());
         assertThat(table(B).isStopped()).isFalse();
@@ -157,9 +157,9 @@ class TableStatesTest {
 
     @Test
     void copiesOfOneSnapshotBeginAgainTogether() {
-        workspace.copyTogether(Set.of(A, B), DDL);
+        workspace.copies().copyTogether(Set.of(A, B), DDL);
         long first = table(B).attempt().id();
-        workspace.restartCopy(A, DDL);
+        workspace.copies().restartCopy(A, DDL);
         assertThat(table(B).attempt().id()).isNotEqualTo(first);
         assertThat(table(B).attempt().group()).isEqualTo(table(A).attempt().id());
         workspace.remove(A);
