@@ -6,14 +6,12 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
-import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,14 +37,8 @@ public final class Collator {
     private static final List<String> ASCII_BY_UPPER_CASE =
             List.of("utf8mb4_general_ci", "ascii_general_ci", "latin1_swedish_ci");
 
-    /** UCA 14 weighs these together with a neighbour, as it does the characters that NFC would compose. */
-    private static final Pattern CONTRACTING =
-            Pattern.compile("[lL][\\u00B7\\u0387]|[\\u0E40-\\u0E44\\u0E4D\\u0EC0-\\u0EC4"
-                    + "\\u0ECD\\u0F71\\u0FB2\\u0FB3\\u19B5-\\u19BA\\uAAB5-\\uAABC]");
-
     private static final AtomicReferenceArray<@Nullable Collator> LOADED =
             new AtomicReferenceArray<>(2 * (TABLES.size() + 1));
-    private static final int SURROGATES = 0x800;
 
     private static final int EQUALITY = 3;
 
@@ -60,6 +52,7 @@ public final class Collator {
     private final @Nullable Weights weights;
     private final int levels;
     private final int space;
+    private final OrderCodes codes;
     /** The lower-case ASCII character that has a weight, plus one. */
     private final byte[] asciiByWeight = new byte[1 << 16];
 
@@ -87,9 +80,9 @@ public final class Collator {
                 Arrays.stream(own).forEach(all);
                 starts[i + 1] = starts[i] + own.length;
                 for (int level = 0; level < collator.levels; level++) {
-                    pieces[level << 8 | i] = collator.piece(atLevel(own, level, collator.levels), false);
+                    pieces[level << 8 | i] = collator.piece(Weights.atLevel(own, level, collator.levels), level);
                 }
-                pieces[EQUALITY << 8 | i] = collator.keysAsciiByLowerCase() ? collator.piece(own, true) : RARE;
+                pieces[EQUALITY << 8 | i] = collator.keysAsciiByLowerCase() ? collator.piece(own, EQUALITY) : RARE;
                 identities[i] = collator.isExact() ? first + i : collator.identify(own);
             }
             weights = all.build().toArray();
@@ -103,6 +96,7 @@ public final class Collator {
         levels = name.endsWith("_as_cs") ? 3 : name.endsWith("_as_ci") ? 2 : 1;
         contracts = name.contains("uca1400");
         space = weigh(' ')[0];
+        codes = new OrderCodes(c -> weigh(c)[0]);
         for (char c = 0; c < 0x80 && keysAsciiByLowerCase(); c++) {
             if (weigh(c).length == 1) {
                 asciiByWeight[weigh(c)[0]] = (byte) (Character.toLowerCase(c) + 1);
@@ -236,11 +230,12 @@ public final class Collator {
 
     private byte[] weighedOrderKey(byte[] text) {
         int[] all = weighText(text);
-        byte[] key = new byte[4 * all[0] + 4];
+        byte[] key = new byte[5 * all[0] + 4];
         int size = 0;
         int other = 0;
-        for (int i = 1; i <= all[0]; i++) {
-            size = Utf8.write(codePointFor(all[i]), key, size);
+        for (int i = 1, level = 0; i <= all[0]; i++) {
+            level += levels > 1 && all[i] == 0 ? 1 : 0;
+            size = codes.write(all[i], level, key, size);
             if (all[i] == space && padsSpaces()) {
                 other = Math.max(other, i);
                 while (all[other] == space) {
@@ -249,49 +244,38 @@ public final class Collator {
                 key[size++] = (byte) (all[other] < space ? '0' : '2');
             }
         }
-        return Arrays.copyOf(
-                key, padsSpaces() ? Utf8.write('1', key, Utf8.write(codePointFor(space), key, size)) : size);
+        return Arrays.copyOf(key, padsSpaces() ? Utf8.write('1', key, codes.write(space, 0, key, size)) : size);
     }
 
     private int equalityCodePoint(int weight) {
         int ascii = (asciiByWeight[weight] & 0xFF) - 1;
-        return ascii >= 0 ? ascii : codePointFor(weight + 0x80);
+        return ascii >= 0 ? ascii : OrderCodes.codePointFor(weight + 0x80);
     }
 
     /** Up to seven bytes of a key, with their count above them. It takes a padding space to be followed by a greater weight. */
-    private long piece(int[] own, boolean equality) {
-        byte[] bytes = new byte[4 * own.length + Long.BYTES];
+    private long piece(int[] own, int level) {
+        byte[] bytes = new byte[6 * own.length + Long.BYTES];
         int size = 0;
         for (int weight : own) {
             if (padsSpaces() && weight <= space && (own.length > 1 || weight < space)) {
                 return RARE;
             }
-            size = Utf8.write(equality ? equalityCodePoint(weight) : codePointFor(weight), bytes, size);
-            size = padsSpaces() && weight == space && !equality ? Utf8.write('2', bytes, size) : size;
+            size = level == EQUALITY
+                    ? Utf8.write(equalityCodePoint(weight), bytes, size)
+                    : codes.write(weight, level, bytes, size);
+            size = padsSpaces() && weight == space && level != EQUALITY ? Utf8.write('2', bytes, size) : size;
         }
         return size < Long.BYTES ? (long) WORDS.get(bytes, 0) | (long) size << 56 : RARE;
-    }
-
-    private static int[] atLevel(int[] own, int level, int levels) {
-        IntStream.Builder found = IntStream.builder();
-        for (int i = 0, at = 0; i < own.length; i++) {
-            if (own[i] == 0 && levels > 1) {
-                at++;
-            } else if (at == level) {
-                found.add(own[i]);
-            }
-        }
-        return found.build().toArray();
     }
 
     /** The quick way to a key, which is null if the text has a rare character. */
     private byte @Nullable [] joinPieces(byte[] text, int first, int end) {
         if (contracts) {
-            checkSeparate(text);
+            Contractions.refuse(text, name);
         }
         long[] latin = page(0).pieces;
         long padding = padsSpaces() ? latin[first << 8 | ' '] : RARE;
-        byte[] key = new byte[(first == EQUALITY ? 1 : 3) * (end - first) * text.length + 2 * Long.BYTES];
+        byte[] key = new byte[(end - first + 1) * text.length + 2 * Long.BYTES];
         int size = 0;
         int unpadded = 0;
         for (int level = first; level < end; level++) {
@@ -318,7 +302,7 @@ public final class Collator {
         return Arrays.copyOf(
                 key,
                 padsSpaces() && first != EQUALITY
-                        ? Utf8.write('1', key, Utf8.write(codePointFor(space), key, unpadded))
+                        ? Utf8.write('1', key, codes.write(space, 0, key, unpadded))
                         : unpadded);
     }
 
@@ -381,27 +365,9 @@ public final class Collator {
         return all;
     }
 
-    /** Latin, Cyrillic and Han letters are never weighed together, so most text needs no closer look. */
-    private void checkSeparate(byte[] utf8) {
-        for (int at = 0; at < utf8.length; at += Utf8.length(utf8[at])) {
-            int c = Utf8.read(utf8, at);
-            if (c == 0xB7 || (c >= 0x300 && !(c >= 0x400 && c < 0x480) && !(c >= 0x4E00 && c < 0xA000))) {
-                String text = new String(utf8, StandardCharsets.UTF_8);
-                if (CONTRACTING.matcher(text).find() || !Normalizer.isNormalized(text, Normalizer.Form.NFC)) {
-                    throw QueryException.notSupported("characters that " + name + " weighs together");
-                }
-                return;
-            }
-        }
-    }
-
     private int[] weigh(int codePoint) {
         return weights != null
                 ? weights.of(codePoint)
-                : new int[] {codePoint < Character.MIN_SURROGATE ? codePoint : codePoint - SURROGATES};
-    }
-
-    private static int codePointFor(int weight) {
-        return weight < Character.MIN_SURROGATE ? weight : weight + SURROGATES;
+                : new int[] {codePoint < Character.MIN_SURROGATE ? codePoint : codePoint - OrderCodes.SURROGATES};
     }
 }

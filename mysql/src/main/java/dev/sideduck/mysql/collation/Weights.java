@@ -8,6 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 
 /**
@@ -45,5 +46,17 @@ final class Weights {
             weights[run[1] - 1] += codePoint - run[0];
         }
         return weights;
+    }
+
+    static int[] atLevel(int[] own, int level, int levels) {
+        IntStream.Builder found = IntStream.builder();
+        for (int i = 0, at = 0; i < own.length; i++) {
+            if (own[i] == 0 && levels > 1) {
+                at++;
+            } else if (at == level) {
+                found.add(own[i]);
+            }
+        }
+        return found.build().toArray();
     }
 }

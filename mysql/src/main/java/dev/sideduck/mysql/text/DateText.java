@@ -67,7 +67,7 @@ public final class DateText {
         if (text.length() - start >= SHORTEST_DATETIME) {
             DateFields full = in.dateTime(true);
             if (in.shaped) {
-                return full == null || full.isImpossible() ? null : full;
+                return full == null || full.isImpossible() || !full.hasTime() ? null : full;
             }
         }
         in.at = start;

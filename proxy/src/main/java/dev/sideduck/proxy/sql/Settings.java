@@ -39,6 +39,7 @@ public record Settings(
         boolean rollsUpNoRows,
         boolean derivesParameterTypes,
         long maxAllowedPacket,
+        String blockEncryptionMode,
         NamedZones zones) {
     public static final long NO_LIMIT = Long.MAX_VALUE;
 
@@ -67,6 +68,7 @@ public record Settings(
                 variable.apply("sideduck_source_rolls_up_no_rows", "OFF").equals("ON"),
                 false,
                 number(variable.apply("max_allowed_packet", "67108864")),
+                variable.apply("block_encryption_mode", "aes-128-ecb"),
                 NamedZones.UNKNOWN);
     }
 
@@ -135,6 +137,7 @@ public record Settings(
                 rollsUpNoRows,
                 derives,
                 maxAllowedPacket,
+                blockEncryptionMode,
                 newZones);
     }
 

@@ -48,6 +48,16 @@ public final class Comparison {
     public static Expr compareLoosely(String operator, Expr left, Expr right, Settings settings) {
         boolean nullSafe = operator.equals("<=>");
         boolean ordered = !nullSafe && !operator.equals("=") && !operator.equals("<>");
+        if (left.kind() == Kind.TIME
+                && left.term() instanceof Term.Application
+                && right.kind() == Kind.TEXT
+                && !settings.mariaDb()) {
+            // Only a column makes MySQL read the text as a time.
+            return compareLoosely(operator, Strings.toString(left, settings.collation()), right, settings);
+        } else if (left.kind() == Kind.TIME && right.constant() instanceof Value.Text text && settings.mariaDb()) {
+            return compareLoosely(
+                    operator, left, TemporalText.requireTime(text.value()).asTime(), settings);
+        }
         Domain domain = domain(left, right);
         Function<Expr, String> key = keys(domain, List.of(left, right), ordered, settings);
         String duckOperator = nullSafe ? "IS NOT DISTINCT FROM" : operator;
@@ -79,7 +89,9 @@ public final class Comparison {
                                     Sql.when("abs(" + a + " - " + b + ") < " + tolerance, b, a), duckOperator, b)),
                     nullable);
         }
-        return Expr.bool(Sql.infix(key.apply(left), duckOperator, key.apply(right)), nullable);
+        String test = Sql.infix(key.apply(left), duckOperator, key.apply(right));
+        String first = operator.equals("=") ? StoredPaths.mayEqual(left, right) : null;
+        return Expr.bool(first == null ? test : Sql.infix(first, "AND", test), nullable);
     }
 
     /** A text is weighed only as far as it takes to tell it from a constant. Null where keys are cheaper. */
@@ -138,6 +150,12 @@ public final class Comparison {
                         && other.constant() instanceof Value.Int number
                         && DateText.dateTime(new BigDecimal(number.value())) == null);
         if (other.kind().isNumber() && asNumbers && !(other.type() instanceof ColumnType.Year)) {
+            return Domain.DOUBLE;
+        }
+        if (temporal.kind() == Kind.TIME
+                && temporal.isColumn()
+                && other.constant() instanceof Value.Int number
+                && number.value().abs().toString().matches("(\\d{0,2}[0-5]\\d)?[0-5]\\d|\\d?([0-5]\\d)?")) {
             return Domain.DOUBLE;
         }
         if (temporal.kind() == Kind.TIME

@@ -110,8 +110,7 @@ public record DateRules(
         return use == Use.CALCULATED || (use == Use.CAST && noZeroInDate) ? null : date;
     }
 
-    @Nullable
-    DateFields time(String text) {
+    public @Nullable DateFields time(String text) {
         DateFields time = inZone(number ? DateText.time(new BigDecimal(text)) : DateText.time(text), text);
         if (usualOnly && (time == null || !USUAL_TIME.matcher(text).matches())) {
             throw unusual("time", text);

@@ -1,11 +1,13 @@
 package dev.sideduck.proxy.sql.expr;
 
+import dev.sideduck.mysql.json.JsonPath;
 import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.Value;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -42,6 +44,7 @@ public final class Expr {
     private @Nullable String shown;
     private Set<Quirk> quirks = Set.of();
     private Letters letters = Letters.ANY;
+    private Map<JsonPath, Term.ColumnRef> paths = Map.of();
 
     /** A value in its stored form, and how to get from that form to the expression's kind. */
     public record Stored(String sql, UnaryOperator<String> reader) {}
@@ -78,6 +81,7 @@ public final class Expr {
         copy.shown = shown;
         copy.quirks = quirks;
         copy.letters = letters;
+        copy.paths = paths;
         change.accept(copy);
         return copy;
     }
@@ -147,6 +151,10 @@ public final class Expr {
     /** What is known of an ASCII column's letter case; any other SQL loses it. */
     public Letters letters() {
         return letters;
+    }
+
+    Map<JsonPath, Term.ColumnRef> paths() {
+        return paths;
     }
 
     /** Whether it is nothing but a column of a table or of a derived table. */
@@ -261,6 +269,11 @@ public final class Expr {
 
     public Expr withLetters(Letters known) {
         return changed(copy -> copy.letters = known);
+    }
+
+    /** Names the hidden columns that hold parts of this JSON column; any other SQL loses them. */
+    public Expr withPaths(Map<JsonPath, Term.ColumnRef> stored) {
+        return changed(copy -> copy.paths = stored);
     }
 
     public Expr withNumber(@Nullable Expr newNumber) {

@@ -7,12 +7,13 @@ import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.json.Json;
 import dev.sideduck.mysql.json.JsonText;
 import dev.sideduck.mysql.text.NumberText;
+import dev.sideduck.proxy.sql.Settings;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.Function;
 
 /** Compares JSON values as MySQL does: first by type, then by value. */
-final class JsonValues {
+public final class JsonValues {
     static final JavaFunction TO_DOUBLE = JavaFunction.of("json_to_double", DOUBLE, List.of(VARCHAR), in -> {
         Json value = JsonText.read(in.text(0));
         return value instanceof Json.Text text
@@ -32,6 +33,23 @@ final class JsonValues {
     private static final int EXPONENT_BIAS = 5000;
 
     private JsonValues() {}
+
+    /** For the operators that know no JSON: beside a number it is a double, and else its text. */
+    public static List<Expr> asPlain(List<Expr> operands, Settings settings) {
+        boolean numbers = operands.stream().anyMatch(value -> value.kind().isNumber());
+        return operands.stream()
+                .map(value -> value.kind() != Kind.JSON
+                        ? value
+                        : numbers ? Numbers.toDouble(value) : Strings.toString(value, settings.collation()))
+                .toList();
+    }
+
+    /** The characters of a JSON string. No other value is a date, bar those that look like strings. */
+    static String stringOnly(Expr value) {
+        return Sql.let(
+                Sql.cast(value, "VARCHAR"),
+                text -> Sql.when(Sql.call("starts_with", text, "'\"'"), Sql.call("json_extract_string", text, "'$'")));
+    }
 
     /** DuckDB's cast reads every JSON number, and nothing else of JSON. */
     static String toDouble(Expr value) {

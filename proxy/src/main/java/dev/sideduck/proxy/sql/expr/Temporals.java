@@ -132,6 +132,11 @@ public final class Temporals {
                 Sql.call("to_microseconds", Sql.cast(micros, "BIGINT")), new ColumnType.Time(fractionDigits), nullable);
     }
 
+    /** A TIME as a DATETIME, which MySQL counts from the start of the current day. */
+    public static Expr onDay(Expr time, Expr today) {
+        return Expr.of(Sql.infix(toDateTime(today), "+", time), new ColumnType.DateTime(time.scale()), true);
+    }
+
     private static int digits(Expr value) {
         return value.scale() < 0 ? 6 : Math.min(6, value.scale());
     }
@@ -143,6 +148,7 @@ public final class Temporals {
         return switch (value.kind()) {
             case TEXT -> value.sql();
             case BOOL, INT, DECIMAL, DOUBLE -> Sql.cast(Numbers.toNumber(value).precise(), "VARCHAR");
+            case JSON -> JsonValues.stringOnly(value);
             case BYTES -> ByteTexts.WIDEN.call(Strings.hex(value));
             default -> throw QueryException.notSupported("this " + value.kind() + " value as a date or a time");
         };

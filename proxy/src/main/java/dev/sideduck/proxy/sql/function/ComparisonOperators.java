@@ -8,6 +8,7 @@ import dev.sideduck.proxy.sql.expr.Coercibility;
 import dev.sideduck.proxy.sql.expr.Comparison;
 import dev.sideduck.proxy.sql.expr.Comparison.Domain;
 import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.JsonValues;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.QuotedNumbers;
 import dev.sideduck.proxy.sql.expr.Sql;
@@ -124,6 +125,10 @@ public final class ComparisonOperators {
     private static Expr between(Call call) {
         if (call.argument(0).kind() == Kind.NULL) {
             return Expr.bool("CAST(NULL AS BOOLEAN)", true);
+        }
+        if (call.arguments().stream().anyMatch(value -> value.kind() == Kind.JSON)
+                && call.arguments().stream().noneMatch(value -> value.kind().isTemporal())) {
+            return between(call.withArguments(JsonValues.asPlain(call.arguments(), call.settings())));
         }
         Set<Domain> domains = domains(call);
         boolean temporal =

@@ -8,7 +8,9 @@ import dev.sideduck.proxy.sql.expr.Coercibility;
 import dev.sideduck.proxy.sql.expr.CommonType;
 import dev.sideduck.proxy.sql.expr.Comparison;
 import dev.sideduck.proxy.sql.expr.DateRules;
+import dev.sideduck.proxy.sql.expr.Decimals;
 import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.JsonValues;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Numbers;
 import dev.sideduck.proxy.sql.expr.Quirk;
@@ -16,10 +18,13 @@ import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Strings;
 import dev.sideduck.proxy.sql.expr.Temporals;
 import dev.sideduck.proxy.sql.expr.Types;
+import dev.sideduck.proxy.sql.expr.Widths;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Functions that pick one of their arguments. */
 public final class Conditionals {
@@ -39,7 +44,7 @@ public final class Conditionals {
                             .unreserved(),
                     SqlFunction.of("GREATEST, LEAST", 2, MANY, Conditionals::extreme)
                             .unreserved()
-                            .limitedBy("The arguments are all numbers, all strings, or all dates or times."),
+                            .limitedBy("A TIME meets only other times, and a date only dates and constant text."),
                     SqlFunction.of("INTERVAL", 2, MANY, Conditionals::interval)),
             List.of());
 
@@ -48,7 +53,9 @@ public final class Conditionals {
     private Conditionals() {}
 
     /** The arguments are an optional subject, each condition with its result, and the ELSE. */
-    private static Expr caseOf(Call call) {
+    private static Expr caseOf(Call written) {
+
+        Call call = written.size() % 2 == 1 ? written : withoutJsonTests(written);
         int first = 1 - call.size() % 2;
         List<Expr> conditions = new ArrayList<>();
         List<Expr> results = new ArrayList<>();
@@ -98,6 +105,27 @@ public final class Conditionals {
                 : result;
     }
 
+    /** CASE knows no JSON: it compares its text with text, and its number with numbers. */
+    private static Call withoutJsonTests(Call call) {
+        if (IntStream.range(0, call.size() - 1)
+                .noneMatch(i -> (i == 0 || i % 2 == 1) && call.argument(i).kind() == Kind.JSON)) {
+            return call;
+        }
+        List<Expr> searched = new ArrayList<>();
+        for (int i = 1; i + 1 < call.size(); i += 2) {
+            List<Expr> pair = List.of(call.argument(0), call.argument(i));
+            if (pair.stream().anyMatch(value -> value.kind().isTemporal() || value.isVolatile())
+                    || call.argument(0).sql().length() > Widths.SHORT) {
+                throw call.refusal("of this JSON");
+            }
+            searched.add(
+                    call.apply("=", JsonValues.asPlain(pair, call.settings()).toArray(Expr[]::new)));
+            searched.add(call.argument(i + 1));
+        }
+        searched.add(call.argument(call.size() - 1));
+        return call.withArguments(searched);
+    }
+
     /** CASE, IF and NULLIF ask the chosen branch for a number or a text, rather than convert their own result. */
     private static Expr handedOn(Call call, List<Expr> branches, Expr result) {
         List<Expr> values =
@@ -122,16 +150,14 @@ public final class Conditionals {
                 || (value.kind().isInteger() && value.precision() <= FLOAT_DIGITS && result.scale() < 0);
     }
 
-    /** Unlike {@code =}, CASE knows no JSON, and compares as dates only if its subject is one. */
+    /** Unlike {@code =}, CASE compares as dates only if its subject is one. */
     private static void checkSubject(Call call, List<Expr> candidates) {
         Kind subject = call.argument(0).kind();
         for (Expr candidate : candidates) {
             if (mayShareBits(call.argument(0), candidate) || mayShareBits(candidate, call.argument(0))) {
                 throw call.refusal("of a BIGINT UNSIGNED with a signed integer");
             }
-            if (subject == Kind.JSON
-                    || candidate.kind() == Kind.JSON
-                    || (candidate.kind().isTemporal() && !subject.isTemporal())) {
+            if (candidate.kind().isTemporal() && !subject.isTemporal()) {
                 throw call.refusal("of a " + subject + " value with a " + candidate.kind() + " value");
             }
         }
@@ -158,7 +184,22 @@ public final class Conditionals {
         return Sql.when(parts.toArray());
     }
 
-    private static Expr coalesce(Call call) {
+    private static Expr coalesce(Call written) {
+        // Beside a number, a BIT is a decimal.
+        boolean mixed =
+                written.arguments().stream().allMatch(value -> value.kind().isNumber())
+                        && !written.settings().isOlderOrMariaDb()
+                        && !written.arguments().stream().allMatch(value -> value.type() instanceof ColumnType.Bit);
+        Call call = !mixed
+                ? written
+                : written.withArguments(written.arguments().stream()
+                        .map(value -> value.type() instanceof ColumnType.Bit bit
+                                ? Expr.of(
+                                        Sql.cast(value, Decimals.widest(0)),
+                                        Types.decimal(Math.min(20, bit.bits()), 0),
+                                        value.nullable())
+                                : value)
+                        .toList());
         CommonType type = CommonType.of(call.arguments(), call.settings());
         String sql = Sql.call(
                 "coalesce", call.arguments().stream().map(type::carrier).toArray());
@@ -202,6 +243,15 @@ public final class Conditionals {
             throw call.refusal("of a BIT");
         } else if (kinds.contains(Kind.TEXT) && kinds.stream().anyMatch(Kind::hasDate)) {
             return extremeOfDates(call);
+        } else if (kinds.contains(Kind.TEXT)
+                && !call.settings().isOlderOrMariaDb()
+                && kinds.stream().anyMatch(Kind::isNumber)
+                && kinds.stream().allMatch(kind -> kind.isNumber() || kind == Kind.TEXT)) {
+            // They are compared as text, but arithmetic on the result compares them as numbers.
+            return extreme(call.withArguments(IntStream.range(0, call.size())
+                            .mapToObj(call::string)
+                            .toList()))
+                    .withNumber(Expr.NULL);
         }
         if (!kinds.stream().allMatch(Kind::isNumber)
                 && !kinds.stream().allMatch(Kind::isString)
@@ -301,8 +351,18 @@ public final class Conditionals {
 
     /** How many of the ascending bounds the first argument has reached. */
     private static Expr interval(Call call) {
-        if (call.size() > 8) {
-            throw call.refusal("with more than seven bounds");
+        // MySQL searches among many by halves, which is the same if they do ascend.
+        List<BigDecimal> bounds = call.arguments().stream()
+                .skip(1)
+                .map(Expr::constant)
+                .flatMap(bound -> bound instanceof Value.Int whole
+                        ? Stream.of(new BigDecimal(whole.value()))
+                        : bound instanceof Value.Decimal exact ? Stream.of(exact.value()) : Stream.empty())
+                .toList();
+        if (call.size() > 8
+                && (bounds.size() < call.size() - 1
+                        || !bounds.equals(bounds.stream().sorted().toList()))) {
+            throw call.refusal("with more than seven bounds that are not ascending constants");
         }
         String sql = Sql.share(call.arguments().stream().map(Numbers::toNumber).toList(), values -> {
             List<Object> parts = new ArrayList<>(List.of(values.get(0).carrier() + " IS NULL", -1));

@@ -27,6 +27,13 @@ public final class SessionFunctions {
                             1,
                             call -> fromSession(call, call.name())),
                     SqlFunction.of(
+                            "COERCIBILITY",
+                            1,
+                            1,
+                            call -> Literals.integer(
+                                            call.argument(0).coercibility().compareTo(Coercibility.EXPLICIT))
+                                    .withType(Types.bigint(10))),
+                    SqlFunction.of(
                             "COLLATION",
                             1,
                             1,

@@ -65,6 +65,7 @@ final class Constants {
 
     static Expr of(Value value, Settings settings) {
         Collation collation = settings.collation();
+
         Expr constant = Literals.of(value, collation.equals(Collation.BINARY) ? Types.JSON_COLLATION : collation);
         if (constant.kind() == Kind.TEXT && collation.equals(Collation.BINARY)) {
             return Strings.toBytes(constant);
@@ -91,11 +92,11 @@ final class Constants {
         return Literals.text(Strings.decode(bytes, collation), collation);
     }
 
-    private static Expr temporal(Node.Temporal literal) {
+    private Expr temporal(Node.Temporal literal) {
         if (literal.type().equals("TIME")) {
             return TemporalText.requireTime(literal.text()).asTime();
         }
-        TemporalText.Parsed parsed = TemporalText.requireDateTime(literal.text());
+        TemporalText.Parsed parsed = TemporalText.requireDateTime(literal.text(), settings);
         if (parsed.hasTime() == literal.type().equals("DATE") || parsed.micros() == TemporalText.ZERO) {
             throw QueryException.notSupported("the literal " + literal.type() + " '" + literal.text() + "'");
         }

@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.sql.query;
 
+import dev.sideduck.mysql.json.JsonPath;
 import dev.sideduck.mysql.schema.Column;
 import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.mysql.schema.Index;
@@ -13,6 +14,7 @@ import dev.sideduck.replicator.StoredTable;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One use of a stored table in a query: what its indexes and its statistics say about its columns. */
@@ -38,7 +40,11 @@ record StoredScan(StoredTable table, String alias, Statistics statistics) {
                         column.nullable(),
                         table.datesAsText().contains(name),
                         zone)
-                .withTerm(reference);
+                .withTerm(reference)
+                .withPaths(table.pathColumns().stream()
+                        .filter(part -> part.column().equals(name))
+                        .collect(Collectors.toMap(
+                                part -> JsonPath.of(part.path()), part -> new ColumnRef(alias, part.sqlName(), true))));
     }
 
     private Column definition(ColumnRef reference) {

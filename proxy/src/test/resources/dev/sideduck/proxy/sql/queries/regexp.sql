@@ -3,6 +3,6 @@ SELECT id, plain REGEXP '^a', plain_bin RLIKE '^a', plain NOT REGEXP '[[:digit:]
 8.0+: SELECT id, REGEXP_REPLACE(word, 'p', '-'), REGEXP_REPLACE(word, '(.)(p+)', '$2\\$$1'), REGEXP_REPLACE(word, 'x*', '-'), REGEXP_REPLACE(word, '[^a-z]', ''), REGEXP_REPLACE(word, '.', '-', 1, 2), REGEXP_REPLACE(word, 'p', NULL), REGEXP_SUBSTR(word, '[p-t]+'), REGEXP_SUBSTR(word, '.', 1, 2), REGEXP_SUBSTR(word, 'x*'), REGEXP_INSTR(plain, 'p'), REGEXP_INSTR(plain, 'p', 1, 2, 1), REGEXP_REPLACE('abab', 'a', 'x', 2), REGEXP_SUBSTR('abab', '^b|a.', 2), REGEXP_INSTR('äbab', 'b', 3) FROM words
 error: SELECT 'a' REGEXP '('
 8.0+: error: SELECT 'a' REGEXP ''
-8.0+: refused: SELECT 'aa' REGEXP '(a)\\1'
 8.0+: refused: SELECT 'Straße' REGEXP 'ss'
 8.0+: error: SELECT CONCAT(REPEAT('a', 40), 'é') REGEXP '^(\\w*a){20}$'
+8.0+: SELECT id, word REGEXP '(p)\\1', word REGEXP '(?<=a)p', word REGEXP '(?<!a)p', exact REGEXP '(?i)A', word REGEXP '(?-i)^a', word REGEXP '^\\p{L}+$', word REGEXP '\\p{Han}', word REGEXP '[^\\x00-\\x7F]', word REGEXP 'p{1,2}+p', word REGEXP '\\Aa.*e\\z', word REGEXP '[\\u4e00-\\u9fa5]', REGEXP_INSTR(word, 'a') FROM words

@@ -14,6 +14,7 @@ import dev.sideduck.proxy.sql.expr.Coercibility;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.StoredPaths;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.function.Call;
 import dev.sideduck.replicator.DuckSql;
@@ -57,7 +58,10 @@ final class JsonExtraction {
     /** The first argument, or the part of it that an optional path without wildcards names. */
     static String part(Call call, int pathIndex) {
         String document = JsonArguments.document(call, 0);
-        return call.size() > pathIndex ? AT.call(document, JsonArguments.text(call, pathIndex), false) : document;
+        Expr stored = call.size() > pathIndex ? StoredPaths.find(call.argument(0), call.argument(pathIndex)) : null;
+        return stored != null
+                ? stored.sql()
+                : call.size() > pathIndex ? AT.call(document, JsonArguments.text(call, pathIndex), false) : document;
     }
 
     static Expr extract(Call call) {
@@ -87,7 +91,10 @@ final class JsonExtraction {
             throw call.refusal("of a " + value.kind() + " value");
         }
         List<Expr> inner = value.term().arguments();
-        boolean extracted = value.calls(Set.of("JSON_EXTRACT")) && value.isScalar() && hasOnePath(inner);
+        boolean extracted = value.calls(Set.of("JSON_EXTRACT"))
+                && value.isScalar()
+                && hasOnePath(inner)
+                && StoredPaths.of(value) == null;
         return JsonArguments.textResult(
                 extracted
                         ? AT.call(JsonArguments.document(call.withArguments(inner), 0), inner.get(1), true)

@@ -16,7 +16,6 @@ import java.util.List;
 
 /** The mathematical functions. Outside its domain, a function gives NULL. */
 public final class MathFunctions {
-    private static final String CONSTANT_PLACES = "The number of places is a constant.";
 
     public static final Family FAMILY = new Family(
             "Numbers",
@@ -29,9 +28,10 @@ public final class MathFunctions {
                             call -> Expr.of(Sql.call("sign", call.real(0)), Types.bigint(2), call.anyNullable())),
                     SqlFunction.of("FLOOR", 1, 1, call -> Rounding.toWhole(call, "floor")),
                     SqlFunction.of("CEILING, CEIL", 1, 1, call -> Rounding.toWhole(call, "ceil")),
-                    SqlFunction.of("ROUND", 1, 2, Rounding::round).limitedBy(CONSTANT_PLACES),
-                    SqlFunction.of("TRUNCATE", 2, 2, Rounding::round).limitedBy(CONSTANT_PLACES),
-                    SqlFunction.of("FORMAT", 2, 3, Rounding::format).limitedBy(CONSTANT_PLACES),
+                    SqlFunction.of("ROUND", 1, 2, Rounding::round),
+                    SqlFunction.of("TRUNCATE", 2, 2, Rounding::round),
+                    SqlFunction.of("FORMAT", 2, 3, Rounding::format).limitedBy("The number of places is a constant."),
+                    SqlFunction.of("FORMAT_BYTES, FORMAT_PICO_TIME", 1, 1, Units::format),
                     SqlFunction.of("SQRT", 1, 1, call -> real(within(call, 0, "sqrt", ">= 0"))),
                     SqlFunction.of("LN, LOG10", 1, 1, call -> real(within(call, 0, call.name(), "> 0"))),
                     SqlFunction.of(
@@ -74,7 +74,7 @@ public final class MathFunctions {
                     SqlFunction.of("RADIANS", 1, 1, call -> scaled(call, Math.PI / 180)),
                     SqlFunction.of("PI", 0, 0, call -> Expr.of("pi()", Types.fixedDouble(6), false)),
                     SqlFunction.of("RAND", 0, 1, MathFunctions::random).limitedBy("Without a seed.")),
-            List.of(Rounding.FORMAT));
+            List.of(Rounding.FORMAT, Rounding.ROUND_EXACT, Rounding.ROUND_DOUBLE, Units.WRITE));
 
     private MathFunctions() {}
 

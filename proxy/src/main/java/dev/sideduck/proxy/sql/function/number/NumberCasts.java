@@ -116,7 +116,7 @@ public final class NumberCasts {
         Quirk.MATCHED_TEXT.refuseIn(value, "CAST of the result of a regular expression to DECIMAL");
 
         String text = asText(call);
-        if (text != null && precision > ColumnType.Decimal.DUCKDB_MAX_PRECISION && value.isWideDecimal()) {
+        if (text != null && precision > ColumnType.Decimal.DUCKDB_MAX_PRECISION) {
             return WideDecimals.ofUnscaled(
                     Sql.cast(Sql.call("replace", TEXT_TO_DECIMAL.call(text, precision, scale), "'.'", "''"), "BIGNUM"),
                     type,

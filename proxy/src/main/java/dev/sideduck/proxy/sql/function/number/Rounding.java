@@ -2,6 +2,7 @@ package dev.sideduck.proxy.sql.function.number;
 
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BIGINT;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BOOLEAN;
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.DOUBLE;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 
 import dev.sideduck.mysql.error.QueryException;
@@ -12,6 +13,7 @@ import dev.sideduck.proxy.sql.expr.Coercibility;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Quirk;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.StoredForms;
 import dev.sideduck.proxy.sql.expr.Strings;
@@ -37,6 +39,29 @@ final class Rounding {
                                     : new BigDecimal(in.text(0))
                                             .setScale((int) in.integer(1), RoundingMode.HALF_UP)
                                             .toPlainString()));
+
+    static final JavaFunction ROUND_EXACT =
+            JavaFunction.of("round_exact", VARCHAR, List.of(VARCHAR, BIGINT, BOOLEAN), in -> {
+                BigDecimal number = new BigDecimal(in.text(0));
+                int places = (int) Math.max(-2 * Types.MAX_PRECISION, Math.min(number.scale(), in.integer(1)));
+                return number.setScale(places, in.bool(2) ? RoundingMode.DOWN : RoundingMode.HALF_UP)
+                        .toPlainString();
+            });
+
+    static final JavaFunction ROUND_DOUBLE = JavaFunction.of(
+                    "round_double", DOUBLE, List.of(DOUBLE, BIGINT, BOOLEAN), in -> {
+                        long places = in.integer(1);
+                        double power = Math.abs(places) <= 22
+                                ? Math.pow(10, (double) Math.abs(places))
+                                : Double.parseDouble("1e" + Math.abs(places));
+                        double scaled = places < 0 ? in.real(0) / power : in.real(0) * power;
+                        double whole =
+                                !in.bool(2) ? Math.rint(scaled) : scaled >= 0 ? Math.floor(scaled) : Math.ceil(scaled);
+                        return places < 0
+                                ? (Double.isInfinite(power) ? 0 : whole * power)
+                                : Double.isFinite(scaled) ? whole / power : in.real(0);
+                    })
+            .streaming();
 
     /** From here on a double has no fraction, so adding it rounds to even. */
     private static final String NO_FRACTION = "4503599627370496E0";
@@ -84,8 +109,31 @@ final class Rounding {
                         .replace(",0)", "," + decimal.scale() + ")"));
     }
 
+    /** Where the places vary, the result keeps the type of the number. */
+    private static Expr roundToEach(Call call, Expr number) {
+        boolean truncate = call.name().equals("TRUNCATE");
+        if (call.settings().isOlderOrMariaDb() || number.number() != null) {
+            throw call.refusal("of this value to places that are not a constant");
+        }
+        String rounded = number.kind() == Kind.DOUBLE
+                ? ROUND_DOUBLE.call(number, Texts.count(call, 1), truncate)
+                : ROUND_EXACT.call(Sql.cast(number, "VARCHAR"), Texts.count(call, 1), truncate);
+        ColumnType type = number.kind() == Kind.DOUBLE
+                ? Types.DOUBLE
+                : number.kind() == Kind.INT
+                        ? Types.bigint(21, number.unsigned())
+                        : Types.decimal(number.precision() + 1, number.scale());
+        return Expr.of(Sql.cast(rounded, StoredForms.duckDbType(type)), type, true)
+                .with(Quirk.OTHER_TEXT);
+    }
+
     static Expr round(Call call) {
         Expr number = operand(call);
+        if (call.size() > 1
+                && (call.argument(1).readsRows()
+                        || (call.argument(1).kind() == Kind.NULL && number.kind() != Kind.DECIMAL))) {
+            return roundToEach(call, number);
+        }
         int places = places(call);
         boolean truncate = call.name().equals("TRUNCATE");
         boolean old = call.settings().isOlderOrMariaDb();

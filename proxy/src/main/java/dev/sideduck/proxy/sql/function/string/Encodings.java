@@ -188,8 +188,8 @@ public final class Encodings {
     private static Expr sha2(Call call) {
         digested(call);
         Expr bits = Texts.count(call, 1);
-        if (!SHA2_BITS.contains(Texts.known(bits, 0))) {
-            throw call.refusal("with a length that it does not have");
+        if (bits.constant() != null && !SHA2_BITS.contains(Texts.known(bits, 0))) {
+            return Texts.ascii(call, Sql.cast("NULL", "VARCHAR"), 0);
         }
         return Texts.ascii(call, DIGEST.call(crossing(call), bits), Texts.known(bits, 0) == 256 ? 64 : 128);
     }

@@ -32,13 +32,15 @@ record Regex(
     private static final Map<String, String> CLASSES = Map.of(
             "alpha", "Alpha", "digit", "Digit", "alnum", "Alnum", "space", "Space", "upper", "Upper", "lower", "Lower",
             "blank", "Blank", "xdigit", "XDigit", "punct", "P");
-    private static final String ESCAPE = "\\\\[\\p{Punct} dDwWsStnr]";
-    private static final String MEMBER = "(?:\\\\\\p{Punct}|[^\\\\\\[\\]&-])";
+    private static final String ESCAPE =
+            "\\\\(?:[\\p{Punct} dDwWsStnr]|x\\p{XDigit}{2}|u\\p{XDigit}{4}|[pP]\\{(?:[LMNPSZ]|[MNPSZ][a-z]|Han|Latin|Cyrillic|Greek|Arabic|Hebrew|Hiragana|Katakana|Hangul|Thai)})";
+    private static final String MEMBER = "(?:\\\\(?:\\p{Punct}|x\\p{XDigit}{2}|u\\p{XDigit}{4})|[^\\\\\\[\\]&-])";
     private static final Pattern SET = Pattern.compile("\\[\\^?+(?!:)-?+(?:\\[:(?:" + String.join("|", CLASSES.keySet())
             + "):]|" + MEMBER + "-" + MEMBER + "|" + ESCAPE + "|" + MEMBER + "|&(?![&\\[]))++-?+]");
     private static final Pattern NAMED_CLASS = Pattern.compile("\\\\.|\\[:(\\w++):]");
-    private static final Pattern TOKEN = Pattern.compile("(?s)(?<open>\\((?:\\?[:=!])?+|[|^$]|\\\\[bB])|(?:(?<set>"
-            + SET.pattern() + ")|" + ESCAPE + "|[^\\\\\\[\\]{}(*+?])(?:(?:[*+?]|\\{\\d{1,3}(?:,\\d{0,3})?})\\??)?+");
+    private static final Pattern TOKEN = Pattern.compile(
+            "(?s)(?<open>\\((?:\\?(?:[:=!>]|<[=!]))?+|[|^$]|\\\\[bBAzZ])|(?:\\\\[1-9](?!\\d)|(?<set>" + SET.pattern()
+                    + ")|" + ESCAPE + "|[^\\\\\\[\\]{}(*+?])(?:(?:[*+?]|\\{\\d{1,3}(?:,\\d{0,3})?})[?+]?)?+");
 
     /** ICU folds these into several characters, or takes them for the end of a line. */
     private static final Pattern UNLIKE = Pattern.compile(
@@ -55,6 +57,8 @@ record Regex(
     private static final Pattern HAS_DOUBT = Pattern.compile("(?i)[.$]|s[st]|f[fil]");
     private static final Pattern CASELESS = Pattern.compile("(?:\\\\[dDwWsSbB]|\\d-\\d|[ -~&&[^-a-zA-Z]])*+");
 
+    private static final Pattern LEADING_FLAGS = Pattern.compile("\\(\\?([ims]++|-i)\\)(?!\\(\\?[-ims])");
+
     private static final LoadingCache<List<String>, Regex> COMPILED =
             Caffeine.newBuilder().maximumSize(256).build(key -> compile(key.get(0), key.get(1)));
 
@@ -64,23 +68,30 @@ record Regex(
     }
 
     private static Regex compile(String expression, String options) {
+        Matcher flags = LEADING_FLAGS.matcher(expression);
+        if (flags.lookingAt()) {
+            return compile(
+                    expression.substring(flags.end()),
+                    options + flags.group(1).replace("-i", "c").replace('s', 'n'));
+        }
         if (expression.isEmpty()
                 || expression.length() > LONGEST
                 || !options.matches("[cimnu]*")
-                || UNLIKE.matcher(expression).find()) {
+                || UNLIKE.matcher(expression).find()
+                || hasUnknownGroup(expression)) {
             throw refusal(expression);
         }
         boolean folds = options.lastIndexOf('i') > options.lastIndexOf('c')
                 && !CASELESS.matcher(expression).matches();
-        int flags = Pattern.UNICODE_CHARACTER_CLASS
+        int modes = Pattern.UNICODE_CHARACTER_CLASS
                 | (folds ? Pattern.CASE_INSENSITIVE : 0)
                 | (options.contains("m") ? Pattern.MULTILINE : 0)
                 | (options.contains("n") ? Pattern.DOTALL : 0)
                 | (options.contains("u") ? Pattern.UNIX_LINES : 0);
         try {
-            Pattern pattern = Pattern.compile(inJavaSyntax(expression), flags);
+            Pattern pattern = Pattern.compile(withScripts(inJavaSyntax(expression)), modes);
             boolean portable = Literals.isPlainAscii(expression)
-                    && !Pattern.compile("\\(\\?[=!]|punct|\\\\[ _]|\\{(?s:.*)\\{")
+                    && !Pattern.compile("\\(\\?[=!<>]|punct|\\\\[ _1-9AzZxupP]|[*+?}]\\+|\\{(?s:.*)\\{")
                             .matcher(expression)
                             .find();
             return new Regex(
@@ -97,6 +108,16 @@ record Regex(
         } catch (PatternSyntaxException | StackOverflowError e) {
             throw refusal(expression);
         }
+    }
+
+    /** Java takes a reference to a group that the expression lacks for one that does not match. */
+    private static boolean hasUnknownGroup(String expression) {
+        long groups = expression.replaceAll("\\\\.|\\[[^]]*]", "").split("\\((?!\\?)", -1).length - 1L;
+        return Pattern.compile("\\\\.")
+                .matcher(expression)
+                .results()
+                .map(found -> found.group().charAt(1) - '0')
+                .anyMatch(group -> group > groups && group <= 9);
     }
 
     private static String inJavaSyntax(String expression) {
@@ -117,6 +138,13 @@ record Regex(
                                                     : "\\p{" + CLASSES.get(found.group(1)) + "}")));
         }
         return java.toString();
+    }
+
+    private static String withScripts(String java) {
+        return Pattern.compile(
+                        "\\\\[^pP]|(\\\\[pP]\\{)(?=[A-Z][a-z]{2,}})(?!Alpha|Digit|Alnum|Space|Upper|Lower|Blank)")
+                .matcher(java)
+                .replaceAll(found -> found.group(1) == null ? "$0" : "$1Is");
     }
 
     private static QueryException refusal(String expression) {

@@ -59,7 +59,7 @@ public final class RegexFunctions {
             List.of(
                     SqlFunction.of("REGEXP_LIKE", 2, 3, RegexFunctions::like)
                             .limitedBy(
-                                    "Also written `REGEXP` and `RLIKE`. No back references, lookbehind, inline flags, Unicode properties or binary strings. With MySQL 5.7 or MariaDB, only ASCII."),
+                                    "Also written `REGEXP` and `RLIKE`. Flags only at the start; of the Unicode properties, the categories and the common scripts. No named groups, nested sets or binary strings. With MySQL 5.7 or MariaDB, only ASCII."),
                     SqlFunction.of("REGEXP_SUBSTR", 2, 5, RegexFunctions::substring)
                             .unreserved()
                             .limitedBy(MODERN),
@@ -211,7 +211,7 @@ public final class RegexFunctions {
         return regex(in).search(in, (matcher, text) -> {
             if ((in.integer(5) & ~1) != 0
                     || (in.integer(3) != 1 && in.text(1).matches("(?s).*(\\^|\\\\[bB]).*"))
-                    || text.codePointCount(0, text.length()) != text.length()) {
+                    || (text.codePointCount(0, text.length()) != text.length() && matcher.find())) {
                 throw QueryException.notSupported("REGEXP_INSTR with these arguments");
             }
             return !find(matcher, text, in) ? 0 : 1 + (in.integer(5) == 0 ? matcher.start() : matcher.end());

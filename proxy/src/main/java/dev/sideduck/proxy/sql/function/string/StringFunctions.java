@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.sql.function.string;
 
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BIGINT;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BOOLEAN;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 import static dev.sideduck.proxy.sql.function.SqlFunction.MANY;
@@ -36,6 +37,15 @@ public final class StringFunctions {
     private static final JavaFunction QUOTE =
             JavaFunction.of("quote", VARCHAR, List.of(VARCHAR), in -> quoted(in.bytes(0)));
 
+    private static final JavaFunction EXPORT_SET =
+            JavaFunction.of("export_set", VARCHAR, List.of(BIGINT, BIGINT, VARCHAR, VARCHAR, VARCHAR), in -> {
+                StringBuilder text = new StringBuilder();
+                for (int bit = 0; bit < (in.integer(1) < 0 ? Long.SIZE : Math.min(Long.SIZE, in.integer(1))); bit++) {
+                    text.append(bit == 0 ? "" : in.text(4)).append(in.text(((in.integer(0) >> bit) & 1) != 0 ? 2 : 3));
+                }
+                return text.toString();
+            });
+
     public static final Family FAMILY = new Family(
             "Strings",
             List.of(
@@ -67,10 +77,13 @@ public final class StringFunctions {
                             call -> call.apply(
                                     "REPEAT", Literals.text(" ", call.settings().collation()), call.argument(0))),
                     SqlFunction.of("REVERSE", 1, 1, StringFunctions::reverse),
-                    SqlFunction.of("QUOTE", 1, 1, StringFunctions::quote),
+                    SqlFunction.of("QUOTE", 1, 1, StringFunctions::quote).limitedBy("Not of binary strings."),
+                    SqlFunction.of("EXPORT_SET", 3, 5, StringFunctions::exportSet)
+                            .unreserved(),
+                    SqlFunction.of("SOUNDEX", 1, 1, Soundex::apply).limitedBy("Also written `a SOUNDS LIKE b`."),
                     SqlFunction.of("ELT", 2, MANY, StringFunctions::element).unreserved(),
                     SqlFunction.of("MAKE_SET", 2, Long.SIZE, StringFunctions::makeSet)),
-            List.of(LetterCase.CHANGE, REVERSE, TRIM, QUOTE));
+            List.of(LetterCase.CHANGE, Soundex.CODE, EXPORT_SET, REVERSE, TRIM, QUOTE));
 
     private StringFunctions() {}
 
@@ -333,8 +346,8 @@ public final class StringFunctions {
 
     private static Expr quote(Call call) {
         Texts texts = Texts.of(call, 0);
-        if (call.argument(0).kind() == Kind.NULL) {
-            throw call.refusal("of NULL");
+        if (texts.common().isBinary()) {
+            throw call.refusal("of a binary string or of NULL");
         }
         return texts.result(Sql.call("coalesce", QUOTE.call(texts.sql(0)), "'NULL'"), 2 * texts.length(0) + 4);
     }
@@ -367,6 +380,24 @@ public final class StringFunctions {
                         sql + " END",
                         texts.strings().stream().mapToLong(Expr::length).max().orElse(0),
                         true);
+    }
+
+    private static Expr exportSet(Call call) {
+        Texts texts = call.size() > 3 ? Texts.mixed(call, 1, 2, 3) : Texts.mixed(call, 1, 2);
+        if (texts.totalLength() > Widths.SHORT) {
+            throw call.refusal("of such long texts");
+        }
+        String bits = Sql.let(
+                Sql.cast(call.integer(0), "HUGEINT"),
+                n -> Sql.cast(Sql.when(n + " > " + Long.MAX_VALUE, n + " - 18446744073709551616", n), "BIGINT"));
+        return texts.result(
+                EXPORT_SET.call(
+                        bits,
+                        call.size() > 4 ? Texts.count(call, 4) : Long.SIZE,
+                        texts.sql(0),
+                        texts.sql(1),
+                        call.size() > 3 ? texts.sql(2) : "','"),
+                Long.SIZE * (texts.totalLength() + 1));
     }
 
     private static Expr makeSet(Call call) {

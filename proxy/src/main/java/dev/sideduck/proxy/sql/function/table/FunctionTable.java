@@ -26,6 +26,7 @@ import dev.sideduck.proxy.sql.function.json.JsonTypes;
 import dev.sideduck.proxy.sql.function.json.JsonWriting;
 import dev.sideduck.proxy.sql.function.number.MathFunctions;
 import dev.sideduck.proxy.sql.function.string.Addresses;
+import dev.sideduck.proxy.sql.function.string.Ciphers;
 import dev.sideduck.proxy.sql.function.string.Encodings;
 import dev.sideduck.proxy.sql.function.string.RegexFunctions;
 import dev.sideduck.proxy.sql.function.string.SearchFunctions;
@@ -62,6 +63,7 @@ public final class FunctionTable {
             RegexFunctions.FAMILY,
             Encodings.FAMILY,
             Addresses.FAMILY,
+            Ciphers.FAMILY,
             JsonReading.FAMILY,
             JsonWriting.FAMILY,
             SessionFunctions.FAMILY);

@@ -6,6 +6,7 @@ import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.RuntimeErrors;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.expr.DateRules;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Literals;
 import dev.sideduck.proxy.sql.expr.Sql;
@@ -112,7 +113,7 @@ public final class ClockFunctions {
                     .withType(Types.bigint(21));
         }
         Expr value = Moments.measurable(call, 0);
-        Expr local = Temporals.toDateTime(Moments.date(call, 0));
+        Expr local = Temporals.toDateTime(Temporals.read(value, DateRules.Use.CALCULATED, call.settings()));
         ZoneId zone = call.settings().timeZone();
         String micros;
         if (value.type() instanceof ColumnType.Timestamp && value.stored() != null) {

@@ -15,7 +15,6 @@ import dev.sideduck.proxy.sql.expr.DateRules;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.expr.Kind;
-import dev.sideduck.proxy.sql.expr.Quirk;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.TemporalText;
 import dev.sideduck.proxy.sql.expr.TemporalText.Parsed;
@@ -27,7 +26,6 @@ import dev.sideduck.proxy.sql.function.SqlFunction;
 import dev.sideduck.proxy.sql.function.string.Texts;
 import dev.sideduck.replicator.DuckSql;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -67,21 +65,17 @@ public final class DateArithmetic {
                     SqlFunction.of(
                             "DATEDIFF", 2, 2, call -> Moments.integer(Sql.infix(days(call, 0), "-", days(call, 1)), 9)),
                     SqlFunction.of("TIMESTAMPDIFF", 2, 2, DateArithmetic::difference),
-                    SqlFunction.of("TIMEDIFF", 2, 2, DateArithmetic::timeDifference)
-                            .limitedBy("Text must be a constant."),
-                    SqlFunction.of("ADDTIME, SUBTIME", 2, 2, DateArithmetic::addTime)
-                            .limitedBy("The first argument is a DATETIME or a TIME, not text."),
+                    SqlFunction.of("TIMEDIFF", 2, 2, TimeArithmetic::difference),
+                    SqlFunction.of("ADDTIME, SUBTIME", 2, 2, TimeArithmetic::add)
+                            .limitedBy("Not of a date without a time."),
                     SqlFunction.of("LAST_DAY", 1, 1, DateArithmetic::lastDay),
-                    SqlFunction.of("PERIOD_ADD", 2, 2, DateArithmetic::addToPeriod)
-                            .limitedBy("Periods have six digits."),
+                    SqlFunction.of("PERIOD_ADD", 2, 2, DateArithmetic::addToPeriod),
                     SqlFunction.of(
-                                    "PERIOD_DIFF",
-                                    2,
-                                    2,
-                                    call -> Moments.integer(
-                                            Sql.infix(periodMonths(call, 0), "-", periodMonths(call, 1)), 21))
-                            .limitedBy("Periods have six digits.")),
-            List.of(SHIFT_TEXT, Interval.PARSE));
+                            "PERIOD_DIFF",
+                            2,
+                            2,
+                            call -> Moments.integer(Sql.infix(periodMonths(call, 0), "-", periodMonths(call, 1)), 21))),
+            List.of(TimeArithmetic.READ, TimeArithmetic.WRITE, SHIFT_TEXT, Interval.PARSE));
 
     private DateArithmetic() {}
 
@@ -93,7 +87,7 @@ public final class DateArithmetic {
                 throw call.refusal("of a TIME and days or months");
             }
             String sum = Sql.infix(Moments.epoch(start), "+", interval.amount());
-            return timeSum(call, Sql.let(sum, n -> Sql.when("abs(" + n + ") <= " + MAX_TIME, n)), digits);
+            return TimeArithmetic.sum(call, Sql.let(sum, n -> Sql.when("abs(" + n + ") <= " + MAX_TIME, n)), digits);
         } else if (!start.kind().hasDate()) {
             return shiftText(call, index, interval);
         }
@@ -201,72 +195,14 @@ public final class DateArithmetic {
                 21);
     }
 
-    private static Expr timeDifference(Call call) {
-        Expr end = dateTimeOrTime(call, 0);
-        Expr start = dateTimeOrTime(call, 1);
-        if (end.kind() != start.kind() && end.kind() != Kind.NULL && start.kind() != Kind.NULL) {
-            throw call.refusal("of a " + end.kind() + " and a " + start.kind());
-        }
-        Function<Expr, String> micros = value -> value.kind().hasDate()
-                ? Sql.let(
-                        value,
-                        time -> Sql.unless(Sql.call("isinf", time), "TIMEDIFF of the zero date", Moments.epoch(time)))
-                : Moments.epoch(Moments.time(call, value));
-        return Moments.clampedTime(
-                call, Sql.infix(micros.apply(end), "-", micros.apply(start)), Math.max(end.scale(), start.scale()));
-    }
-
-    private static Expr dateTimeOrTime(Call call, int index) {
-        Expr value = call.argument(index);
-        if (value.kind().isTemporal() || value.kind() == Kind.NULL) {
-            return value;
-        }
-        String text = Moments.constantText(call, index, "text");
-        return text.matches("\\d+-\\d+-\\d+ \\d+:.*") ? Moments.date(call, index) : Moments.time(call, value);
-    }
-
-    private static Expr addTime(Call call) {
-        Expr start = call.argument(0);
-        if (start.kind() != Kind.DATETIME && start.kind() != Kind.TIME) {
-            throw call.refusal("of a " + start.kind() + " value");
-        }
-        return plusTime(call, start, call.name().equals("ADDTIME") ? "+" : "-");
-    }
-
-    /** Adds or subtracts the second argument. */
-    static Expr plusTime(Call call, Expr start, String operator) {
-        Expr added = dateTimeOrTime(call, 1);
-        if (added.kind().hasDate()) {
-            throw call.refusal("with a date as the time to add");
-        }
-        Expr time = Moments.time(call, added);
-        int digits = Math.max(start.scale(), time.scale());
-        return start.kind() == Kind.TIME
-                ? timeSum(
-                        call,
-                        Sql.let(
-                                Sql.infix(Moments.epoch(start), operator, Moments.epoch(time)),
-                                sum -> Sql.unless(
-                                        "abs(" + sum + ") > " + MAX_TIME, "a sum of times beyond 838:59:59", sum)),
-                        digits)
-                : Moments.dateTime(Moments.inRange(Sql.infix(start, operator, time)), digits);
-    }
-
-    /** As a string, MySQL 9 writes such a sum with six decimals or with none, whatever its type says. */
-    private static Expr timeSum(Call call, String micros, int digits) {
-        Expr sum = Temporals.time(micros, digits, true);
-        boolean otherText =
-                digits > 0 && !call.settings().mariaDb() && call.settings().version() >= 90000;
-        return otherText ? sum.with(Quirk.OTHER_TEXT) : sum;
-    }
-
     private static String periodMonths(Call call, int index) {
         return Sql.let(
                 Sql.cast(call.integer(index), "BIGINT"),
                 period -> Sql.unless(
-                        period + " NOT BETWEEN 100000 AND 999999 OR " + period + " % 100 NOT BETWEEN 1 AND 12",
-                        "a period that is not written YYYYMM",
-                        "(" + period + " // 100 * 12 + " + period + " % 100 - 1)"));
+                        period + " NOT BETWEEN 1 AND 999999 OR " + period + " % 100 NOT BETWEEN 1 AND 12",
+                        "a period that is not written YYMM or YYYYMM",
+                        "((%1$s // 100 + CASE WHEN %1$s < 7000 THEN 2000 WHEN %1$s < 10000 THEN 1900 ELSE 0 END) * 12 + %1$s %% 100 - 1)"
+                                .formatted(period)));
     }
 
     private static Expr addToPeriod(Call call) {

@@ -113,7 +113,8 @@ public final class DateConstructors {
         return checkedForZero(call, Temporals.toDate(cast(call)));
     }
 
-    public static Expr toDateTime(Call call, int digits) {
+    public static Expr toDateTime(Call written, int digits) {
+        Call call = Moments.withDate(written);
         Expr value = checkedForZero(call, Temporals.toDateTime(cast(call)));
         Parsed constant = Moments.constant(value);
         if (constant != null && constant.micros() % Moments.unit(digits) == 0) {
@@ -171,9 +172,8 @@ public final class DateConstructors {
     }
 
     private static Expr timestamp(Call call) {
-        Moments.measurable(call, 0);
-        Expr start = Temporals.toDateTime(cast(call));
-        return call.size() == 1 ? toDateTime(call, start.scale()) : DateArithmetic.plusTime(call, start, "+");
+        Expr start = Temporals.toDateTime(cast(call.withArguments(List.of(Moments.measurable(call, 0)))));
+        return call.size() == 1 ? toDateTime(call, start.scale()) : TimeArithmetic.plusTime(call, start, "+");
     }
 
     private static Expr makeDate(Call call) {

@@ -96,9 +96,8 @@ public final class DateFormats {
     public static final Family FAMILY = new Family(
             "Dates as text",
             List.of(
-                    SqlFunction.of("DATE_FORMAT", 2, 2, DateFormats::formatDate),
-                    SqlFunction.of("TIME_FORMAT", 2, 2, DateFormats::formatTime)
-                            .limitedBy("The format is a constant, and has no part of a date."),
+                    SqlFunction.of("DATE_FORMAT", 2, 2, call -> formatDate(Moments.withDate(call))),
+                    SqlFunction.of("TIME_FORMAT", 2, 2, DateFormats::formatTime),
                     SqlFunction.of("STR_TO_DATE", 2, 2, DateFormats::read)
                             .limitedBy(
                                     "The format is a constant. An impossible date is refused unless `sql_mode` makes it NULL."),
@@ -161,10 +160,9 @@ public final class DateFormats {
     }
 
     private static Expr formatTime(Call call) {
-        if (uses(Moments.constantText(call, 1, "a format"), "DMUVWXYabcdejmuvwxy")) {
-            throw call.refusal("with a part of a date");
-        }
-        return formatted(call, FORMAT_TIME.call(Moments.epoch(Moments.time(call, call.argument(0))), call.string(1)));
+
+        return formatted(
+                call, FORMAT_TIME.call(Moments.epoch(Moments.time(call, call.argument(0))), Moments.text(call, 1)));
     }
 
     private static Expr formatted(Call call, String sql) {

@@ -16,6 +16,8 @@ import dev.sideduck.proxy.sql.function.Family;
 import dev.sideduck.proxy.sql.function.SqlFunction;
 import dev.sideduck.proxy.sql.function.string.Texts;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Functions that read one part of a date or a time. */
 public final class DateParts {
@@ -42,15 +44,12 @@ public final class DateParts {
                     SqlFunction.of("DAYOFYEAR", 1, 1, call -> Moments.integer(ofDate("dayofyear", call), 4)),
                     SqlFunction.of("DAYNAME, MONTHNAME", 1, 1, DateParts::name),
                     SqlFunction.of(
-                                    "WEEK",
-                                    1,
-                                    2,
-                                    call -> week(
-                                            call, mode(call, call.settings().defaultWeekFormat()), false))
-                            .limitedBy("The mode is a constant."),
+                            "WEEK",
+                            1,
+                            2,
+                            call -> weekByMode(call, call.settings().defaultWeekFormat(), false)),
                     SqlFunction.of("WEEKOFYEAR", 1, 1, call -> week(call, 3, false)),
-                    SqlFunction.of("YEARWEEK", 1, 2, call -> week(call, mode(call, 0) | 2, true))
-                            .limitedBy("The mode is a constant."),
+                    SqlFunction.of("YEARWEEK", 1, 2, call -> weekByMode(call, 0, true)),
                     SqlFunction.of("TO_DAYS", 1, 1, call -> Moments.integer(sinceYearZero(call, MICROS_PER_DAY), 8)),
                     SqlFunction.of(
                             "TO_SECONDS", 1, 1, call -> Moments.integer(sinceYearZero(call, Moments.MILLION), 21)),
@@ -147,13 +146,25 @@ public final class DateParts {
         return call.name().equals("DAYNAME") ? name.withNumber(Expr.NULL) : name;
     }
 
-    private static int mode(Call call, int fallback) {
-        if (call.size() == 1) {
-            return fallback;
-        } else if (call.integer(1).constant() instanceof Value.Int mode) {
-            return mode.value().intValue() & 7;
+    private static Expr weekByMode(Call call, int fallback, boolean withYear) {
+        int forced = withYear ? 2 : 0;
+        Expr mode = call.size() == 1 ? Literals.integer(fallback) : call.integer(1);
+        if (mode.constant() instanceof Value.Int known) {
+            return week(call, (known.value().intValue() & 7) | forced, withYear);
         }
-        throw call.refusal("with a mode that is not a constant");
+        return Moments.integer(
+                Sql.share(
+                        List.of(Moments.date(call, 0), mode),
+                        shared -> Sql.unless(
+                                shared.get(1).sql() + " IS NULL",
+                                call.name() + " with NULL as its mode",
+                                IntStream.range(0, 8)
+                                        .mapToObj(each -> " WHEN " + each + " THEN "
+                                                + week(call.withArguments(shared), each | forced, withYear)
+                                                        .sql())
+                                        .collect(Collectors.joining(
+                                                "", "CASE " + Sql.infix(shared.get(1), "&", 7), " END")))),
+                withYear ? 7 : 3);
     }
 
     /** A week belongs to the year of its first day, or under the four-day rule to that of its fourth. */

@@ -21,6 +21,9 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What the functions of dates and times share: their arguments as microseconds, and their results' ranges. */
@@ -32,6 +35,9 @@ final class Moments {
 
     /** Versions differ on the year 0, which is no leap year to MySQL. */
     static final String TOO_EARLY = "a date before the year 1";
+
+    private static final Set<String> CLOCKS =
+            Set.of("NOW", "CURRENT_TIMESTAMP", "UTC_TIMESTAMP", "CURDATE", "CURRENT_DATE", "UTC_DATE");
 
     private Moments() {}
 
@@ -53,6 +59,16 @@ final class Moments {
         return Temporals.read(call.argument(index), DateRules.Use.CALCULATED, call.settings());
     }
 
+    /** For a function that takes a TIME for one of the current day. */
+    static Call withDate(Call call) {
+        if (call.argument(0).kind() != Kind.TIME || call.settings().mariaDb()) {
+            return call;
+        }
+        List<Expr> arguments = new ArrayList<>(call.arguments());
+        arguments.set(0, Temporals.onDay(call.argument(0), call.apply("CURDATE")));
+        return call.withArguments(arguments);
+    }
+
     static Expr time(Call call, Expr value) {
         return Temporals.toTime(value, call.settings());
     }
@@ -61,6 +77,13 @@ final class Moments {
     static Expr measurable(Call call, int index) {
         Expr value = call.argument(index);
         boolean mayHoldTheClock = value.nullable() && !call.volatiles().reusable();
+        if (value.kind() == Kind.TEXT
+                && !call.settings().mariaDb()
+                && call.settings().version() >= 80400
+                && value.contains(part -> part.calls(CLOCKS))) {
+            // MySQL settles the type before it reads the clock.
+            return value.withConstant(null);
+        }
         if (value.kind() == Kind.TEXT && (value.constant() == null ? !value.readsRows() : mayHoldTheClock)) {
             throw call.refusal("of this computed text");
         }

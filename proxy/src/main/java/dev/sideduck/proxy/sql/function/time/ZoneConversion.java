@@ -10,6 +10,7 @@ import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.NamedZones;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.Value;
+import dev.sideduck.proxy.sql.expr.DateRules;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.expr.Sql;
@@ -59,8 +60,8 @@ final class ZoneConversion {
     private ZoneConversion() {}
 
     static Expr apply(Call call) {
-        Moments.measurable(call, 0);
-        Expr time = Temporals.toDateTime(Moments.date(call, 0));
+        Expr time = Temporals.toDateTime(
+                Temporals.read(Moments.measurable(call, 0), DateRules.Use.CALCULATED, call.settings()));
         Settings settings = call.settings();
         long source = System.identityHashCode(settings.zones());
         SOURCES.put(source, settings.zones());
