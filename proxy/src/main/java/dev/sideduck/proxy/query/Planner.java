@@ -9,6 +9,7 @@ import dev.sideduck.proxy.sql.parse.Query;
 import dev.sideduck.proxy.sql.parse.Statement;
 import dev.sideduck.proxy.sql.query.Translator;
 import dev.sideduck.replicator.Catalog;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,8 @@ final class Planner {
                 : Caffeine.newBuilder()
                         .executor(Runnable::run)
                         .maximumWeight(cacheBytes)
+                        // The statistics that chose a plan's form grow old.
+                        .expireAfterWrite(Duration.ofMinutes(1))
                         .weigher(Planner::weigh)
                         .build();
     }

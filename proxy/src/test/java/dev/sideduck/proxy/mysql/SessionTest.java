@@ -20,6 +20,9 @@ class SessionTest {
     @ValueSource(
             strings = {
                 "SET @a = 1, @B := 'x', @c = 1.50, @d = 1e3, @e = x'41', @f = NULL; SELECT @a, @b, @c, @d, @e, @f, @g",
+                "SET @n = 0, @t = 0; SELECT i, @n := @n + 1, @t := @t + i / 4 FROM counted ORDER BY i DESC LIMIT 1, 3; SELECT @n, @t",
+                "SELECT @m := MAX(i), @w := 'é' FROM counted; SELECT @k := i FROM counted WHERE i < 0; SET @x = (@y := 2); SELECT @m + 1, @w, @k, @y",
+                "SET @p = NULL, @q = ''; SELECT w, @p = w, @q = w, @p := w, @q := w FROM (SELECT 'a' AS w UNION ALL SELECT 'A') t; SELECT @p",
                 "SET @a = 1; SET @a = @a + 1, @b = @a; SELECT @a, @b",
                 "SET @n = (SELECT MAX(i) FROM counted); SELECT i FROM counted WHERE i = @n",
                 "SET sql_mode = 'ansi_quotes,no_zero_date'; SELECT @@sql_mode; SELECT \"i\" FROM counted WHERE i = 1",

@@ -35,7 +35,8 @@ final class QueryGenerator {
         QueryGenerator generator = new QueryGenerator(seed);
         String form = generator.pick("query");
         generator.joined = form.contains(" t b");
-        String sql = generator.fill(form, 1 + generator.random.nextInt(DEEPEST));
+        // The type of a variable depends on what an earlier query has left in it.
+        String sql = generator.fill(form.replace("@v", "@v" + seed), 1 + generator.random.nextInt(DEEPEST));
         return new Generated(
                 sql,
                 generator.expressions.stream()

@@ -16,6 +16,11 @@ final class RandomQueries {
     void run(Oracle oracle, long seed) {
         QueryGenerator.Generated query = QueryGenerator.generate(seed);
         Oracle.Outcome outcome = oracle.compare(query.sql());
+        if (oracle.settings().isOlderOrMariaDb() && outcome.detail().contains("error in your SQL syntax")) {
+            // They lack some constructs, such as LATERAL.
+            failedOnMySql++;
+            return;
+        }
         switch (outcome.verdict()) {
             case WRONG, LENIENT -> differences.add("seed " + seed + ": " + smallest(oracle, query, outcome));
             // Of two faults in one query, either may be found first.

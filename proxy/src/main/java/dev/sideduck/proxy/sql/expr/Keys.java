@@ -11,6 +11,7 @@ import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.replicator.DuckSql;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** SQL values that DuckDB groups and sorts just as MySQL does the expressions they are made from. */
 public final class Keys {
@@ -60,6 +61,14 @@ public final class Keys {
     /** For ORDER BY, which sorts an ENUM or a SET by position. */
     public static String order(Expr value) {
         return value.type() instanceof ColumnType.Labelled ? Numbers.position(value) : valueOrder(value);
+    }
+
+    /** The sign of a text's order against another that is the same in all rows. Null where keys are cheaper. */
+    public static @Nullable String sign(Expr text, String other) {
+        Collator collator = Collator.of(text.collation());
+        return needsWeights(text, collator, text.ascii(), true)
+                ? TEXT_COMPARISON.call(text, other, collator.id())
+                : null;
     }
 
     /** A text that sorts at little cost, and for letters and digits as its collation would. */

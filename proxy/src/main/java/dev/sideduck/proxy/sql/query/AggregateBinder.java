@@ -167,13 +167,21 @@ final class AggregateBinder {
                 && node.arguments().size() == 1) {
             Aggregates sums = new Aggregates(groups, false, streamed, settings);
 
-            Expr whole = sums.summand(
-                    expressions.arguments(node.name(), node.arguments(), rows).get(0));
+            Expr value =
+                    expressions.arguments(node.name(), node.arguments(), rows).get(0);
+            Expr whole = value.kind() == Kind.BOOL
+                    ? Expr.applied("summand", List.of(value), values -> sums.summand(values.get(0)))
+                    : sums.summand(value);
             return sums.ofParts(node.name(), new SplitSums(expressions).parts(whole, groups));
         }
-        List<Expr> arguments = expressions.bind(node.arguments(), rows).stream()
-                .map(groups::input)
-                .toList();
+        List<Expr> values = expressions.bind(node.arguments(), rows);
+        Expr counted = node.name().equals("COUNT") && node.distinct() && values.size() == 1 && !grouping.isCorrelated()
+                ? DistinctIntegers.count(values.get(0), groups, progress)
+                : null;
+        if (counted != null) {
+            return counted;
+        }
+        List<Expr> arguments = values.stream().map(groups::input).toList();
         if (node.name().equals("GROUP_CONCAT")) {
             return GroupConcat.apply(
                     arguments,

@@ -59,15 +59,9 @@ record AssigningSelects(
     }
 
     private BoundFrom startValues(RowAssignments row) {
-        BoundFrom.Source source = BoundFrom.Source.computed(null, "\0", false, false);
         return BoundFrom.named(
                 row.values().keySet().stream()
-                        .map(name -> BoundFrom.Column.of(
-                                source,
-                                new Field(RowAssignments.start(name).column(), variables.current(name), null),
-                                0,
-                                true,
-                                false))
+                        .map(name -> RowAssignments.column(RowAssignments.start(name), variables.current(name)))
                         .toList(),
                 List.of());
     }
@@ -159,7 +153,7 @@ record AssigningSelects(
 
     /** Takes rows that begin with the variables' values. Without a row, a variable keeps the value that it had. */
     private void leave(RowAssignments row, QueryBlock ends) {
-        Map<String, Expr> left = new LinkedHashMap<>();
+        Map<String, QueryVariables.Result> left = new LinkedHashMap<>();
         QueryBlock rows = ends.nested(progress.newAlias());
         for (String name : row.values().keySet()) {
             Expr end = ends.values().get(left.size());
@@ -170,8 +164,8 @@ record AssigningSelects(
             left.put(
                     name,
                     ends.rest().isEmpty()
-                            ? end
-                            : QueryVariables.ofSubquery(
+                            ? new QueryVariables.Result(end, "", "")
+                            : new QueryVariables.Result(
                                     before.kind() == Kind.NULL
                                                     || before.kind().isNumber()
                                                             != last.kind().isNumber()

@@ -12,24 +12,42 @@ import dev.sideduck.proxy.sql.expr.Strings;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.parse.Node;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 
-/** Gives each row the values that the rows before it have left in user variables, as columns that windows compute. */
+/**
+ * Gives each row the values that the rows before it have left in user variables, as columns that windows compute. Each
+ * level of subquery costs DuckDB much planning, so variables share their levels.
+ */
 final class CarriedVariables {
     private static final String SO_FAR = "ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW";
-    private static final Node.Name POSITION = RowAssignments.start("\0position");
 
     private final ExpressionBinder expressions;
     private final QueryVariables variables;
     private final Progress progress;
     private final Scope original;
-    private final List<BoundFrom.Column> columns;
-    private QueryBlock rows;
-    private int temporaries;
+    private final String alias;
+    private final List<BoundFrom.Column> columns = new ArrayList<>();
+    /** The entries that the next level adds to the select list. */
+    private final List<String> pending = new ArrayList<>();
+
+    private final String position;
+    private final String inOrder;
+    private String from;
+    private int width;
+
+    /**
+     * One variable.
+     *
+     * @param end its value at the end of a row
+     * @param shape a value of a type that holds all that it is given
+     * @param first the SQL of its value before the first row
+     */
+    private record Carried(Node.Name start, Node end, Recurrence step, Expr shape, String first) {}
 
     /** Takes rows whose fields are the columns of the scope's tables, in the order in which MySQL computes the select list. */
     CarriedVariables(
@@ -37,79 +55,96 @@ final class CarriedVariables {
         this.expressions = expressions;
         this.variables = variables;
         this.progress = progress;
-        this.rows = rows.nested(progress.newAlias());
         original = scope;
-        columns = scope.tables().columns();
-        add(POSITION, Expr.of("row_number() OVER (" + this.rows.order().orderBy() + ")", Types.bigint(21), false));
+        alias = progress.newAlias();
+        from = "(" + rows.selectCarriers() + ") AS " + alias;
+        rows.fieldsOf(alias)
+                .forEach(field ->
+                        columns.add(scope.tables().columns().get(columns.size()).with(field)));
+        width = columns.size();
+        position = add("row_number() OVER (" + rows.orderOf(alias).orderBy() + ")");
+        inOrder = "ORDER BY " + position + " " + SO_FAR;
+        nextLevel("");
     }
 
     /** The names of the select list, with a column for each variable that has been carried. */
     Scope scope() {
-        return scope(rows.fields());
+        return scope(List.of());
     }
 
-    private Scope scope(List<Field> fields) {
-        BoundFrom.Source own = BoundFrom.Source.computed(null, "\0", false, false);
-        List<BoundFrom.Column> all = new ArrayList<>();
-        for (Field field : fields) {
-            all.add(
-                    all.size() < columns.size()
-                            ? columns.get(all.size()).with(field)
-                            : BoundFrom.Column.of(own, field, all.size(), true, false));
-        }
-        RowOrder order = new RowOrder(
-                List.of(RowOrder.SortKey.ascending(fields.get(columns.size()).id())), List.of());
+    private Scope scope(List<BoundFrom.Column> more) {
+        RowOrder order = new RowOrder(List.of(RowOrder.SortKey.ascending(position)), List.of());
         return original.over(new BoundFrom(
-                rows.rest().substring(" FROM ".length()), all, original.tables().sources(), order, List.of()));
+                from, BoundFrom.concat(columns, more), original.tables().sources(), order, List.of()));
     }
 
     /** A variable's value may depend on those of others, but not in a circle. */
     void carry(Map<String, Node> ends, Set<String> needed) {
-        Set<String> open = new LinkedHashSet<>(needed);
+        Map<String, Node> open = new LinkedHashMap<>(ends);
+        open.keySet().retainAll(needed);
         while (!open.isEmpty()) {
-            String next = open.stream()
-                    .filter(name -> open.stream()
+            List<String> ready = open.keySet().stream()
+                    .filter(name -> open.keySet().stream()
                             .noneMatch(other -> !other.equals(name)
                                     && Recurrence.mentions(
                                             Objects.requireNonNull(ends.get(name)), RowAssignments.start(other))))
-                    .findFirst()
-                    .orElseThrow(() -> Recurrence.refusal(
-                            RowAssignments.start(open.iterator().next())));
-            carry(RowAssignments.start(next), Objects.requireNonNull(ends.get(next)), variables.current(next));
-            open.remove(next);
+                    .toList();
+            if (ready.isEmpty()) {
+                throw Recurrence.refusal(
+                        RowAssignments.start(open.keySet().iterator().next()));
+            }
+            carry(ready.stream()
+                    .map(name -> carried(name, Objects.requireNonNull(open.remove(name))))
+                    .toList());
         }
     }
 
-    private void carry(Node.Name start, Node end, Expr initial) {
-        Expr firstEnd = expressions.bind(
-                end,
-                scope(BoundFrom.concat(
-                        rows.fields(), List.of(new Field(start.column(), initial.withConstant(null), null)))));
+    private Carried carried(String name, Node end) {
+        Node.Name start = RowAssignments.start(name);
+        Expr initial = variables.current(name);
+        Expr firstEnd = expressions.bind(end, scope(List.of(RowAssignments.column(start, initial.withConstant(null)))));
         if (firstEnd.isVolatile()) {
             throw Recurrence.refusal(start);
         }
         Recurrence step = Recurrence.of(end, start);
         Expr shape = shape(initial, step.adds() && !firstEnd.kind().isNumber() ? Literals.real(0) : firstEnd);
-        String first = convert(initial, shape);
-        Node.Name after = temporary(shape.withSql(step.adds() ? sum(step, first, shape) : latest(step, first, shape)));
-        String previous = "lag(" + sql(after) + ") OVER (ORDER BY " + sql(POSITION) + ")";
-        Expr before = shape.withSql(Sql.when(sql(POSITION) + " = 1", first, previous));
-        add(start, before);
-        if (shape.kind() == Kind.NULL || !Recurrence.mentions(end, start)) {
-            return;
+        if (step.adds() && !shape.kind().isNumber()) {
+            throw QueryException.notSupported("adding to a variable that is also given strings");
         }
-        // The steps were guessed, and doubles may have been added in another order. Each row must lead to the next.
-
-        String follows = Sql.infix(sql(after), "IS NOT DISTINCT FROM", convert(expressions.bind(end, scope()), shape));
-        Node.Name checked = temporary(Expr.bool("bool_and(" + follows + ") OVER ()", false));
-        Expr value = shape.withSql(Sql.unless("NOT " + sql(checked), Recurrence.construct(start), sql(start)));
-        rows = rows.withFields(rows.fields().stream()
-                        .map(field -> field.name().equals(start.column()) ? field.with(value) : field)
-                        .toList())
-                .nested(progress.newAlias());
+        return new Carried(start, end, step, shape, convert(initial, shape));
     }
 
-    /** A value of a type that holds all that the variable is given. */
+    private void carry(List<Carried> all) {
+        List<Supplier<String>> windows = all.stream()
+                .map(one -> one.step().adds() ? sum(one) : latest(one))
+                .toList();
+        // Over rows that arrive in order, DuckDB adds doubles one by one, as MySQL does.
+        nextLevel(" ORDER BY " + position);
+        List<String> afters = windows.stream().map(window -> add(window.get())).toList();
+        nextLevel("");
+        List<BoundFrom.Column> guessed = new ArrayList<>();
+        for (Carried one : all) {
+            String previous = "lag(" + afters.get(guessed.size()) + ") OVER (ORDER BY " + position + ")";
+            guessed.add(RowAssignments.column(
+                    one.start(), one.shape().withSql(add(Sql.when(position + " = 1", one.first(), previous)))));
+        }
+        nextLevel("");
+        // The steps were guessed, and doubles may have been added in another order. Each row must lead to the next.
+        Scope scope = scope(guessed);
+        for (int i = 0; i < all.size(); i++) {
+            Carried one = all.get(i);
+            Expr value = guessed.get(i).field().value();
+            if (value.kind() != Kind.NULL && Recurrence.mentions(one.end(), one.start())) {
+                String follows = Sql.infix(
+                        afters.get(i), "IS NOT DISTINCT FROM", convert(expressions.bind(one.end(), scope), value));
+                value = value.withSql(add(
+                        Sql.unless("NOT bool_and(" + follows + ") OVER ()", Recurrence.construct(one.start()), value)));
+            }
+            columns.add(RowAssignments.column(one.start(), value));
+        }
+        nextLevel("");
+    }
+
     private Expr shape(Expr initial, Expr later) {
         Expr common = expressions
                 .apply("COALESCE", List.of(initial.precise(), later.precise()))
@@ -139,65 +174,49 @@ final class CarriedVariables {
         return Sql.cast(own, StoredForms.duckDbType(shape.type()));
     }
 
-    private String latest(Recurrence step, String first, Expr shape) {
-        Scope scope = scope();
-        String given = Sql.when(
-                Numbers.toBool(expressions.bind(step.resets(), scope)),
-                "[" + convert(expressions.bind(step.amount(), scope), shape) + "]");
-        return "coalesce(last_value(" + given + " IGNORE NULLS) OVER (ORDER BY " + sql(POSITION) + " " + SO_FAR + "), ["
-                + first + "])[1]";
+    private Supplier<String> latest(Carried one) {
+        String given = add(Sql.when(resets(one), "[" + amount(one) + "]"));
+        return () ->
+                "coalesce(last_value(" + given + " IGNORE NULLS) OVER (" + inOrder + "), [" + one.first() + "])[1]";
     }
 
-    /** A NULL stays until the next reset. */
-    private String sum(Recurrence step, String first, Expr shape) {
-        if (!shape.kind().isNumber()) {
-            throw QueryException.notSupported("adding to a variable that is also given strings");
+    /** Adds the columns that the window reads. A NULL stays until the next reset. */
+    private Supplier<String> sum(Carried one) {
+        String term = add(Sql.infix(
+                amount(one), "+", Sql.when(position + " = 1 AND " + resets(one) + " IS NOT TRUE", one.first(), 0)));
+        boolean rounds = one.shape().kind() == Kind.DOUBLE
+                && !expressions.bind(one.step().amount(), scope()).kind().isInteger();
+        String window = one.step().neverResets()
+                ? " OVER (" + (rounds ? SO_FAR : inOrder) + ")"
+                : " OVER (PARTITION BY " + add("count_if(" + resets(one) + ") OVER (" + inOrder + ")") + " " + inOrder
+                        + ")";
+        String total = Sql.cast(
+                "sum(" + term + ")" + window, StoredForms.duckDbType(one.shape().type()));
+        Node cap = one.step().cap();
+        return () -> Sql.when(
+                "count(" + term + ")" + window + " = count(*)" + window,
+                cap == null ? total : Sql.call("least", total, convert(expressions.bind(cap, scope()), one.shape())));
+    }
+
+    private String resets(Carried one) {
+        return Numbers.toBool(expressions.bind(one.step().resets(), scope())).sql();
+    }
+
+    private String amount(Carried one) {
+        return convert(expressions.bind(one.step().amount(), scope()), one.shape());
+    }
+
+    /** Gives the column, which can be read from the next level on. */
+    private String add(String sql) {
+        pending.add(sql + " AS c" + width);
+        return alias + ".c" + width++;
+    }
+
+    private void nextLevel(String orderBy) {
+        if (!pending.isEmpty()) {
+            from = "(SELECT *, " + String.join(", ", pending) + " FROM " + from + orderBy + ") AS " + alias;
+            pending.clear();
+            progress.wrote(from);
         }
-        Node.Name resets = temporary(Numbers.toBool(expressions.bind(step.resets(), scope())));
-        String amount = convert(expressions.bind(step.amount(), scope()), shape);
-        Node.Name term = temporary(shape.withSql(
-                Sql.infix(amount, "+", Sql.when(sql(POSITION) + " = 1 AND NOT " + sql(resets), first, 0))));
-        String window;
-        if (step.neverResets()) {
-            // Over rows that arrive in order, DuckDB adds them one by one, as MySQL does.
-            rows = QueryBlock.of(rows.fields(), rows.rest() + " ORDER BY " + sql(POSITION), RowOrder.NONE)
-                    .nested(progress.newAlias());
-            window = " OVER (" + SO_FAR + ")";
-        } else {
-            Node.Name run = temporary(Expr.of(
-                    "count_if(" + sql(resets) + ") OVER (ORDER BY " + sql(POSITION) + " " + SO_FAR + ")",
-                    Types.bigint(21),
-                    false));
-            window = " OVER (PARTITION BY " + sql(run) + " ORDER BY " + sql(POSITION) + " " + SO_FAR + ")";
-        }
-        String total = Sql.cast("sum(" + sql(term) + ")" + window, StoredForms.duckDbType(shape.type()));
-        Node cap = step.cap();
-        return Sql.when(
-                "count(" + sql(term) + ")" + window + " = count(*)" + window,
-                cap == null ? total : Sql.call("least", total, convert(expressions.bind(cap, scope()), shape)));
-    }
-
-    private String sql(Node.Name column) {
-        return rows.fields().stream()
-                .filter(field -> field.name().equals(column.column()))
-                .findFirst()
-                .orElseThrow()
-                .value()
-                .sql();
-    }
-
-    private Node.Name temporary(Expr value) {
-        Node.Name name = RowAssignments.start("\0" + ++temporaries);
-        add(name, value);
-        return name;
-    }
-
-    private void add(Node.Name name, Expr value) {
-        rows = QueryBlock.of(
-                        BoundFrom.concat(rows.fields(), List.of(new Field(name.column(), value, null))),
-                        rows.rest(),
-                        RowOrder.NONE)
-                .nested(progress.newAlias());
-        progress.wrote(rows.rest());
     }
 }

@@ -12,7 +12,6 @@ import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.function.AggregateCall;
 import dev.sideduck.proxy.sql.function.AggregatedRows;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,10 +30,8 @@ final class GroupedRows implements AggregatedRows {
     private final boolean rollup;
     private final RowOrder rowOrder;
     private final Progress progress;
-    private final String inputAlias;
+    private final GroupInputs inputs;
     private final String alias;
-    private final List<String> inputs = new ArrayList<>();
-    private final Map<String, Integer> inputIndexes = new HashMap<>();
     private final List<Expr> keyInputs = new ArrayList<>();
     private final List<String> distinctions = new ArrayList<>();
     private final Map<AggregateCall, Integer> calls = new LinkedHashMap<>();
@@ -44,14 +41,12 @@ final class GroupedRows implements AggregatedRows {
         this.rollup = rollup;
         this.rowOrder = rowOrder;
         this.progress = progress;
-        inputAlias = progress.newAlias();
+        inputs = new GroupInputs(progress.newAlias());
         alias = progress.newAlias();
         Set<Term> grouped = keys.stream().filter(Expr::isColumn).map(Expr::term).collect(Collectors.toSet());
         for (Expr key : keys) {
             // Each key gets a column of its own, as a rollup tells equal keys apart.
-            Expr input = key.carriedBy(new ColumnRef(inputAlias, "c" + inputs.size(), false))
-                    .withLetters(key.letters());
-            inputs.add(key.carrier());
+            Expr input = key.carriedBy(inputs.add(key.carrier())).withLetters(key.letters());
             keyInputs.add(input);
             distinctions.add(
                     key.kind() == Kind.NULL
@@ -71,22 +66,12 @@ final class GroupedRows implements AggregatedRows {
 
     /** A value of the rows as a plain column, which an aggregate may use as often as it needs. */
     Expr input(Expr value) {
-        return value.constant() != null
-                ? value
-                : value.carriedBy(input(value.carrier()))
-                        .withShown(
-                                value.shown() == null
-                                        ? null
-                                        : input(value.shown()).sql())
-                        .withLetters(value.letters());
+        return inputs.column(value);
     }
 
-    private ColumnRef input(String sql) {
-        int index = inputIndexes.computeIfAbsent(sql, absent -> {
-            inputs.add(sql);
-            return inputs.size() - 1;
-        });
-        return new ColumnRef(inputAlias, "c" + index, false);
+    /** An estimate, which is infinite unless statistics tell of all that the keys read. */
+    double mostGroups() {
+        return new DistinctEstimate(progress).withLeavesOf(keys).count();
     }
 
     private ColumnRef column(AggregateCall call) {
@@ -111,7 +96,7 @@ final class GroupedRows implements AggregatedRows {
 
     /** A value that sorts as MySQL reads the rows, however many they are. */
     String exactPosition() {
-        return input(rowOrder.position()).sql();
+        return inputs.column(rowOrder.position()).sql();
     }
 
     @Override
@@ -147,7 +132,7 @@ final class GroupedRows implements AggregatedRows {
             String number = scan == null ? null : scan.rowNumber();
             position = number == null
                     ? null
-                    : input(Sql.call("coalesce", number, 0)).sql();
+                    : inputs.column(Sql.call("coalesce", number, 0)).sql();
         }
         String value = keyInputs.get(index).carrier();
         return position == null ? AggregateCall.of("min", value) : AggregateCall.of("arg_min_null", value, position);
@@ -176,9 +161,13 @@ final class GroupedRows implements AggregatedRows {
         StoredScan scan = progress.scanOf(keys.get(0));
         boolean indexed = scan != null && scan.isIndexed((ColumnRef) keys.get(0).term(), true);
         boolean sorted = calls.keySet().stream()
-                .anyMatch(call -> call.distinct() || call.function().matches("string_agg|list"));
-        if (!rollup && !indexed && !sorted && progress.hasFewRows()) {
-            return RowOrder.of(List.of(RowOrder.SortKey.ascending(result(AggregateCall.of("min", exactPosition())))));
+                .anyMatch(call -> call.distinct() || call.function().matches("string_agg|list|listagg"));
+        boolean ordered = !rowOrder.asked().isEmpty();
+        if (!rollup && !indexed && !sorted && (ordered || progress.hasFewRows())) {
+            List<RowOrder.SortKey> first =
+                    List.of(RowOrder.SortKey.ascending(result(AggregateCall.of("min", exactPosition()))));
+            // The order of a derived table shows in that of its groups.
+            return new RowOrder(ordered ? first : List.of(), first);
         }
         List<Expr> values = new ArrayList<>();
         for (int i = 0; i < keys.size(); i++) {
@@ -199,10 +188,10 @@ final class GroupedRows implements AggregatedRows {
     /** Whether nothing is asked but the maximum of this value over all rows. */
     boolean asksOnlyForMaximum(Expr value) {
         return keys.isEmpty()
-                && inputIndexes.containsKey(value.carrier())
+                && inputs.has(value)
                 && calls.keySet()
-                        .equals(Set.of(
-                                AggregateCall.of("max", input(value.carrier()).sql())));
+                        .equals(Set.of(AggregateCall.of(
+                                "max", inputs.column(value.carrier()).sql())));
     }
 
     /** The FROM clause that reads the groups; call it once every column has been asked for. */
@@ -210,15 +199,12 @@ final class GroupedRows implements AggregatedRows {
         if (keys.isEmpty() && calls.isEmpty()) {
             column(AggregateCall.of("count", "*"));
         }
-        boolean mergeable = calls.keySet().stream()
-                .allMatch(call -> call.isMergeable() || call.function().equals("grouping"));
         boolean collated = IntStream.range(0, keys.size())
                 .anyMatch(i -> !distinctions.get(i).equals(keyInputs.get(i).carrier()));
-        PartialGroups parts =
-                mergeable ? PartialGroups.worthwhile(keys, collated, this::input, inputAlias, progress) : null;
+        PartialGroups parts = PartialGroups.worthwhile(keys, collated, calls.keySet(), inputs, progress);
         List<String> columns = new ArrayList<>(distinctions);
-        calls.keySet().forEach(call -> columns.add(parts == null ? call.sql() : merged(call, parts)));
-        String values = "SELECT " + QueryBlock.aliased(inputs.isEmpty() ? List.of("1") : inputs) + rows;
+        calls.keySet().forEach(call -> columns.add(parts == null ? call.sql() : parts.merged(call, isOfKey(call))));
+        String values = inputs.select(rows);
         String positions = IntStream.rangeClosed(1, keys.size())
                 .mapToObj(Integer::toString)
                 .collect(Collectors.joining(", "));
@@ -226,16 +212,11 @@ final class GroupedRows implements AggregatedRows {
                 ? " GROUP BY ROLLUP (" + positions + ")" + (keepsEmptyTotal ? "" : " HAVING count(*) > 0")
                 : keys.isEmpty() ? "" : " GROUP BY " + positions;
         return " FROM (SELECT " + QueryBlock.aliased(columns) + " FROM ("
-                + (parts == null ? values : parts.over(values)) + ") AS " + inputAlias + groupBy + ") AS " + alias;
+                + (parts == null ? values : parts.over(values)) + ") AS " + inputs.alias() + groupBy + ") AS " + alias;
     }
 
-    /** Each part still has the keys as its columns, so a key's spelling is picked among the parts. */
-    private String merged(AggregateCall call, PartialGroups parts) {
-        boolean ofKey = keyInputs.stream()
+    private boolean isOfKey(AggregateCall call) {
+        return keyInputs.stream()
                 .anyMatch(key -> key.carrier().equals(call.arguments().get(0)));
-        if (call.function().equals("grouping") || (ofKey && call.function().equals("min"))) {
-            return call.sql();
-        }
-        return call.merged(part -> ofKey && part.equals(call) ? call.arguments().get(0) : parts.column(part));
     }
 }

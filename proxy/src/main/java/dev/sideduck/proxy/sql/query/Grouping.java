@@ -25,6 +25,7 @@ final class Grouping {
 
     private final List<Key> keys;
     private final boolean rollup;
+    private final boolean correlated;
     private final Settings settings;
     private final GroupedRows rows;
     private final Set<String> determined;
@@ -33,12 +34,14 @@ final class Grouping {
     Grouping(
             List<Key> keys,
             boolean rollup,
+            boolean correlated,
             RowOrder order,
             List<Dependency> dependencies,
             Settings settings,
             Progress progress) {
         this.keys = keys;
         this.rollup = rollup;
+        this.correlated = correlated;
         this.settings = settings;
         rows = new GroupedRows(keys.stream().map(key -> key.value().settled()).toList(), rollup, order, progress);
         Set<String> known = keys.stream().map(key -> key.value().carrier()).collect(Collectors.toSet());
@@ -51,6 +54,11 @@ final class Grouping {
 
     List<Key> keys() {
         return keys;
+    }
+
+    /** Whether its rows depend on an outer query's, so that DuckDB makes the groups anew for each of those. */
+    boolean isCorrelated() {
+        return correlated;
     }
 
     boolean isRollup() {

@@ -1,19 +1,22 @@
 package dev.sideduck.proxy.sql.query;
 
 import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.mysql.text.DateFields;
+import dev.sideduck.mysql.text.DateText;
 import dev.sideduck.proxy.sql.Statistics;
+import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.Keys;
+import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.StoredForms;
 import dev.sideduck.proxy.sql.expr.Term.ColumnRef;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
-/**
- * Bounds the key of {@code ORDER BY key DESC LIMIT n} and {@code MAX(key)}. Rows are stored in rising order, so without a
- * bound each row displaces the best so far. Statistics suggest the bound, and it applies only if the query finds enough
- * rows above it.
- */
+/** Conditions that spare a page or a maximum the rows that cannot be on it. */
 final class KeyBounds {
     private static final long FEWEST_ROWS = 50_000;
     /** How many rows are expected above the bound for each that is wanted, since a condition may reject most. */
@@ -21,7 +24,10 @@ final class KeyBounds {
 
     private KeyBounds() {}
 
-    /** The conditions, and if it pays one more that the wanted rows all meet. */
+    /**
+     * For {@code ORDER BY key DESC LIMIT n} and {@code MAX(key)}. Rows are stored in rising order, so without a bound each row displaces
+     * the best so far. Statistics suggest the bound, and it applies only if the query finds enough rows above it.
+     */
     static List<Expr> forHighest(long wanted, Expr key, BoundFrom tables, List<Expr> conditions) {
         StoredScan scan = tables.onlyScan();
         boolean temporal = key.kind().hasDate() && !key.isDateAsText();
@@ -41,7 +47,13 @@ final class KeyBounds {
         if (range == null) {
             return conditions;
         }
-        long guess = range.highest() - (long) (share * ((double) range.highest() - range.lowest()));
+        long highest = conditions.stream()
+                .mapToLong(condition -> ceiling(condition, column, temporal))
+                .reduce(range.highest(), Math::min);
+        if (highest < range.lowest()) {
+            return conditions;
+        }
+        long guess = Math.max(range.lowest(), highest - (long) (share * ((double) range.highest() - range.lowest())));
         String bound = temporal ? Sql.cast(Sql.call("make_timestamp", guess), type(key)) : Sql.cast(guess, type(key));
         String lowest = Sql.cast(
                 temporal ? "'-infinity'" : key.unsigned() ? "0" : Long.toString(-1L << (bits(key) - 1)), type(key));
@@ -52,14 +64,76 @@ final class KeyBounds {
         return BoundFrom.concat(conditions, List.of(Expr.bool(Sql.infix(column.sql(), ">=", enough), false)));
     }
 
-    private static boolean isLocal(Expr condition, StoredScan scan) {
+    /**
+     * For a page by a text under a collation. The page of a few of the rows ends no earlier than that of all, and it costs far less
+     * to compare a text with that end, mostly by one character, than to make its key.
+     */
+    static List<Expr> forText(long wanted, Expr key, boolean descending, BoundFrom tables, List<Expr> conditions) {
+        StoredScan scan = tables.onlyScan();
+        if (scan == null
+                || wanted == 0
+                || key.kind() != Kind.TEXT
+                || key.type() instanceof ColumnType.Labelled
+                || key.columns().isEmpty()
+                || !Stream.concat(Stream.of(key), conditions.stream()).allMatch(value -> isLocal(value, scan))
+                || scan.rows() < Math.max(FEWEST_ROWS, wanted * MARGIN)
+                || picksFewRows(conditions, scan)) {
+            return conditions;
+        }
+        // So many rows make the keys of the sample as few as those of the rows that pass.
+        long sample = (long) Math.sqrt((double) wanted * scan.rows());
+        Expr sampled = key.carriedBy(new ColumnRef(scan.alias(), "c0", false));
+        String end = "(SELECT c0 FROM (SELECT " + key.sql() + " AS c0" + SelectBinder.filtered(tables, conditions)
+                + " LIMIT " + sample + ") AS " + scan.alias() + " ORDER BY "
+                + new RowOrder.SortKey(Keys.order(sampled), descending, null) + " LIMIT 1 OFFSET " + (wanted - 1) + ")";
+        return Keys.sign(key, end) == null
+                ? conditions
+                : BoundFrom.concat(
+                        conditions,
+                        List.of(Expr.applied(
+                                "bound",
+                                List.of(key),
+                                keys -> Expr.bool(
+                                        "("
+                                                + Sql.infix(
+                                                        Objects.requireNonNull(Keys.sign(keys.get(0), end)),
+                                                        descending ? "<" : ">",
+                                                        0)
+                                                + " IS NOT TRUE)",
+                                        false))));
+    }
+
+    /** The constant above which a condition lets no key pass, as in the later pages of {@code WHERE id < ?}. */
+    private static long ceiling(Expr condition, ColumnRef key, boolean temporal) {
+        List<Expr> operands = condition.term().arguments();
+        Value limit = condition.calls(Set.of("<", "<=", "BETWEEN"))
+                        && operands.get(0).term().equals(key)
+                ? operands.get(operands.size() - 1).constant()
+                : null;
+        String text = limit instanceof Value.Text own
+                ? own.value()
+                : limit instanceof Value.DateTime time
+                        ? time.text()
+                        : limit instanceof Value.Date date
+                                ? date.text()
+                                : limit instanceof Value.Int number
+                                        ? number.value().toString()
+                                        : "";
+        if (!temporal) {
+            return text.matches("-?\\d{1,18}") ? Long.parseLong(text) : Long.MAX_VALUE;
+        }
+        DateFields date = DateText.dateTime(text);
+        return date == null || date.hasZeroPart() || date.isImpossible() ? Long.MAX_VALUE : date.epochMicros();
+    }
+
+    static boolean isLocal(Expr condition, StoredScan scan) {
         return condition.isScalar()
                 && condition.columns().stream()
                         .allMatch(column -> column.table().equals(scan.alias()));
     }
 
-    /** The bound would then rarely apply. */
-    private static boolean picksFewRows(List<Expr> conditions, StoredScan scan) {
+    /** Whether the conditions leave too few rows for a second scan to pay. */
+    static boolean picksFewRows(List<Expr> conditions, StoredScan scan) {
         return conditions.stream()
                 .filter(condition -> condition.calls(Set.of("=", "IN")))
                 .flatMap(condition -> condition.columns().stream())

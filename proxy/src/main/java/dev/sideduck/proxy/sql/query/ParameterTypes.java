@@ -1,6 +1,7 @@
 package dev.sideduck.proxy.sql.query;
 
 import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.Decimals;
 import dev.sideduck.proxy.sql.expr.Expr;
@@ -8,6 +9,7 @@ import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Literals;
 import dev.sideduck.proxy.sql.expr.Numbers;
 import dev.sideduck.proxy.sql.expr.Sql;
+import dev.sideduck.proxy.sql.expr.TemporalText;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.parse.Node;
 import java.math.BigDecimal;
@@ -47,25 +49,33 @@ final class ParameterTypes {
         List<Expr> derived = new ArrayList<>(arguments);
         for (int i : operands) {
             if (nodes.get(i) instanceof Node.Parameter) {
-                derived.set(i, converted(arguments.get(i), beside).withNullable(true));
+                derived.set(i, converted(arguments.get(i), beside, arithmetic).withNullable(true));
             }
         }
         return derived;
     }
 
-    private static Expr converted(Expr parameter, Kind beside) {
+    private static Expr converted(Expr parameter, Kind beside, boolean arithmetic) {
+        String text = parameter.constant() instanceof Value.Text own ? own.value() : null;
         if (beside == Kind.DOUBLE || (beside.isNumber() && parameter.kind() == Kind.DOUBLE)) {
             return Numbers.toDouble(parameter);
         } else if (beside.isNumber() && parameter.kind() == Kind.NULL) {
             return beside == Kind.DECIMAL
                     ? widest(Expr.of("CAST(NULL AS DECIMAL(1,0))", Types.decimal(1, 0), true))
                     : Expr.of("CAST(NULL AS BIGINT)", Types.bigint(21), true);
-        } else if (beside.isNumber()
-                && parameter.constant() instanceof Value.Text text
-                && text.value().matches("-?\\d{1,18}(\\.\\d{1,18})?")) {
-            BigDecimal number = new BigDecimal(text.value());
+        } else if (text != null && beside.isNumber() && text.matches("-?\\d{1,18}(\\.\\d{1,18})?")) {
+            BigDecimal number = new BigDecimal(text);
             return converted(
-                    number.scale() == 0 ? Literals.integer(number.longValue()) : Literals.decimal(number), beside);
+                    number.scale() == 0 ? Literals.integer(number.longValue()) : Literals.decimal(number),
+                    beside,
+                    arithmetic);
+        } else if (text != null && beside.isNumber() && text.matches("(?s)\\p{L}.*")) {
+            return arithmetic ? Numbers.toDouble(parameter) : parameter;
+        } else if (text != null && beside.hasDate()) {
+            TemporalText.Parsed date = TemporalText.requireDateTime(text);
+            return date.hasTime() ? date.asDateTime().withType(new ColumnType.DateTime(6)) : date.asDate();
+        } else if (text != null && beside == Kind.TIME) {
+            return TemporalText.requireTime(text).asTime().withType(new ColumnType.Time(6));
         } else if (beside.isNumber() && parameter.kind().isNumber()) {
             return beside.isInteger() && parameter.kind() == Kind.INT ? parameter : widest(parameter);
         } else if (beside.isNumber()

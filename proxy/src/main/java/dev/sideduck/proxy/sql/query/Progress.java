@@ -9,7 +9,9 @@ import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Term.ColumnRef;
 import dev.sideduck.proxy.sql.parse.Node;
 import dev.sideduck.replicator.StoredTable;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -29,6 +31,7 @@ final class Progress {
     private final Map<String, StoredScan> scans = new HashMap<>();
     private final List<ColumnRef> reads = new ArrayList<>();
     private final Set<TableName> readByFilters = new HashSet<>();
+    private final Deque<Supplier<Set<ColumnRef>>> selects = new ArrayDeque<>();
     private int depth;
     private int steps;
     private long characters;
@@ -90,6 +93,21 @@ final class Progress {
         return () -> reads.subList(first, reads.size()).stream()
                 .filter(column -> aliases.getOrDefault(column.table(), 0) < known)
                 .collect(Collectors.toSet());
+    }
+
+    /** Binds a SELECT. */
+    QueryBlock select(Supplier<QueryBlock> binder) {
+        selects.push(outerColumns());
+        try {
+            return binder.get();
+        } finally {
+            selects.pop();
+        }
+    }
+
+    /** Whether the SELECT that is being bound has read a column of an outer query so far. */
+    boolean readsOuterRows() {
+        return !selects.isEmpty() && !selects.element().get().isEmpty();
     }
 
     /** Takes one step down into the query. */

@@ -156,8 +156,7 @@ public final class QueryBinder {
             }
             if (query instanceof Query.Assigned assigned) {
                 bind(assigned.query(), outer);
-                return QueryBlock.of(expressions.variables().results(), "", RowOrder.NONE)
-                        .limit(new QueryBlock.Page(1, 0));
+                return expressions.variables().results(progress).limit(new QueryBlock.Page(1, 0));
             }
             return expressions.variables().within(() -> commonTables.bind((Query.With) query, outer));
         });

@@ -86,7 +86,7 @@ record QueryBlock(
             names.putIfAbsent(fields.get(i).id(), "c" + i);
         }
         int taken = names.size();
-        for (RowOrder.SortKey key : order.keys()) {
+        for (RowOrder.SortKey key : BoundFrom.concat(order.asked(), order.natural())) {
             names.putIfAbsent(key.sql(), "o" + (names.size() - taken));
         }
         return names;
@@ -106,7 +106,8 @@ record QueryBlock(
 
     RowOrder orderOf(String alias) {
         Map<String, String> names = orderColumns();
-        return order.map(sql -> alias + "." + names.get(sql));
+        names.replaceAll((sql, name) -> alias + "." + name);
+        return order.map(names);
     }
 
     /** What the dependencies say of other fields that hold the same values. */

@@ -12,12 +12,14 @@ import dev.sideduck.proxy.sql.expr.Strings;
 import dev.sideduck.proxy.sql.expr.Term;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.function.Volatiles;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -32,11 +34,21 @@ final class QueryVariables {
     private final Volatiles volatiles;
     private final Settings settings;
     /** What the selects that are bound so far leave in each variable. */
-    private final Map<String, Expr> assigned = new LinkedHashMap<>();
+    private final Map<String, Result> assigned = new LinkedHashMap<>();
 
     private final Set<String> read = new HashSet<>();
     /** Those that are read before anything has set them. They take their type from the operand beside them. */
     private final Set<String> untyped = new HashSet<>();
+
+    /** A value that a query of one row selects, with that query's WITH and all from its FROM on. */
+    record Result(Expr value, String with, String from) {
+        Expr asSubquery() {
+            return with.isEmpty() && from.isEmpty()
+                    ? value
+                    : value.carriedBy("(" + with + "SELECT " + value.carrier() + from + ")")
+                            .withTerm(new Term.Subselect(Set.of()));
+        }
+    }
 
     QueryVariables(Volatiles volatiles, Settings settings) {
         this.volatiles = volatiles;
@@ -50,7 +62,7 @@ final class QueryVariables {
     }
 
     Expr current(String name) {
-        return assigned.containsKey(name) ? assigned.get(name) : ofSession(name);
+        return assigned.containsKey(name) ? assigned.get(name).asSubquery() : ofSession(name);
     }
 
     private Expr ofSession(String name) {
@@ -68,7 +80,7 @@ final class QueryVariables {
         }
     }
 
-    void assign(String name, Expr value) {
+    void assign(String name, Result value) {
         volatiles.markSingleUse();
         if (read.contains(name)) {
             throw QueryException.notSupported("reading @" + name + " outside the select list that assigns it");
@@ -78,22 +90,33 @@ final class QueryVariables {
 
     /** Binds a query with common tables, and gives their definitions to the values that it leaves behind. */
     QueryBlock within(Supplier<QueryBlock> query) {
-        Map<String, Expr> before = new HashMap<>(assigned);
+        Map<String, Result> before = new HashMap<>(assigned);
         QueryBlock rows = query.get();
-        assigned.replaceAll((name, value) ->
-                value.equals(before.get(name)) || value.isScalar() ? value : ofSubquery(value, rows.with(), ""));
+        assigned.replaceAll((name, result) ->
+                result.equals(before.get(name)) || result.asSubquery().isScalar()
+                        ? result
+                        : result.with().isEmpty()
+                                ? new Result(result.value(), rows.with(), result.from())
+                                : new Result(result.asSubquery(), rows.with(), ""));
         return rows;
     }
 
-    static Expr ofSubquery(Expr value, String with, String from) {
-        return value.carriedBy("(" + with + "SELECT " + value.carrier() + from + ")")
-                .withTerm(new Term.Subselect(Set.of()));
-    }
-
-    List<Field> results() {
-        return assigned.entrySet().stream()
-                .map(entry -> new Field(entry.getKey(), entry.getValue(), null))
-                .toList();
+    /** One row with the last value of each variable that was assigned. Those of one SELECT share its subquery. */
+    QueryBlock results(Progress progress) {
+        Map<List<String>, List<Field>> bySelect = new LinkedHashMap<>();
+        assigned.forEach((name, result) -> bySelect.computeIfAbsent(
+                        List.of(result.with(), result.from()), absent -> new ArrayList<>())
+                .add(new Field(name, result.value(), null)));
+        List<Field> fields = new ArrayList<>();
+        StringJoiner from = new StringJoiner(", ", " FROM ", "");
+        bySelect.forEach((clauses, values) -> {
+            QueryBlock row =
+                    new QueryBlock(clauses.get(0), values, clauses.get(1), RowOrder.NONE, false, false, List.of());
+            String alias = progress.newAlias();
+            fields.addAll(row.fieldsOf(alias));
+            from.add("(" + row.selectCarriers() + ") AS " + alias);
+        });
+        return QueryBlock.of(fields, from.toString(), RowOrder.NONE);
     }
 
     /** A variable holds a BIGINT, a DECIMAL, a DOUBLE or a string. */

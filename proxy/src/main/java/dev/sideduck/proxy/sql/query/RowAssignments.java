@@ -1,6 +1,7 @@
 package dev.sideduck.proxy.sql.query;
 
 import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.parse.Node;
 import dev.sideduck.proxy.sql.parse.Query;
 import java.util.ArrayList;
@@ -53,6 +54,15 @@ final class RowAssignments {
     /** The column with a variable's value at the start of each row. No table's column has such a name. */
     static Node.Name start(String name) {
         return new Node.Name(null, null, "\0" + name);
+    }
+
+    static BoundFrom.Column column(Node.Name start, Expr value) {
+        return BoundFrom.Column.of(
+                BoundFrom.Source.computed(null, "\0", false, false),
+                new Field(start.column(), value, null),
+                0,
+                true,
+                false);
     }
 
     /** Each variable's value at the end of the row. */

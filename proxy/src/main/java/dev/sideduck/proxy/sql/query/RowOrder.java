@@ -4,12 +4,16 @@ import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Keys;
 import dev.sideduck.proxy.sql.expr.Kind;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The order of a query's rows. Rows move in the copy when they change, and DuckDB's threads pick among ties by chance, so
@@ -23,14 +27,22 @@ record RowOrder(List<SortKey> asked, List<SortKey> natural) {
     /** More keys than this are passed on as one, so that nested joins cannot multiply them. */
     private static final int MOST_KEYS = 16;
 
-    /** A DuckDB value, which is no literal, and its direction. */
-    record SortKey(String sql, boolean descending) {
+    /**
+     * A DuckDB value, which is no literal, and its direction.
+     *
+     * @param column set if it tells apart all the values of this column that differ under its collation
+     */
+    record SortKey(String sql, boolean descending, @Nullable String column) {
         static SortKey ascending(String sql) {
-            return new SortKey(sql, false);
+            return new SortKey(sql, false, null);
+        }
+
+        static SortKey of(Expr value, String sql, boolean descending) {
+            return new SortKey(sql, descending, value.isColumn() ? value.carrier() : null);
         }
 
         SortKey reversed() {
-            return new SortKey(sql, !descending);
+            return new SortKey(sql, !descending, column);
         }
 
         @Override
@@ -53,9 +65,11 @@ record RowOrder(List<SortKey> asked, List<SortKey> natural) {
 
     /** For columns whose values differ under their collations. It sorts letters and digits as an index would. */
     static List<SortKey> byValues(List<Expr> columns) {
-        return byBytes(columns.stream()
-                .map(value -> value.kind() == Kind.TEXT ? Keys.cheaplyOrdered(value) : value)
-                .toList());
+        return columns.stream()
+                .filter(RowOrder::sorts)
+                .map(value -> SortKey.of(
+                        value, (value.kind() == Kind.TEXT ? Keys.cheaplyOrdered(value) : value).carrier(), false))
+                .toList();
     }
 
     private static boolean sorts(Expr value) {
@@ -66,7 +80,10 @@ record RowOrder(List<SortKey> asked, List<SortKey> natural) {
 
     List<SortKey> keys() {
         Map<String, SortKey> keys = new LinkedHashMap<>();
-        Stream.concat(asked.stream(), natural.stream()).forEach(key -> keys.putIfAbsent(key.sql(), key));
+        Set<String> settled = new HashSet<>();
+        Stream.concat(asked.stream(), natural.stream())
+                .filter(key -> key.column() == null || settled.add(key.column()))
+                .forEach(key -> keys.putIfAbsent(key.sql(), key));
         return List.copyOf(keys.values());
     }
 
@@ -79,9 +96,11 @@ record RowOrder(List<SortKey> asked, List<SortKey> natural) {
         return of(natural);
     }
 
-    RowOrder map(UnaryOperator<String> column) {
+    /** The same order in a query that reads these rows, given its names for the keys and for the fields. */
+    RowOrder map(Map<String, String> names) {
         UnaryOperator<List<SortKey>> read = keys -> keys.stream()
-                .map(key -> new SortKey(column.apply(key.sql()), key.descending()))
+                .map(key -> new SortKey(
+                        Objects.requireNonNull(names.get(key.sql())), key.descending(), names.get(key.column())))
                 .toList();
         return new RowOrder(read.apply(asked), read.apply(natural));
     }

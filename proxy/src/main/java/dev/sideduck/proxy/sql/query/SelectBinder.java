@@ -3,6 +3,7 @@ package dev.sideduck.proxy.sql.query;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Expr;
+import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Numbers;
 import dev.sideduck.proxy.sql.parse.Node;
 import dev.sideduck.proxy.sql.parse.Query;
@@ -34,6 +35,10 @@ final class SelectBinder {
     }
 
     QueryBlock bind(Query.Select select, Scope outer, @Nullable Page page) {
+        return progress.select(() -> bindClauses(select, outer, page));
+    }
+
+    private QueryBlock bindClauses(Query.Select select, Scope outer, @Nullable Page page) {
         BoundFrom tables = select.from() == null ? BoundFrom.NONE : from.bind(select.from(), outer, select.where());
         Scope rows = outer.inner(tables, SelectList.of(select, tables), Clause.WHERE);
         List<Expr> where =
@@ -93,12 +98,12 @@ final class SelectBinder {
             boolean plain = !windowed
                     && !select.distinct()
                     && select.order().stream().noneMatch(entry -> AggregateBinder.hasWindow(entry.node()));
-            if (page != null && plain && !order.isEmpty() && order.get(0).descending()) {
-                conditions = KeyBounds.forHighest(
-                        page.count() + page.offset(),
-                        fields.get(order.get(0).field()).value(),
-                        scope.tables(),
-                        conditions);
+            if (page != null && plain && !order.isEmpty()) {
+                long wanted = page.count() + page.offset();
+                Expr key = fields.get(order.get(0).field()).value();
+                conditions = order.get(0).descending() && key.kind() != Kind.TEXT
+                        ? KeyBounds.forHighest(wanted, key, scope.tables(), conditions)
+                        : KeyBounds.forText(wanted, key, order.get(0).descending(), scope.tables(), conditions);
             }
             boolean merges = having.isEmpty() && select.from() != null && !windowed;
             // A derived table's ORDER BY holds where the outer query has none.
@@ -106,7 +111,7 @@ final class SelectBinder {
             rows = new QueryBlock(
                     "",
                     fields,
-                    filtered(scope.tables(), conditions),
+                    filtered(scope.tables(), DistinctFilters.apply(conditions, scope.tables(), progress)),
                     order.isEmpty() && plain ? inherited : RowOrder.of(inherited.keys()),
                     false,
                     merges,
@@ -114,6 +119,9 @@ final class SelectBinder {
         }
         if (select.distinct()) {
             rows = sorting.distinct(rows, items.size());
+        }
+        if (page != null && !order.isEmpty() && (grouping != null || select.distinct())) {
+            rows = sorting.contenders(rows, order, page);
         }
         return sorting.sorted(rows, order, items.size(), page);
     }
@@ -134,7 +142,9 @@ final class SelectBinder {
                 .findFirst()
                 .map(column -> KeyBounds.forHighest(1, column, tables, where))
                 .orElse(where);
-        String rest = groups.from(filtered(tables, conditions), settings.rollsUpNoRows()) + where(having);
+        String rest = groups.from(
+                        filtered(tables, DistinctFilters.apply(conditions, tables, progress)), settings.rollsUpNoRows())
+                + where(having);
         return new QueryBlock("", fields, rest, order, false, false, dependencies);
     }
 
@@ -201,6 +211,7 @@ final class SelectBinder {
         return new Grouping(
                 keys,
                 select.rollup(),
+                progress.readsOuterRows(),
                 order,
                 BoundFrom.concat(tables.dependencies(), Equalities.in(select.where(), rows)),
                 settings,

@@ -3,6 +3,7 @@ package dev.sideduck.proxy.sql.query;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Keys;
 import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.Term.ColumnRef;
 import dev.sideduck.proxy.sql.query.QueryBlock.Page;
 import dev.sideduck.proxy.sql.query.RowOrder.SortKey;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The last steps of a query: DISTINCT, ORDER BY and LIMIT. */
 final class Sorting {
+    private static final long LONGEST_PAGE = 10_000;
+
     private final Progress progress;
 
     Sorting(Progress progress) {
@@ -60,7 +63,7 @@ final class Sorting {
         for (Entry entry : order) {
             Expr value = rows.fields().get(entry.field()).value();
             if (value.kind() != Kind.NULL) {
-                asked.add(new SortKey(Keys.order(value), entry.descending()));
+                asked.add(SortKey.of(value, Keys.order(value), entry.descending()));
             }
         }
         if (!order.isEmpty() && readsIndexBackwards(unsorted, order.get(order.size() - 1))) {
@@ -71,6 +74,36 @@ final class Sorting {
                         : rows.withOrder(new RowOrder(asked, rows.order().keys())))
                 .firstFields(count);
         return page == null ? rows : paged(rows, page);
+    }
+
+    /**
+     * The groups that the first sort key leaves a chance to be on the page, so that costly keys are made for them alone. DuckDB
+     * does the same by itself for a table's rows.
+     */
+    QueryBlock contenders(QueryBlock groups, List<Entry> order, Page page) {
+        List<Expr> values = order.stream()
+                .map(entry -> groups.fields().get(entry.field()).value())
+                .toList();
+        if (progress.hasFewRows()
+                || progress.readsOuterRows()
+                || page.count() == 0
+                || page.count() + page.offset() > LONGEST_PAGE
+                || !(values.get(0).kind().isNumber() || values.get(0).kind().isTemporal())
+                || values.stream().skip(1).noneMatch(value -> value.kind() == Kind.TEXT)) {
+            return groups;
+        }
+        String alias = progress.newAlias();
+        QueryBlock rows = groups.nested(alias);
+        SortKey key = new SortKey(
+                Keys.order(rows.fields().get(order.get(0).field()).value()),
+                order.get(0).descending(),
+                null);
+        String last = "(SELECT " + key.sql() + " FROM " + alias + " ORDER BY " + key + " LIMIT 1 OFFSET "
+                + (page.count() + page.offset() - 1) + ")";
+        String rest = " FROM (WITH " + alias + " AS MATERIALIZED (" + groups.selectCarriers() + ") SELECT * FROM "
+                + alias + " WHERE " + Sql.infix(key.sql(), key.descending() ? "<" : ">", last) + " IS NOT TRUE) AS "
+                + alias;
+        return new QueryBlock("", rows.fields(), rest, rows.order(), false, false, rows.dependencies());
     }
 
     /** Ties then come in the reverse order of the table's key. */

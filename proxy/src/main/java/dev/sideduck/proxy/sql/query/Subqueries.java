@@ -22,6 +22,8 @@ import java.util.function.Supplier;
 
 /** Translates subqueries that stand in expressions. */
 final class Subqueries {
+    private static final String FINER = "IN with a value that equals one of the subquery only when it is rounded";
+
     private final QueryBinder queries;
     private final ExpressionBinder expressions;
     private final RowComparisons comparisons;
@@ -154,15 +156,27 @@ final class Subqueries {
                 // MySQL compares with the subquery's MIN or MAX, which it finds in the subquery's own type.
                 throw QueryException.notSupported("ANY or ALL between numbers and other values");
             }
-            if (membership
+            boolean finer = membership
                     && domain == Comparison.Domain.EXACT
                     && right.kind() == Kind.DECIMAL
-                    && left.get(i).precise().scale() > right.scale()) {
-                // Whether MySQL first rounds the left side to the subquery's type depends on its plan.
-                throw QueryException.notSupported("IN with more decimals on its left than the subquery has");
+                    && left.get(i).precise().scale() > right.scale();
+            if (finer
+                    && (left.size() > 1
+                            || left.get(i).precise().isWideDecimal()
+                            || left.get(i).isVolatile())) {
+                throw QueryException.notSupported(FINER);
             }
             Function<Expr, String> key = joinKeys(domain, List.of(left.get(i), right), ordered, settings);
-            leftKeys.add(key.apply(left.get(i)));
+            String own = key.apply(left.get(i));
+            if (finer) {
+                // Whether MySQL first rounds the left side to the subquery's type depends on its plan.
+                String rounded = Sql.cast(
+                        Sql.call("round", own, right.scale()),
+                        Decimals.widest(left.get(i).precise().scale()));
+                String others = "(" + rows.select(List.of(key.apply(right))) + ")";
+                own = Sql.unless(own + " <> " + rounded + " AND " + Sql.infix(rounded, "IN", others), FINER, own);
+            }
+            leftKeys.add(own);
             rightKeys.add(key.apply(right));
         }
         String operator =

@@ -86,4 +86,25 @@ record TruncatedTime(Expr time, boolean hourly) {
                         .orElse(SOME_HOURS);
         return 1 + (hourly ? hours : hours / 24);
     }
+
+    /** For {@code UNIX_TIMESTAMP(time) DIV n} and {@code FLOOR(UNIX_TIMESTAMP(time) / n)}, about how many values there are; else 0. */
+    static double buckets(Expr value, Progress progress) {
+        boolean floored =
+                value.calls(Set.of("FLOOR")) && value.term().arguments().get(0).calls(Set.of("/"));
+        List<Expr> operands =
+                (floored ? value.term().arguments().get(0) : value).term().arguments();
+        if (!(floored || value.calls(Set.of("DIV")))
+                || !operands.get(0).calls(Set.of("UNIX_TIMESTAMP"))
+                || !(operands.get(1).constant() instanceof Value.Int seconds)
+                || seconds.value().signum() <= 0) {
+            return 0;
+        }
+        List<Expr> times = operands.get(0).term().arguments();
+        return times.size() == 1 && isPlainTime(times.get(0))
+                ? 1
+                        + new TruncatedTime(times.get(0), true).values(progress)
+                                * 3600
+                                / seconds.value().doubleValue()
+                : 0;
+    }
 }

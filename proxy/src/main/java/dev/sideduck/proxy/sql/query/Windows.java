@@ -54,9 +54,11 @@ final class Windows {
         if ((byDistance && values.size() != 1) || window.order().stream().anyMatch(entry -> entry.position() != null)) {
             throw QueryException.notSupported("this ORDER BY in a window");
         }
+        boolean byRows = frame == null ? COUNT_ROWS.contains(function) : frame.rows() && !RANKS.contains(function);
         List<String> keys = new ArrayList<>();
         for (Expr value : values) {
-            if (value.kind().isString()
+            if (!byRows
+                    && value.kind().isString()
                     && !value.readsRows()
                     && window.order().get(keys.size()).node() instanceof Node.Call) {
                 // MySQL may then fail to find a row among its own peers.
@@ -68,11 +70,13 @@ final class Windows {
             keys.add(RuntimeErrors.withoutVolatility(key)
                     + (window.order().get(keys.size()).descending() ? " DESC" : ""));
         }
-        if (frame == null
-                ? COUNT_ROWS.contains(function) || function.equals("FIRST_VALUE")
-                : frame.rows() && !RANKS.contains(function)) {
+        if (byRows || (frame == null && function.equals("FIRST_VALUE"))) {
             // These tell peers apart, and must do so in the same way each time.
-            outer.order().keys().forEach(key -> keys.add(key.toString()));
+            Set<String> settled =
+                    values.stream().filter(Expr::isColumn).map(Expr::carrier).collect(Collectors.toSet());
+            outer.order().keys().stream()
+                    .filter(key -> key.column() == null || !settled.contains(key.column()))
+                    .forEach(key -> keys.add(key.toString()));
         }
         if (!keys.isEmpty()) {
             clauses.add("ORDER BY " + String.join(", ", keys));

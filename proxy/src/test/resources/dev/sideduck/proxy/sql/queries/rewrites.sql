@@ -29,3 +29,26 @@ SELECT MAX(id), MAX(id) + 1 FROM orders WHERE total < 100
 SELECT MAX(id) FROM customers
 SELECT MAX(id), COUNT(*) FROM orders
 SELECT MAX(id) FROM orders WHERE total < -1
+SELECT status, COUNT(DISTINCT customer_id), COUNT(DISTINCT id), COUNT(*) FROM orders GROUP BY status
+SELECT UPPER(coupon) AS c, COUNT(DISTINCT customer_id) AS n FROM orders GROUP BY c WITH ROLLUP
+SELECT COUNT(DISTINCT i), COUNT(DISTINCT ti), COUNT(DISTINCT tu), COUNT(DISTINCT bi), COUNT(DISTINCT bu) FROM numbers
+SELECT COUNT(DISTINCT ti), COUNT(DISTINCT word), SUM(word = 'apple') FROM numbers JOIN words USING (id) WHERE id < 0
+SELECT c.city, COUNT(DISTINCT o.customer_id), COUNT(DISTINCT o.coupon), SUM(o.total) FROM customers c LEFT JOIN orders o ON o.customer_id = c.id GROUP BY c.city ORDER BY 2, 4
+SELECT country, SUM(city = 'munchen'), AVG(first_name REGEXP '^[a-j]'), COUNT(NULLIF(city, 'PARIS')), MIN(email), MAX(LOWER(city)), SUM(IF(city LIKE '%o%', 1.5, id)), SUM(id) FROM customers GROUP BY country
+SELECT DATE(ordered_at) AS d, COUNT(DISTINCT customer_id), SUM(MONTHNAME(shipped_at) = 'March'), MAX(DATE_FORMAT(due_date, '%W')) FROM orders GROUP BY d
+SELECT coupon, COUNT(*) AS n FROM orders GROUP BY coupon ORDER BY n DESC, coupon LIMIT 2
+SELECT email, MAX(o.discount) AS d FROM customers c LEFT JOIN orders o ON o.customer_id = c.id GROUP BY email ORDER BY d, email DESC LIMIT 3, 4
+SELECT email, AVG(o.discount) AS d FROM customers c LEFT JOIN orders o ON o.customer_id = c.id GROUP BY email ORDER BY d DESC, email LIMIT 100
+SELECT DISTINCT is_active, email FROM customers ORDER BY 1, 2 LIMIT 5
+SELECT id FROM orders WHERE id < 30 ORDER BY id DESC LIMIT 3
+SELECT id FROM customers WHERE id BETWEEN -5 AND '2' ORDER BY id DESC LIMIT 3
+SELECT MAX(ordered_at) FROM orders WHERE ordered_at <= '2024-03-01'
+SELECT id, word FROM words ORDER BY word, id LIMIT 2, 5
+SELECT id, general FROM words WHERE id > 1 ORDER BY general DESC, id LIMIT 4
+SELECT id, CONCAT(last_name, ' ', first_name) AS name FROM customers ORDER BY name DESC, id LIMIT 100
+SELECT id FROM customers ORDER BY email LIMIT 3
+SELECT id FROM words WHERE word = 'apple' AND id > 1
+SELECT COUNT(*) FROM customers WHERE (city LIKE '%u%' OR NOT city > 'm') AND first_name <> 'jose' AND IFNULL(last_name, 'é') <> 'garcia'
+SELECT o.id FROM orders o LEFT JOIN customers c ON c.id = o.customer_id AND c.is_active WHERE c.first_name = 'JOSÉ' OR c.first_name IS NULL
+SELECT id FROM customers c WHERE EXISTS (SELECT 1 FROM customers d WHERE d.referrer_id = c.id AND d.city NOT IN ('münchen', 'paris'))
+SELECT FROM_UNIXTIME(FLOOR(UNIX_TIMESTAMP(updated_at) / 604800) * 604800) AS w, FROM_UNIXTIME(UNIX_TIMESTAMP(ordered_at) DIV 86400 * 86400, '%a') AS d, SUM(total) FROM orders GROUP BY w, d

@@ -22,3 +22,4 @@ refused: SELECT id, @a5 := @a5 + 1 FROM customers, (SELECT @a5 := 0) i WHERE @a5
 refused: SELECT status, @a6 := @a6 + 1 FROM orders, (SELECT @a6 := 0) i GROUP BY status
 refused: SELECT id FROM orders WHERE (@a7 := id) > 3
 refused: SELECT (SELECT @a8 := MAX(id) FROM orders) FROM customers
+SELECT n FROM (SELECT @a9 := @a9 + 1 AS n, id FROM (SELECT id FROM orders ORDER BY id DESC LIMIT 99) a, (SELECT @a9 := 0) i) b GROUP BY id, n LIMIT 7

@@ -26,3 +26,4 @@ INSERT INTO t (id, ti, i, u, big, price, rate, f, db, plain, word, digits, size,
     '2024-01-31 06:00:00.25', '2024-12-30 18:00:00', '18:00:00', '00:00:01.5', '2024-12-30 18:00:00', '{"a": 12, "b": "APPLE", "c": false}');
 INSERT INTO t (id) VALUES (5);
 UPDATE t SET general = word, exact = word, latin = word, bytes = word, loud = UPPER(plain), quiet = LOWER(plain);
+CREATE FUNCTION rounded(n DECIMAL(30,3)) RETURNS DECIMAL(30,1) DETERMINISTIC RETURN n / 2;
