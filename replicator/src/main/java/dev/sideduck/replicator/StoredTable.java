@@ -60,6 +60,11 @@ public record StoredTable(
                 visible, storedName, omitsColumns, datesAsText, textFacts, List.of(), null, false, select);
     }
 
+    /** With its pending changes, given a query that also has these path columns. */
+    public StoredTable mergedBy(String select, List<PathColumn> paths) {
+        return restrictedTo(schema, select).withStorage(paths, null);
+    }
+
     public StoredTable withTextFacts(Set<TextFact> facts) {
         return new StoredTable(
                 schema,
@@ -75,7 +80,7 @@ public record StoredTable(
 
     /** As {@link #sqlName}, with the path columns and DuckDB's {@code rowid}, which a view does not pass on. */
     public String sqlNameWithPaths() {
-        if (!hasView && pathColumns.isEmpty()) {
+        if ((!hasView && pathColumns.isEmpty()) || visibleRows != null) {
             return sqlName();
         }
         return "(SELECT *" + (schema.column("rowid").isEmpty() ? ", rowid" : "") + " FROM "

@@ -71,7 +71,7 @@ public final class Statistics {
     private List<Long> ask(StoredTable table, String column, String list) {
         return known.get(
                 "SELECT " + list + " FROM (SELECT stats(" + DuckSql.identifier(column) + ") AS s FROM "
-                        + storedName(table) + " LIMIT 1)",
+                        + (table.visibleRows() == null ? table.sqlNameWithPaths() : storedName(table)) + " LIMIT 1)",
                 copy);
     }
 

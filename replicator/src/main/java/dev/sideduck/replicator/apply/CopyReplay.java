@@ -71,7 +71,7 @@ final class CopyReplay {
         return writers;
     }
 
-    private static boolean isPartialUpdate(RowsEvent event, TableLayout layout) {
+    static boolean isPartialUpdate(RowsEvent event, TableLayout layout) {
         return event.kind() != RowsEvent.Kind.INSERT
                 && event.kind() != RowsEvent.Kind.DELETE
                 && layout.columns().stream().anyMatch(column -> !event.after().get(column.sourceIndex()));

@@ -196,7 +196,9 @@ final class LiveTables {
     private void defer(TableName name) {
         TableLayout layout = layout(name);
         // A few bytes of a partial image can stand for a long row, which a reader could not merge within its memory.
-        if (layout.mayHoldLongRows() && store.tables().hasSpacers(layout.storedName())) {
+        if (layout.mayHoldLongRows()
+                && store.tables().hasSpacers(layout.storedName())
+                && hasPartialImage(Objects.requireNonNull(arrivals.get(name)).events, layout)) {
             apply(name);
             return;
         }
@@ -212,6 +214,12 @@ final class LiveTables {
                 .toList();
         workspace.addPending(name, kept, gained);
         keepFacts(name, trial.textFacts());
+    }
+
+    private static boolean hasPartialImage(List<RowsEvent> events, TableLayout layout) {
+        return events.stream()
+                .anyMatch(event ->
+                        event.kind() == RowsEvent.Kind.PARTIAL_UPDATE || CopyReplay.isPartialUpdate(event, layout));
     }
 
     private void keepFacts(TableName name, Set<TextFact> textFacts) {

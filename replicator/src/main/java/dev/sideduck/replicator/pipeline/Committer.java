@@ -34,6 +34,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Commits rows, pending changes, definitions and position in one DuckDB transaction, and then shows them to readers. */
@@ -163,6 +164,7 @@ final class Committer implements WriterTarget {
         if (workspace.isRedefined()) {
             DefinitionRows.save(store, last.contents().definitions(), contents.definitions());
         }
+        Predicate<TableName> views = store.tables().behindViews();
         long unsavedNanos = System.nanoTime() - savedNanos;
         Runnable commit = store::commit;
         if (checkpoint != null
@@ -172,7 +174,7 @@ final class Committer implements WriterTarget {
             commit = metadata::commitSaved;
         }
         wrote = store.inTransaction();
-        publisher.publish(contents, checkpoint, position != null, commit);
+        publisher.publish(contents, views, checkpoint, position != null, commit);
         if (wrote) {
             checkpoints.committed();
         }

@@ -1,6 +1,8 @@
 package dev.sideduck.replicator.rows;
 
 import dev.sideduck.replicator.DuckSql;
+import dev.sideduck.replicator.PathColumn;
+import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.batch.LayoutColumn;
 import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.batch.RowParameters;
@@ -11,6 +13,7 @@ import dev.sideduck.replicator.change.Addition;
 import dev.sideduck.replicator.change.ChangeSet;
 import dev.sideduck.replicator.change.Removal;
 import dev.sideduck.replicator.store.ChangedKeys;
+import dev.sideduck.replicator.store.PathValues;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.tables.PendingTable;
 import dev.sideduck.replicator.types.UndecodableException;
@@ -18,6 +21,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Lets a reader see a table with its pending changes, without writing to it. Their net effect goes into temporary tables,
@@ -25,19 +29,27 @@ import java.util.stream.IntStream;
  */
 public final class MergedTable {
     private static final long AFTER_STORED_ROWS = 1L << 60;
+    private static final String POSITION = DuckSql.identifier("position ");
 
     private final StoreConnection store;
     private final TableLayout layout;
+    private final StoredTable table;
     private final String gone;
     private final String added;
 
-    /** {@code number} sets it apart from the other merged tables of the transaction. */
-    public MergedTable(StoreConnection store, TableLayout layout, int number) {
+    /** The table is the snapshot's catalog's. {@code number} sets it apart from the other merged tables of the transaction. */
+    public MergedTable(StoreConnection store, TableLayout layout, StoredTable table, int number) {
+        this.table = table;
         this.store = store;
         this.layout = layout;
         // MySQL allows no name to end in a space, so these hide none of a client's own.
         gone = DuckSql.identifier("pending gone " + number + " ");
         added = DuckSql.identifier("pending added " + number + " ");
+    }
+
+    /** Those that {@link #select} has. */
+    public List<PathColumn> pathColumns() {
+        return layout.key().isEmpty() ? List.of() : table.pathColumns();
     }
 
     /** Returns a SELECT of the table's rows as they are after the changes. */
@@ -56,8 +68,14 @@ public final class MergedTable {
                 }
             }
         }
-        String stored = select(layout.sqlName() + " t", "t.rowid");
-        String more = adds ? " UNION ALL " + select("temp.main." + added + " t", "t.rowid + " + AFTER_STORED_ROWS) : "";
+        String stored = select(table.sqlNameWithPaths() + " t", "t.rowid");
+        String addedRows = PathValues.added(
+                pathColumns(),
+                layout.columnNames() + ", " + POSITION,
+                "SELECT *, rowid AS " + POSITION + " FROM temp.main." + added);
+        String more = adds
+                ? " UNION ALL " + select("(" + addedRows + ") t", "t." + POSITION + " + " + AFTER_STORED_ROWS)
+                : "";
         String join = " JOIN temp.main." + gone + " g ON ";
         if (change.gone() instanceof Removal.Keys keys) {
             keep(gone, true, keys.keys(), layout.key());
@@ -77,8 +95,10 @@ public final class MergedTable {
     /** Where they see no key, queries tell rows apart by DuckDB's rowid, which a subquery has to pass on. */
     private String select(String from, String rowId) {
         boolean needsRowId = layout.column("rowid").isEmpty();
-        return layout.columns().stream()
-                        .map(column -> "t." + column.sqlName())
+        return Stream.concat(
+                                layout.columns().stream().map(LayoutColumn::sqlName),
+                                pathColumns().stream().map(PathColumn::sqlName))
+                        .map(column -> "t." + column)
                         .collect(Collectors.joining(", ", "SELECT ", needsRowId ? ", " + rowId + " AS rowid" : ""))
                 + " FROM " + from;
     }

@@ -29,6 +29,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +38,7 @@ final class Reader implements ReplicaReader {
     private final StoreConnection store;
     private final Publisher publisher;
     private final Runnable onFailure;
-    private final Map<TableName, String> merged = new HashMap<>();
+    private final Map<TableName, UnaryOperator<StoredTable>> merged = new HashMap<>();
     private @Nullable CommitView view;
 
     Reader(Database database, Publisher publisher, Runnable onFailure) {
@@ -86,10 +87,11 @@ final class Reader implements ReplicaReader {
         SortedMap<TableName, StoredTable> all = new TreeMap<>(catalog.tables());
         for (TableName name : behind) {
             if (!merged.containsKey(name)) {
-                merged.put(name, merge(contents, name));
+                merged.put(name, merge(view, name));
             }
             all.computeIfPresent(
-                    name, (key, table) -> table.restrictedTo(table.schema(), Objects.requireNonNull(merged.get(name))));
+                    name,
+                    (key, table) -> Objects.requireNonNull(merged.get(name)).apply(table));
         }
         return new Catalog(
                 Ids.next(),
@@ -102,7 +104,8 @@ final class Reader implements ReplicaReader {
                 catalog.leftOut());
     }
 
-    private String merge(Contents contents, TableName name) throws SQLException {
+    private UnaryOperator<StoredTable> merge(CommitView snapshot, TableName name) throws SQLException {
+        Contents contents = snapshot.contents();
         TrackedTable table =
                 Objects.requireNonNull(contents.definitions().tables().get(name));
         Charsets charsets = new Charsets(
@@ -111,11 +114,13 @@ final class Reader implements ReplicaReader {
         TableLayout layout = TableLayout.of(
                 Objects.requireNonNull(table.lastSchema()), Objects.requireNonNull(table.stored()), charsets);
         try {
-            return NeedsCopyException.blaming(
+            MergedTable rows = new MergedTable(
+                    store, layout, snapshot.catalog().tables().getOrDefault(name, table.stored()), merged.size());
+            String select = NeedsCopyException.blaming(
                     name,
-                    () -> new MergedTable(store, layout, merged.size())
-                            .select(Objects.requireNonNull(
-                                    contents.pending().tables().get(name))));
+                    () -> rows.select(
+                            Objects.requireNonNull(contents.pending().tables().get(name))));
+            return stored -> stored.mergedBy(select, rows.pathColumns());
         } catch (NeedsCopyException e) {
             // The writer meets the same failure in its next commit, after which the old copy answers.
             throw new QueryException(

@@ -19,7 +19,7 @@ import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBScalarFunctionBuilder;
 
 /** Computes {@link PathColumn}s. DuckDB's own JSON functions would write numbers and escapes in their own way. */
-final class PathValues {
+public final class PathValues {
     private static final String FUNCTION = "sideduck_path_values";
     private static final LoadingCache<String, List<JsonScan>> SCANS = Caffeine.newBuilder()
             .executor(Runnable::run)
@@ -67,14 +67,15 @@ final class PathValues {
     }
 
     /** Adds the paths' values, as the last columns, to a SELECT whose columns have these quoted names. */
-    static String added(List<PathColumn> paths, String names, String select) {
+    public static String added(List<PathColumn> paths, String names, String select) {
         if (paths.isEmpty()) {
             return select;
         }
         Map<String, List<PathColumn>> byDocument = paths.stream().collect(Collectors.groupingBy(PathColumn::column));
         String values = paths.stream()
                 .map(path -> ", nullif(" + linesOf(path.column()) + "["
-                        + (Objects.requireNonNull(byDocument.get(path.column())).indexOf(path) + 1) + "], '')")
+                        + (Objects.requireNonNull(byDocument.get(path.column())).indexOf(path) + 1) + "], '') AS "
+                        + path.sqlName())
                 .collect(Collectors.joining());
         String lines = byDocument.entrySet().stream()
                 .map(document -> ", string_split(%s(%s::VARCHAR, %s), chr(10)) AS %s"

@@ -14,13 +14,15 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Derives what can be queried from the definitions. */
 final class Catalogs {
     private Catalogs() {}
 
-    static Catalog of(Definitions definitions, ReplicatorConfig config, long version) {
+    static Catalog of(
+            Definitions definitions, Predicate<TableName> behindViews, ReplicatorConfig config, long version) {
         SortedMap<TableName, StoredTable> tables = new TreeMap<>();
         SortedSet<TableName> awaiting = new TreeSet<>();
         SortedMap<TableName, String> leftOut = new TreeMap<>(definitions.leftOut());
@@ -52,6 +54,7 @@ final class Catalogs {
                     .filter(table -> selection.polls(table.name()))
                     .forEach(table -> offer.accept(table.name(), table.stored()));
         }
+        tables.replaceAll((name, stored) -> behindViews.test(stored.storedName()) ? stored.behindView() : stored);
         return new Catalog(
                 version,
                 definitions.server(),

@@ -42,6 +42,7 @@ public final class Publisher {
     private volatile CommitView logged;
     private volatile boolean ready;
     private volatile boolean inDoubt;
+    private volatile Predicate<TableName> behindViews = name -> false;
     private volatile Runnable onWork = () -> {};
 
     public Publisher(ReplicatorConfig config, Database database) {
@@ -68,11 +69,12 @@ public final class Publisher {
             Pending pending = new ChangeLog(store).load();
             // A moment from before a step back of the clock must not pass for a fresh one.
             long asOf = Math.min(metadata.loadAsOf(), SteadyClock.now());
+            Predicate<TableName> views = store.tables().behindViews();
             store.commit();
             return new CommitView(
                     new Contents(definitions, rows, pending),
                     checkpoint,
-                    Catalogs.of(definitions, config, Ids.next()),
+                    Catalogs.of(definitions, views, config, Ids.next()),
                     TableSummary.of(definitions, config),
                     asOf);
         }
@@ -194,13 +196,20 @@ public final class Publisher {
     /**
      * Runs {@code commit} and shows its result. Only the writer calls this.
      *
+     * @param views the tables that are behind a view after the commit
      * @param streamed whether the checkpoint comes from the stream that the probes watch
      */
-    public void publish(Contents contents, @Nullable StoredPosition checkpoint, boolean streamed, Runnable commit) {
+    public void publish(
+            Contents contents,
+            Predicate<TableName> views,
+            @Nullable StoredPosition checkpoint,
+            boolean streamed,
+            Runnable commit) {
         CommitView old = latest();
         ready = isReady();
-        boolean redefined = !contents.definitions().equals(old.contents().definitions());
-        Catalog candidate = redefined ? Catalogs.of(contents.definitions(), config, Ids.next()) : old.catalog();
+        boolean redefined = !contents.definitions().equals(old.contents().definitions()) || !views.equals(behindViews);
+        behindViews = views;
+        Catalog candidate = redefined ? Catalogs.of(contents.definitions(), views, config, Ids.next()) : old.catalog();
         Catalog catalog = redefined && Catalogs.differ(candidate, old.catalog()) ? candidate : old.catalog();
         TableSummary summary = redefined ? TableSummary.of(contents.definitions(), config) : old.summary();
         if (summary.problem() != null && !summary.problem().equals(old.summary().problem())) {

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.PathColumn;
+import dev.sideduck.replicator.ReplicaReader;
 import dev.sideduck.replicator.Sidecar;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.backup.Archives;
@@ -16,8 +17,12 @@ import dev.sideduck.testkit.RunSql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -42,6 +47,41 @@ class PathColumnsTest {
 
     private void assertExact(String name) throws SQLException {
         StoredTable table = awaitPaths(name);
+        assertExact(table, sidecar::query);
+    }
+
+    /** Writes to so many tables that the changes wait in the log, until a reader comes before they are applied. */
+    private void assertExactWhilePending(String name) {
+        List<String> others = IntStream.range(0, 8).mapToObj(i -> "other" + i).toList();
+        others.forEach(other -> mysql.executeIn(database, "CREATE TABLE " + other + " (n INT)"));
+        String insert = "INSERT INTO " + name + " SELECT MIN(id) - 1, JSON_OBJECT('a', RAND()) FROM " + name;
+        String[] writes = Stream.of(
+                        Stream.of(
+                                "BEGIN", "UPDATE " + name + " SET doc = JSON_OBJECT('A', UUID()) WHERE id = 3", insert),
+                        others.stream().map(other -> "INSERT INTO " + other + " VALUES (1)"),
+                        Stream.of("COMMIT"))
+                .flatMap(part -> part)
+                .toArray(String[]::new);
+        TableName table = new TableName(database, name);
+        sidecar.awaitFresh();
+        Await.until("a merged read", () -> {
+            mysql.executeIn(database, writes);
+            try (ReplicaReader reader = sidecar.awaitCommitted().replicator().openReader()) {
+                StoredTable merged = reader.withPending(
+                                reader.begin(any -> false).catalog(), Set.of(table))
+                        .tables()
+                        .get(table);
+                assertThat(merged.pathColumns()).isNotEmpty();
+                assertExact(merged, sql -> RunSql.rows(reader.connection(), sql));
+                return merged.visibleRows() != null;
+            } catch (SQLException e) {
+                throw new AssertionError(e);
+            }
+        });
+    }
+
+    private void assertExact(StoredTable table, Function<String, List<List<String>>> copy) throws SQLException {
+        String name = table.schema().name().table();
         String ours =
                 table.pathColumns().stream().map(path -> ", " + path.sqlName()).collect(Collectors.joining());
         String theirs = table.pathColumns().stream()
@@ -49,7 +89,7 @@ class PathColumnsTest {
                 .collect(Collectors.joining());
         String rest = " WHERE id < 3000 ORDER BY id";
         try (Connection source = mysql.connect(database)) {
-            assertThat(sidecar.query("SELECT id" + ours + " FROM " + table.sqlNameWithPaths() + rest))
+            assertThat(copy.apply("SELECT id" + ours + " FROM " + table.sqlNameWithPaths() + rest))
                     .isEqualTo(RunSql.rows(source, "SELECT id" + theirs + " FROM " + name + rest));
         }
     }
@@ -73,6 +113,7 @@ class PathColumnsTest {
         assertExact("t");
         mysql.executeIn(database, "UPDATE t SET doc = JSON_SET(doc, '$.a', id) WHERE id BETWEEN 1 AND 2500");
         assertExact("t");
+        assertExactWhilePending("t");
         mysql.executeIn(
                 database,
                 "UPDATE t SET doc = JSON_SET(doc, '$.A', REPEAT('long', 5000)) WHERE id = 7",
