@@ -9,8 +9,10 @@ import dev.sideduck.benchmarks.report.Report;
 import dev.sideduck.benchmarks.report.Section;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.ChildProcess;
-import dev.sideduck.testkit.Programs;
+import dev.sideduck.testkit.Http;
 import dev.sideduck.testkit.ScratchDirectory;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -86,12 +88,18 @@ record LakeLoad(long rows, boolean withBaseline) implements Scenario {
         process.terminate();
     }
 
-    /** Makes one round. */
+    /** Makes one round, and reads its files back. */
     static void publishAndVerify(SidecarDriver sidecar) {
         sidecar.awaitFresh(List.of(Source.TABLE));
-        Programs.Outcome verified = sidecar.process().command("verify", "--against-lake");
-        if (verified.exitCode() != 0) {
-            throw new AssertionError(verified.output());
+        HttpRequest request = sidecar.process()
+                .http()
+                .request("/v1/verify/lake")
+                .timeout(SidecarDriver.TIMEOUT)
+                .POST(HttpRequest.BodyPublishers.noBody())
+                .build();
+        JsonNode verified = Http.okJson(Http.send(request, HttpResponse.BodyHandlers.ofString()));
+        if (!verified.path("state").asText().equals("equal")) {
+            throw new AssertionError(verified.toString());
         }
     }
 

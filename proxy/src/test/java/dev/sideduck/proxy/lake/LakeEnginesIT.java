@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.aws.s3.S3FileIO;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.junit.jupiter.api.Assertions;
@@ -65,11 +66,13 @@ class LakeEnginesIT {
                     assertCompactionsAreBuiltOn(
                             server,
                             sideduck,
+                            lake,
                             readers.values(),
                             () -> trino.rows("ALTER TABLE killed.t EXECUTE optimize"));
                     assertCompactionsAreBuiltOn(
                             server,
                             sideduck,
+                            lake,
                             readers.values(),
                             () -> spark.rows(
                                     "CALL lake.system.rewrite_data_files(table => 'killed.t', options => map('rewrite-all', 'true'))"));
@@ -97,24 +100,24 @@ class LakeEnginesIT {
 
     /** Rounds run only when a verification asks for one, so that the engine's commit meets no other. */
     private static void assertCompactionsAreBuiltOn(
-            MySqlServer server, SideduckProcess sideduck, Collection<Reader> readers, Runnable compact) {
+            MySqlServer server, SideduckProcess sideduck, TestLake lake, Collection<Reader> readers, Runnable compact) {
         sideduck.start();
-        changeAndPublish(server, sideduck);
+        do {
+            changeAndPublish(server, sideduck);
+        } while (lake.table(KILLED, "t")
+                .currentSnapshot()
+                .summary()
+                .get("total-data-files")
+                .equals("1"));
         compact.run();
         changeAndPublish(server, sideduck);
         LakeOracle oracle = new LakeOracle(server, sideduck.status().path("lake"));
         sideduck.process().kill();
-        for (Reader reader : readers) {
-            oracle.assertEqual(KILLED, reader::rows);
-            if (reader.quote().equals("\"")) {
-                assertThat(
-                                reader.engine()
-                                        .rows(
-                                                "SELECT operation || ' ' || summary['added-records'] AS last FROM killed.\"t$snapshots\" ORDER BY committed_at DESC LIMIT 2"))
-                        .extracting(row -> row.get("last"))
-                        .containsExactly("overwrite 20", "replace 10000");
-            }
-        }
+        readers.forEach(reader -> oracle.assertEqual(KILLED, reader::rows));
+        Table table = lake.table(KILLED, "t");
+        assertThat(table.currentSnapshot().summary()).containsEntry("added-records", "20");
+        assertThat(table.snapshot(table.currentSnapshot().parentId()).operation())
+                .isEqualTo("replace");
     }
 
     private static void changeAndPublish(MySqlServer server, SideduckProcess sideduck) {

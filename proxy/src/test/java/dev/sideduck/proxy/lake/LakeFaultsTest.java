@@ -89,6 +89,7 @@ class LakeFaultsTest {
     }
 
     @Test
+    @Tag("soak")
     void anOutageOfStorageHoldsUpNothingElse() throws Exception {
         try (FaultProxy storage = new FaultProxy(S3Server.PORT);
                 TestLake lake = new TestLake(TestLake.Kind.JDBC).reachStorageAt(storage.port());
@@ -191,6 +192,7 @@ class LakeFaultsTest {
     }
 
     @Test
+    @Tag("soak")
     void verifyFindsAWrongValueAndRepairsIt() throws Exception {
         try (TestLake lake = new TestLake(TestLake.Kind.JDBC);
                 TestSidecar sidecar = start(lake)) {
@@ -207,6 +209,7 @@ class LakeFaultsTest {
     }
 
     @Test
+    @Tag("soak")
     void changesMadeWhileTheLakeWasOffArrive() throws Exception {
         try (TestLake lake = new TestLake(TestLake.Kind.FOLDER);
                 ScratchDirectory data = new ScratchDirectory("lake-data")) {

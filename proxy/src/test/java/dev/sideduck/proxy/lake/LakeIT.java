@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -81,6 +82,34 @@ class LakeIT {
                 assertThat(sideduck.command("sync").exitCode()).isZero();
                 assertThat(lake.rows(TableIdentifier.of(database, "t"))).hasSize(rows);
             }
+        }
+    }
+
+    @Test
+    @Tag("soak")
+    void longRowsAndManyTablesStayInsideTheBudget() throws IOException {
+        LakeTest.fill(server, database);
+        server.executeIn(
+                database,
+                "CREATE TABLE blobs (id INT PRIMARY KEY, n INT, body LONGTEXT)",
+                "INSERT INTO blobs SELECT id, n, REPEAT(SHA2(id, 256), 16384) FROM t WHERE id <= 500");
+        IntStream.range(0, 100)
+                .forEach(table -> server.executeIn(
+                        database, "CREATE TABLE s" + table + " (PRIMARY KEY (id)) SELECT * FROM t LIMIT 200"));
+        try (TestLake lake = new TestLake(TestLake.Kind.FOLDER)
+                        .with(Key.LAKE_EVERY, "5s")
+                        .with(Key.MEMORY, "1GiB")
+                        .with(Key.TABLES, "[{name: %1$s.blobs, order_by: [n]}, '%1$s.*']".formatted(database));
+                SideduckProcess sideduck = lake.process(server.sourceUrl(database))) {
+            TestLake.awaitPublished(sideduck.start().http());
+            server.executeIn(database, "UPDATE blobs SET n = n + 1 WHERE id % 10 = 0");
+            IntStream.range(0, 100)
+                    .forEach(table -> server.executeIn(database, "UPDATE s" + table + " SET n = -1 WHERE id = 7"));
+            LakeTest.publishAndVerify(sideduck.http());
+            assertThat(sideduck.log()).doesNotContain("WARN");
+            String peak = Files.readString(Path.of("/proc/" + sideduck.process().pid() + "/status"))
+                    .replaceFirst("(?s).*VmHWM:\\s*(\\d+).*", "$1");
+            assertThat(Long.parseLong(peak)).as("KiB at the peak").isLessThan(1 << 20);
         }
     }
 

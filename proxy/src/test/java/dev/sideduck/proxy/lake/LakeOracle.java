@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
@@ -108,8 +109,12 @@ record LakeOracle(MySqlServer server, JsonNode status) {
         assertThat(row.keySet().stream()
                         .filter(name -> !name.endsWith("__text"))
                         .toList())
+                .usingElementComparator(String.CASE_INSENSITIVE_ORDER)
                 .isEqualTo(columns.stream().map(SourceColumn::name).toList());
-        return row;
+        // Trino shows names in lower case.
+        Map<String, Object> anyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        anyCase.putAll(row);
+        return anyCase;
     }
 
     private static String line(List<SourceColumn> columns, IntFunction<String> value) {

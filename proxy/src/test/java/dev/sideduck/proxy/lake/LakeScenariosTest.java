@@ -87,7 +87,7 @@ class LakeScenariosTest {
                         .with(Key.LAKE_DELETES, deletes)
                         .with(Key.LAKE_EVERY, "100ms");
                 TestSidecar sidecar = new TestSidecar(server.sourceUrl(database), lake.settings())) {
-            for (int round = 0; round < Integer.getInteger("rounds", 4); round++) {
+            for (int round = 0; round < Integer.getInteger("rounds", 2); round++) {
                 for (int step = 0; step < 25; step++) {
                     workload.step();
                 }

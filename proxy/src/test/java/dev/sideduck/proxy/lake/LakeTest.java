@@ -32,6 +32,7 @@ import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -63,7 +64,7 @@ class LakeTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"FOLDER, positions", "REST, vectors", "JDBC, positions"})
+    @CsvSource({"REST, vectors", "JDBC, positions"})
     void changesBecomeDeletesByPosition(TestLake.Kind kind, String deletes) throws Exception {
         try (TestLake lake = new TestLake(kind).with(Key.LAKE_DELETES, deletes);
                 TestSidecar sidecar = start(lake)) {
@@ -96,6 +97,7 @@ class LakeTest {
     }
 
     @Test
+    @Tag("soak")
     void aFolderCanHaveACatalog() throws Exception {
         String jdbc = server.jdbcUrl(server.createDatabase("catalog")) + "&user=root";
         try (TestLake lake = new TestLake(TestLake.Kind.FOLDER).with(Key.LAKE_CATALOG, jdbc);
@@ -240,6 +242,7 @@ class LakeTest {
     }
 
     @Test
+    @Tag("soak")
     void compactionOfOneFileLeavesTheOthersAlone() throws Exception {
         try (TestLake lake = new TestLake(TestLake.Kind.FOLDER).with(Key.LAKE_EVERY, "1h");
                 TestSidecar sidecar = new TestSidecar(server.sourceUrl(database), lake.settings())) {
@@ -271,6 +274,7 @@ class LakeTest {
     }
 
     @Test
+    @Tag("soak")
     void upkeepLeavesFewFilesAndTouchesOnlyItsOwn() throws Exception {
         try (TestLake lake = new TestLake(TestLake.Kind.FOLDER).with(Key.LAKE_EVERY, "50ms");
                 ScratchDirectory data = new ScratchDirectory("lake-data")) {

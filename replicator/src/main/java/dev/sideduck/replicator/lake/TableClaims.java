@@ -61,9 +61,9 @@ final class TableClaims {
             throws RefusedException {
         TableName name = table.name();
         LakeJournal.Claim old = saved.get(name);
-        // Trino only sees names in lower case. Of two that differ in nothing else, the later gets a suffix.
-        String namespace = (settings.prefix() + name.database()).toLowerCase(Locale.ROOT);
-        TableIdentifier plain = TableIdentifier.of(namespace, name.table().toLowerCase(Locale.ROOT));
+        TableIdentifier plain = plainName(name);
+        String namespace = plain.namespace().level(0);
+        // Of two tables with the same plain name, the later gets a suffix.
         TableIdentifier suffixed = TableIdentifier.of(
                 namespace, plain.name() + "_%08x".formatted(name.toString().hashCode()));
         TableIdentifier place = old != null && old.identifier().equals(suffixed) ? suffixed : plain;
@@ -117,10 +117,17 @@ final class TableClaims {
                 : old.pending();
     }
 
-    private static boolean isOfTwin(TableDraft draft, TableName name) {
+    /** Trino only sees names in lower case, versions of Iceberg disagree on spaces in a URL, and a dot nests namespaces. */
+    private TableIdentifier plainName(TableName name) {
+        return TableIdentifier.of(
+                (settings.prefix() + name.database()).toLowerCase(Locale.ROOT).replaceAll("[ .]", "_"),
+                name.table().toLowerCase(Locale.ROOT).replace(' ', '_'));
+    }
+
+    private boolean isOfTwin(TableDraft draft, TableName name) {
         return CommitStamp.of(draft.metadata())
                 .map(CommitStamp::table)
-                .filter(other -> !other.equals(name) && other.toString().equalsIgnoreCase(name.toString()))
+                .filter(other -> !other.equals(name) && plainName(other).equals(plainName(name)))
                 .isPresent();
     }
 
