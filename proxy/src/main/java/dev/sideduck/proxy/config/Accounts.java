@@ -78,16 +78,12 @@ final class Accounts {
     }
 
     private static Restriction grant(Item entry) {
-        Map<String, Item> fields = entry.hasFields() ? entry.fields(TABLE_KEYS) : Map.of("name", entry);
+        Map<String, Item> fields = TableRules.fields(entry, TABLE_KEYS);
         Item where = fields.get("where");
         return new Restriction(
                 TableRules.pattern(Objects.requireNonNull(fields.get("name"))),
                 where == null ? null : condition(where),
-                fields.containsKey("exclude_columns")
-                        ? fields.get("exclude_columns").list().stream()
-                                .map(Item::text)
-                                .toList()
-                        : List.of());
+                TableRules.excludedColumns(fields));
     }
 
     private static String condition(Item where) {

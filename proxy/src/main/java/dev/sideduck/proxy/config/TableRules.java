@@ -6,6 +6,7 @@ import dev.sideduck.replicator.TableRule.Mode;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -24,16 +25,25 @@ final class TableRules {
         return setting.list().stream().map(TableRules::rule).toList();
     }
 
-    private static TableRule rule(Item entry) {
-        Map<String, Item> fields = entry.hasFields() ? entry.fields(KEYS) : Map.of("name", entry);
-        Item name = fields.get("name");
-        if (name == null) {
+    /** The keys of an entry, which may be a bare name. */
+    static Map<String, Item> fields(Item entry, List<String> keys) {
+        Map<String, Item> fields = entry.hasFields() ? entry.fields(keys) : Map.of("name", entry);
+        if (!fields.containsKey("name")) {
             throw entry.mistake("each entry needs a name, such as shop.orders or shop.*");
         }
+        return fields;
+    }
+
+    static List<String> excludedColumns(Map<String, Item> fields) {
+        return list(fields, "exclude_columns").stream().map(Item::text).toList();
+    }
+
+    private static TableRule rule(Item entry) {
+        Map<String, Item> fields = fields(entry, KEYS);
+        Item name = Objects.requireNonNull(fields.get("name"));
         Mode mode = field(fields, "mode").map(item -> item.choice(Mode.class)).orElse(Mode.BINLOG);
         Optional<Item> history = field(fields, "history").filter(Item::flag);
-        List<String> excluded =
-                list(fields, "exclude_columns").stream().map(Item::text).toList();
+        List<String> excluded = excludedColumns(fields);
         return new TableRule(
                 pattern(name).toString(),
                 mode,

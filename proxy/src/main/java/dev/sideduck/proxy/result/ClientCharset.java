@@ -55,6 +55,11 @@ public enum ClientCharset {
         return collationId;
     }
 
+    /** Whether a column can hold bytes that stand for no character. */
+    public boolean hasUnusedBytes() {
+        return this == CP1250 || this == CP1251 || this == CP1257;
+    }
+
     int maxBytes() {
         return maxBytes;
     }

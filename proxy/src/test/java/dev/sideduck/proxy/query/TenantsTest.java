@@ -155,6 +155,24 @@ class TenantsTest {
     }
 
     @Test
+    void aTemporaryTableGetsOnlyTheTenantsRows() throws SQLException {
+        try (Connection acme = connect("acme")) {
+            RunSql.execute(
+                    acme,
+                    "CREATE TEMPORARY TABLE mine SELECT * FROM orders",
+                    "CREATE TEMPORARY TABLE alike LIKE orders",
+                    "INSERT INTO alike SELECT * FROM orders");
+            for (String table : List.of("mine", "alike")) {
+                assertThat(RunSql.rows(acme, "SELECT * FROM " + table + " ORDER BY id")
+                                .toString())
+                        .isEqualTo("[[1, Åcme, 10], [3, ÅCME, 30]]");
+            }
+            RunSql.execute(acme, "CREATE TEMPORARY TABLE orders SELECT 2 AS id, 'åcme' AS tenant");
+            assertThat(RunSql.column(acme, "SELECT name FROM items ORDER BY 1")).containsExactly("12", "34");
+        }
+    }
+
+    @Test
     void metadataAndPlansTellNothingOfTheRest() throws SQLException {
         try (Connection acme = connect("acme")) {
             assertThat(RunSql.column(acme, "SHOW COLUMNS FROM orders")).containsExactly("id", "tenant", "note");

@@ -31,8 +31,7 @@ public final class Strings {
             "encode",
             VARCHAR,
             List.of(VARCHAR, VARCHAR),
-            in -> ByteTexts.toHex(
-                    in.parsed(1, ClientCharset.class, Strings::charset).encode(in.text(0))));
+            in -> ByteTexts.toHex(storedBytes(in.text(0), in.parsed(1, ClientCharset.class, Strings::charset))));
 
     private static final Set<String> UTF8 = Set.of("utf8mb4", "utf8mb3", "ascii");
     private static final Set<String> UNICODE = Set.of("utf8mb4", "utf8mb3", "ucs2", "utf16", "utf16le", "utf32");
@@ -177,6 +176,14 @@ public final class Strings {
                 : Sql.call("unhex", ENCODE.call(string, "'" + charset(charset).sqlName() + "'"));
         ColumnType type = Types.string(string.length() * Types.bytesPerCharacter(string.collation()), Collation.BINARY);
         return Expr.of(sql, type, string.nullable()).withText(string.coercibility(), false);
+    }
+
+    /** A byte that is no character was copied as a question mark, which is also how MySQL shows it. */
+    private static byte[] storedBytes(String text, ClientCharset charset) {
+        if (charset.hasUnusedBytes() && text.indexOf('?') >= 0) {
+            throw QueryException.notSupported("the bytes of " + charset.sqlName() + " text that has a question mark");
+        }
+        return charset.encode(text);
     }
 
     /** Bytes in hexadecimal, which is how they cross over to Java. */
