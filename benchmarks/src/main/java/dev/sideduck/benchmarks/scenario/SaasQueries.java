@@ -14,7 +14,6 @@ import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.RunSql;
 import dev.sideduck.testkit.SameAnswers;
 import java.sql.Connection;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Map;
@@ -46,9 +45,9 @@ record SaasQueries(RunOptions plan, Source source, SaasData data) {
         Group reports = group(report, "Reports", data.reports(), 1);
         Group pages = group(report, "Index-served queries", data.pages(), PAGE_REPEATS);
         if (plan.baselines()) {
-            warmUp(source.connection(), reports.queries().values());
+            warmUp(source.connection(), reports);
             time(reports, MYSQL, source.connection());
-            warmUp(source.connection(), pages.queries().values());
+            warmUp(source.connection(), pages);
             time(pages, MYSQL, source.connection());
         }
         try (SidecarDriver sidecar = plan.sidecar(source).withoutCache();
@@ -128,7 +127,7 @@ record SaasQueries(RunOptions plan, Source source, SaasData data) {
 
     private void checkAndTime(Group group, String contender, Connection ours) throws Exception {
         check(group, ours);
-        warmUp(ours, group.queries().values());
+        warmUp(ours, group);
         time(group, contender, ours);
     }
 
@@ -139,10 +138,10 @@ record SaasQueries(RunOptions plan, Source source, SaasData data) {
     }
 
     /** Fills MySQL's buffer pool, and gives the JVM time to compile the path of a query. */
-    private void warmUp(Connection connection, Collection<String> queries) {
-        long end = System.nanoTime() + plan.size().window().toNanos();
+    private void warmUp(Connection connection, Group group) {
+        long end = System.nanoTime() + plan.size().window().toNanos() / (group.repeats() > 1 ? 3 : 1);
         do {
-            queries.forEach(sql -> RunSql.rows(connection, sql));
+            group.queries().values().forEach(sql -> RunSql.rows(connection, sql));
         } while (System.nanoTime() < end);
     }
 

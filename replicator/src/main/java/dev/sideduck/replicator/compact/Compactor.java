@@ -58,7 +58,8 @@ public final class Compactor {
             long start = System.nanoTime();
             CommitView view = publisher.latest();
             boolean rested = start - restUntil >= 0;
-            if (rested || view.catalog().version() != catalogSeen) {
+            // The first copy has more use for the cores.
+            if (publisher.isReady() && (rested || view.catalog().version() != catalogSeen)) {
                 catalogSeen = view.catalog().version();
                 look(view.binlogTables()
                         .filter(table -> table.live() != null && (isNew(table) || (rested && hasChanged(table, view))))
@@ -98,6 +99,11 @@ public final class Compactor {
             for (TrackedTable table : tables) {
                 StoredTable stored = Objects.requireNonNull(table.live());
                 Seen last = isNew(table) ? null : seen.get(table.name());
+                if (last == null && maySort && rewriter.lacksKeyToSort(stored)) {
+                    log.warn(
+                            "Table {} is not sorted by its order_by, as it has no key; give it a primary key, or remove order_by",
+                            table.name());
+                }
                 Churn churn = last == null ? new Churn() : last.churn();
                 long rows = view.rowCount(table.name());
                 long storedRows = sizes.getOrDefault(stored.storedName(), 0L);

@@ -59,6 +59,14 @@ public final class Rewriter implements AutoCloseable {
         return selection.orderBy(table.schema());
     }
 
+    boolean lacksKeyToSort(StoredTable table) {
+        return table.schema().rowKey().isEmpty()
+                && selection
+                        .ruleFor(table.schema().name())
+                        .filter(rule -> !rule.orderBy().isEmpty())
+                        .isPresent();
+    }
+
     /** Returns whether the table was rewritten. */
     public boolean rewrite(TrackedTable table, boolean sorted) throws InterruptedException {
         return attempt(table, sorted, List.of()) == Outcome.DONE;

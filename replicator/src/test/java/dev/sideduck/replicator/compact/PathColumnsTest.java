@@ -118,7 +118,7 @@ class PathColumnsTest {
                 database,
                 "UPDATE t SET doc = JSON_SET(doc, '$.A', REPEAT('long', 5000)) WHERE id = 7",
                 "SET binlog_row_image = MINIMAL",
-                "UPDATE t SET id = -7 WHERE id = 8",
+                "UPDATE t SET id = -7000 WHERE id = 8",
                 "RENAME TABLE t TO u");
         assertExact("u");
         sidecar.stop().start();
