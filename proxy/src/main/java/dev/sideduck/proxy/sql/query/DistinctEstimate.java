@@ -2,11 +2,13 @@ package dev.sideduck.proxy.sql.query;
 
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Kind;
+import dev.sideduck.proxy.sql.expr.StoredPaths;
 import dev.sideduck.proxy.sql.expr.Term.ColumnRef;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** An estimate of how many combinations some columns have, as the product of their numbers of distinct values. */
@@ -50,7 +52,8 @@ final class DistinctEstimate {
         return more;
     }
 
-    private void addLeaves(Expr value) {
+    private void addLeaves(Expr whole) {
+        Expr value = Objects.requireNonNullElse(StoredPaths.of(whole), whole);
         TruncatedTime time = TruncatedTime.readBy(value);
         StoredScan scan = progress.scanOf(value);
         if (time != null) {

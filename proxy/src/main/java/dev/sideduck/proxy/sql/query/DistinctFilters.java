@@ -3,6 +3,7 @@ package dev.sideduck.proxy.sql.query;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Sql;
+import dev.sideduck.proxy.sql.expr.StoredPaths;
 import dev.sideduck.proxy.sql.expr.Term.ColumnRef;
 import java.util.List;
 import java.util.Set;
@@ -19,7 +20,21 @@ final class DistinctFilters {
 
     private static final long FEWEST_ROWS_PER_VALUE = 50;
     private static final Set<String> TESTS = Set.of(
-            "=", "<>", "<", "<=", ">", ">=", "IN", "BETWEEN", "LIKE", "REGEXP_LIKE", "NOT", "LOWER", "UPPER", "TRIM");
+            "=",
+            "<>",
+            "<",
+            "<=",
+            ">",
+            ">=",
+            "IN",
+            "BETWEEN",
+            "LIKE",
+            "REGEXP_LIKE",
+            "NOT",
+            "LOWER",
+            "UPPER",
+            "TRIM",
+            "JSON_UNQUOTE");
 
     private DistinctFilters() {}
 
@@ -34,12 +49,13 @@ final class DistinctFilters {
             return conditions;
         }
         return conditions.stream()
-                .map(condition -> {
+                .map(written -> {
+                    Expr condition = written.rewrite(StoredPaths::of);
                     Expr column = onlyColumn(condition);
                     StoredScan scan = column == null ? null : progress.scanOf(column);
                     return column != null && scan != null && scans.contains(scan) && pays(condition, column, scan)
                             ? throughValues(condition, column, scan, cheap(conditions, scan))
-                            : condition;
+                            : written;
                 })
                 .toList();
     }
@@ -58,7 +74,7 @@ final class DistinctFilters {
     }
 
     private static boolean pays(Expr condition, Expr column, StoredScan scan) {
-        return column.kind() == Kind.TEXT
+        return (column.kind() == Kind.TEXT || column.kind() == Kind.JSON)
                 && condition.isScalar()
                 && Costs.callsJava(condition.sql())
                 && (!column.nullable() || isNullForNull(condition))

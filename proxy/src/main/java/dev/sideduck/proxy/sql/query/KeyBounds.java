@@ -6,21 +6,17 @@ import dev.sideduck.mysql.text.DateText;
 import dev.sideduck.proxy.sql.Statistics;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.Expr;
-import dev.sideduck.proxy.sql.expr.Keys;
-import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.expr.StoredForms;
 import dev.sideduck.proxy.sql.expr.Term.ColumnRef;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 
-/** Conditions that spare a page or a maximum the rows that cannot be on it. */
+/** Spares a page or a maximum the rows whose integer or date is too low to be on it. */
 final class KeyBounds {
-    private static final long FEWEST_ROWS = 50_000;
+    static final long FEWEST_ROWS = 50_000;
     /** How many rows are expected above the bound for each that is wanted, since a condition may reject most. */
-    private static final long MARGIN = 100;
+    static final long MARGIN = 100;
 
     private KeyBounds() {}
 
@@ -62,45 +58,6 @@ final class KeyBounds {
                         conditions, List.of(Expr.bool(Sql.infix(column.sql(), ">=", bound), false))))
                 + ")";
         return BoundFrom.concat(conditions, List.of(Expr.bool(Sql.infix(column.sql(), ">=", enough), false)));
-    }
-
-    /**
-     * For a page by a text under a collation. The page of a few of the rows ends no earlier than that of all, and it costs far less
-     * to compare a text with that end, mostly by one character, than to make its key.
-     */
-    static List<Expr> forText(long wanted, Expr key, boolean descending, BoundFrom tables, List<Expr> conditions) {
-        StoredScan scan = tables.onlyScan();
-        if (scan == null
-                || wanted == 0
-                || key.kind() != Kind.TEXT
-                || key.type() instanceof ColumnType.Labelled
-                || key.columns().isEmpty()
-                || !Stream.concat(Stream.of(key), conditions.stream()).allMatch(value -> isLocal(value, scan))
-                || scan.rows() < Math.max(FEWEST_ROWS, wanted * MARGIN)
-                || picksFewRows(conditions, scan)) {
-            return conditions;
-        }
-        // So many rows make the keys of the sample as few as those of the rows that pass.
-        long sample = (long) Math.sqrt((double) wanted * scan.rows());
-        Expr sampled = key.carriedBy(new ColumnRef(scan.alias(), "c0", false));
-        String end = "(SELECT c0 FROM (SELECT " + key.sql() + " AS c0" + SelectBinder.filtered(tables, conditions)
-                + " LIMIT " + sample + ") AS " + scan.alias() + " ORDER BY "
-                + new RowOrder.SortKey(Keys.order(sampled), descending, null) + " LIMIT 1 OFFSET " + (wanted - 1) + ")";
-        return Keys.sign(key, end) == null
-                ? conditions
-                : BoundFrom.concat(
-                        conditions,
-                        List.of(Expr.applied(
-                                "bound",
-                                List.of(key),
-                                keys -> Expr.bool(
-                                        "("
-                                                + Sql.infix(
-                                                        Objects.requireNonNull(Keys.sign(keys.get(0), end)),
-                                                        descending ? "<" : ">",
-                                                        0)
-                                                + " IS NOT TRUE)",
-                                        false))));
     }
 
     /** The constant above which a condition lets no key pass, as in the later pages of {@code WHERE id < ?}. */

@@ -4,6 +4,7 @@ import dev.sideduck.proxy.sql.expr.Decimals;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Kind;
 import dev.sideduck.proxy.sql.expr.Sql;
+import dev.sideduck.proxy.sql.expr.StoredPaths;
 import dev.sideduck.proxy.sql.expr.Term;
 import dev.sideduck.proxy.sql.expr.Term.ColumnRef;
 import dev.sideduck.proxy.sql.function.AggregateCall;
@@ -83,7 +84,7 @@ final class PartialGroups {
                 && key.kind() != Kind.NULL
                 && !(key.calls(Set.of("DATE")) && !Costs.isHigh(key.carrier()))
                 && key.contains(part -> part.constant() == null
-                        && (part.kind().isString() || part.kind().hasDate()));
+                        && (part.kind().isString() || part.kind().hasDate() || part.kind() == Kind.JSON));
     }
 
     private static boolean isCostly(AggregateCall call, GroupInputs inputs) {
@@ -135,8 +136,11 @@ final class PartialGroups {
     /** The value, computed from the columns by which the parts are then told apart. */
     private Expr fromLeaves(Expr whole) {
         return whole.rewrite(value -> {
+            Expr path = StoredPaths.of(value);
             TruncatedTime time = TruncatedTime.readBy(value);
-            if (time != null) {
+            if (path != null) {
+                return leaf(path);
+            } else if (time != null) {
                 List<Expr> arguments = new ArrayList<>(List.of(time.restored(leaf(time.truncated()))));
                 value.term().arguments().stream().skip(1).forEach(argument -> arguments.add(fromLeaves(argument)));
                 return ((Term.Application) value.term()).emit().apply(arguments);

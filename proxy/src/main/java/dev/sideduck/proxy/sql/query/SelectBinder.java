@@ -103,7 +103,7 @@ final class SelectBinder {
                 Expr key = fields.get(order.get(0).field()).value();
                 conditions = order.get(0).descending() && key.kind() != Kind.TEXT
                         ? KeyBounds.forHighest(wanted, key, scope.tables(), conditions)
-                        : KeyBounds.forText(wanted, key, order.get(0).descending(), scope.tables(), conditions);
+                        : TextBounds.apply(wanted, key, order.get(0).descending(), scope.tables(), conditions);
             }
             boolean merges = having.isEmpty() && select.from() != null && !windowed;
             // A derived table's ORDER BY holds where the outer query has none.

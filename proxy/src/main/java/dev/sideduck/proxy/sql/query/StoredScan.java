@@ -47,13 +47,6 @@ record StoredScan(StoredTable table, String alias, Statistics statistics) {
                                 part -> JsonPath.of(part.path()), part -> new ColumnRef(alias, part.sqlName(), true))));
     }
 
-    private Column definition(ColumnRef reference) {
-        return table.schema().columns().stream()
-                .filter(column -> DuckSql.identifier(column.name()).equals(reference.name()))
-                .findFirst()
-                .orElseThrow();
-    }
-
     private List<ColumnRef> parts(Index index) {
         return index.parts().stream()
                 .map(part -> column(String.valueOf(part.column())))
@@ -108,10 +101,14 @@ record StoredScan(StoredTable table, String alias, Statistics statistics) {
     }
 
     long distinctValues(ColumnRef column) {
-        return statistics.distinctValues(table, definition(column).name());
+        return statistics.distinctValues(table, unquoted(column));
     }
 
     Optional<Statistics.Range> range(ColumnRef column, boolean temporal) {
-        return statistics.range(table, definition(column).name(), temporal);
+        return statistics.range(table, unquoted(column), temporal);
+    }
+
+    private static String unquoted(ColumnRef column) {
+        return column.name().substring(1, column.name().length() - 1).replace("\"\"", "\"");
     }
 }

@@ -52,3 +52,6 @@ SELECT COUNT(*) FROM customers WHERE (city LIKE '%u%' OR NOT city > 'm') AND fir
 SELECT o.id FROM orders o LEFT JOIN customers c ON c.id = o.customer_id AND c.is_active WHERE c.first_name = 'JOSÉ' OR c.first_name IS NULL
 SELECT id FROM customers c WHERE EXISTS (SELECT 1 FROM customers d WHERE d.referrer_id = c.id AND d.city NOT IN ('münchen', 'paris'))
 SELECT FROM_UNIXTIME(FLOOR(UNIX_TIMESTAMP(updated_at) / 604800) * 604800) AS w, FROM_UNIXTIME(UNIX_TIMESTAMP(ordered_at) DIV 86400 * 86400, '%a') AS d, SUM(total) FROM orders GROUP BY w, d
+SELECT id FROM words ORDER BY unicode DESC, id LIMIT 2
+SELECT id FROM words WHERE latin IS NOT NULL ORDER BY latin, id LIMIT 3
+SELECT id FROM signs ORDER BY sign DESC, id LIMIT 60, 9
