@@ -1,7 +1,7 @@
 package dev.sideduck.proxy.activity;
 
 import dev.sideduck.proxy.auth.User;
-import dev.sideduck.proxy.query.Dialect;
+import dev.sideduck.proxy.query.request.Dialect;
 import dev.sideduck.proxy.statement.StatementShape;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

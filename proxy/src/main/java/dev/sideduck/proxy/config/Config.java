@@ -1,7 +1,7 @@
 package dev.sideduck.proxy.config;
 
 import dev.sideduck.proxy.auth.Users;
-import dev.sideduck.proxy.query.QueryLimits;
+import dev.sideduck.proxy.query.request.QueryLimits;
 import dev.sideduck.proxy.sql.query.GeneratedColumns;
 import dev.sideduck.replicator.DriftPolicy;
 import dev.sideduck.replicator.ReplicatorConfig;

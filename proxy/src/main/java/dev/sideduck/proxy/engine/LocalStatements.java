@@ -2,10 +2,10 @@ package dev.sideduck.proxy.engine;
 
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
-import dev.sideduck.proxy.query.Description;
-import dev.sideduck.proxy.query.Dialect;
-import dev.sideduck.proxy.query.Explanation;
-import dev.sideduck.proxy.query.UserRelations;
+import dev.sideduck.proxy.query.access.UserRelations;
+import dev.sideduck.proxy.query.execution.Explanation;
+import dev.sideduck.proxy.query.request.Description;
+import dev.sideduck.proxy.query.request.Dialect;
 import dev.sideduck.proxy.result.DisplaySettings;
 import dev.sideduck.proxy.result.Listing;
 import dev.sideduck.proxy.session.SessionState;

@@ -4,7 +4,7 @@ import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.syntax.SqlMode;
 import dev.sideduck.mysql.syntax.TokenCursor;
-import dev.sideduck.proxy.query.QueryOptions;
+import dev.sideduck.proxy.query.request.QueryOptions;
 import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.session.SystemVariables;
 import dev.sideduck.proxy.sql.parse.Statement;

@@ -3,7 +3,7 @@ package dev.sideduck.proxy.engine;
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.TableName;
-import dev.sideduck.proxy.query.UserRelations;
+import dev.sideduck.proxy.query.access.UserRelations;
 import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.session.Transactions;
 import dev.sideduck.proxy.sql.OutputColumn;
@@ -80,6 +80,9 @@ final class TemporaryStatements {
                 : insert(
                         table, new TableCommand.Insert(name, create.onDuplicate(), columns, create.query(), List.of()));
         tables.put(table);
+        if (session.settings().mariaDb()) {
+            tables.keepThroughRollback(table);
+        }
         return done;
     }
 

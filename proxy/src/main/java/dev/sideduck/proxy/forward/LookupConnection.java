@@ -1,5 +1,6 @@
 package dev.sideduck.proxy.forward;
 
+import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.protocol.mysql.Capability;
 import dev.sideduck.protocol.mysql.Command;
@@ -33,10 +34,9 @@ final class LookupConnection implements AutoCloseable {
     private static final int MOST_BYTES = 2 << 20;
 
     /** All that the answer to a query of built-in functions depends on. */
-    private static final List<String> VARIABLES =
-            List.of(("character_set_client character_set_results collation_connection "
-                            + "default_week_format div_precision_increment group_concat_max_len lc_time_names sql_auto_is_null sql_mode sql_select_limit time_zone timestamp")
-                    .split(" ", -1));
+    private static final List<String> VARIABLES = List.of(("character_set_results "
+                    + "default_week_format div_precision_increment group_concat_max_len lc_time_names sql_auto_is_null sql_mode sql_select_limit time_zone timestamp")
+            .split(" ", -1));
 
     private final Backend mysql;
     private final Map<Text, Integer> prepared = new LinkedHashMap<>(MOST_PREPARED, 1, true);
@@ -54,6 +54,13 @@ final class LookupConnection implements AutoCloseable {
         StringJoiner set =
                 new StringJoiner(", ", "SET autocommit = 1, wait_timeout = 31536000, lock_wait_timeout = 1, ", "");
         set.add(session.settings().mariaDb() ? "max_statement_time = 1" : "max_execution_time = 1000");
+        String client = session.preferences().clientCharset().sqlName();
+        Collation collation = session.settings().collation();
+        // MariaDB gives parameters the collation that came with the client's character set.
+        set.add(
+                collation.charset().equals(client)
+                        ? "NAMES " + client + " COLLATE " + collation.name()
+                        : "NAMES " + client + ", collation_connection = " + collation.name());
         for (String name : VARIABLES) {
             set.add("@@session." + name + " = "
                     + SessionMirror.systemLiteral(

@@ -5,7 +5,7 @@ import dev.sideduck.protocol.http.Exchange;
 import dev.sideduck.protocol.http.JsonStreams;
 import dev.sideduck.protocol.http.Problem;
 import dev.sideduck.proxy.auth.User;
-import dev.sideduck.proxy.query.Failures;
+import dev.sideduck.proxy.query.execution.Failures;
 import dev.sideduck.replicator.SetupException;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.util.concurrent.Executor;

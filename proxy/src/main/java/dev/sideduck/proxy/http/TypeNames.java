@@ -2,8 +2,8 @@ package dev.sideduck.proxy.http;
 
 import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.metadata.TypeFacts;
-import dev.sideduck.proxy.query.Dialect;
-import dev.sideduck.proxy.query.Plan;
+import dev.sideduck.proxy.query.request.Dialect;
+import dev.sideduck.proxy.query.request.Plan;
 import java.util.Locale;
 
 /** Names a column's type in the query's own dialect. */

@@ -5,7 +5,7 @@ import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.proxy.auth.User;
-import dev.sideduck.proxy.query.SystemTables;
+import dev.sideduck.proxy.query.access.SystemTables;
 import dev.sideduck.proxy.result.Listing;
 import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.sql.OutputColumn;

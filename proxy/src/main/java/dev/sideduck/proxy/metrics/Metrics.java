@@ -2,8 +2,8 @@ package dev.sideduck.proxy.metrics;
 
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.proxy.engine.Reason;
-import dev.sideduck.proxy.query.Dialect;
-import dev.sideduck.proxy.query.QueryListener;
+import dev.sideduck.proxy.query.request.Dialect;
+import dev.sideduck.proxy.query.request.QueryListener;
 import dev.sideduck.replicator.ReplicationListener;
 import dev.sideduck.replicator.verify.Verifier;
 import io.prometheus.client.CollectorRegistry;

@@ -6,7 +6,7 @@ import dev.sideduck.protocol.mysql.Command;
 import dev.sideduck.protocol.mysql.Failure;
 import dev.sideduck.protocol.mysql.MalformedPacketException;
 import dev.sideduck.protocol.mysql.Packet;
-import dev.sideduck.proxy.query.Failures;
+import dev.sideduck.proxy.query.execution.Failures;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.DecoderException;

@@ -11,7 +11,7 @@ import dev.sideduck.proxy.engine.Outcome;
 import dev.sideduck.proxy.forward.RemoteStatement;
 import dev.sideduck.proxy.forward.SessionLookups;
 import dev.sideduck.proxy.forward.Upstream;
-import dev.sideduck.proxy.query.Description;
+import dev.sideduck.proxy.query.request.Description;
 import dev.sideduck.proxy.result.Rows;
 import dev.sideduck.proxy.session.SessionState;
 import dev.sideduck.proxy.sql.Value;

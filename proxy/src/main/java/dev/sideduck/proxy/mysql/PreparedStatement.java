@@ -6,7 +6,7 @@ import dev.sideduck.protocol.mysql.Bindings;
 import dev.sideduck.protocol.mysql.Command;
 import dev.sideduck.protocol.mysql.Parameter;
 import dev.sideduck.proxy.forward.RemoteStatement;
-import dev.sideduck.proxy.query.Description;
+import dev.sideduck.proxy.query.request.Description;
 import dev.sideduck.proxy.sql.OutputColumn;
 import dev.sideduck.proxy.statement.ParsedStatement;
 import java.util.List;

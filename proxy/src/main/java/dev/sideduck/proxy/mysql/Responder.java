@@ -14,7 +14,7 @@ import dev.sideduck.protocol.mysql.Wire;
 import dev.sideduck.proxy.engine.ClientSession;
 import dev.sideduck.proxy.engine.Outcome;
 import dev.sideduck.proxy.forward.Upstream;
-import dev.sideduck.proxy.query.Description;
+import dev.sideduck.proxy.query.request.Description;
 import dev.sideduck.proxy.result.ColumnDefinitions;
 import dev.sideduck.proxy.result.DisplaySettings;
 import dev.sideduck.proxy.result.RowPayloads;

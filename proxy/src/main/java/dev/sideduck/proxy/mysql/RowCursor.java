@@ -1,7 +1,7 @@
 package dev.sideduck.proxy.mysql;
 
 import dev.sideduck.protocol.mysql.PacketWriter;
-import dev.sideduck.proxy.query.Cancellation;
+import dev.sideduck.proxy.query.execution.Cancellation;
 import dev.sideduck.proxy.result.DisplaySettings;
 import dev.sideduck.proxy.result.RowPayloads;
 import dev.sideduck.proxy.result.Rows;

@@ -3,6 +3,9 @@ package dev.sideduck.proxy.query;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.sideduck.mysql.schema.ColumnType;
+import dev.sideduck.proxy.query.planning.DuckDbTypes;
+import dev.sideduck.proxy.query.request.Dialect;
+import dev.sideduck.proxy.query.request.Plan;
 import dev.sideduck.proxy.result.CellWriter;
 import dev.sideduck.proxy.result.DisplaySettings;
 import dev.sideduck.proxy.result.RowPayloads;

@@ -2,6 +2,10 @@ package dev.sideduck.proxy.query;
 
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
+import dev.sideduck.proxy.query.execution.Batches;
+import dev.sideduck.proxy.query.execution.Failures;
+import dev.sideduck.proxy.query.execution.Rendering;
+import dev.sideduck.proxy.query.request.Plan;
 import dev.sideduck.proxy.sql.OutputColumn;
 import java.util.List;
 import java.util.function.Consumer;

@@ -3,6 +3,25 @@ package dev.sideduck.proxy.query;
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.proxy.query.access.SystemTables;
+import dev.sideduck.proxy.query.execution.Batches;
+import dev.sideduck.proxy.query.execution.Cancellation;
+import dev.sideduck.proxy.query.execution.ClientTransaction;
+import dev.sideduck.proxy.query.execution.Execution;
+import dev.sideduck.proxy.query.execution.Explanation;
+import dev.sideduck.proxy.query.execution.Failures;
+import dev.sideduck.proxy.query.execution.Readers;
+import dev.sideduck.proxy.query.execution.Scheduler;
+import dev.sideduck.proxy.query.execution.SharedResources;
+import dev.sideduck.proxy.query.execution.Workers;
+import dev.sideduck.proxy.query.planning.PlanKey;
+import dev.sideduck.proxy.query.planning.Planner;
+import dev.sideduck.proxy.query.request.Description;
+import dev.sideduck.proxy.query.request.Dialect;
+import dev.sideduck.proxy.query.request.Plan;
+import dev.sideduck.proxy.query.request.QueryLimits;
+import dev.sideduck.proxy.query.request.QueryListener;
+import dev.sideduck.proxy.query.request.QueryRequest;
 import dev.sideduck.proxy.result.DisplaySettings;
 import dev.sideduck.proxy.result.Rows;
 import dev.sideduck.proxy.sql.Statistics;
@@ -18,7 +37,6 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.jspecify.annotations.Nullable;
 
@@ -46,14 +64,7 @@ public final class QueryService implements AutoCloseable {
     public QueryService(Replica replica, QueryLimits limits, SystemTables systemTables, QueryListener listener) {
         this.replica = replica;
         this.listener = listener;
-        this.shared = new SharedResources(
-                new Readers(replica, 2 * limits.concurrency()),
-                new ExecutionSlots(limits.concurrency(), limits.queue()),
-                new Watchdog(),
-                new RootAllocator(),
-                new MemoryGuard(replica.memory()),
-                replica.writerPriority(),
-                limits);
+        this.shared = SharedResources.open(replica, limits);
         this.workers = new Workers(limits.concurrency() + limits.queue() + WAITING_THREADS);
         this.scheduler = new Scheduler(shared.slots(), workers);
         long planBytes = limits.cacheBytes() / 4;
@@ -190,18 +201,18 @@ public final class QueryService implements AutoCloseable {
         ReplicaView view = replica.latest();
         Plan plan;
         try {
-            plan = planInTurn(request, view, execution);
+            plan = planInSlot(request, view, execution);
         } catch (QueryException e) {
             if (!consistency.isFresh()) {
                 throw e;
             }
             consistency.awaitNamedTables(execution);
             view = replica.latest();
-            plan = planInTurn(request, view, execution);
+            plan = planInSlot(request, view, execution);
         }
         consistency.awaitTables(execution, plan.tables());
         ReplicaView latest = replica.latest();
-        return new Planned(sameCatalog(view, latest) ? plan : planInTurn(request, latest, execution), latest);
+        return new Planned(sameCatalog(view, latest) ? plan : planInSlot(request, latest, execution), latest);
     }
 
     private QueryResult openAlone(Consistency consistency, Execution execution) {
@@ -216,22 +227,23 @@ public final class QueryService implements AutoCloseable {
             execution.close();
             return reused;
         }
-        try (ResultCache.Flight flight = results.join(key, planned.plan(), planned.view())) {
-            if (flight.isMine()) {
-                return run(consistency, planned, execution, flight);
+        try (ResultCache.SharedRun sharedRun = results.join(key, planned.plan(), planned.view())) {
+            if (sharedRun.isMine()) {
+                return run(consistency, planned, execution, sharedRun);
             }
-            ResultCache.Landing landing = flight.await(execution.cancellation());
-            if (landing == null
-                    || !consistency.isMet(landing.view(), landing.entry().plan().tables())) {
+            ResultCache.Finished finished = sharedRun.await(execution.cancellation());
+            if (finished == null
+                    || !consistency.isMet(
+                            finished.view(), finished.entry().plan().tables())) {
                 return run(consistency, planned, execution, null);
             }
             execution.close();
-            return stored(consistency, landing.entry(), landing.view());
+            return stored(consistency, finished.entry(), finished.view());
         }
     }
 
     private QueryResult run(
-            Consistency consistency, Planned planned, Execution execution, ResultCache.@Nullable Flight flight) {
+            Consistency consistency, Planned planned, Execution execution, ResultCache.@Nullable SharedRun sharedRun) {
         QueryRequest request = consistency.request();
         return start(planned.plan(), execution, () -> {
             ReplicaView view = execution.begin();
@@ -239,8 +251,9 @@ public final class QueryService implements AutoCloseable {
             QueryResult.Head head = consistency.head(plan, view, plan.tables(), false);
             execution.start(plan, view.catalog(), merged -> planner.plan(request, merged, execution.cancellation()));
             Collection<ArrowRecordBatch> rows = execution.wholeResult();
-            if (flight != null && rows != null && plan.deterministic()) {
-                flight.land(PlanKey.of(request, view.catalog()), plan, new StoredRows(execution.schema(), rows), view);
+            if (sharedRun != null && rows != null && plan.deterministic()) {
+                sharedRun.finish(
+                        PlanKey.of(request, view.catalog()), plan, new StoredRows(execution.schema(), rows), view);
             }
             return result(request, head, execution, execution.arrival());
         });
@@ -255,11 +268,11 @@ public final class QueryService implements AutoCloseable {
         }
         Planned planned = pinned == null
                 ? planAndWait(consistency, execution)
-                : new Planned(planInTurn(request, pinned, execution), pinned);
+                : new Planned(planInSlot(request, pinned, execution), pinned);
         if (planned.plan().tables().isEmpty()) {
             return run(consistency, planned, execution, null);
         }
-        transaction.makeRoom();
+        transaction.detachOpenCursor();
         return start(planned.plan(), execution, () -> {
             ReplicaView view = execution.join(transaction, planned.plan(), consistency.isFresh());
             Plan plan = sameCatalog(view, planned.view()) ? planned.plan() : plan(request, view, execution);
@@ -305,7 +318,7 @@ public final class QueryService implements AutoCloseable {
         return left.catalog().version() == right.catalog().version();
     }
 
-    private Plan planInTurn(QueryRequest request, ReplicaView view, Execution execution) {
+    private Plan planInSlot(QueryRequest request, ReplicaView view, Execution execution) {
         Plan known = planner.known(request, view.catalog());
         if (known != null) {
             return known;
@@ -363,28 +376,14 @@ public final class QueryService implements AutoCloseable {
     public void drain(Duration patience) throws InterruptedException {
         workers.shutdown();
         if (!workers.awaitIdle(patience.toNanos())) {
-            cancelAll();
+            shared.cancelAll();
             workers.awaitIdle(Duration.ofSeconds(1).toNanos());
         }
     }
 
-    private void cancelAll() {
-        for (Watchdog.Watched item : shared.watchdog().watched()) {
-            if (item instanceof Execution execution) {
-                execution.cancellation().cancel(Failures.shuttingDown());
-            }
-        }
-    }
-
-    /** Cancels what is running, and lets go of every snapshot that is not in use. */
     @Override
     public void close() {
         workers.shutdown();
-        cancelAll();
-        long afterEveryLimit = System.nanoTime() + shared.limits().timeout().toNanos() + 1;
-        shared.watchdog().watched().forEach(item -> item.inspect(afterEveryLimit));
-        shared.watchdog().close();
-        shared.guard().close();
-        shared.readers().close();
+        shared.close();
     }
 }

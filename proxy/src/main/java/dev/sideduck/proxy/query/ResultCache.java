@@ -3,6 +3,9 @@ package dev.sideduck.proxy.query;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.proxy.query.execution.Cancellation;
+import dev.sideduck.proxy.query.planning.PlanKey;
+import dev.sideduck.proxy.query.request.Plan;
 import dev.sideduck.replicator.ReplicaView;
 import java.util.HashMap;
 import java.util.Map;
@@ -14,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Results, each with the state of the copy that it shows. Safe for use by many threads. */
 final class ResultCache {
     private final Cache<PlanKey, Entry> entries;
-    private final Map<FlightKey, Flight> flights = new ConcurrentHashMap<>();
+    private final Map<RunKey, SharedRun> runs = new ConcurrentHashMap<>();
 
     /**
      * A result, and the version of each table that it was made from.
@@ -41,50 +44,50 @@ final class ResultCache {
         }
     }
 
-    private record FlightKey(PlanKey key, Map<TableName, Long> versions) {}
+    private record RunKey(PlanKey key, Map<TableName, Long> versions) {}
 
     /** One run of a query, whose result those who ask the same meanwhile can share. */
-    final class Flight implements AutoCloseable {
-        private final FlightKey key;
-        private final Thread leader = Thread.currentThread();
-        private final CountDownLatch landed = new CountDownLatch(1);
-        private volatile @Nullable Landing landing;
+    final class SharedRun implements AutoCloseable {
+        private final RunKey key;
+        private final Thread runner = Thread.currentThread();
+        private final CountDownLatch done = new CountDownLatch(1);
+        private volatile @Nullable Finished finished;
 
-        private Flight(FlightKey key) {
+        private SharedRun(RunKey key) {
             this.key = key;
         }
 
         boolean isMine() {
-            return leader.equals(Thread.currentThread());
+            return runner.equals(Thread.currentThread());
         }
 
         /** Null if the run failed, or its result was too large to keep. */
         @Nullable
-        Landing await(Cancellation cancellation) {
+        Finished await(Cancellation cancellation) {
             cancellation.await(() -> {
-                landed.await();
+                done.await();
                 return true;
             });
-            return landing;
+            return finished;
         }
 
-        void land(PlanKey planned, Plan plan, StoredRows rows, ReplicaView view) {
+        void finish(PlanKey planned, Plan plan, StoredRows rows, ReplicaView view) {
             Entry entry = Entry.of(plan, rows, view);
             entries.put(planned, entry);
-            landing = new Landing(entry, view);
+            finished = new Finished(entry, view);
         }
 
         @Override
         public void close() {
             if (isMine()) {
-                flights.remove(key);
-                landed.countDown();
+                runs.remove(key);
+                done.countDown();
             }
         }
     }
 
-    /** What a flight read, and as of when. */
-    record Landing(Entry entry, ReplicaView view) {}
+    /** What a run read, and as of when. */
+    record Finished(Entry entry, ReplicaView view) {}
 
     ResultCache(long bytes) {
         entries = Caffeine.newBuilder()
@@ -106,8 +109,8 @@ final class ResultCache {
     }
 
     /** The run of this query that began on these very table versions, or else a new one that the caller must make. */
-    Flight join(PlanKey key, Plan plan, ReplicaView view) {
-        return flights.computeIfAbsent(new FlightKey(key, versions(plan, view)), Flight::new);
+    SharedRun join(PlanKey key, Plan plan, ReplicaView view) {
+        return runs.computeIfAbsent(new RunKey(key, versions(plan, view)), SharedRun::new);
     }
 
     private static Map<TableName, Long> versions(Plan plan, ReplicaView view) {

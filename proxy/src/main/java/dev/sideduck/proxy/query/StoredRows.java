@@ -1,5 +1,7 @@
 package dev.sideduck.proxy.query;
 
+import dev.sideduck.proxy.query.execution.Batches;
+import dev.sideduck.proxy.query.execution.Rendering;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;

@@ -2,8 +2,8 @@ package dev.sideduck.proxy.session;
 
 import dev.sideduck.mysql.error.ErrorCode;
 import dev.sideduck.mysql.error.QueryException;
-import dev.sideduck.proxy.query.ClientTransaction;
 import dev.sideduck.proxy.query.QueryService;
+import dev.sideduck.proxy.query.execution.ClientTransaction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -21,7 +21,7 @@ public final class TemporaryTables implements AutoCloseable {
     private final Set<RowFile> files = new HashSet<>();
 
     /** The rows as of the last commit and of each savepoint after it. A table that is missing was empty. */
-    private final List<Mark> marks = new ArrayList<>(List.of(new Mark("", Map.of())));
+    private final List<Mark> marks = new ArrayList<>(List.of(new Mark("", new HashMap<>())));
 
     private record Mark(String name, Map<Table, TemporaryRows> rows) {}
 
@@ -80,6 +80,11 @@ public final class TemporaryTables implements AutoCloseable {
         tables.put(name, table);
     }
 
+    /** MariaDB commits the rows that a table is created with. */
+    public void keepThroughRollback(Table table) {
+        marks.forEach(mark -> mark.rows().put(table, table.rows));
+    }
+
     public void drop(TableName name) {
         tables.remove(name);
     }
@@ -131,7 +136,9 @@ public final class TemporaryTables implements AutoCloseable {
     }
 
     private Mark mark(String name) {
-        return new Mark(name, tables.values().stream().collect(Collectors.toMap(table -> table, Table::rows)));
+        Map<Table, TemporaryRows> rows = new HashMap<>();
+        tables.values().forEach(table -> rows.put(table, table.rows));
+        return new Mark(name, rows);
     }
 
     /** Gives back the space of rows that no table has, and no rollback can bring back. */

@@ -6,7 +6,7 @@ import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.mysql.syntax.SqlMode;
 import dev.sideduck.mysql.syntax.Syntax;
 import dev.sideduck.proxy.auth.User;
-import dev.sideduck.proxy.query.Dialect;
+import dev.sideduck.proxy.query.request.Dialect;
 import dev.sideduck.proxy.statement.StatementShape;
 import java.util.Arrays;
 import java.util.Random;

@@ -9,7 +9,7 @@ import dev.sideduck.proxy.TestSidecar;
 import dev.sideduck.proxy.config.Key;
 import dev.sideduck.proxy.config.LogSettings;
 import dev.sideduck.proxy.log.Logging;
-import dev.sideduck.proxy.query.Failures;
+import dev.sideduck.proxy.query.execution.Failures;
 import dev.sideduck.testkit.Await;
 import dev.sideduck.testkit.Http;
 import dev.sideduck.testkit.MySqlServer;

@@ -7,7 +7,7 @@ import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.proxy.TestSidecar;
 import dev.sideduck.proxy.auth.User;
 import dev.sideduck.proxy.config.Key;
-import dev.sideduck.proxy.query.UserRelations;
+import dev.sideduck.proxy.query.access.UserRelations;
 import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.ReplicaReader;
 import dev.sideduck.replicator.StoredTable;

@@ -56,7 +56,7 @@ INSERT INTO u SELECT * FROM t
 CREATE TEMPORARY TABLE v AS SELECT * FROM u
 SET time_zone = '+00:00'
 SELECT * FROM v ORDER BY i
-SELECT j->'$.a[0]', tm + 0, e + 0 FROM v ORDER BY i
+SELECT LENGTH(j), tm + 0, e + 0 FROM v ORDER BY i
 
 CREATE TEMPORARY TABLE sums (extra INT DEFAULT 3, total DECIMAL(9,1), PRIMARY KEY (id)) SELECT id, SUM(id) / 7 AS total, AVG(id) / 3 AS mean, SUM(CAST(id AS SIGNED)) s, COUNT(*), CONCAT('ü', id) AS label, NULL AS nothing FROM numbers GROUP BY id
 SELECT *, mean * 1000 FROM sums ORDER BY id

@@ -1,7 +1,0 @@
-package dev.sideduck.proxy.query;
-
-/** The SQL that a query is written in. */
-public enum Dialect {
-    MYSQL,
-    DUCKDB
-}
