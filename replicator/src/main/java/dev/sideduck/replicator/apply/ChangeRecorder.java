@@ -144,7 +144,7 @@ public final class ChangeRecorder {
                 : null;
     }
 
-    // A TRUNCATE or a swap of names leaves an equal record, but never the same one.
+    // Compares by identity, as the record is replaced with an equal one after a TRUNCATE or a swap of names.
     @SuppressWarnings("ReferenceEquality")
     void noteStatement() {
         broken |= subject != null && workspace.table(subject.table().name()) != subject.table();

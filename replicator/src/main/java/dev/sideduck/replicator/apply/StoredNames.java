@@ -2,6 +2,7 @@ package dev.sideduck.replicator.apply;
 
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.StoredTable;
+import dev.sideduck.replicator.store.TableStorage;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -26,29 +27,18 @@ final class StoredNames {
     boolean claim(TableName storedName, TableName claimant) {
         Set<TableName> claimants = claimants(storedName);
         claimants.add(claimant);
-        TableName wanted = fold(storedName);
+        TableName wanted = lowerCase(storedName);
         return claimants.size() == 1
                 || stored.get()
                         .noneMatch(table -> !table.schema().name().equals(claimant)
-                                && fold(table.storedName()).equals(wanted));
+                                && lowerCase(table.storedName()).equals(wanted));
     }
 
     private Set<TableName> claimants(TableName storedName) {
-        return claims.computeIfAbsent(fold(storedName), name -> new HashSet<>());
+        return claims.computeIfAbsent(lowerCase(storedName), name -> new HashSet<>());
     }
 
-    private static TableName fold(TableName name) {
-        return new TableName(fold(name.database()), fold(name.table()));
-    }
-
-    /** An identifier as DuckDB compares it: only the ASCII letters lose their case. */
-    static String fold(String identifier) {
-        char[] letters = identifier.toCharArray();
-        for (int i = 0; i < letters.length; i++) {
-            if (letters[i] < 0x80) {
-                letters[i] = Character.toLowerCase(letters[i]);
-            }
-        }
-        return new String(letters);
+    private static TableName lowerCase(TableName name) {
+        return new TableName(TableStorage.lowerCase(name.database()), TableStorage.lowerCase(name.table()));
     }
 }

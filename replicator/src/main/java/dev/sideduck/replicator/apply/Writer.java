@@ -11,12 +11,12 @@ public interface Writer {
      * Runs a command once the stream has reached an offset, or after the open source transaction if there is none. The
      * future completes after the commit.
      */
-    <T> CompletableFuture<T> submit(@Nullable FileOffset after, Command<T> command);
+    <T> CompletableFuture<T> submit(@Nullable FileOffset after, WriterCommand<T> command);
 
     /** Takes back the command that was answered with this future. False once it has begun to run. */
     boolean withdraw(CompletableFuture<?> submitted);
 
-    default <T> T call(@Nullable FileOffset after, Command<T> command) throws InterruptedException {
+    default <T> T call(@Nullable FileOffset after, WriterCommand<T> command) throws InterruptedException {
         try {
             return submit(after, command).get();
         } catch (ExecutionException e) {
@@ -24,7 +24,7 @@ public interface Writer {
         }
     }
 
-    default <T> T call(Command<T> command) throws InterruptedException {
+    default <T> T call(WriterCommand<T> command) throws InterruptedException {
         return call(null, command);
     }
 }

@@ -36,6 +36,7 @@ public final class Backups implements AutoCloseable {
     private final DataDirectory directory;
     private final Database database;
     private final Publisher publisher;
+    // These four, and the fields of the jobs, are guarded by this.
     private final Deque<Job> waiting = new ArrayDeque<>();
     private final Set<Job> onDisk = new HashSet<>();
     private @Nullable Job running;

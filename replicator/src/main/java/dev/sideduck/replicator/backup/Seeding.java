@@ -29,6 +29,7 @@ public final class Seeding implements AutoCloseable {
     private final Publisher publisher;
     private final AdminRequests adminRequests;
     private final Path folder;
+    // Both guarded by this.
     private boolean closed;
     private @Nullable Database building;
 

@@ -5,9 +5,9 @@ import dev.sideduck.replicator.DuckSql;
 import dev.sideduck.replicator.PathColumn;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.apply.ChangeRecorder;
-import dev.sideduck.replicator.apply.Command;
 import dev.sideduck.replicator.apply.FinishedCopy;
 import dev.sideduck.replicator.apply.Writer;
+import dev.sideduck.replicator.apply.WriterCommand;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.store.Database;
@@ -75,14 +75,14 @@ public final class Rewriter implements AutoCloseable {
     synchronized Outcome attempt(TrackedTable table, boolean sorted, List<PathColumn> morePaths)
             throws InterruptedException {
         ChangeRecorder.Ticket ticket = ChangeRecorder.Ticket.issue();
-        if (writer.call(new Command.StartRecording(ticket, table, true)).isEmpty()) {
+        if (writer.call(new WriterCommand.StartRecording(ticket, table, true)).isEmpty()) {
             return Outcome.OVERTAKEN;
         }
         StoredTable stored = Objects.requireNonNull(table.live());
         List<String> order = sorted ? sortColumns(stored) : List.of();
         FinishedCopy copy = copyOrNull(table, ticket, order, morePaths);
         String sortedBy = order.isEmpty() ? stored.sortedBy() : isInKey(stored, order.get(0)) ? null : order.get(0);
-        boolean swapped = writer.call(new Command.FinishRewrite(ticket, stored, copy, sortedBy));
+        boolean swapped = writer.call(new WriterCommand.FinishRewrite(ticket, stored, copy, sortedBy));
         return swapped ? Outcome.DONE : copy == null ? Outcome.FAILED : Outcome.OVERTAKEN;
     }
 

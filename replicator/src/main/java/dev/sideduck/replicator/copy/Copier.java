@@ -3,9 +3,9 @@ package dev.sideduck.replicator.copy;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.Drift;
 import dev.sideduck.replicator.ReplicationListener;
-import dev.sideduck.replicator.apply.Command;
 import dev.sideduck.replicator.apply.NeedsCopyException;
 import dev.sideduck.replicator.apply.Writer;
+import dev.sideduck.replicator.apply.WriterCommand;
 import dev.sideduck.replicator.source.SourceConnections;
 import dev.sideduck.replicator.store.AdminRequests;
 import dev.sideduck.replicator.store.StoreException;
@@ -133,7 +133,7 @@ public final class Copier implements AutoCloseable {
             if (needsSweep && (running.isEmpty() || !undefined.isEmpty())) {
                 Set<Long> ids = Stream.concat(running.keySet().stream(), poller.runningIds())
                         .collect(Collectors.toSet());
-                writer.call(new Command.Sweep(ids));
+                writer.call(new WriterCommand.Sweep(ids));
                 needsSweep = !running.isEmpty();
             }
             if (running.isEmpty() && copied > 0) {
@@ -157,7 +157,7 @@ public final class Copier implements AutoCloseable {
         List<TableName> resyncs = adminRequests.state().resyncs();
         if (!resyncs.isEmpty()) {
             resyncs.forEach(delays::succeeded);
-            writer.call(new Command.Resync(resyncs));
+            writer.call(new WriterCommand.Resync(resyncs));
             adminRequests.change(state -> state.withResyncs(
                     state.resyncs().stream()
                             .filter(name -> !resyncs.contains(name))
@@ -298,7 +298,7 @@ public final class Copier implements AutoCloseable {
                     job.table(),
                     cause.reason());
         }
-        writer.call(new Command.Retry(job.table(), job.id(), cause));
+        writer.call(new WriterCommand.Retry(job.table(), job.id(), cause));
     }
 
     /** Blames the table where it can be; anything else ends the session, after which copies resume. */

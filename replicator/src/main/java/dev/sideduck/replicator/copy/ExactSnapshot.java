@@ -1,8 +1,8 @@
 package dev.sideduck.replicator.copy;
 
 import dev.sideduck.mysql.schema.TableName;
-import dev.sideduck.replicator.apply.Command;
 import dev.sideduck.replicator.apply.Writer;
+import dev.sideduck.replicator.apply.WriterCommand;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.position.Position;
 import dev.sideduck.replicator.source.BinlogStatus;
@@ -95,7 +95,8 @@ final class ExactSnapshot {
     /** A position up to which every later snapshot sees everything. */
     FileOffset openWindow() throws SQLException, InterruptedException {
         job.checkWanted();
-        Position position = writer.call(observer.end(), new Command.ReadMark()).position();
+        Position position =
+                writer.call(observer.end(), new WriterCommand.ReadMark()).position();
         barrier.await(position.at(), position.gtids());
         return position.at();
     }
@@ -103,7 +104,7 @@ final class ExactSnapshot {
     /** The end of the binlog, if the table did not change since the window opened. */
     Optional<FileOffset> closeWindow(FileOffset from) throws SQLException, InterruptedException {
         FileOffset to = observer.end();
-        boolean changed = !to.equals(from) && writer.call(to, new Command.HasSpooled(job.id(), from, to));
+        boolean changed = !to.equals(from) && writer.call(to, new WriterCommand.HasSpooled(job.id(), from, to));
         return changed ? Optional.empty() : Optional.of(to);
     }
 

@@ -3,8 +3,8 @@ package dev.sideduck.replicator.copy;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.ReplicationListener;
 import dev.sideduck.replicator.TableRule;
-import dev.sideduck.replicator.apply.Command;
 import dev.sideduck.replicator.apply.Writer;
+import dev.sideduck.replicator.apply.WriterCommand;
 import dev.sideduck.replicator.tables.Ids;
 import dev.sideduck.replicator.tables.PolledTable;
 import dev.sideduck.replicator.tables.Selection;
@@ -126,7 +126,7 @@ final class Poller {
             }
             announced.add(name);
             CopyJob job = poll.poll().job();
-            writer.call(new Command.FailPoll(
+            writer.call(new WriterCommand.FailPoll(
                     name,
                     String.valueOf(reason.getMessage()),
                     reason instanceof RowTooLargeException,

@@ -7,9 +7,9 @@ import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.mysql.schema.View;
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.TableRule;
-import dev.sideduck.replicator.apply.Command;
 import dev.sideduck.replicator.apply.SourceListing;
 import dev.sideduck.replicator.apply.Writer;
+import dev.sideduck.replicator.apply.WriterCommand;
 import dev.sideduck.replicator.ddl.LeftOutReasons;
 import dev.sideduck.replicator.inspect.SchemaInspector;
 import dev.sideduck.replicator.source.BinlogStatus;
@@ -76,7 +76,7 @@ public final class SourceSurvey {
     /** Lists the selected tables. Returns false if DDL got in the way. */
     boolean discover() throws SQLException, InterruptedException {
         long statements = catchUp();
-        Set<TableName> known = writer.call(new Command.ListNames());
+        Set<TableName> known = writer.call(new WriterCommand.ListNames());
         SchemaInspector inspector = inspector();
         Map<String, Collation> databases = new TreeMap<>(inspector.databases());
         databases.keySet().removeIf(name -> !selection.includesDatabase(name));
@@ -100,7 +100,7 @@ public final class SourceSurvey {
                         && !left.getValue().equals(LeftOutReasons.MERGE));
         SourceListing listing =
                 new SourceListing(fingerprint, databases, tables, views, functions, leftOut, SteadyClock.now());
-        return writer.call(streams ? status.end() : null, new Command.Discover(listing, statements));
+        return writer.call(streams ? status.end() : null, new WriterCommand.Discover(listing, statements));
     }
 
     /** Defines the wanted tables, given with the ids of their attempts. */
@@ -111,12 +111,12 @@ public final class SourceSurvey {
         inspector()
                 .access(attempts.keySet())
                 .forEach((name, access) -> access.refusal().ifPresent(reason -> refusals.put(name, reason)));
-        writer.call(status.end(), new Command.Define(attempts, schemas, refusals, statements));
+        writer.call(status.end(), new WriterCommand.Define(attempts, schemas, refusals, statements));
     }
 
     /** Waits until the source shows all that the stream has passed, and returns the stream's count of statements. */
     long catchUp() throws SQLException, InterruptedException {
-        Command.Mark mark = writer.call(new Command.ReadMark());
+        WriterCommand.Mark mark = writer.call(new WriterCommand.ReadMark());
         if (streams) {
             barrier.await(mark.position().at(), mark.position().gtids());
         }

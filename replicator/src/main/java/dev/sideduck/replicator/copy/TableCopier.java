@@ -3,9 +3,9 @@ package dev.sideduck.replicator.copy;
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.ReplicationListener;
 import dev.sideduck.replicator.TextFact;
-import dev.sideduck.replicator.apply.Command;
 import dev.sideduck.replicator.apply.FinishedCopy;
 import dev.sideduck.replicator.apply.Writer;
+import dev.sideduck.replicator.apply.WriterCommand;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.copy.CopyWorkers.Desk;
 import dev.sideduck.replicator.position.FileOffset;
@@ -34,7 +34,7 @@ final class TableCopier {
 
     private record Ready(Writer writer, List<FinishedCopy> copies, FileOffset end) {
         CompletableFuture<Boolean> publish() {
-            return writer.submit(end, new Command.Publish(copies));
+            return writer.submit(end, new WriterCommand.Publish(copies));
         }
     }
 

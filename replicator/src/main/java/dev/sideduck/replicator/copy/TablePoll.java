@@ -4,9 +4,9 @@ import dev.sideduck.mysql.schema.TableSchema;
 import dev.sideduck.replicator.ReplicationListener;
 import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.TableRule;
-import dev.sideduck.replicator.apply.Command;
 import dev.sideduck.replicator.apply.PollLedger;
 import dev.sideduck.replicator.apply.Writer;
+import dev.sideduck.replicator.apply.WriterCommand;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.copy.CopyWorkers.Desk;
 import dev.sideduck.replicator.inspect.SchemaInspector;
@@ -68,10 +68,10 @@ final class TablePoll {
         SchemaInspector inspector = new SchemaInspector(source, desk.source().server());
         TableSchema schema = inspector.read(List.of(table.name())).get(table.name());
         if (schema == null) {
-            writer.call(new Command.DropPolled(table.name()));
+            writer.call(new WriterCommand.DropPolled(table.name()));
             return false;
         }
-        StoredTable staging = writer.call(new Command.StagePoll(schema, id, datesAsText));
+        StoredTable staging = writer.call(new WriterCommand.StagePoll(schema, id, datesAsText));
         CopyJob started = new CopyJob(id, schema, staging, false, 0);
         job = started;
         TableLayout layout = TableLayout.of(schema, staging, charsets);
@@ -109,7 +109,7 @@ final class TablePoll {
                 cursor,
                 obstacle.map(reason -> "each poll copies it in full, as " + reason)
                         .orElse(null));
-        writer.call(new Command.FinishPoll(poll));
+        writer.call(new WriterCommand.FinishPoll(poll));
         return true;
     }
 

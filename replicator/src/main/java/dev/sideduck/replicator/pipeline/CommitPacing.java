@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit;
 final class CommitPacing {
     private static final int REST_PER_WORK = 9;
     private static final int LEAST_REST_PER_WORK = 3;
-    private static final long SHORTEST_REST_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+    private static final long SHORTEST_REST_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
     private static final long USUAL_LIMIT_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
     private static final long LONGEST_REST_NANOS = TimeUnit.MILLISECONDS.toNanos(600);
 

@@ -7,9 +7,9 @@ import dev.sideduck.replicator.ReplicationListener.Operation;
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.apply.Applier;
 import dev.sideduck.replicator.apply.ApplyPolicy;
-import dev.sideduck.replicator.apply.Command;
 import dev.sideduck.replicator.apply.SourceTables;
 import dev.sideduck.replicator.apply.Workspace;
+import dev.sideduck.replicator.apply.WriterCommand;
 import dev.sideduck.replicator.binlog.SourceTransaction;
 import dev.sideduck.replicator.change.ChangeConsumer;
 import dev.sideduck.replicator.position.FileOffset;
@@ -141,7 +141,7 @@ final class Committer implements WriterTarget {
     }
 
     @Override
-    public <T> void run(Command<T> command, Position at, Consumer<T> answer) {
+    public <T> void run(WriterCommand<T> command, Position at, Consumer<T> answer) {
         batch.run(() -> answer.accept(command.run(applier.ledger(), at)));
     }
 

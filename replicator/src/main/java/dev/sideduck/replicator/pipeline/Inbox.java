@@ -18,6 +18,7 @@ final class Inbox {
     }
 
     private final long capacity;
+    // This and all below are guarded by this.
     private final Deque<Arrival> arrivals = new ArrayDeque<>();
     private long bytes;
     private long bytesAwaited = Long.MAX_VALUE;
@@ -28,8 +29,7 @@ final class Inbox {
     }
 
     synchronized void put(SourceTransaction transaction) throws InterruptedException {
-        // Once full it waits for room for many, as waking the reader for each transaction would cost more than applying
-        // it.
+        // A full inbox takes more only when it is half empty, as waking the reader costs more than a transaction does.
         if (bytes >= capacity) {
             while (bytes >= capacity / 2) {
                 wait();

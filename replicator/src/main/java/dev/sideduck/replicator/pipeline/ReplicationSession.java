@@ -4,7 +4,7 @@ import dev.sideduck.mysql.schema.SourceServer;
 import dev.sideduck.replicator.ReplicationListener;
 import dev.sideduck.replicator.ReplicatorConfig;
 import dev.sideduck.replicator.TableRule;
-import dev.sideduck.replicator.apply.Command;
+import dev.sideduck.replicator.apply.WriterCommand;
 import dev.sideduck.replicator.binlog.SourceTransaction;
 import dev.sideduck.replicator.binlog.TransactionAssembler;
 import dev.sideduck.replicator.compact.Compactor;
@@ -135,7 +135,7 @@ public final class ReplicationSession {
         publisher.freshness().demand().onArrival(inbox::wake);
         threads.onEnd(writer::stop);
 
-        committer.run(new Command.Resume(resumption.gap()), Position.NONE, answer -> {});
+        committer.run(new WriterCommand.Resume(resumption.gap()), Position.NONE, answer -> {});
         if (recovery instanceof Recovery.FailedTable failed) {
             committer.batch().skip(failed.failure());
         }
@@ -152,11 +152,11 @@ public final class ReplicationSession {
                 batchBytes / 2,
                 config.mostRowBytes(),
                 inbox::put);
-        BinlogStatus watch = new BinlogStatus(connections.openWatch(), server);
+        BinlogStatus probes = new BinlogStatus(connections.openForProbes(), server);
         boolean continues = resumption.gap() == null && publisher.latest().checkpoint() != null;
         SourceMonitor monitor = new SourceMonitor(
-                watch, config, publisher.freshness(), continues, assembler::lastWrite, this::startOverNextTime);
-        Prober prober = new Prober(watch, streams, publisher.freshness(), committer.latencies(), monitor);
+                probes, config, publisher.freshness(), continues, assembler::lastWrite, this::startOverNextTime);
+        Prober prober = new Prober(probes, streams, publisher.freshness(), committer.latencies(), monitor);
         if (streams) {
             threads.start("sideduck-binlog", () -> assembler.follow(resumption.start(connections)));
         } else {
@@ -176,8 +176,8 @@ public final class ReplicationSession {
         SourceSurvey survey = new SourceSurvey(status, connections, questions, selection, config, writer);
         threads.start("sideduck-prober", prober::run);
         threads.start("sideduck-copier", () -> {
-            // The order to start over is done with once a position of the new stream is committed.
-            Position start = writer.call(new Command.ReadMark()).position();
+            // A request to start over is fulfilled once a position of the new stream is committed.
+            Position start = writer.call(new WriterCommand.ReadMark()).position();
             log.info("Connected to {}{}", config.source(), streams ? ", following the binlog from " + start : "");
             adminRequests.change(state ->
                     state.withResyncs(state.resyncs(), state.startOver() && resumption.gap() == null && streams));

@@ -88,7 +88,8 @@ final class SessionFailures {
             return new Recovery.FailedTable(
                     new NeedsCopyException(suspect.table(), new CopyCause(reason, null, false, 1), suspect.inCopy()));
         }
-        // Ever more seldom, so that a transaction that cannot fit even alone does not keep queries out for good.
+        // Queries give way at the 2nd, 4th, 8th failure and so on, lest a transaction that can never fit block them for
+        // good.
         return kind == Kind.MEMORY && repeats > 1 && Integer.bitCount(repeats) == 1
                 ? new Recovery.ShortOfMemory()
                 : null;

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 
-/** A session's helper threads. The first to fail ends the session; what the others throw on their way out is noise. */
+/** A session's helper threads. The first to fail ends the session; the failures of the others as they stop are ignored. */
 final class SessionThreads {
     /** Runs until it fails. */
     interface Task {
@@ -13,6 +13,7 @@ final class SessionThreads {
     }
 
     private final List<Thread> threads = new ArrayList<>();
+    // These three are guarded by this.
     private Runnable onEnd = () -> {};
     private boolean ended;
     private @Nullable Throwable failure;

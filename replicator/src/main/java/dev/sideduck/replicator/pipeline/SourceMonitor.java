@@ -22,7 +22,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Watches for what keeps the source's binlog from holding all that was committed, there or upstream. The prober runs it. */
+/** Looks for whatever keeps the source's binlog from holding all that was committed, there or upstream. The prober runs it. */
 final class SourceMonitor {
     private final BinlogStatus status;
     private final ReplicatorConfig config;

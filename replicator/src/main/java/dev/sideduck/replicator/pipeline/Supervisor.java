@@ -53,16 +53,18 @@ public final class Supervisor {
     private final ReplicationListener listener;
     private final Thread thread = new Thread(this::run, "sideduck-writer");
     private final Semaphore interruptions = new Semaphore(0);
+    // Held for as long as anything is written, so that a pause can wait for that to end.
     private final Object sessionLock = new Object();
     private volatile boolean stopped;
+    private volatile boolean applying;
     private final AtomicLong reconnects = new AtomicLong();
     private volatile @Nullable ReplicationSession session;
     private volatile @Nullable Setback setback;
+    // These four are for the writer's thread.
     private final SessionFailures failures;
     private final List<Function<StoreConnection, ChangeConsumer>> outputs = new ArrayList<>();
     private @Nullable Recovery recovery;
     private boolean failedInLog;
-    private volatile boolean applying;
 
     public Supervisor(
             ReplicatorConfig config,
@@ -295,7 +297,7 @@ public final class Supervisor {
         wake();
     }
 
-    /** After an order to pause, returns once the session has ended. */
+    /** After a request to pause, returns once the session has ended. */
     public void awaitPause() {
         interrupt();
         synchronized (sessionLock) {

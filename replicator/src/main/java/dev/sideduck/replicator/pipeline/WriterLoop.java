@@ -1,7 +1,7 @@
 package dev.sideduck.replicator.pipeline;
 
-import dev.sideduck.replicator.apply.Command;
 import dev.sideduck.replicator.apply.Writer;
+import dev.sideduck.replicator.apply.WriterCommand;
 import dev.sideduck.replicator.binlog.SourceTransaction;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.position.Position;
@@ -32,6 +32,7 @@ final class WriterLoop implements Writer {
     // Other threads add and withdraw, and each operation holds the list's own lock.
     private final List<Task<?>> tasks = Collections.synchronizedList(new ArrayList<>());
     private volatile boolean stopping;
+    // From here on, for the writer's thread.
     private @Nullable Position position;
     private boolean insideTransaction;
     private long bytes;
@@ -39,13 +40,13 @@ final class WriterLoop implements Writer {
 
     private static final class Task<T> {
         final @Nullable FileOffset after;
-        final Command<T> command;
+        final WriterCommand<T> command;
         final CompletableFuture<T> future = new CompletableFuture<>();
 
         @Nullable
         T result;
 
-        Task(@Nullable FileOffset after, Command<T> command) {
+        Task(@Nullable FileOffset after, WriterCommand<T> command) {
             this.after = after;
             this.command = command;
         }
@@ -74,7 +75,7 @@ final class WriterLoop implements Writer {
     }
 
     @Override
-    public <T> CompletableFuture<T> submit(@Nullable FileOffset after, Command<T> command) {
+    public <T> CompletableFuture<T> submit(@Nullable FileOffset after, WriterCommand<T> command) {
         Task<T> task = new Task<>(after, command);
         tasks.add(task);
         inbox.wake();

@@ -1,7 +1,7 @@
 package dev.sideduck.replicator.pipeline;
 
 import dev.sideduck.mysql.schema.TableName;
-import dev.sideduck.replicator.apply.Command;
+import dev.sideduck.replicator.apply.WriterCommand;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.position.Position;
 import java.util.Set;
@@ -14,7 +14,7 @@ interface WriterTarget {
     void apply(Inbox.Arrival arrival, FileOffset start);
 
     /** Runs a command in the open batch, and again if that is rolled back. The last answer is the one that counts. */
-    <T> void run(Command<T> command, Position at, Consumer<T> answer);
+    <T> void run(WriterCommand<T> command, Position at, Consumer<T> answer);
 
     /**
      * Commits the open batch, and returns whether it wrote anything.

@@ -12,7 +12,7 @@ public final class ChangedRows {
     private final StoreConnection store;
     private final TableLayout layout;
     private @Nullable TableMap shape;
-    private @Nullable KeylessChanges pending;
+    private @Nullable KeylessChanges gathered;
 
     /** {@code into} is a table of the identifying columns, without a key. */
     public ChangedRows(StoreConnection store, TableLayout into) {
@@ -21,19 +21,19 @@ public final class ChangedRows {
     }
 
     public void add(RowsEvent event) {
-        if (pending == null || shape == null || !shape.sameLayout(event.table())) {
+        if (gathered == null || shape == null || !shape.sameLayout(event.table())) {
             flush();
             shape = event.table();
-            pending = new KeylessChanges(layout, shape.formats());
+            gathered = new KeylessChanges(layout, shape.formats());
         }
-        pending.add(event);
+        gathered.add(event);
     }
 
     public void flush() {
-        if (pending != null) {
-            pending.keepEachRowOnce();
-            new TableWriter(store, layout, Set.of(), 0, false).write(pending.resolve(store, Set.of()));
-            pending = null;
+        if (gathered != null) {
+            gathered.keepEachRowOnce();
+            new TableWriter(store, layout, Set.of(), 0, false).write(gathered.resolve(store, Set.of()));
+            gathered = null;
         }
     }
 }

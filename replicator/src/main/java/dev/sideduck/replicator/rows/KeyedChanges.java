@@ -23,7 +23,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the last change to each key. */
-final class KeyedChanges implements PendingChanges {
+final class KeyedChanges implements NetChanges {
     private static final long SMALLEST_PIECE = 4L << 20;
     private static final long LARGEST_PIECE = 16L << 20;
     // More keys touch most row groups anyway.
@@ -66,7 +66,7 @@ final class KeyedChanges implements PendingChanges {
         loggedBytes += event.end() - event.start();
         RowImage before = pairs.before();
         RowImage after = pairs.after();
-        PendingChanges.checkIdentified(layout, pairs);
+        NetChanges.checkIdentified(layout, pairs);
         boolean complete = after.hasAll(layout.columns());
         int count = 0;
         for (; pairs.next(); count++) {

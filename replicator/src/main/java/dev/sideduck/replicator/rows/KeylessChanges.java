@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Treats a table without a key as a bag: it counts how many copies of each distinct row come and go. */
-final class KeylessChanges implements PendingChanges {
+final class KeylessChanges implements NetChanges {
 
     private final TableLayout layout;
     private final RowPairs pairs;
@@ -33,7 +33,7 @@ final class KeylessChanges implements PendingChanges {
     @Override
     public int add(RowsEvent event) {
         pairs.open(event);
-        PendingChanges.checkIdentified(layout, pairs);
+        NetChanges.checkIdentified(layout, pairs);
         boolean complete = pairs.hasBefore() || pairs.after().hasAll(layout.columns());
         int count = 0;
         for (; pairs.next(); count++) {

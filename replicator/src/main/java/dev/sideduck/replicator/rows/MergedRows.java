@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Completes merged rows from the stored rows and the columns' defaults, all in one join. */
 final class MergedRows {
-    private static final String COMPLETED = "completed_rows";
+    static final String COMPLETED = "completed_rows";
 
     private final TableLayout layout;
     private final CellFormat[] formats;

@@ -59,6 +59,7 @@ public final class MergedTable {
         for (Addition addition : change.added()) {
             if (addition instanceof Addition.Selected selected) {
                 store.execute(into(added, !adds, selected.select(), layout.columns()));
+                dropScratch();
 
                 adds = true;
             } else if (addition instanceof Addition.Decoded decoded) {
@@ -108,7 +109,7 @@ public final class MergedTable {
                 .map(event -> RowsEvent.deserialize(layout.source().name(), event))
                 .toList();
         TableMap shape = events.get(0).table();
-        PendingChanges changes = PendingChanges.of(layout, shape.formats(), false);
+        NetChanges changes = NetChanges.of(layout, shape.formats(), false);
         for (RowsEvent event : events) {
             if (!shape.sameLayout(event.table())) {
                 throw new UndecodableException("its rows were logged in two forms");
@@ -126,7 +127,13 @@ public final class MergedTable {
             store.executeOnce(into(table, first, "SELECT " + values + few.relation("FROM"), columns), few.values());
         } else {
             store.execute(into(table, first, batch.select(), columns), batch);
+            dropScratch();
         }
+    }
+
+    /** In DuckDB's dialect they would hide the tables that have their names. */
+    private void dropScratch() {
+        store.execute("DROP VIEW IF EXISTS temp.main.b; DROP TABLE IF EXISTS temp.main." + MergedRows.COMPLETED);
     }
 
     private static String into(String table, boolean first, String select, List<LayoutColumn> columns) {

@@ -37,7 +37,7 @@ public final class TableWriter {
     private final Set<TextFact> textFacts;
     private @Nullable TableMap shape;
     private CellFormat[] formats = new CellFormat[0];
-    private @Nullable PendingChanges pending;
+    private @Nullable NetChanges gathered;
     private long rowCount;
     private Consumer<ChangeSet> listener = change -> {};
 
@@ -69,16 +69,16 @@ public final class TableWriter {
             TableLayout.check(layout.source(), layout.columns(), formats);
             shape = event.table();
         }
-        if (pending == null) {
-            pending = PendingChanges.of(layout, formats, overlapsCopy);
+        if (gathered == null) {
+            gathered = NetChanges.of(layout, formats, overlapsCopy);
         }
-        return pending.add(event);
+        return gathered.add(event);
     }
 
     public void flush() {
-        if (pending != null) {
-            write(pending.resolve(store, textFacts));
-            pending = null;
+        if (gathered != null) {
+            write(gathered.resolve(store, textFacts));
+            gathered = null;
         }
     }
 

@@ -29,7 +29,7 @@ public final class TrialDecoding {
         CellFormat[] formats = event.table().formats();
         TableLayout.check(layout.source(), layout.columns(), formats);
         RowPairs pairs = new RowPairs(formats).open(event);
-        PendingChanges.checkIdentified(layout, pairs);
+        NetChanges.checkIdentified(layout, pairs);
         int rows = 0;
         for (; pairs.next(); rows++) {
             if (pairs.hasBefore()) {

@@ -15,6 +15,7 @@ public final class MemoryGauge {
     private static final String UNSPILLABLE = "SELECT memory_usage_bytes FROM duckdb_memory() WHERE tag = 'ALLOCATOR'";
 
     private final Database database;
+    // Guarded by this.
     private @Nullable StoreConnection store;
 
     MemoryGauge(Database database) {

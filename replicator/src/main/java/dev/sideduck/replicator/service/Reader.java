@@ -10,12 +10,14 @@ import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.apply.NeedsCopyException;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.rows.MergedTable;
+import dev.sideduck.replicator.store.ChangeLog;
 import dev.sideduck.replicator.store.CharsetPages;
 import dev.sideduck.replicator.store.Database;
 import dev.sideduck.replicator.store.StoreConnection;
 import dev.sideduck.replicator.store.StoreException;
 import dev.sideduck.replicator.tables.Contents;
 import dev.sideduck.replicator.tables.Ids;
+import dev.sideduck.replicator.tables.Pending;
 import dev.sideduck.replicator.tables.TrackedTable;
 import dev.sideduck.replicator.types.Charsets;
 import dev.sideduck.replicator.view.CommitView;
@@ -39,7 +41,7 @@ final class Reader implements ReplicaReader {
     private final Publisher publisher;
     private final Runnable onFailure;
     private final Map<TableName, UnaryOperator<StoredTable>> merged = new HashMap<>();
-    private @Nullable CommitView view;
+    private CommitView.@Nullable Lasting snapshot;
 
     Reader(Database database, Publisher publisher, Runnable onFailure) {
         this.store = database.connect();
@@ -64,8 +66,8 @@ final class Reader implements ReplicaReader {
     public ReplicaView begin(Predicate<TableName> applied) throws SQLException {
         merged.clear();
         try {
-            view = publisher.pinApplied(store, applied);
-            return view;
+            snapshot = publisher.pinApplied(store, applied).lasting();
+            return snapshot.view();
         } catch (StoreException e) {
             onFailure.run();
             throw new SQLException(e.getMessage(), e);
@@ -77,9 +79,9 @@ final class Reader implements ReplicaReader {
 
     @Override
     public Catalog withPending(Catalog catalog, Set<TableName> tables) throws SQLException {
-        Contents contents = Objects.requireNonNull(view).contents();
+        CommitView.Lasting commit = Objects.requireNonNull(snapshot);
         List<TableName> behind =
-                tables.stream().filter(contents.pending().tables()::containsKey).toList();
+                tables.stream().filter(commit.behind()::contains).toList();
         publisher.freshness().demand().reading(tables, System.nanoTime());
         if (behind.isEmpty()) {
             return catalog;
@@ -87,7 +89,7 @@ final class Reader implements ReplicaReader {
         SortedMap<TableName, StoredTable> all = new TreeMap<>(catalog.tables());
         for (TableName name : behind) {
             if (!merged.containsKey(name)) {
-                merged.put(name, merge(view, name));
+                merged.put(name, merge(commit, name));
             }
             all.computeIfPresent(
                     name,
@@ -104,22 +106,22 @@ final class Reader implements ReplicaReader {
                 catalog.leftOut());
     }
 
-    private UnaryOperator<StoredTable> merge(CommitView snapshot, TableName name) throws SQLException {
-        Contents contents = snapshot.contents();
+    private UnaryOperator<StoredTable> merge(CommitView.Lasting commit, TableName name) throws SQLException {
+        Contents contents = commit.view().contents();
+        Pending pending = pending(commit, name);
         TrackedTable table =
                 Objects.requireNonNull(contents.definitions().tables().get(name));
         Charsets charsets = new Charsets(
-                CharsetPages.savedWith(contents.pending()),
+                CharsetPages.savedWith(pending),
                 Objects.requireNonNull(contents.definitions().server()));
         TableLayout layout = TableLayout.of(
                 Objects.requireNonNull(table.lastSchema()), Objects.requireNonNull(table.stored()), charsets);
         try {
             MergedTable rows = new MergedTable(
-                    store, layout, snapshot.catalog().tables().getOrDefault(name, table.stored()), merged.size());
+                    store, layout, commit.view().catalog().tables().getOrDefault(name, table.stored()), merged.size());
             String select = NeedsCopyException.blaming(
                     name,
-                    () -> rows.select(
-                            Objects.requireNonNull(contents.pending().tables().get(name))));
+                    () -> rows.select(Objects.requireNonNull(pending.tables().get(name))));
             return stored -> stored.mergedBy(select, rows.pathColumns());
         } catch (NeedsCopyException e) {
             // The writer meets the same failure in its next commit, after which the old copy answers.
@@ -133,9 +135,17 @@ final class Reader implements ReplicaReader {
         }
     }
 
+    private Pending pending(CommitView.Lasting commit, TableName name) throws SQLException {
+        try {
+            return Objects.requireNonNullElseGet(commit.pending().get(), () -> new ChangeLog(store).load(name::equals));
+        } catch (StoreException e) {
+            throw new SQLException(e.getMessage(), e);
+        }
+    }
+
     @Override
     public void end() throws SQLException {
-        view = null;
+        snapshot = null;
         try {
             store.rollback();
         } catch (StoreException e) {

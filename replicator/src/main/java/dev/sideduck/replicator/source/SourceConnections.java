@@ -30,14 +30,14 @@ public final class SourceConnections implements AutoCloseable {
     private final Map<Connection, SourceSocket> connections = new HashMap<>();
     private @Nullable String identity;
     private @Nullable String address;
-    private boolean watched;
+    private boolean probed;
     private boolean closed;
 
     public SourceConnections(SourceConnector connector) {
         this.connector = connector;
     }
 
-    /** Until {@link #openWatch} is called, a statement on it may take only {@link SourceConnector#SILENCE_LIMIT}. */
+    /** Until {@link #openForProbes} is called, a statement on it may take only {@link SourceConnector#SILENCE_LIMIT}. */
     public Connection open() throws SQLException {
         AtomicReference<SourceSocket> socket = new AtomicReference<>();
         Connection connection = connector.connect(() -> socket.updateAndGet(failed -> newSocket()));
@@ -52,7 +52,7 @@ public final class SourceConnections implements AutoCloseable {
     private synchronized void register(Connection connection, SourceSocket socket) throws SQLException {
         connections.put(connection, socket);
         address = socket.getInetAddress().getHostAddress();
-        if (watched) {
+        if (probed) {
             SourceConnector.setReadTimeout(connection, SourceConnector.READ_TIMEOUT);
         }
     }
@@ -61,18 +61,18 @@ public final class SourceConnections implements AutoCloseable {
      * A connection for quick statements, whose user ends the session when one times out. As that tells of a silent
      * source, statements on the others may from now on take long. None of them may be running.
      */
-    public Connection openWatch() throws SQLException {
-        Connection watch = open();
+    public Connection openForProbes() throws SQLException {
+        Connection probes = open();
         List<Connection> others;
         synchronized (this) {
-            watched = true;
+            probed = true;
             others = List.copyOf(connections.keySet());
         }
         for (Connection other : others) {
             SourceConnector.setReadTimeout(other, SourceConnector.READ_TIMEOUT);
         }
-        SourceConnector.setReadTimeout(watch, SourceConnector.SILENCE_LIMIT);
-        return watch;
+        SourceConnector.setReadTimeout(probes, SourceConnector.SILENCE_LIMIT);
+        return probes;
     }
 
     /** A client that has yet to connect. It goes to the address that worked last, as it tries only one of a name's. */

@@ -11,13 +11,15 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps pending changes in the file. A commit appends one row for any number of tables, in place of a delete and an
- * insert for each. The log is read only at a start; until then its content is on the heap as well.
+ * insert for each. The latest commit's are on the heap as well, so the log is read only at a start
+ * and by old snapshots.
  *
  * <p>A row holds entries, each of which either adds events to a table's pending ones or replaces them.
  */
@@ -46,10 +48,13 @@ public final class ChangeLog {
                 .get(0);
     }
 
-    public Pending load() {
+    /** Reads the pending changes of these tables in the connection's snapshot, a row at a time. */
+    public Pending load(Predicate<TableName> wanted) {
         Map<TableName, PendingTable> tables = new HashMap<>();
-        store.query("SELECT entries FROM " + LOG + " ORDER BY log_end", row -> row.getBytes(1))
-                .forEach(row -> read(new ByteReader(row), tables));
+        store.query("SELECT entries FROM " + LOG + " ORDER BY log_end", row -> {
+            read(new ByteReader(row.getBytes(1)), tables);
+            return tables.keySet().removeIf(wanted.negate());
+        });
         Map<String, List<byte[]>> pages = store
                 .query(
                         "FROM " + PAGES,

@@ -24,7 +24,7 @@ public final class WalCheckpoints {
 
     private final StoreConnection store;
     private final Database database;
-    private long usedWhenTidy = -1;
+    private long usedAfterVacuum = -1;
     private long used;
     private boolean written;
     private long committedAt = System.nanoTime();
@@ -48,7 +48,7 @@ public final class WalCheckpoints {
         return due ? Duration.ofNanos(System.nanoTime() - dueSince) : Duration.ZERO;
     }
 
-    /** Takes the chance if the last old snapshot has ended since the last commit. */
+    /** Runs a checkpoint that is due, if the last old snapshot has ended since the last commit. */
     public void beforeWriting() {
         if (due && !store.inTransaction() && !hasOldSnapshot()) {
             checkpointAndVacuum();
@@ -66,12 +66,12 @@ public final class WalCheckpoints {
             return;
         }
         used = usedBytes();
-        usedWhenTidy = usedWhenTidy < 0 ? used : Math.min(usedWhenTidy, used);
+        usedAfterVacuum = usedAfterVacuum < 0 ? used : Math.min(usedAfterVacuum, used);
         long log = behind ? 0 : database.walBytes();
-        long allowed = Math.max(LEAST_BYTES, usedWhenTidy / (behind ? 2 : 16));
-        long growth = used - usedWhenTidy + log;
+        long allowed = Math.max(LEAST_BYTES, usedAfterVacuum / (behind ? 2 : 16));
+        long growth = used - usedAfterVacuum + log;
         dueSince = due ? dueSince : System.nanoTime();
-        // Beside long readers the chances are few, so an early one is taken.
+        // Long readers seldom leave a moment without an old snapshot, so beside them a checkpoint is due earlier.
         due = growth >= (database.hasSnapshotFrom(System.nanoTime() - SECOND) ? allowed / 4 : allowed);
         written = behind;
         if (due && outwaitOldSnapshots()) {
@@ -109,7 +109,7 @@ public final class WalCheckpoints {
         store.execute("SET GLOBAL max_vacuum_tasks = " + groups);
         store.rollback();
         if (checkpoint()) {
-            usedWhenTidy = usedBytes();
+            usedAfterVacuum = usedBytes();
         }
         due = false;
     }

@@ -38,7 +38,7 @@ public record CopyAttempt(
         if (cause.dateColumn() != null) {
             dates.add(cause.dateColumn());
         }
-        // What made it fail tells more than what overtook a later attempt.
+        // The cause of an earlier failure is more use to the operator than an event that merely restarted the copy.
         String newReason = failures > 0 && cause.failures() == 0 ? reason : cause.reason();
         return new CopyAttempt(
                 newId, newReason, Set.copyOf(dates), exact || cause.exact(), newId, failures + cause.failures(), null);

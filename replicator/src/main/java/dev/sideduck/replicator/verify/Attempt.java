@@ -1,6 +1,6 @@
 package dev.sideduck.replicator.verify;
 
-import dev.sideduck.replicator.apply.Command;
+import dev.sideduck.replicator.apply.WriterCommand;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.source.BinlogStatus;
@@ -39,13 +39,13 @@ record Attempt(
         replication.awaitFresh(run, table.name());
     }
 
-    <T> T onWriter(@Nullable FileOffset after, Command<T> command) throws InterruptedException {
+    <T> T onWriter(@Nullable FileOffset after, WriterCommand<T> command) throws InterruptedException {
         return replication.call(run, pool.link(), after, command);
     }
 
     /** Does not wait, so it also works once the run is cancelled. */
     @SuppressWarnings("FutureReturnValueIgnored")
-    void onWriterLater(Command.Action command) {
+    void onWriterLater(WriterCommand.Action command) {
         pool.link().writer().submit(null, command);
     }
 }

@@ -1,7 +1,7 @@
 package dev.sideduck.replicator.verify;
 
 import dev.sideduck.replicator.apply.ChangeRecorder;
-import dev.sideduck.replicator.apply.Command;
+import dev.sideduck.replicator.apply.WriterCommand;
 import dev.sideduck.replicator.batch.RowBatch;
 import dev.sideduck.replicator.batch.TableLayout;
 import dev.sideduck.replicator.change.Addition;
@@ -63,12 +63,13 @@ final class Recheck {
             if (repair && found.total() > 0) {
                 found = attempt.onWriter(
                                 null,
-                                new Command.Repair<>(ticket, (writing, replace) -> repair(writing, replace, ticket)))
+                                new WriterCommand.Repair<>(
+                                        ticket, (writing, replace) -> repair(writing, replace, ticket)))
                         .orElseThrow(Interruption::redefined);
             }
             return new Round(found, left);
         } finally {
-            attempt.onWriterLater(new Command.StopRecording(ticket));
+            attempt.onWriterLater(new WriterCommand.StopRecording(ticket));
         }
     }
 
@@ -76,7 +77,7 @@ final class Recheck {
     private FileOffset readWhileRecording(ChangeRecorder.Ticket ticket, long suspects)
             throws SQLException, IOException, InterruptedException {
         BinlogStatus source = attempt.source();
-        Position start = attempt.onWriter(null, new Command.StartRecording(ticket, attempt.table(), false))
+        Position start = attempt.onWriter(null, new WriterCommand.StartRecording(ticket, attempt.table(), false))
                 .orElseThrow(Interruption::redefined);
         store.tables().create(layout.in(ticket.rowsTable()));
         store.execute("CREATE TABLE " + ticket.keysTable() + " AS SELECT *, row_number() OVER (ORDER BY "
@@ -116,7 +117,7 @@ final class Recheck {
 
     private void requireRecording(ChangeRecorder.Ticket ticket, @Nullable FileOffset after)
             throws InterruptedException {
-        if (!attempt.onWriter(after, new Command.CheckRecording(ticket))) {
+        if (!attempt.onWriter(after, new WriterCommand.CheckRecording(ticket))) {
             throw Interruption.redefined();
         }
     }

@@ -4,7 +4,7 @@ import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.ReplicaProgress;
 import dev.sideduck.replicator.ReplicaStatus;
 import dev.sideduck.replicator.TableStoppedException;
-import dev.sideduck.replicator.apply.Command;
+import dev.sideduck.replicator.apply.WriterCommand;
 import dev.sideduck.replicator.pipeline.ActiveSession;
 import dev.sideduck.replicator.position.FileOffset;
 import dev.sideduck.replicator.tables.TrackedTable;
@@ -79,7 +79,7 @@ public record Replication(
     }
 
     /** Runs a command on the session's writer, once it has passed an offset, and waits for its commit. */
-    <T> T call(Verification run, ActiveSession session, @Nullable FileOffset after, Command<T> command)
+    <T> T call(Verification run, ActiveSession session, @Nullable FileOffset after, WriterCommand<T> command)
             throws InterruptedException {
         CompletableFuture<T> result = session.writer().submit(after, command);
         long deadline = System.nanoTime() + patience.toNanos();

@@ -2,7 +2,7 @@ package dev.sideduck.replicator.verify;
 
 import dev.sideduck.mysql.schema.TableName;
 import dev.sideduck.replicator.apply.ChangeRecorder;
-import dev.sideduck.replicator.apply.Command;
+import dev.sideduck.replicator.apply.WriterCommand;
 import dev.sideduck.replicator.pipeline.ActiveSession;
 import dev.sideduck.replicator.source.SourceConnections;
 import dev.sideduck.replicator.store.Database;
@@ -170,7 +170,7 @@ final class TableVerifier implements AutoCloseable {
         TableName name = attempt.table().name();
         attempt.awaitFresh();
         TrackedTable now = replication.tracked(name);
-        // Logged DDL that was undone since leaves an equal definition, but never the same one.
+        // Compares by identity, as DDL that was undone since has replaced the definition with an equal one.
         if (now == null
                 || !ChangeRecorder.isSameCopy(attempt.table(), now)
                 || now.lastSchema() != attempt.table().lastSchema()) {
@@ -179,7 +179,7 @@ final class TableVerifier implements AutoCloseable {
         if (!run.request().repair()) {
             return TableResult.whole(name, Outcome.DIFFERENT, "It needs a new copy, as " + reason.getMessage() + ".");
         }
-        attempt.onWriter(null, new Command.CopyAgain(name, reason));
+        attempt.onWriter(null, new WriterCommand.CopyAgain(name, reason));
         attempt.awaitFresh();
         return TableResult.whole(name, Outcome.REPAIRED, "Its copy was replaced, as " + reason.getMessage() + ".");
     }

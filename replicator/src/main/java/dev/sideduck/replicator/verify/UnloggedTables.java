@@ -1,7 +1,7 @@
 package dev.sideduck.replicator.verify;
 
 import dev.sideduck.mysql.schema.TableName;
-import dev.sideduck.replicator.apply.Command;
+import dev.sideduck.replicator.apply.WriterCommand;
 import dev.sideduck.replicator.inspect.SchemaInspector;
 import dev.sideduck.replicator.source.BinlogStatus;
 import dev.sideduck.replicator.verify.TableResult.Outcome;
@@ -20,12 +20,12 @@ record UnloggedTables(Verification run, Replication replication, SourcePool pool
         SchemaInspector inspector = new SchemaInspector(source.connection(), source.server());
         Set<TableName> suspects = new TreeSet<>();
         Set<String> databases = inspector.databases().keySet();
-        for (String database : replication.call(run, pool.link(), null, new Command.SelectDatabases(databases))) {
+        for (String database : replication.call(run, pool.link(), null, new WriterCommand.SelectDatabases(databases))) {
             suspects.addAll(inspector.tables(database).keySet());
         }
         for (int round = 0; round < ROUNDS && !suspects.isEmpty(); round++) {
-            Set<TableName> unknown =
-                    replication.call(run, pool.link(), source.end(), new Command.FindUnheardOf(Set.copyOf(suspects)));
+            Set<TableName> unknown = replication.call(
+                    run, pool.link(), source.end(), new WriterCommand.FindUnheardOf(Set.copyOf(suspects)));
             suspects.clear();
             for (TableName name : unknown) {
                 if (inspector.accessAfterStatement(name).refusal().isEmpty()
@@ -42,7 +42,7 @@ record UnloggedTables(Verification run, Replication replication, SourcePool pool
             return TableResult.whole(
                     name, Outcome.DIFFERENT, "It needs a first copy, as it was created outside the binlog.");
         }
-        replication.call(run, pool.link(), null, new Command.CopyUnheardOf(name));
+        replication.call(run, pool.link(), null, new WriterCommand.CopyUnheardOf(name));
         replication.awaitFresh(run, name);
         return TableResult.whole(name, Outcome.REPAIRED, "It was copied, as it was created outside the binlog.");
     }

@@ -40,6 +40,7 @@ public final class Verification {
     private final long id;
     private final Request request;
     private final AtomicLong rowsRead = new AtomicLong();
+    // From here to onCancel, guarded by this.
     private final List<TableResult> results = new ArrayList<>();
     private State state = State.QUEUED;
     private @Nullable Instant started;

@@ -7,14 +7,20 @@ import dev.sideduck.replicator.store.StoredPosition;
 import dev.sideduck.replicator.tables.Contents;
 import dev.sideduck.replicator.tables.Definitions;
 import dev.sideduck.replicator.tables.Epochs;
+import dev.sideduck.replicator.tables.Pending;
 import dev.sideduck.replicator.tables.PendingTable;
 import dev.sideduck.replicator.tables.PolledTable;
 import dev.sideduck.replicator.tables.TrackedTable;
+import java.lang.ref.WeakReference;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,15 +31,52 @@ public final class CommitView implements ReplicaView {
     private final @Nullable StoredPosition checkpoint;
     private final Catalog catalog;
     private final TableSummary summary;
-    private volatile long asOf;
+    private final AtomicLong asOf;
+    // Made when first needed. Two threads may each make one, which does no harm.
+    private volatile @Nullable Lasting lasting;
+
+    /**
+     * What a reader may hold for as long as it likes. The events themselves would pile up on the heap beside long
+     * transactions, so they stay only while the writer has them too.
+     *
+     * @param view without pending changes
+     * @param behind the tables that have some
+     */
+    public record Lasting(CommitView view, Set<TableName> behind, WeakReference<Pending> pending) {}
 
     CommitView(
             Contents contents, @Nullable StoredPosition checkpoint, Catalog catalog, TableSummary summary, long asOf) {
+        this(contents, checkpoint, catalog, summary, new AtomicLong(asOf));
+    }
+
+    private CommitView(
+            Contents contents,
+            @Nullable StoredPosition checkpoint,
+            Catalog catalog,
+            TableSummary summary,
+            AtomicLong asOf) {
         this.summary = summary;
         this.contents = contents;
         this.checkpoint = checkpoint;
         this.catalog = catalog;
         this.asOf = asOf;
+    }
+
+    public Lasting lasting() {
+        Lasting known = lasting;
+        if (known == null) {
+            Pending pending = contents.pending();
+            Map<TableName, Contents.Rows> rows =
+                    pending.tables().isEmpty() ? contents.rows() : new HashMap<>(contents.rows());
+            pending.tables().keySet().forEach(name -> rows.put(name, new Contents.Rows(rowCount(name), version(name))));
+            Contents light = new Contents(contents.definitions(), rows, Pending.NONE);
+            known = new Lasting(
+                    new CommitView(light, checkpoint, catalog, summary, asOf),
+                    Set.copyOf(pending.tables().keySet()),
+                    new WeakReference<>(pending));
+            lasting = known;
+        }
+        return known;
     }
 
     public TableSummary summary() {
@@ -50,7 +93,7 @@ public final class CommitView implements ReplicaView {
 
     /** The latest moment at which the binlog-fed tables are known to have held all that the source had committed. */
     public long asOf() {
-        return asOf;
+        return asOf.get();
     }
 
     long asOf(TableName name) {
@@ -65,7 +108,7 @@ public final class CommitView implements ReplicaView {
         if (table instanceof TrackedTable.Stale stale) {
             return stale.asOf();
         }
-        return table instanceof TrackedTable.Copying copying ? copying.asOf() : asOf;
+        return table instanceof TrackedTable.Copying copying ? copying.asOf() : asOf();
     }
 
     /** The selected tables that the binlog feeds. */
@@ -104,7 +147,7 @@ public final class CommitView implements ReplicaView {
     }
 
     void completeAt(long moment) {
-        asOf = moment;
+        asOf.set(moment);
     }
 
     @Override
@@ -119,7 +162,7 @@ public final class CommitView implements ReplicaView {
 
     @Override
     public double lagSeconds(Collection<TableName> tables) {
-        long oldest = tables.isEmpty() ? asOf : Long.MAX_VALUE;
+        long oldest = tables.isEmpty() ? asOf() : Long.MAX_VALUE;
         for (TableName table : tables) {
             oldest = Math.min(oldest, asOf(table));
         }

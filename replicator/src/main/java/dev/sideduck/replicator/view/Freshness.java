@@ -59,7 +59,7 @@ public final class Freshness {
         notifyAll();
     }
 
-    /** Shows a new commit. {@code streamed} says that its position comes from the stream that the probes watch. */
+    /** Shows a new commit. {@code streamed} says that its position comes from the stream whose end the probes report. */
     synchronized void show(CommitView view, boolean streamed) {
         connected = streamed;
         view.completeAt(latest.asOf());

@@ -66,7 +66,7 @@ public final class Publisher {
             StoredPosition checkpoint = metadata.loadCheckpoint(
                             definitions.server() != null && definitions.server().mariaDb())
                     .orElse(null);
-            Pending pending = new ChangeLog(store).load();
+            Pending pending = new ChangeLog(store).load(table -> true);
             // A moment from before a step back of the clock must not pass for a fresh one.
             long asOf = Math.min(metadata.loadAsOf(), SteadyClock.now());
             Predicate<TableName> views = store.tables().behindViews();
@@ -197,7 +197,7 @@ public final class Publisher {
      * Runs {@code commit} and shows its result. Only the writer calls this.
      *
      * @param views the tables that are behind a view after the commit
-     * @param streamed whether the checkpoint comes from the stream that the probes watch
+     * @param streamed whether the checkpoint comes from the stream whose end the probes report
      */
     public void publish(
             Contents contents,

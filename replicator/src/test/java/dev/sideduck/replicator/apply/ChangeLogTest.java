@@ -3,6 +3,9 @@ package dev.sideduck.replicator.apply;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sideduck.mysql.schema.TableName;
+import dev.sideduck.replicator.Catalog;
+import dev.sideduck.replicator.ReplicaReader;
+import dev.sideduck.replicator.ReplicaView;
 import dev.sideduck.replicator.Sidecar;
 import dev.sideduck.replicator.TableRule;
 import dev.sideduck.testkit.FreePorts;
@@ -69,6 +72,34 @@ class ChangeLogTest {
         assertThat(merged).isPositive();
         sidecar.assertEqual();
         assertThat(sidecar.copiedAgain()).isEmpty();
+    }
+
+    @Test
+    void anOldSnapshotFindsItsPendingChangesInTheLog() throws SQLException {
+        Random random = new Random(6);
+        write(random, 120);
+        TableName name = new TableName(database, "t1");
+        String sums = "SELECT count(*), sum(n), sum(id) FROM ";
+        try (Connection source = server.connect(database);
+                ReplicaReader reader = sidecar.awaitCommitted().replicator().openReader()) {
+            List<List<String>> then = RunSql.rows(source, sums + "t1");
+            ReplicaView view = reader.begin(table -> false);
+            write(random, 120);
+            sidecar.awaitFresh();
+            System.gc();
+
+            Catalog merged =
+                    reader.withPending(view.catalog(), view.catalog().tables().keySet());
+            assertThat(RunSql.rows(
+                            reader.connection(),
+                            sums + merged.tables().get(name).sqlName()))
+                    .isEqualTo(then);
+            assertThat(RunSql.column(
+                            reader.connection(),
+                            "SELECT table_name FROM information_schema.tables WHERE table_catalog = 'temp'"))
+                    .isNotEmpty()
+                    .allMatch(table -> table.startsWith("pending "));
+        }
     }
 
     @Test

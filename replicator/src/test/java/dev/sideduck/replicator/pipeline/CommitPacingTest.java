@@ -15,7 +15,7 @@ class CommitPacingTest {
     private static final long MILLISECOND = 1_000_000;
 
     @ParameterizedTest
-    @CsvSource({"1, 50", "10, 90", "50, 200", "100, 300", "900, 600"})
+    @CsvSource({"1, 100", "20, 180", "50, 200", "100, 300", "900, 600"})
     void restsLongerAfterMoreWork(long work, long rest) {
         CommitPacing pace = new CommitPacing(0);
         assertThat(pace.restLeft(0)).isZero();

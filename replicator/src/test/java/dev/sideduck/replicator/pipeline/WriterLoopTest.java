@@ -3,7 +3,7 @@ package dev.sideduck.replicator.pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sideduck.mysql.schema.TableName;
-import dev.sideduck.replicator.apply.Command;
+import dev.sideduck.replicator.apply.WriterCommand;
 import dev.sideduck.replicator.binlog.Change;
 import dev.sideduck.replicator.binlog.SourceTransaction;
 import dev.sideduck.replicator.position.FileOffset;
@@ -66,10 +66,10 @@ class WriterLoopTest {
 
         @Override
         @SuppressWarnings("unchecked")
-        public <T> void run(Command<T> command, Position at, Consumer<T> answer) {
+        public <T> void run(WriterCommand<T> command, Position at, Consumer<T> answer) {
             assertThat(inParts).isFalse();
             assertThat(at.at().offset()).isEqualTo(committed);
-            answer.accept((T) new Command.Mark(at, 0));
+            answer.accept((T) new WriterCommand.Mark(at, 0));
         }
 
         @Override
@@ -107,13 +107,13 @@ class WriterLoopTest {
 
     @Test
     void aChangeAfterALullCommitsAtOnceAndATrickleInBatches() throws InterruptedException {
-        for (int i = 0; i < 100; i++) {
+        for (int i = 0; i < 200; i++) {
             send(ORDERS, 100, true);
             runDry();
             now += MILLISECOND;
         }
 
-        assertThat(target.commits).containsExactly(1L, 51L);
+        assertThat(target.commits).containsExactly(1L, 101L);
     }
 
     @Test
@@ -124,19 +124,19 @@ class WriterLoopTest {
         demand.answered(Set.of(ORDERS), 50 * MILLISECOND, now);
 
         send(ORDERS, 100, true);
-        assertThat(runDry()).isEqualTo(new WriterLoop.Pause(50 * MILLISECOND, true));
+        assertThat(runDry()).isEqualTo(new WriterLoop.Pause(100 * MILLISECOND, true));
         send(USERS, 100, true);
         runDry();
         send(USERS, 100, true);
-        assertThat(runDry()).isEqualTo(new WriterLoop.Pause(50 * MILLISECOND, false));
+        assertThat(runDry()).isEqualTo(new WriterLoop.Pause(100 * MILLISECOND, false));
 
         assertThat(target.commits).containsExactly(1L, 3L);
     }
 
     @Test
     void aCommandThatHasNotRunCanBeWithdrawn() throws InterruptedException {
-        CompletableFuture<Command.Mark> early = writer.submit(at(1), new Command.ReadMark());
-        CompletableFuture<Command.Mark> late = writer.submit(at(2), new Command.ReadMark());
+        CompletableFuture<WriterCommand.Mark> early = writer.submit(at(1), new WriterCommand.ReadMark());
+        CompletableFuture<WriterCommand.Mark> late = writer.submit(at(2), new WriterCommand.ReadMark());
         send(ORDERS, 100, true);
         runDry();
 
@@ -157,7 +157,7 @@ class WriterLoopTest {
     @MethodSource("seeds")
     void keepsItsPromisesInAnyInterleaving(int seed) throws InterruptedException {
         Random random = new Random(seed);
-        Map<CompletableFuture<Command.Mark>, Long> commands = new HashMap<>();
+        Map<CompletableFuture<WriterCommand.Mark>, Long> commands = new HashMap<>();
         for (int i = 0; i < 400; i++) {
             TableName table = random.nextBoolean() ? ORDERS : USERS;
             switch (random.nextInt(12)) {
@@ -167,7 +167,7 @@ class WriterLoopTest {
                 case 5 -> readerWaits = random.nextInt(4) == 0;
                 case 6 -> {
                     long after = offset + random.nextInt(2);
-                    commands.put(writer.submit(at(after), new Command.ReadMark()), after);
+                    commands.put(writer.submit(at(after), new WriterCommand.ReadMark()), after);
                 }
                 case 7 -> {
                     WriterLoop.Pause pause = runDry();
@@ -175,7 +175,7 @@ class WriterLoopTest {
                         assertThat(readerWaits)
                                 .as("a rest while a reader waits")
                                 .isFalse();
-                        assertThat(pause.nanos()).isLessThanOrEqualTo(50 * MILLISECOND);
+                        assertThat(pause.nanos()).isLessThanOrEqualTo(100 * MILLISECOND);
                     }
                 }
                 default -> writer.step();

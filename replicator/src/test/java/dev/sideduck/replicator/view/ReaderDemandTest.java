@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sideduck.mysql.schema.TableName;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class ReaderDemandTest {
@@ -42,6 +44,17 @@ class ReaderDemandTest {
 
         demand.serve(Set.of(), 1100 * MILLISECOND);
         assertThat(demand.wants(READ)).isFalse();
+    }
+
+    @Test
+    void quickQueriesOnManyBusyTablesGetNoCommitAtOnce() {
+        Set<TableName> many = IntStream.range(0, 5)
+                .mapToObj(i -> new TableName("shop", "t" + i))
+                .collect(Collectors.toSet());
+        demand.answered(many, MILLISECOND, 0);
+
+        assertThat(demand.isUrgent(many)).isFalse();
+        assertThat(demand.isUrgent(Set.of(new TableName("shop", "t0")))).isTrue();
     }
 
     @Test

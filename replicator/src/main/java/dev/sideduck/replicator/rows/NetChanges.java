@@ -10,9 +10,9 @@ import dev.sideduck.replicator.types.UndecodableException;
 import java.util.Set;
 
 /** The net effect of a run of one table's events. Only the rows that are left in the end get decoded. */
-sealed interface PendingChanges permits KeyedChanges, KeylessChanges {
+sealed interface NetChanges permits KeyedChanges, KeylessChanges {
     /** With {@code overlapsCopy} the table may already hold any of the changes. */
-    static PendingChanges of(TableLayout layout, CellFormat[] formats, boolean overlapsCopy) {
+    static NetChanges of(TableLayout layout, CellFormat[] formats, boolean overlapsCopy) {
         return layout.key().isEmpty()
                 ? new KeylessChanges(layout, formats)
                 : new KeyedChanges(layout, formats, overlapsCopy);

@@ -22,12 +22,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> what it answers
  */
-public sealed interface Command<T> {
+public sealed interface WriterCommand<T> {
     /** {@code at} is the stream's position. */
     T run(CopyLedger ledger, Position at);
 
     /** One that has no answer but the position at which it ran. */
-    sealed interface Action extends Command<Position> {
+    sealed interface Action extends WriterCommand<Position> {
         void apply(CopyLedger ledger);
 
         @Override
@@ -41,7 +41,7 @@ public sealed interface Command<T> {
     record Mark(Position position, long statements) {}
 
     /** Asks where the stream stands. */
-    record ReadMark() implements Command<Mark> {
+    record ReadMark() implements WriterCommand<Mark> {
         @Override
         public Mark run(CopyLedger ledger, Position at) {
             return new Mark(at, ledger.statements());
@@ -60,7 +60,7 @@ public sealed interface Command<T> {
     }
 
     /** Asks for the tables and views that the copy holds or wants. */
-    record ListNames() implements Command<Set<TableName>> {
+    record ListNames() implements WriterCommand<Set<TableName>> {
         @Override
         public Set<TableName> run(CopyLedger ledger, Position at) {
             return ledger.names();
@@ -68,7 +68,7 @@ public sealed interface Command<T> {
     }
 
     /** Asks which of the databases may have selected tables. */
-    record SelectDatabases(Set<String> databases) implements Command<List<String>> {
+    record SelectDatabases(Set<String> databases) implements WriterCommand<List<String>> {
         @Override
         public List<String> run(CopyLedger ledger, Position at) {
             return ledger.selected(databases);
@@ -76,7 +76,7 @@ public sealed interface Command<T> {
     }
 
     /** Asks which of the tables are selected, although neither a listing nor the binlog has told of them. */
-    record FindUnheardOf(Set<TableName> tables) implements Command<Set<TableName>> {
+    record FindUnheardOf(Set<TableName> tables) implements WriterCommand<Set<TableName>> {
         @Override
         public Set<TableName> run(CopyLedger ledger, Position at) {
             return tables.stream().filter(ledger::isUnheardOf).collect(Collectors.toSet());
@@ -92,7 +92,7 @@ public sealed interface Command<T> {
     }
 
     /** Takes in a listing of the source. False if a statement may have outdated it. */
-    record Discover(SourceListing listing, long statementsBefore) implements Command<Boolean> {
+    record Discover(SourceListing listing, long statementsBefore) implements WriterCommand<Boolean> {
         @Override
         public Boolean run(CopyLedger ledger, Position at) {
             return ledger.discover(listing, statementsBefore);
@@ -113,7 +113,7 @@ public sealed interface Command<T> {
     }
 
     /** Asks whether a copy's spool holds changes between two boundaries. */
-    record HasSpooled(long copy, FileOffset from, FileOffset to) implements Command<Boolean> {
+    record HasSpooled(long copy, FileOffset from, FileOffset to) implements WriterCommand<Boolean> {
         @Override
         public Boolean run(CopyLedger ledger, Position at) {
             return ledger.changedBetween(copy, from, to);
@@ -121,7 +121,7 @@ public sealed interface Command<T> {
     }
 
     /** Puts finished copies of one snapshot in service. False if their attempts no longer stand. */
-    record Publish(List<FinishedCopy> copies) implements Command<Boolean> {
+    record Publish(List<FinishedCopy> copies) implements WriterCommand<Boolean> {
         @Override
         public Boolean run(CopyLedger ledger, Position at) {
             return ledger.publish(copies);
@@ -161,7 +161,7 @@ public sealed interface Command<T> {
     }
 
     /** Creates the staging table for a poll. */
-    record StagePoll(TableSchema source, long id, Set<String> datesAsText) implements Command<StoredTable> {
+    record StagePoll(TableSchema source, long id, Set<String> datesAsText) implements WriterCommand<StoredTable> {
         @Override
         public StoredTable run(CopyLedger ledger, Position at) {
             return ledger.polls().stage(source, id, datesAsText);
@@ -197,7 +197,8 @@ public sealed interface Command<T> {
     }
 
     /** Answers from where the table's changes are recorded; empty if it has changed, or if it gave way to another recording. */
-    record StartRecording(Ticket ticket, TrackedTable table, boolean givesWay) implements Command<Optional<Position>> {
+    record StartRecording(Ticket ticket, TrackedTable table, boolean givesWay)
+            implements WriterCommand<Optional<Position>> {
         @Override
         public Optional<Position> run(CopyLedger ledger, Position at) {
             return ledger.recorder().start(ticket, table, givesWay) ? Optional.of(at) : Optional.empty();
@@ -205,7 +206,7 @@ public sealed interface Command<T> {
     }
 
     /** Asks whether a recording holds all that happened to its table. */
-    record CheckRecording(Ticket ticket) implements Command<Boolean> {
+    record CheckRecording(Ticket ticket) implements WriterCommand<Boolean> {
         @Override
         public Boolean run(CopyLedger ledger, Position at) {
             return ledger.recorder().holds(ticket);
@@ -221,7 +222,7 @@ public sealed interface Command<T> {
     }
 
     /** Repairs the recorded table; empty if the recording has missed something. */
-    record Repair<T>(Ticket ticket, ChangeRecorder.Comparison<T> comparison) implements Command<Optional<T>> {
+    record Repair<T>(Ticket ticket, ChangeRecorder.Comparison<T> comparison) implements WriterCommand<Optional<T>> {
         @Override
         public Optional<T> run(CopyLedger ledger, Position at) {
             return ledger.recorder().repair(ticket, comparison);
@@ -233,7 +234,7 @@ public sealed interface Command<T> {
             Ticket ticket,
             StoredTable old,
             @Nullable FinishedCopy copy,
-            @Nullable String sortedBy) implements Command<Boolean> {
+            @Nullable String sortedBy) implements WriterCommand<Boolean> {
         @Override
         public Boolean run(CopyLedger ledger, Position at) {
             boolean swapped = copy != null && ledger.swapIn(ticket, copy, sortedBy);
