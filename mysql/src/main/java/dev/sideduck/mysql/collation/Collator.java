@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,8 +36,8 @@ public final class Collator {
     private static final List<String> ASCII_BY_UPPER_CASE =
             List.of("utf8mb4_general_ci", "ascii_general_ci", "latin1_swedish_ci");
 
-    private static final AtomicReferenceArray<@Nullable Collator> LOADED =
-            new AtomicReferenceArray<>(2 * (TABLES.size() + 1));
+    /** Filled without a lock: a collator has only final fields, and making one twice is harmless. */
+    private static final @Nullable Collator[] LOADED = new Collator[2 * (TABLES.size() + 1)];
 
     private static final int EQUALITY = 3;
 
@@ -114,10 +113,10 @@ public final class Collator {
     }
 
     public static Collator byId(long id) {
-        Collator collator = LOADED.get((int) id);
+        Collator collator = LOADED[(int) id];
         if (collator == null) {
             collator = new Collator((int) id);
-            LOADED.set((int) id, collator);
+            LOADED[(int) id] = collator;
         }
         return collator;
     }
@@ -308,9 +307,17 @@ public final class Collator {
 
     /** The sign of how a text compares to the one that has this {@link #orderKey}. Mostly the first characters decide. */
     public int compare(byte[] text, byte[] key) {
+        int sign = compareStart(text, key);
+        return sign != 0 ? sign : Integer.signum(Arrays.compareUnsigned(orderKey(text), key));
+    }
+
+    /** That sign for every text that starts with these bytes, or 0 if they do not decide it. */
+    public int compareStart(byte[] text, byte[] key) {
         int size = 0;
         long padding = padsSpaces() ? page(0).pieces[' '] : RARE;
-        for (int at = 0; at < text.length && !contracts; at += Utf8.length(text[at])) {
+        for (int at = 0;
+                !contracts && at < text.length && at + Utf8.length(text[at]) <= text.length;
+                at += Utf8.length(text[at])) {
             int codePoint = Utf8.read(text, at);
             long piece = page(codePoint).pieces[codePoint & 0xFF];
             int count = piece == RARE ? 0 : (int) (piece >>> 56);
@@ -325,7 +332,7 @@ public final class Collator {
                 return size == key.length || (piece >>> (Byte.SIZE * same) & 0xFF) > (key[size] & 0xFF) ? 1 : -1;
             }
         }
-        return Integer.signum(Arrays.compareUnsigned(orderKey(text), key));
+        return 0;
     }
 
     /** How many bytes a character adds to an {@link #equalityKey}. */

@@ -2,6 +2,7 @@ package dev.sideduck.mysql.collation;
 
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** A pattern of LIKE, with its escapes resolved. */
 public final class LikePattern {
@@ -49,19 +50,22 @@ public final class LikePattern {
         return under(collator).matches(text.getBytes(StandardCharsets.UTF_8), () -> {});
     }
 
-    public Collated under(Collator collator) {
+    /** Without a collator, each byte of a text is a character. */
+    public Collated under(@Nullable Collator collator) {
         return new Collated(parts, collator);
     }
 
     /** A pattern that is ready to be matched under one collation. */
     public static final class Collated {
         private final long[] parts;
-        private final Collator collator;
+        private final @Nullable Collator collator;
 
-        private Collated(int[] characters, Collator collator) {
+        private Collated(int[] characters, @Nullable Collator collator) {
             this.collator = collator;
             parts = new long[characters.length];
-            Arrays.setAll(parts, i -> characters[i] < 0 ? characters[i] : collator.identity(characters[i]));
+            Arrays.setAll(
+                    parts,
+                    i -> characters[i] < 0 || collator == null ? characters[i] : collator.identity(characters[i]));
         }
 
         /**
@@ -82,14 +86,20 @@ public final class LikePattern {
                         return true;
                     }
                 } else if (part < parts.length
-                        && (parts[part] == ANY_ONE || parts[part] == collator.identity(Utf8.read(text, at)))) {
+                        && (parts[part] == ANY_ONE
+                                || parts[part]
+                                        == (collator == null
+                                                ? text[at] & 0xFF
+                                                : collator.identity(Utf8.read(text, at))))) {
                     part++;
-                    at += Utf8.length(text[at]);
+                    at += collator == null ? 1 : Utf8.length(text[at]);
                 } else if (resumePart < 0) {
                     return false;
                 } else {
-                    resumeAt += Utf8.length(text[resumeAt]);
-                    resumeAt = parts[resumePart] < 0 ? resumeAt : collator.indexOf(text, resumeAt, parts[resumePart]);
+                    resumeAt += collator == null ? 1 : Utf8.length(text[resumeAt]);
+                    resumeAt = parts[resumePart] < 0 || collator == null
+                            ? resumeAt
+                            : collator.indexOf(text, resumeAt, parts[resumePart]);
                     at = resumeAt;
                     part = resumePart;
                 }

@@ -116,7 +116,14 @@ public final class JsonScan {
 
     /** Takes apart the value between two indexes, many times faster than a parser that has to check it. */
     public static Json read(byte[] json, int start, int end) {
-        if (json[start] == '"') {
+        return read(json, start, end, Integer.MAX_VALUE);
+    }
+
+    /** As above, to a depth. What lies below that stays a literal, which can only be written again. */
+    public static Json read(byte[] json, int start, int end, int depth) {
+        if (depth == 0) {
+            return new Json.Literal(new String(json, start, end - start, StandardCharsets.UTF_8));
+        } else if (json[start] == '"') {
             return new Json.Text(new String(unquoted(json, start, end), StandardCharsets.UTF_8));
         } else if (json[start] != '{' && json[start] != '[') {
             return new Json.Literal(new String(json, start, end - start, StandardCharsets.ISO_8859_1));
@@ -127,14 +134,45 @@ public final class JsonScan {
             if (container instanceof Json.Members object) {
                 int last = end(json, next + 2);
                 object.members()
-                        .put(new String(unquoted(json, at, next), StandardCharsets.UTF_8), read(json, next + 2, last));
+                        .put(
+                                new String(unquoted(json, at, next), StandardCharsets.UTF_8),
+                                read(json, next + 2, last, depth - 1));
                 next = last;
             } else {
-                container.children().add(read(json, at, next));
+                container.children().add(read(json, at, next, depth - 1));
             }
             at = next + 2;
         }
         return container;
+    }
+
+    /** JSON_PRETTY. */
+    public static byte[] pretty(byte[] json) {
+        byte[] out = new byte[2 * json.length];
+        int size = 0;
+        for (int at = 0, depth = 0; at < json.length; ) {
+            int next = json[at] | 0x20;
+            boolean empty = next == '{' && (json[at + 1] | 0x20) == '}';
+            int end = json[at] == '"' ? stringEnd(json, at) : empty ? at + 2 : at + 1;
+            out = size + end - at + 2 * depth + 3 <= out.length
+                    ? out
+                    : Arrays.copyOf(out, 2 * (size + end - at + depth + 3));
+            size = next == '}' ? newLine(out, size, --depth) : size;
+            while (at < end) {
+                out[size++] = json[at++];
+            }
+            if (json[at - 1] == ',' || (next == '{' && !empty)) {
+                size = newLine(out, size, next == '{' ? ++depth : depth);
+                at += next == '{' ? 0 : 1;
+            }
+        }
+        return Arrays.copyOf(out, size);
+    }
+
+    private static int newLine(byte[] out, int at, int depth) {
+        out[at] = '\n';
+        Arrays.fill(out, at + 1, at + 1 + 2 * depth, (byte) ' ');
+        return at + 1 + 2 * depth;
     }
 
     /** The keys of an object, as an array; null for any other value. */

@@ -131,15 +131,10 @@ public final class JsonText {
     }
 
     public static String write(Json value) {
-        return write(value, null, new StringBuilder(256)).toString();
+        return write(value, new StringBuilder(256)).toString();
     }
 
-    public static String pretty(Json value) {
-        return write(value, "\n", new StringBuilder(256)).toString();
-    }
-
-    /** {@code line} starts a line at this depth; it is null where all goes on one. */
-    private static StringBuilder write(Json value, @Nullable String line, StringBuilder out) {
+    private static StringBuilder write(Json value, StringBuilder out) {
         if (value instanceof Json.Literal literal) {
             return out.append(literal.text());
         } else if (value instanceof Json.Text text) {
@@ -148,16 +143,12 @@ public final class JsonText {
         Iterator<String> keys =
                 value instanceof Json.Members object ? object.members().keySet().iterator() : null;
         List<Json> children = value.children();
-        String inner = line == null ? null : line + "  ";
         out.append(keys == null ? '[' : '{');
         for (int i = 0; i < children.size(); i++) {
-            out.append(i == 0 ? "" : inner == null ? ", " : ",").append(inner == null ? "" : inner);
-            write(
-                    children.get(i),
-                    inner,
-                    keys == null ? out : quote(keys.next(), out).append(": "));
+            out.append(i == 0 ? "" : ", ");
+            write(children.get(i), keys == null ? out : quote(keys.next(), out).append(": "));
         }
-        return out.append(line == null || children.isEmpty() ? "" : line).append(keys == null ? ']' : '}');
+        return out.append(keys == null ? ']' : '}');
     }
 
     public static String quoted(String text) {

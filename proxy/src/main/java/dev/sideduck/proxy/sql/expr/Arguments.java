@@ -3,6 +3,9 @@ package dev.sideduck.proxy.sql.expr;
 import static dev.sideduck.proxy.sql.expr.VectorMemory.LONGEST_INLINE;
 import static dev.sideduck.proxy.sql.expr.VectorMemory.STRING_SIZE;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.function.Function;
@@ -16,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 public final class Arguments {
     private static final long GOLDEN = 0x9E3779B97F4A7C15L;
     private static final int PARSED_BITS = 6;
+    private static final int SHORT_TEXT = 64;
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
     /** What {@link #parsed} made of a string, and the two words that identify the string within this vector. */
     private record Cached(long head, long tail, Object value) {}
@@ -96,20 +101,43 @@ public final class Arguments {
         return text;
     }
 
-    /** A copy of a text, in UTF-8. */
+    /** A copy of a text, in UTF-8. A short one is quicker to copy by words than by a call. */
     public byte[] bytes(int index) {
         byte[] bytes = new byte[length(index)];
-        MemoryUtil.copyFromMemory(start(index), bytes, 0, bytes.length);
+        long start = start(index);
+        if (bytes.length < Long.BYTES) {
+            for (int at = 0; at < bytes.length; at++) {
+                bytes[at] = MemoryUtil.getByte(start + at);
+            }
+        } else if (bytes.length <= SHORT_TEXT) {
+            for (int at = 0; at < bytes.length; at += Long.BYTES) {
+                int word = Math.min(at, bytes.length - Long.BYTES);
+                WORDS.set(bytes, word, MemoryUtil.getLong(start + word));
+            }
+        } else {
+            MemoryUtil.copyFromMemory(start, bytes, 0, bytes.length);
+        }
         return bytes;
+    }
+
+    /** The first four bytes of a text, the first one lowest, and zeros after its end. They are in the cell itself. */
+    int prefix(int index) {
+        return MemoryUtil.getInt(cell(index) + Integer.BYTES);
     }
 
     /** What {@code parser} makes of a text that has few values, such as a pattern. It may read constant arguments too. */
     public <T> T parsed(int index, Class<T> type, Function<String, T> parser) {
+        int slot = index << PARSED_BITS;
+        Cached only = constant[index] ? cached[slot] : null;
+        if (only != null) {
+            return type.cast(only.value());
+        }
         long head = MemoryUtil.getLong(cell(index));
         long tail = MemoryUtil.getLong(cell(index) + Long.BYTES);
-        int slot = index << PARSED_BITS;
         // What was made of a long text is not kept beside that of others.
-        slot += (int) head > Widths.SHORT ? 0 : (int) (((head + tail * GOLDEN) * GOLDEN) >>> -PARSED_BITS);
+        slot += constant[index] || (int) head > Widths.SHORT
+                ? 0
+                : (int) (((head + tail * GOLDEN) * GOLDEN) >>> -PARSED_BITS);
         Cached last = cached[slot];
         if (last == null || last.head() != head || last.tail() != tail) {
             last = new Cached(head, tail, parser.apply(text(index)));

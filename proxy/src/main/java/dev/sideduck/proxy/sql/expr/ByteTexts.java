@@ -10,8 +10,8 @@ public final class ByteTexts {
     private static final byte[] DIGITS = "0123456789abcdef".getBytes(StandardCharsets.US_ASCII);
 
     /** Bytes in hexadecimal as a text with one character for each. */
-    public static final JavaFunction WIDEN =
-            JavaFunction.of("widen", VARCHAR, List.of(VARCHAR), in -> widened(fromHex(in.bytes(0))));
+    public static final JavaFunction WIDEN = JavaFunction.of(
+            "widen", VARCHAR, List.of(VARCHAR), in -> new String(fromHex(in.bytes(0)), StandardCharsets.ISO_8859_1));
 
     /** The reverse. */
     public static final JavaFunction NARROW = JavaFunction.of(
@@ -28,11 +28,6 @@ public final class ByteTexts {
 
     public static byte[] read(Arguments in) {
         return in.bool(1) ? fromHex(in.bytes(0)) : in.bytes(0);
-    }
-
-    /** The UTF-8 of a text with one character for each byte. */
-    public static byte[] widened(byte[] bytes) {
-        return new String(bytes, StandardCharsets.ISO_8859_1).getBytes(StandardCharsets.UTF_8);
     }
 
     /** Unlike {@link java.util.HexFormat}, it makes no string and checks nothing. */

@@ -10,12 +10,11 @@ import dev.sideduck.mysql.text.DateFields;
 import dev.sideduck.mysql.text.DateText;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.Value;
-import dev.sideduck.proxy.sql.expr.TemporalText.Parsed;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Compares values as MySQL does: it picks one domain from the operands' types, and converts all of them to it. */
@@ -31,17 +30,27 @@ public final class Comparison {
         ADDRESS
     }
 
-    private static final String LONGEST_ZERO = "0000-00-00 00:00:00.000000";
-
     private Comparison() {}
 
     /** One of = <> < <= > >= and <=>. */
     public static Expr compare(String operator, Expr left, Expr right, Settings settings) {
+        if (!settings.mariaDb()
+                && settings.version() >= 90700
+                && (isDateWithText(left, right) || isDateWithText(right, left))) {
+            // Here the time of the text is dropped whatever the plan.
+            UnaryOperator<Expr> day =
+                    value -> value.kind() == Kind.DATE ? value : Temporals.toDate(DateKeys.comparable(value, settings));
+            return compareLoosely(operator, day.apply(left), day.apply(right), settings);
+        }
         return compareLoosely(
                 operator,
                 QuotedNumbers.against(left, right, settings),
                 QuotedNumbers.against(right, left, settings),
                 settings);
+    }
+
+    private static boolean isDateWithText(Expr date, Expr text) {
+        return date.kind() == Kind.DATE && text.kind() == Kind.TEXT && text.readsRows();
     }
 
     /** As CASE compares: text against a number is always a DOUBLE. */
@@ -196,7 +205,7 @@ public final class Comparison {
             case EXACT -> exactKeys(operands, settings);
             case DOUBLE -> value -> Numbers.toDouble(value).sql();
             case STRING -> stringKeys(operands, ordered);
-            case DATETIME -> dateKeys(operands, settings);
+            case DATETIME -> DateKeys.of(operands, settings);
             case TIME ->
                 value -> Sql.call(
                         "epoch_us",
@@ -297,82 +306,5 @@ public final class Comparison {
                             ? Keys.upperCaseEquality(text, collator)
                             : Keys.textEquality(text, collator, common.ascii());
         };
-    }
-
-    private static Function<Expr, String> dateKeys(List<Expr> operands, Settings settings) {
-        List<Expr> dates = operands.stream()
-                .filter(value -> value.kind() != Kind.NULL)
-                .map(Quirk::withoutPickedZero)
-                .map(value -> comparable(value, settings))
-                .toList();
-        if (settings.sqlMode().has("NO_ZERO_DATE") && !settings.mariaDb() && settings.version() >= 80016) {
-            for (Expr operand : operands) {
-                if (operand.constant() instanceof Value.Text text
-                        && TemporalText.requireDateTime(text.value(), settings).micros() == TemporalText.ZERO) {
-                    throw QueryException.notSupported("comparing with '" + text.value() + "' under NO_ZERO_DATE");
-                }
-            }
-        }
-        Function<Expr, String> key;
-        if (dates.stream().anyMatch(Expr::isDateAsText)
-                && (dates.stream().allMatch(date -> date.kind() == Kind.DATE || isMidnight(date))
-                        || dates.stream().allMatch(date -> date.kind() == Kind.DATETIME))) {
-            key = date -> Sql.infix(
-                    Strings.temporalText(date), "||", "'" + LONGEST_ZERO.substring((int) date.length()) + "'");
-        } else if (dates.stream().allMatch(date -> date.kind() == Kind.DATE || isMidnight(date))) {
-            key = date -> Temporals.toDate(date).sql();
-        } else if (dates.stream().anyMatch(date -> date.stored() != null)
-                && dates.stream().allMatch(date -> hasInstant(date, settings))) {
-            key = date -> date.stored() != null
-                    ? date.carrier()
-                    : StoredForms.instant(Temporals.toDateTime(date).sql(), settings.timeZone());
-        } else {
-            key = date -> Temporals.toDateTime(date).sql();
-        }
-        boolean withDate = operands.stream().anyMatch(value -> value.kind() == Kind.DATE);
-        return key.compose(value -> {
-            Expr date = comparable(Quirk.withoutPickedZero(value), settings);
-            // Whether MySQL drops the time of a text that it compares with a DATE depends on its plan.
-            return withDate && value.kind() == Kind.TEXT && value.constant() == null
-                    ? date.withSql(Sql.let(
-                            date,
-                            time -> Sql.unless(
-                                    time + " <> " + Sql.cast(time, "DATE"),
-                                    "comparing a DATE with text that has a time",
-                                    time)))
-                    : date;
-        });
-    }
-
-    /** Text that is no date counts as the zero date, but a constant one is an error in some versions. */
-    private static Expr comparable(Expr value, Settings settings) {
-        return value.constant() instanceof Value.Text text
-                ? TemporalText.requireDateTime(text.value(), settings).asDateTime()
-                : value.constant() instanceof Value.Int zero && zero.value().signum() == 0
-                        ? new Parsed(TemporalText.ZERO, 0, true).asDateTime()
-                        : value.kind() == Kind.NULL ? value : Temporals.read(value, DateRules.Use.COMPARED, settings);
-    }
-
-    private static boolean isMidnight(Expr date) {
-        return date.constant() instanceof Value.DateTime constant
-                && constant.text().substring(10).matches("[ 0:.]*");
-    }
-
-    /** Comparing a TIMESTAMP column as it is stored lets DuckDB skip blocks of rows. */
-    private static boolean hasInstant(Expr date, Settings settings) {
-        if (date.stored() != null) {
-            return true;
-        }
-        if (settings.timeZone().getRules().isFixedOffset()) {
-            return !date.readsRows();
-        }
-        if (!(Temporals.toDateTime(date).constant() instanceof Value.DateTime constant)) {
-            return false;
-        }
-        Parsed parsed = TemporalText.requireDateTime(constant.text());
-        List<ZoneOffset> offsets = parsed.micros() == TemporalText.ZERO
-                ? List.of()
-                : settings.timeZone().getRules().getValidOffsets(parsed.local());
-        return offsets.size() == 1;
     }
 }

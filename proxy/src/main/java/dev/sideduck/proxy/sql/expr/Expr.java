@@ -4,7 +4,6 @@ import dev.sideduck.mysql.json.JsonPath;
 import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.Value;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -13,8 +12,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +26,6 @@ public final class Expr {
             .withConstant(Value.NULL);
 
     private static final Set<String> VOLATILE = Set.of("RAND", "UUID", "UUID_SHORT", "RANDOM_BYTES");
-    private static final Pattern COLUMN = Pattern.compile("\\b(t\\d++)\\.(c\\d++|\"(?:[^\"]|\"\")*+\")");
 
     private final Kind kind;
     private Term term = new Term.Computed();
@@ -88,10 +84,9 @@ public final class Expr {
 
     public Term term() {
         if (term instanceof Term.Computed && constant == null) {
-            Matcher column = COLUMN.matcher(carrier());
-            if (column.matches()) {
-                return new Term.ColumnRef(
-                        column.group(1), column.group(2), column.group(2).startsWith("\""));
+            Term.ColumnRef column = Term.ColumnRef.parse(carrier());
+            if (column != null) {
+                return column;
             }
         }
         return term instanceof Term.Computed && constant != null ? new Term.Constant() : term;
@@ -196,7 +191,7 @@ public final class Expr {
     public boolean readsRows() {
         return contains(part -> part.calls(VOLATILE)
                 || (part.term() instanceof Term.Computed
-                        ? COLUMN.matcher(part.sql).find()
+                        ? Sql.mentionsColumn(part.sql)
                         : !part.isPure() || part.isColumn()));
     }
 
@@ -219,13 +214,10 @@ public final class Expr {
         if (replaced != null || !(term instanceof Term.Application call)) {
             return replaced != null ? replaced : this;
         }
-        List<Expr> arguments = new ArrayList<>();
-        call.arguments().forEach(argument -> arguments.add(argument.rewrite(replacement)));
-        return arguments.equals(call.arguments())
-                ? this
-                : call.emit()
-                        .apply(arguments)
-                        .withTerm(new Term.Application(call.name(), arguments, call.words(), call.emit()));
+        List<Expr> arguments = call.arguments().stream()
+                .map(argument -> argument.rewrite(replacement))
+                .toList();
+        return arguments.equals(call.arguments()) ? this : call.of(arguments);
     }
 
     public Expr withTerm(Term newTerm) {

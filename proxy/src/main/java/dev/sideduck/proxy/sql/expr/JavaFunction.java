@@ -32,6 +32,7 @@ public record JavaFunction(
     private static final int LONG_ROW = 1 << 16;
 
     private static final int CELL_BITS = 12;
+    private static final int CHECK_EVERY = 16;
 
     /** How many rows in a row may be new before no more repeats are looked for. */
     private static final int PATIENCE = 256;
@@ -102,6 +103,7 @@ public record JavaFunction(
             return;
         }
         Arguments arguments = new Arguments(input);
+        arguments.checkInterrupt();
         ResultVector results = new ResultVector(output, arguments);
         // Arithmetic is quicker than a search for the same arguments.
         boolean searches = rows > 1 && !(streams && !variadic && parameters.get(0) != Type.VARCHAR);
@@ -124,21 +126,25 @@ public record JavaFunction(
                 rowsByHash[slot] = (char) (row + 1);
                 credit--;
             }
-            results.set(row, evaluate(arguments, textLength));
+            if (row % CHECK_EVERY == 0 || textLength > Widths.SHORT) {
+                arguments.checkInterrupt();
+            }
+            results.set(
+                    row, textLength < LONG_ROW ? encoded(body.apply(arguments)) : evaluateLong(arguments, textLength));
         }
         results.flush();
     }
 
-    private @Nullable Object evaluate(Arguments arguments, long length) {
-        arguments.checkInterrupt();
-        int heap = length < LONG_ROW ? 0 : takeHeap(length, arguments);
+    private static @Nullable Object encoded(@Nullable Object value) {
+        return value instanceof String text ? text.getBytes(StandardCharsets.UTF_8) : value;
+    }
+
+    private @Nullable Object evaluateLong(Arguments arguments, long length) {
+        int heap = takeHeap(length, arguments);
         try {
-            Object value = body.apply(arguments);
-            return value instanceof String text ? text.getBytes(StandardCharsets.UTF_8) : value;
+            return encoded(body.apply(arguments));
         } finally {
-            if (heap > 0) {
-                HEAP.release(heap);
-            }
+            HEAP.release(heap);
         }
     }
 

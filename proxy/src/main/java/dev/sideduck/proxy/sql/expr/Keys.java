@@ -9,7 +9,6 @@ import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.replicator.DuckSql;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,13 +25,13 @@ public final class Keys {
             List.of(VARCHAR, BIGINT),
             in -> Collator.byId(in.integer(1)).orderKey(in.bytes(0)));
 
-    static final JavaFunction TEXT_COMPARISON =
-            JavaFunction.of("text_compare", BIGINT, List.of(VARCHAR, VARCHAR, BIGINT), in -> {
-                Collator collator = Collator.byId(in.integer(2));
-                return collator.compare(
-                        in.bytes(0),
-                        in.parsed(1, byte[].class, text -> collator.orderKey(text.getBytes(StandardCharsets.UTF_8))));
-            });
+    static final JavaFunction TEXT_COMPARISON = JavaFunction.of(
+                    "text_compare",
+                    BIGINT,
+                    List.of(VARCHAR, VARCHAR, BIGINT),
+                    in -> in.parsed(1, ConstantText.class, text -> new ConstantText(text, Collator.byId(in.integer(2))))
+                            .signOf(in))
+            .streaming();
 
     private Keys() {}
 

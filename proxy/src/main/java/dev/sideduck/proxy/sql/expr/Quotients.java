@@ -66,16 +66,17 @@ public final class Quotients {
                 && (narrow || (left.precision() - left.scale() + shift <= NARROW && right.precision() <= NARROW));
         BiFunction<Expr, Expr, String> general =
                 (a, b) -> divide.apply(unscaled(a, shift, small, narrow), unscaled(b, shift - scale, small, narrow));
-        String quotient = small || shift > NARROW - 4 || Math.max(left.scale(), right.scale()) > DIGITS_PER_WORD
+        String quotient = small || Math.max(shift, 2 * Math.max(left.scale(), right.scale())) > NARROW - 4
                 ? general.apply(left, right)
                 : Sql.let(
                         left,
                         right,
                         (a, b) -> Sql.when(
-                                isBelow(a, NARROW - shift) + " AND " + isBelow(b, NARROW - shift + scale),
+                                isBelow(a, NARROW - Math.max(shift, 2 * left.scale())) + " AND "
+                                        + isBelow(b, NARROW - Math.max(shift - scale, 2 * right.scale())),
                                 divide.apply(
-                                        Decimals.shifted(a, left.scale(), shift),
-                                        Decimals.shifted(b, right.scale(), shift - scale)),
+                                        unscaled(left.withSql(a), shift, true, true),
+                                        unscaled(right.withSql(b), shift - scale, true, true)),
                                 general.apply(left.withSql(a), right.withSql(b))));
         String whole = Sql.cast(quotient, small ? decimal(NARROW, 0) : Decimals.widest(0));
         return kept == 0 ? whole : Sql.infix(whole, "*", Sql.cast("'1e-" + kept + "'", decimal(kept + 1, kept)));

@@ -83,7 +83,9 @@ final class ResultVector {
         }
         MemoryUtil.putInt(cell(row), text.length);
         if (text.length <= LONGEST_INLINE) {
-            MemoryUtil.copyToMemory(text, 0, cell(row) + Integer.BYTES, text.length);
+            for (int at = 0; at < text.length; at++) {
+                MemoryUtil.putByte(cell(row) + Integer.BYTES + at, text[at]);
+            }
             return;
         }
         if (joinedLength + text.length > joined.length) {

@@ -22,7 +22,7 @@ public final class Sql {
     /** How many variables are in scope where this thread is writing SQL. It names the next one, so none hides another. */
     private static final ThreadLocal<int[]> VARIABLES = ThreadLocal.withInitial(() -> new int[1]);
 
-    private static final Pattern COLUMN = Pattern.compile("\\bt\\d++\\.(?:c\\d++|\"(?:[^\"]|\"\")*+\")");
+    static final Pattern COLUMN = Pattern.compile("\\b(t\\d++)\\.(c\\d++|\"(?:[^\"]|\"\")*+\")");
 
     private Sql() {}
 

@@ -25,7 +25,7 @@ public final class TemporalText {
             "\\s*+(?:\\d{1,4}\\p{Punct}\\d\\d?\\p{Punct}\\d\\d?(?:(?: ++|T)\\d\\d?(?::\\d\\d?(?::\\d\\d?(?:\\.\\d*+)?Z?)?)?)?|(?:\\d{8}|\\d{6})(?:T?\\d{6}(?:\\.\\d*+)?)?)\\s*+");
     private static final Pattern STRICT_TIME = Pattern.compile(
             "\\s*+(?:-?(?:(?:\\d{1,4} )?\\d{1,6}:\\d\\d?(?::\\d\\d?)?|\\d{1,7})|\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d)(?:\\.\\d*+)?\\s*+");
-    private static final Pattern WITH_OFFSET = Pattern.compile("(.{1,40}:\\d\\d:[\\d.]++)[-+]\\d\\d:\\d\\d");
+    static final Pattern WITH_OFFSET = Pattern.compile("(.{1,40}:\\d\\d:[\\d.]++)[-+]\\d\\d:\\d\\d");
     private static final DateTimeFormatter SECONDS = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
 
     private TemporalText() {}

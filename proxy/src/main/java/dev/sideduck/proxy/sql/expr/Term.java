@@ -3,6 +3,8 @@ package dev.sideduck.proxy.sql.expr;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
 
 /** What an {@link Expr} is made of. Questions about an expression are put to this tree, never to its SQL. */
 public sealed interface Term {
@@ -16,6 +18,15 @@ public sealed interface Term {
     record ColumnRef(String table, String name, boolean stored) implements Term {
         public String sql() {
             return table + "." + name;
+        }
+
+        /** Null unless the SQL is nothing but a column. */
+        static @Nullable ColumnRef parse(String sql) {
+            Matcher column = Sql.COLUMN.matcher(sql);
+            return column.matches()
+                    ? new ColumnRef(
+                            column.group(1), column.group(2), column.group(2).startsWith("\""))
+                    : null;
         }
     }
 
@@ -32,7 +43,11 @@ public sealed interface Term {
      * @param emit translates the same call of other arguments
      */
     record Application(String name, List<Expr> arguments, List<String> words, Function<List<Expr>, Expr> emit)
-            implements Term {}
+            implements Term {
+        Expr of(List<Expr> others) {
+            return emit.apply(others).withTerm(new Application(name, others, words, emit));
+        }
+    }
 
     /** A subquery, and the columns of outer queries that it reads. */
     record Subselect(Set<ColumnRef> outer) implements Term {}

@@ -57,7 +57,7 @@ public record Aggregates(AggregatedRows rows, boolean distinct, boolean streamed
     }
 
     private Expr sum(List<Expr> parts) {
-        Expr first = sum(parts.get(0));
+        Expr first = Quirk.PICKED_SCALE.passedOn(parts, sum(parts.get(0)));
         if (parts.size() == 1) {
             return first;
         }

@@ -75,7 +75,8 @@ public final class Conditionals {
                     List<Expr> values = new ArrayList<>();
                     for (int i = 1; i + 1 < shared.size(); i += 2) {
                         tests.add(
-                                shared.get(0).kind() == Kind.DECIMAL
+                                shared.get(0).kind() == Kind.DATE
+                                                || shared.get(0).kind() == Kind.DECIMAL
                                                 || shared.get(i).kind() == Kind.DECIMAL
                                                 || (!call.settings().mariaDb()
                                                         && shared.get(0).kind().isNumber())
@@ -220,7 +221,9 @@ public final class Conditionals {
         String sql = Sql.share(
                 call.arguments(),
                 shared -> Sql.when(
-                        call.apply("=", shared.get(0), shared.get(1)),
+                        first.kind() == Kind.DATE || second.kind() == Kind.DATE
+                                ? Comparison.compareLoosely("=", shared.get(0), shared.get(1), call.settings())
+                                : call.apply("=", shared.get(0), shared.get(1)),
                         "NULL",
                         shared.get(0).carrier()));
         Expr result = handedOn(

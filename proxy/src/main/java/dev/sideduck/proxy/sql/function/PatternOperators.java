@@ -6,7 +6,6 @@ import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 
 import dev.sideduck.mysql.collation.Collator;
 import dev.sideduck.mysql.collation.LikePattern;
-import dev.sideduck.mysql.schema.Collation;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.Arguments;
 import dev.sideduck.proxy.sql.expr.ByteTexts;
@@ -23,10 +22,11 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** LIKE, which compares character by character under the operands' collation, and never pads. */
 public final class PatternOperators {
-    private static final Collator EXACT = Collator.of(new Collation("utf8mb4_0900_bin"));
+
     private static final JavaFunction LIKE = JavaFunction.of(
                     "like",
                     BOOLEAN,
@@ -37,7 +37,7 @@ public final class PatternOperators {
             "like_bytes",
             BOOLEAN,
             List.of(VARCHAR, VARCHAR, BIGINT),
-            in -> matches(in, ByteTexts.widened(ByteTexts.fromHex(in.bytes(0))), PatternOperators::bytewise, EXACT));
+            in -> matches(in, ByteTexts.fromHex(in.bytes(0)), PatternOperators::bytewise, null));
 
     public static final Family FAMILY = new Family(
             "Patterns",
@@ -65,7 +65,8 @@ public final class PatternOperators {
                 : LIKE.call(subject, pattern, escape, collator.id());
     }
 
-    private static boolean matches(Arguments in, byte[] text, UnaryOperator<String> decoder, Collator collator) {
+    private static boolean matches(
+            Arguments in, byte[] text, UnaryOperator<String> decoder, @Nullable Collator collator) {
         return in.parsed(
                         1,
                         LikePattern.Collated.class,

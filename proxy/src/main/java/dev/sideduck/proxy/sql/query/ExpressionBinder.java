@@ -5,6 +5,7 @@ import dev.sideduck.mysql.error.QueryException;
 import dev.sideduck.proxy.sql.Settings;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.Numbers;
+import dev.sideduck.proxy.sql.expr.OffsetTexts;
 import dev.sideduck.proxy.sql.expr.Sql;
 import dev.sideduck.proxy.sql.function.Volatiles;
 import dev.sideduck.proxy.sql.function.table.FunctionTable;
@@ -102,7 +103,7 @@ final class ExpressionBinder {
                 && hidesNullAsZero(name, scope)) {
             return Expr.applied("IS ZERO", List.of(bind(name, scope)), dates -> isZero(dates.get(0)));
         }
-        return Numbers.toBool(bind(node, scope));
+        return OffsetTexts.inCondition(Numbers.toBool(bind(node, scope)), settings);
     }
 
     private static boolean hidesNullAsZero(Node.Name name, @Nullable Scope scope) {

@@ -20,7 +20,7 @@ SELECT id FROM orders WHERE (ordered_at, id) > ('2024-02-29 12:00:00', 21) AND (
 error: SELECT (1, 2) = (1, 2, 3)
 error: SELECT (1, 2)
 refused: SELECT id FROM moments WHERE t = d
-refused: SELECT id FROM moments WHERE d = written
+refused: SELECT id FROM moments WHERE d IN (written, NULL)
 refused: SELECT id FROM moments WHERE odd < dt6
 SELECT id FROM moments WHERE required IS NULL AND id > 0
 SET time_zone = '+05:30'

@@ -16,3 +16,4 @@
 8.0+: SELECT id, CASE doc WHEN 'null' THEN 'n' WHEN TRUE THEN 't' WHEN '"apple"' THEN 'q' WHEN 10 THEN 'ten' ELSE 'x' END, CASE 1 WHEN doc THEN 1 END, doc BETWEEN 1 AND 9, doc BETWEEN '"' AND '9', doc > 9, doc <= 1.0, doc = 100 FROM words
 8.0+: SELECT id, CASE prefs->'$.lang' WHEN 'null' THEN NULL ELSE prefs->'$.score' + 0.0000000000000000000000 END, JSON_KEYS(prefs), JSON_SEARCH(prefs, 'all', '%i%') FROM customers
 9+: SELECT id, DATE(JSON_EXTRACT(JSON_OBJECT('a', written), '$.a')), CAST(JSON_EXTRACT(JSON_ARRAY(dt), '$[0]') AS DATETIME), DATE(CAST(id AS JSON)) FROM moments
+8.0+: SELECT id, JSON_PRETTY(prefs), JSON_PRETTY('[{}, [], {"a,": ["x\\",", {}]}]'), prefs->'$.tags[*]', prefs->'$.address.*', JSON_CONTAINS(prefs, '{"tags": "vip", "news": true}'), JSON_CONTAINS(prefs, '{}'), JSON_SET(prefs, '$.address.floor', 1, '$.x', JSON_OBJECT(), '$.x.y', 2), JSON_ARRAY_APPEND(prefs, '$.tags', 1, '$', 2, '$[0].tags[0]', 3), JSON_REMOVE(prefs, '$.tags[0]') FROM customers

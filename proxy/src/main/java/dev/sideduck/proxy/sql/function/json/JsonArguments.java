@@ -5,6 +5,7 @@ import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 
 import dev.sideduck.mysql.json.Json;
 import dev.sideduck.mysql.json.JsonPath;
+import dev.sideduck.mysql.json.JsonScan;
 import dev.sideduck.mysql.json.JsonText;
 import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.proxy.sql.Value;
@@ -53,6 +54,16 @@ final class JsonArguments {
 
     static Json json(Arguments in, int index) {
         return JsonText.read(in.bytes(index));
+    }
+
+    /** The first argument, taken apart only as far as the paths reach that every {@code step}th argument after it is. */
+    static Json editable(Arguments in, int step) {
+        int depth = 0;
+        for (int i = 1; i < in.size(); i += step) {
+            depth = Math.max(depth, path(in, i).steps().size());
+        }
+        byte[] json = in.bytes(0);
+        return JsonScan.read(json, 0, json.length, depth + 1);
     }
 
     static JsonPath path(Arguments in, int index) {

@@ -26,6 +26,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +55,8 @@ final class JsonExtraction {
 
     static final List<JavaFunction> JAVA_FUNCTIONS = List.of(AT, EXTRACT, UNQUOTE, SEARCH);
 
+    private static final Pattern PLAIN_START = Pattern.compile("\\$(\\.\\w++(?=[.\\[]))++");
+
     private JsonExtraction() {}
 
     /** The first argument, or the part of it that an optional path without wildcards names. */
@@ -65,6 +69,17 @@ final class JsonExtraction {
     }
 
     static Expr extract(Call call) {
+        if (call.size() == 2
+                && call.argument(1).constant() instanceof Value.Text path
+                && !JsonPath.of(path.value()).isSingle()) {
+            // The members before the wildcard are found without taking the document apart.
+            Matcher start = PLAIN_START.matcher(path.value());
+            if (start.lookingAt()) {
+                String part = AT.call(JsonArguments.document(call, 0), DuckSql.string(start.group()), false);
+                return JsonArguments.result(
+                        EXTRACT.call(part, DuckSql.string("$" + path.value().substring(start.end()))));
+            }
+        }
         return JsonArguments.result(
                 hasOnePath(call.arguments()) ? part(call, 1) : EXTRACT.call(JsonArguments.documentsAndTexts(call, 1)));
     }

@@ -19,6 +19,7 @@ import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.function.Call;
 import dev.sideduck.proxy.sql.function.Family;
 import dev.sideduck.proxy.sql.function.SqlFunction;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -33,10 +34,7 @@ public final class JsonReading {
             .streaming();
     private static final JavaFunction DEPTH =
             JavaFunction.ofTexts("json_depth", BIGINT, in -> depth(JsonArguments.json(in, 0)));
-    private static final JavaFunction CONTAINS = JavaFunction.ofTexts(
-            "json_contains",
-            BOOLEAN,
-            in -> contains(JsonArguments.json(in, 0), in.parsed(1, Json.class, JsonText::read), in));
+    private static final JavaFunction CONTAINS = JavaFunction.ofTexts("json_contains", BOOLEAN, JsonReading::contains);
     private static final JavaFunction CONTAINS_PATH =
             JavaFunction.ofTexts("json_contains_path", BOOLEAN, JsonReading::containsPath);
     private static final JavaFunction OVERLAPS = JavaFunction.ofTexts("json_overlaps", BOOLEAN, JsonReading::overlaps);
@@ -47,7 +45,7 @@ public final class JsonReading {
     private static final JavaFunction VALID =
             JavaFunction.ofTexts("json_valid", BOOLEAN, in -> JsonText.isValid(in.text(0)));
     private static final JavaFunction PRETTY =
-            JavaFunction.ofTexts("json_pretty", VARCHAR, in -> JsonText.pretty(JsonArguments.json(in, 0)));
+            JavaFunction.ofTexts("json_pretty", VARCHAR, in -> JsonScan.pretty(in.bytes(0)));
 
     public static final Family FAMILY = new Family(
             "Reading JSON",
@@ -160,6 +158,36 @@ public final class JsonReading {
             deepest = Math.max(deepest, depth(child));
         }
         return 1 + deepest;
+    }
+
+    /** What JSON_CONTAINS looks for. Of an object, only the members that it names are taken apart. */
+    private record Candidate(Json value, Map<JsonScan, Json> members) {
+        static Candidate of(String text) {
+            Json value = JsonText.read(text);
+            Map<JsonScan, Json> members = new LinkedHashMap<>();
+            if (value instanceof Json.Members object) {
+                object.members()
+                        .forEach((key, member) ->
+                                members.put(new JsonScan(new JsonPath(List.of(new JsonPath.Member(key)))), member));
+            }
+            return new Candidate(value, members);
+        }
+    }
+
+    private static boolean contains(Arguments in) {
+        byte[] json = in.bytes(0);
+        Candidate candidate = in.parsed(1, Candidate.class, Candidate::of);
+        if (json[0] != '{' || candidate.members().isEmpty()) {
+            return contains(JsonText.read(json), candidate.value(), in);
+        }
+        for (Map.Entry<JsonScan, Json> member : candidate.members().entrySet()) {
+            int start = member.getKey().find(json);
+            if (start == JsonScan.NOT_FOUND
+                    || !contains(JsonScan.read(json, start, JsonScan.end(json, start)), member.getValue(), in)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static boolean contains(Json target, Json candidate, Arguments in) {

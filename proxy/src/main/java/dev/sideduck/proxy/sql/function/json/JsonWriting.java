@@ -162,7 +162,7 @@ public final class JsonWriting {
 
     private static JavaFunction edit(String name, Edit edit) {
         return JsonArguments.function(name, in -> {
-            Json document = JsonArguments.json(in, 0);
+            Json document = JsonArguments.editable(in, 2);
             for (int i = 1; i < in.size(); i += 2) {
                 document = edit.apply(document, JsonArguments.path(in, i).single(), JsonArguments.json(in, i + 1));
             }
@@ -171,7 +171,7 @@ public final class JsonWriting {
     }
 
     private static Json remove(Arguments in) {
-        Json document = JsonArguments.json(in, 0);
+        Json document = JsonArguments.editable(in, 1);
         for (int i = 1; i < in.size(); i++) {
             JsonPath path = JsonArguments.path(in, i).single();
             if (path.first(document) != null && JsonEdits.remove(document, path) == null) {

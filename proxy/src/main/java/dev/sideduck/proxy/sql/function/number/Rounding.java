@@ -10,6 +10,7 @@ import dev.sideduck.mysql.schema.ColumnType;
 import dev.sideduck.mysql.text.ServerLocale;
 import dev.sideduck.proxy.sql.Value;
 import dev.sideduck.proxy.sql.expr.Coercibility;
+import dev.sideduck.proxy.sql.expr.Decimals;
 import dev.sideduck.proxy.sql.expr.Expr;
 import dev.sideduck.proxy.sql.expr.JavaFunction;
 import dev.sideduck.proxy.sql.expr.Kind;
@@ -24,7 +25,9 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** ROUND, TRUNCATE, FLOOR, CEILING and FORMAT. Exact numbers round half away from zero, and doubles to even. */
 final class Rounding {
@@ -82,9 +85,55 @@ final class Rounding {
         }
         int digits = number.precision() - number.scale() + (number.scale() > 0 ? 1 : 0);
         String sql = Sql.call(function, withRoom(number.precise()));
-        return digits <= BIGINT_DIGITS
-                ? Expr.of(Sql.cast(sql, "BIGINT"), Types.bigint(21), number.nullable())
-                : Expr.of(sql, Types.decimal(digits, 0), number.nullable());
+        boolean small = digits <= BIGINT_DIGITS;
+        String held = small ? "BIGINT" : Decimals.widest(0);
+        String bucket = function.equals("floor") ? bucket(call, held) : null;
+        return Expr.of(
+                bucket != null ? bucket : Sql.cast(sql, held),
+                small ? Types.bigint(21) : Types.decimal(digits, 0),
+                number.nullable());
+    }
+
+    /** FLOOR of a quotient by a positive integer, as reports put values into buckets. It needs no decimals unless the value is negative. */
+    private static @Nullable String bucket(Call call, String held) {
+        Expr quotient = call.argument(0);
+        List<Expr> operands = quotient.term().arguments();
+        if (!quotient.calls(Set.of("/"))
+                || !quotient.isScalar()
+                || !(operands.get(1).constant() instanceof Value.Int divisor)
+                || divisor.value().signum() <= 0
+                || divisor.value().bitLength() > Integer.SIZE) {
+            return null;
+        }
+        Expr dividend = operands.get(0);
+        int scale = dividend.scale();
+        if ((dividend.kind() != Kind.INT && dividend.kind() != Kind.DECIMAL)
+                || dividend.number() != null
+                || dividend.isWideDecimal()
+                || scale > 6) {
+            return null;
+        }
+        BigInteger unit = divisor.value().multiply(BigInteger.TEN.pow(scale));
+        // A quotient that is rounded first reaches the next integer a little early.
+        BigInteger early = call.settings().roundsQuotients()
+                ? unit.divide(BigInteger.TEN.pow(quotient.scale())).shiftRight(1)
+                : BigInteger.ZERO;
+        return Sql.share(
+                List.of(dividend),
+                shared -> Sql.when(
+                        Sql.infix(shared.get(0), "BETWEEN", "0 AND " + BigInteger.TEN.pow(BIGINT_DIGITS - 1 - scale)),
+                        Sql.cast(
+                                Sql.infix(
+                                        Sql.infix(Decimals.shifted(shared.get(0).sql(), scale, scale), "+", early),
+                                        "//",
+                                        unit),
+                                held),
+                        Sql.cast(
+                                Sql.call(
+                                        "floor",
+                                        withRoom(call.apply("/", shared.get(0), operands.get(1))
+                                                .precise())),
+                                held)));
     }
 
     /** MySQL takes a date for a double here, and MariaDB rounds it as a date. */

@@ -34,13 +34,16 @@ public final class StringCasts {
         }
         return text;
     });
-    private static final JavaFunction RECODE =
-            JavaFunction.of("recode", VARCHAR, List.of(VARCHAR, VARCHAR), in -> recode(in.text(0), in.text(1)));
+    private static final JavaFunction RECODE = JavaFunction.of(
+            "recode",
+            VARCHAR,
+            List.of(VARCHAR, VARCHAR),
+            in -> recode(in.text(0), in.parsed(1, ClientCharset.class, Strings::charset)));
 
     public static final List<JavaFunction> JAVA_FUNCTIONS = List.of(DECODE, RECODE);
 
     /** By character set. The arrays are filled without a lock, as every thread writes the same values. */
-    private static final Map<String, char[]> RECODED = new ConcurrentHashMap<>();
+    private static final Map<ClientCharset, char[]> RECODED = new ConcurrentHashMap<>();
 
     private StringCasts() {}
 
@@ -72,7 +75,7 @@ public final class StringCasts {
         } else if (string.kind() == Kind.BYTES) {
             return Expr.of(DECODE.call(Sql.call("hex", string), DuckSql.string(charset)), type, true);
         } else if (string.constant() instanceof Value.Text text) {
-            return Literals.text(recode(text.value(), charset), collation)
+            return Literals.text(recode(text.value(), Strings.charset(charset)), collation)
                     .withText(Coercibility.IMPLICIT, string.ascii());
         }
         boolean fits = string.ascii()
@@ -95,9 +98,8 @@ public final class StringCasts {
     }
 
     /** What the character set lacks becomes a question mark. Each character is tried once. */
-    private static String recode(String text, String charsetName) {
-        ClientCharset charset = Strings.charset(charsetName);
-        char[] known = RECODED.computeIfAbsent(charsetName, name -> new char[Character.MAX_VALUE + 1]);
+    private static String recode(String text, ClientCharset charset) {
+        char[] known = RECODED.computeIfAbsent(charset, name -> new char[Character.MAX_VALUE + 1]);
         char[] characters = text.toCharArray();
         for (int i = 0; i < characters.length; i++) {
             char next = characters[i];

@@ -1,6 +1,5 @@
 package dev.sideduck.proxy.sql.function.string;
 
-import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BIGINT;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BOOLEAN;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 import static dev.sideduck.proxy.sql.function.SqlFunction.MANY;
@@ -18,7 +17,6 @@ import dev.sideduck.proxy.sql.expr.Widths;
 import dev.sideduck.proxy.sql.function.Call;
 import dev.sideduck.proxy.sql.function.Family;
 import dev.sideduck.proxy.sql.function.SqlFunction;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -36,15 +34,6 @@ public final class StringFunctions {
             in -> trim(in.text(0), in.text(1), in.bool(2), in.bool(3)));
     private static final JavaFunction QUOTE =
             JavaFunction.of("quote", VARCHAR, List.of(VARCHAR), in -> quoted(in.bytes(0)));
-
-    private static final JavaFunction EXPORT_SET =
-            JavaFunction.of("export_set", VARCHAR, List.of(BIGINT, BIGINT, VARCHAR, VARCHAR, VARCHAR), in -> {
-                StringBuilder text = new StringBuilder();
-                for (int bit = 0; bit < (in.integer(1) < 0 ? Long.SIZE : Math.min(Long.SIZE, in.integer(1))); bit++) {
-                    text.append(bit == 0 ? "" : in.text(4)).append(in.text(((in.integer(0) >> bit) & 1) != 0 ? 2 : 3));
-                }
-                return text.toString();
-            });
 
     public static final Family FAMILY = new Family(
             "Strings",
@@ -78,12 +67,11 @@ public final class StringFunctions {
                                     "REPEAT", Literals.text(" ", call.settings().collation()), call.argument(0))),
                     SqlFunction.of("REVERSE", 1, 1, StringFunctions::reverse),
                     SqlFunction.of("QUOTE", 1, 1, StringFunctions::quote).limitedBy("Not of binary strings."),
-                    SqlFunction.of("EXPORT_SET", 3, 5, StringFunctions::exportSet)
-                            .unreserved(),
+                    SqlFunction.of("EXPORT_SET", 3, 5, Selections::exportSet).unreserved(),
                     SqlFunction.of("SOUNDEX", 1, 1, Soundex::apply).limitedBy("Also written `a SOUNDS LIKE b`."),
-                    SqlFunction.of("ELT", 2, MANY, StringFunctions::element).unreserved(),
-                    SqlFunction.of("MAKE_SET", 2, Long.SIZE, StringFunctions::makeSet)),
-            List.of(LetterCase.CHANGE, Soundex.CODE, EXPORT_SET, REVERSE, TRIM, QUOTE));
+                    SqlFunction.of("ELT", 2, MANY, Selections::element).unreserved(),
+                    SqlFunction.of("MAKE_SET", 2, Long.SIZE, Selections::makeSet)),
+            List.of(LetterCase.CHANGE, Soundex.CODE, Selections.EXPORT_SET, REVERSE, TRIM, QUOTE));
 
     private StringFunctions() {}
 
@@ -364,53 +352,5 @@ public final class StringFunctions {
         quoted[0] = '\'';
         quoted[size] = '\'';
         return Arrays.copyOf(quoted, size + 1);
-    }
-
-    private static Expr element(Call call) {
-        Texts texts = Texts.from(call, 1);
-        StringBuilder sql = new StringBuilder("CASE ").append(call.integer(0).sql());
-        for (int i = 1; i < call.size(); i++) {
-            sql.append(" WHEN ")
-                    .append(i)
-                    .append(" THEN ")
-                    .append(texts.strings().get(i - 1).sql());
-        }
-        return texts.common()
-                .result(
-                        sql + " END",
-                        texts.strings().stream().mapToLong(Expr::length).max().orElse(0),
-                        true);
-    }
-
-    private static Expr exportSet(Call call) {
-        Texts texts = call.size() > 3 ? Texts.mixed(call, 1, 2, 3) : Texts.mixed(call, 1, 2);
-        if (texts.totalLength() > Widths.SHORT) {
-            throw call.refusal("of such long texts");
-        }
-        String bits = Sql.let(
-                Sql.cast(call.integer(0), "HUGEINT"),
-                n -> Sql.cast(Sql.when(n + " > " + Long.MAX_VALUE, n + " - 18446744073709551616", n), "BIGINT"));
-        return texts.result(
-                EXPORT_SET.call(
-                        bits,
-                        call.size() > 4 ? Texts.count(call, 4) : Long.SIZE,
-                        texts.sql(0),
-                        texts.sql(1),
-                        call.size() > 3 ? texts.sql(2) : "','"),
-                Long.SIZE * (texts.totalLength() + 1));
-    }
-
-    private static Expr makeSet(Call call) {
-        Texts texts = Texts.from(call, 1);
-        List<Object> values = new ArrayList<>(List.of(Sql.cast(call.integer(0), "HUGEINT")));
-        values.addAll(texts.allSql());
-        String sql = Sql.letAll(values, v -> {
-            List<String> parts = new ArrayList<>(List.of(Sql.when(v.get(0) + " IS NOT NULL", "','")));
-            for (int i = 1; i < v.size(); i++) {
-                parts.add(Sql.when(Sql.infix(v.get(0), "&", 1L << (i - 1)) + " <> 0", v.get(i)));
-            }
-            return Sql.call("concat_ws", parts.toArray());
-        });
-        return texts.result(sql, texts.totalLength() + call.size() - 2);
     }
 }

@@ -17,6 +17,7 @@ import dev.sideduck.proxy.sql.expr.TemporalText.Parsed;
 import dev.sideduck.proxy.sql.expr.Temporals;
 import dev.sideduck.proxy.sql.expr.Types;
 import dev.sideduck.proxy.sql.function.Call;
+import java.math.BigInteger;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -141,6 +142,16 @@ final class Moments {
         Expr seconds = call.number(index).precise();
         if (seconds.kind() == Kind.INT) {
             return Sql.infix(Sql.cast(seconds, "BIGINT"), "*", MILLION);
+        }
+        List<Expr> operands = call.argument(index).term().arguments();
+        if (call.argument(index).calls(Set.of("/"))
+                && call.argument(index).isScalar()
+                && call.argument(index).scale() >= 3
+                && operands.get(0).kind() == Kind.INT
+                && operands.get(1).constant() instanceof Value.Int divisor
+                && divisor.value().equals(BigInteger.valueOf(1000))) {
+            // Milliseconds, as many applications keep them.
+            return Sql.infix(Sql.cast(operands.get(0), "BIGINT"), "*", 1000);
         }
         if (seconds.kind() == Kind.DECIMAL && seconds.scale() <= digitsOfSeconds(call.argument(index))) {
             return Decimals.shifted(seconds.sql(), seconds.scale(), MOST_DIGITS);
