@@ -16,7 +16,7 @@ public final class FileGrowth {
     private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
     // The writer waits for younger ones.
     private static final long OLD_NANOS = TimeUnit.SECONDS.toNanos(1);
-    // A rewrite takes 2.6 times, and the file grows by a step between two measurements.
+    // A rewrite takes 2.5 times, and the file grows by a step between two measurements.
     private static final double MOST_TIMES = 2.8;
     private static final int STEPS = 16;
     private static final long LEAST_STEP_BYTES = 4L << 20;

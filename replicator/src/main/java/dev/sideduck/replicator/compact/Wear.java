@@ -24,7 +24,7 @@ final class Wear {
 
     /** More than DuckDB leaves when it is free to merge row groups, which is up to a third of the live rows. */
     static boolean isBloated(long storedRows, long liveRows) {
-        return storedRows - liveRows >= Math.max(LEAST_DEAD_ROWS, liveRows / 5 * 3);
+        return storedRows - liveRows >= Math.max(LEAST_DEAD_ROWS, liveRows / 2);
     }
 
     /** The key's first column, if it is an integer. DuckDB knows too little of a row group's strings to skip it. */
