@@ -124,15 +124,13 @@ final class GroupedRows implements AggregatedRows {
      */
     private AggregateCall spelling(int index) {
         String position = position();
-        Set<String> tables =
-                keys.get(index).columns().stream().map(ColumnRef::table).collect(Collectors.toSet());
-        if (position == null && tables.size() == 1 && keys.get(index).isScalar()) {
-            StoredScan scan =
-                    progress.scanOf(keys.get(index).columns().iterator().next());
-            String number = scan == null ? null : scan.rowNumber();
-            position = number == null
-                    ? null
-                    : inputs.column(Sql.call("coalesce", number, 0)).sql();
+        Set<ColumnRef> columns = keys.get(index).columns();
+        boolean ofOneTable = keys.get(index).isScalar()
+                && columns.stream().map(ColumnRef::table).distinct().count() == 1;
+        StoredScan scan = ofOneTable ? progress.scanOf(columns.iterator().next()) : null;
+        String number = scan != null ? scan.rowNumber() : rowOrder.rowNumber();
+        if (position == null && number != null) {
+            position = inputs.column(Sql.call("coalesce", number, 0)).sql();
         }
         String value = keyInputs.get(index).carrier();
         return position == null ? AggregateCall.of("min", value) : AggregateCall.of("arg_min_null", value, position);

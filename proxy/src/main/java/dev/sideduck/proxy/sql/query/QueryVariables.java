@@ -128,7 +128,7 @@ final class QueryVariables {
             case DOUBLE -> Expr.of(value.sql(), Types.DOUBLE, true).withConstant(value.constant());
             default -> Strings.toString(value, settings.collation()).withNumber(null);
         };
-        return (held.kind().isString() ? held.withText(Coercibility.IMPLICIT, held.ascii()) : held).withNullable(true);
+        return (held.kind().isString() ? held.withText(coercibility(), held.ascii()) : held).withNullable(true);
     }
 
     /** @param reassigned whether the value is from an assignment further left, whose collation then holds */
@@ -167,11 +167,19 @@ final class QueryVariables {
         } else if (untyped.contains(name) && !reassigned) {
             return string.withText(Coercibility.LITERAL, string.ascii());
         } else if (!reassigned && (initial.kind() == Kind.NULL || initial.kind() == Kind.BYTES)) {
-            return Strings.toBytes(string).withText(Coercibility.IMPLICIT, false);
+            // Beside a column to which it yields, MariaDB reads the bytes as text.
+            return coercibility() == Coercibility.IMPLICIT
+                    ? Strings.toBytes(string).withText(Coercibility.IMPLICIT, false)
+                    : string.withType(Types.string(string.length(), new Collation("utf8mb4_nopad_bin")))
+                            .withText(coercibility(), string.ascii());
         }
         Collation collation = reassigned || initial.kind() != Kind.TEXT ? string.collation() : initial.collation();
-        return string.withType(Types.string(string.length(), collation))
-                .withText(Coercibility.IMPLICIT, string.ascii());
+        return string.withType(Types.string(string.length(), collation)).withText(coercibility(), string.ascii());
+    }
+
+    /** From 11.6.2, a variable of MariaDB yields to a column. */
+    private Coercibility coercibility() {
+        return settings.mariaDb() && settings.version() >= 110602 ? Coercibility.SYSTEM : Coercibility.IMPLICIT;
     }
 
     /** Arithmetic and comparisons ask a variable for a number of their own kind, whatever its type. */

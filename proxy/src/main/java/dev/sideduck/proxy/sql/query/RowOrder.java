@@ -31,18 +31,23 @@ record RowOrder(List<SortKey> asked, List<SortKey> natural) {
      * A DuckDB value, which is no literal, and its direction.
      *
      * @param column set if it tells apart all the values of this column that differ under its collation
+     * @param numbers whether it is an integer that numbers the rows of a table
      */
-    record SortKey(String sql, boolean descending, @Nullable String column) {
+    record SortKey(String sql, boolean descending, @Nullable String column, boolean numbers) {
         static SortKey ascending(String sql) {
-            return new SortKey(sql, false, null);
+            return new SortKey(sql, false, null, false);
+        }
+
+        static SortKey rowNumber(String sql) {
+            return new SortKey(sql, false, null, true);
         }
 
         static SortKey of(Expr value, String sql, boolean descending) {
-            return new SortKey(sql, descending, value.isColumn() ? value.carrier() : null);
+            return new SortKey(sql, descending, value.isColumn() ? value.carrier() : null, false);
         }
 
         SortKey reversed() {
-            return new SortKey(sql, !descending, column);
+            return new SortKey(sql, !descending, column, numbers);
         }
 
         @Override
@@ -87,6 +92,15 @@ record RowOrder(List<SortKey> asked, List<SortKey> natural) {
         return List.copyOf(keys.values());
     }
 
+    /** An integer that sorts as the rows do, if the order is that simple. */
+    @Nullable
+    String rowNumber() {
+        List<SortKey> keys = keys();
+        return keys.size() == 1 && keys.get(0).numbers() && !keys.get(0).descending()
+                ? keys.get(0).sql()
+                : null;
+    }
+
     /** The order of a join, which reads these rows in its outer loop. */
     RowOrder then(RowOrder inner) {
         return of(BoundFrom.concat(keys(), inner.keys()));
@@ -100,7 +114,10 @@ record RowOrder(List<SortKey> asked, List<SortKey> natural) {
     RowOrder map(Map<String, String> names) {
         UnaryOperator<List<SortKey>> read = keys -> keys.stream()
                 .map(key -> new SortKey(
-                        Objects.requireNonNull(names.get(key.sql())), key.descending(), names.get(key.column())))
+                        Objects.requireNonNull(names.get(key.sql())),
+                        key.descending(),
+                        names.get(key.column()),
+                        key.numbers()))
                 .toList();
         return new RowOrder(read.apply(asked), read.apply(natural));
     }

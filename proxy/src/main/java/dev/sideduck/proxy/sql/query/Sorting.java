@@ -94,10 +94,8 @@ final class Sorting {
         }
         String alias = progress.newAlias();
         QueryBlock rows = groups.nested(alias);
-        SortKey key = new SortKey(
-                Keys.order(rows.fields().get(order.get(0).field()).value()),
-                order.get(0).descending(),
-                null);
+        Expr first = rows.fields().get(order.get(0).field()).value();
+        SortKey key = SortKey.of(first, Keys.order(first), order.get(0).descending());
         String last = "(SELECT " + key.sql() + " FROM " + alias + " ORDER BY " + key + " LIMIT 1 OFFSET "
                 + (page.count() + page.offset() - 1) + ")";
         String rest = " FROM (WITH " + alias + " AS MATERIALIZED (" + groups.selectCarriers() + ") SELECT * FROM "

@@ -197,7 +197,7 @@ final class TableBinder {
     private static RowOrder clusteredOrder(StoredScan scan, Map<Term, Expr> columns) {
         String number = scan.rowNumber();
         if (number != null) {
-            return RowOrder.of(List.of(RowOrder.SortKey.ascending(number)));
+            return RowOrder.of(List.of(RowOrder.SortKey.rowNumber(number)));
         }
         List<Expr> key = scan.rowKey().stream()
                 .flatMap(part -> Stream.ofNullable(columns.get(part)))
