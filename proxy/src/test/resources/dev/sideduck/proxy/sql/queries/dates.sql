@@ -42,3 +42,4 @@ refused: SELECT ('2024-01-01' + INTERVAL 1 DAY) + 0
 9+: refused: SELECT id, dt < '2024-02-29T14:00:00+02:00' FROM moments
 8.0+: SELECT id, FROM_UNIXTIME(iu / 1000), SEC_TO_TIME(si / 1000) FROM numbers
 9+: SELECT id, d = written, written < d FROM moments
+SELECT id, d - INTERVAL 3000 YEAR, dt - INTERVAL 1000000 DAY, '2024-01-01' - INTERVAL 5000 YEAR, required + INTERVAL 1 DAY FROM moments

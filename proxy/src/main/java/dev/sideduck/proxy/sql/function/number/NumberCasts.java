@@ -38,10 +38,9 @@ public final class NumberCasts {
 
     private static final JavaFunction TEXT_TO_BITS = JavaFunction.of("text_to_bits", BIGINT, List.of(VARCHAR), in -> {
         BigInteger value = NumberText.integer(in.text(0));
-        if (value.bitLength() > (value.signum() < 0 ? Long.SIZE - 1 : Long.SIZE)) {
-            throw QueryException.notSupported("CAST of text that is out of BIGINT's range");
-        }
-        return value.longValue();
+        boolean fits = value.bitLength() <= (value.signum() < 0 ? Long.SIZE - 1 : Long.SIZE);
+        // It stops at the least signed or the greatest unsigned number.
+        return fits ? value.longValue() : value.signum() < 0 ? Long.MIN_VALUE : -1L;
     });
     private static final JavaFunction TEXT_TO_DECIMAL = JavaFunction.of(
             "text_to_decimal",

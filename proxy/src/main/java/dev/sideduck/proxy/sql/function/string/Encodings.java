@@ -326,8 +326,11 @@ public final class Encodings {
                                     Long.divideUnsigned((from < 0 ? Long.MAX_VALUE : -1L) - digit, Math.abs(from)))
                             <= 0;
             value = value * Math.abs(from) + digit;
-            if (!fits) {
-                throw QueryException.notSupported("CONV, BIN or OCT of a number beyond 64 bits");
+            if (!fits && from > 0 && !text.startsWith("-")) {
+                value = -1;
+                break;
+            } else if (!fits) {
+                throw QueryException.notSupported("CONV, BIN or OCT of a signed number beyond 64 bits");
             }
         }
         long bits = text.startsWith("-") ? -value : value;

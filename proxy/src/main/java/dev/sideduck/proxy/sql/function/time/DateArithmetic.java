@@ -60,7 +60,7 @@ public final class DateArithmetic {
                                             0,
                                             Interval.of(call, 1, call.name().equals("DATE_ADD") ? 1 : -1)))
                             .limitedBy(
-                                    "Also written `ADDDATE`, `SUBDATE` and `date + INTERVAL n unit`. Not days or months added to a TIME, nor results before the year 1."),
+                                    "Also written `ADDDATE`, `SUBDATE` and `date + INTERVAL n unit`. Not days or months added to a TIME, nor results in or just before the year 0."),
                     SqlFunction.of("TIMESTAMPADD", 2, 2, call -> shift(call, 1, Interval.of(call, 0, 1))),
                     SqlFunction.of(
                             "DATEDIFF", 2, 2, call -> Moments.integer(Sql.infix(days(call, 0), "-", days(call, 1)), 9)),
@@ -151,7 +151,9 @@ public final class DateArithmetic {
         long most = months ? MOST_MONTHS : Moments.END - Moments.FIRST;
         long bounded = Math.max(-most, Math.min(most, amount));
         long result = months ? Moments.micros(Moments.local(micros).plusMonths(bounded)) : micros + bounded;
-        if (result < Moments.FIRST) {
+        if (result < Moments.FIRST - 731 * MICROS_PER_DAY) {
+            return null;
+        } else if (result < Moments.FIRST) {
             throw QueryException.notSupported(Moments.TOO_EARLY);
         }
         return result < Moments.END ? result : null;

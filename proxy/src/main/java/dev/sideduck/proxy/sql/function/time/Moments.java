@@ -109,12 +109,12 @@ final class Moments {
         return Expr.of(sql, Types.bigint(width), true);
     }
 
-    /** A TIMESTAMP, which is NULL after the year 9999. */
+    /** A TIMESTAMP, which is NULL after the year 9999, well before the year 0, and for the zero date. */
     static String inRange(String timestamp) {
         return Sql.let(
                 timestamp,
                 time -> Sql.when(
-                        time + " >= TIMESTAMP '10000-01-01' OR isinf(" + time + ")",
+                        time + " >= TIMESTAMP '10000-01-01' OR " + time + " < TIMESTAMP '0001-01-01' - INTERVAL 2 YEAR",
                         "NULL",
                         time + " < TIMESTAMP '0001-01-01'",
                         RuntimeErrors.refuse(TOO_EARLY),
