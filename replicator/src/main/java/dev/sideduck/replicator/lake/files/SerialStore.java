@@ -1,5 +1,6 @@
 package dev.sideduck.replicator.lake.files;
 
+import dev.sideduck.replicator.StoredTable;
 import dev.sideduck.replicator.store.StoreConnection;
 import java.io.IOException;
 import java.sql.ResultSet;
@@ -27,6 +28,11 @@ public final class SerialStore {
 
     synchronized <T> List<T> query(String sql, StoreConnection.RowReader<T> reader, Object... parameters) {
         return store.query(sql, reader, parameters);
+    }
+
+    /** False for a table of mostly long rows, which a sort would bring together in memory. */
+    synchronized boolean canSort(StoredTable table) {
+        return store.tables().canSort(table.storedName());
     }
 
     /** For more numbers than the heap should hold. */

@@ -150,7 +150,7 @@ public final class TableRevision {
         Files.createDirectories(work);
         Schema schema = table.metadata().schema();
         long groupBytes = Math.min(MOST_GROUP_BYTES, memoryBytes / 16 / ReplicatorConfig.threadsFor(memoryBytes));
-        String copy = "COPY (" + shape.select(condition) + ") TO "
+        String copy = "COPY (" + shape.select(condition, store) + ") TO "
                 + DuckSql.string(work.resolve("rows").toString())
                 + " (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, RETURN_STATS, ROW_GROUP_SIZE_BYTES "
                 + groupBytes

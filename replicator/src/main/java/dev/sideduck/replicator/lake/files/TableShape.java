@@ -121,10 +121,10 @@ public final class TableShape {
     }
 
     /** A SELECT of the stored rows that meet a condition, as they are to be written. */
-    String select(String condition) {
+    String select(String condition, SerialStore store) {
         return "SELECT " + list(column -> column.value() + " AS " + DuckSql.identifier(column.name()))
                 + " FROM " + table.sqlName() + " t WHERE " + condition
-                + (orderBy.isEmpty()
+                + (orderBy.isEmpty() || !store.canSort(table)
                         ? ""
                         : orderBy.stream()
                                 .map(name -> "t." + DuckSql.identifier(name))
