@@ -220,4 +220,9 @@ final class Committer implements WriterTarget {
     public boolean hasPending() {
         return !workspace.pending().isEmpty();
     }
+
+    @Override
+    public @Nullable FileOffset nextProbe() {
+        return publisher.freshness().nextProbe();
+    }
 }

@@ -23,6 +23,9 @@ final class WriterLoop implements Writer {
     private static final long LONGEST_BATCH_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final long PENDING_CHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
+    private static final long BACKLOG_CHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+    private static final long BACKLOG_BYTES = 1 << 20;
+
     private final Inbox inbox;
     private final WriterTarget target;
     private final LongSupplier clock;
@@ -132,12 +135,29 @@ final class WriterLoop implements Writer {
     }
 
     private Pause whenDry(long now) {
-        long rest = pace.restLeft(now);
-        if (bytes > 0 && rest > 0 && tasks.isEmpty() && !demand.isUrgent(target.changed())) {
-            return new Pause(rest, demand.expectsChange());
+        if (bytes > 0 && tasks.isEmpty()) {
+            long rest = pace.restLeft(now);
+            long onTheWay = bytesOnTheWay();
+            if (onTheWay >= BACKLOG_BYTES) {
+                return new Pause(BACKLOG_CHECK_NANOS, false);
+            } else if (rest > 0 && !demand.isUrgent(target.changed())) {
+                return new Pause(rest, demand.expectsChange());
+            } else if (onTheWay > 0) {
+                return new Pause(BACKLOG_CHECK_NANOS, true);
+            }
         }
         endBatch();
         return new Pause(target.hasPending() ? PENDING_CHECK_NANOS : LONGEST_BATCH_NANOS, true);
+    }
+
+    /** What the source is known to have sent or to be sending. Until that is in, a commit would satisfy no fresh reader. */
+    private long bytesOnTheWay() {
+        FileOffset end = target.nextProbe();
+        FileOffset at = Objects.requireNonNull(position).at();
+        if (end == null || at.reaches(end)) {
+            return 0;
+        }
+        return end.file().equals(at.file()) ? end.offset() - at.offset() : BACKLOG_BYTES;
     }
 
     private void endBatch() {

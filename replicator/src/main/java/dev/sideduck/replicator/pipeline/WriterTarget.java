@@ -34,4 +34,8 @@ interface WriterTarget {
     Set<TableName> changed();
 
     boolean hasPending();
+
+    /** The end of the binlog at the oldest probe that no commit has passed; null if there is none. */
+    @Nullable
+    FileOffset nextProbe();
 }

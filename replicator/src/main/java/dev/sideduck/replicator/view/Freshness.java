@@ -100,6 +100,11 @@ public final class Freshness {
         notifyAll();
     }
 
+    /** How far a commit has to reach before the copy counts as any fresher; null if no probe lies ahead. */
+    public synchronized @Nullable FileOffset nextProbe() {
+        return probes.isEmpty() ? null : probes.getFirst().end();
+    }
+
     private void passProbes(CommitView view) {
         StoredPosition checkpoint = view.checkpoint();
         while (connected

@@ -47,6 +47,7 @@ class WriterLoopTest {
         long openBytes;
         boolean inParts;
         boolean appliedAll;
+        FileOffset probe;
 
         @Override
         public void apply(Inbox.Arrival arrival, FileOffset start) {
@@ -95,6 +96,11 @@ class WriterLoopTest {
         public void savePosition() {}
 
         @Override
+        public FileOffset nextProbe() {
+            return probe;
+        }
+
+        @Override
         public Set<TableName> changed() {
             return changed;
         }
@@ -131,6 +137,19 @@ class WriterLoopTest {
         assertThat(runDry()).isEqualTo(new WriterLoop.Pause(100 * MILLISECOND, false));
 
         assertThat(target.commits).containsExactly(1L, 3L);
+    }
+
+    @Test
+    void aBacklogIsCommittedOnceASecondAndAtItsEnd() throws InterruptedException {
+        readerWaits = true;
+        target.probe = at(150);
+        for (int i = 0; i < 150; i++) {
+            send(ORDERS, 0, true);
+            runDry();
+            now += 10 * MILLISECOND;
+        }
+
+        assertThat(target.commits).containsExactly(101L, 150L);
     }
 
     @Test
