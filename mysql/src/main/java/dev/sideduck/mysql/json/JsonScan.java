@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -144,6 +145,18 @@ public final class JsonScan {
             at = next + 2;
         }
         return container;
+    }
+
+    /** Whether the characters of any string other than a key pass a test. */
+    public static boolean anyString(byte[] json, Predicate<byte[]> test) {
+        for (int at = 0; at < json.length; ) {
+            int end = json[at] == '"' ? stringEnd(json, at) : at + 1;
+            if (json[at] == '"' && (end == json.length || json[end] != ':') && test.test(unquoted(json, at, end))) {
+                return true;
+            }
+            at = end;
+        }
+        return false;
     }
 
     /** JSON_PRETTY. */

@@ -21,9 +21,7 @@ public final class ByteTexts {
 
     /** The first two arguments of a Java function that reads a string's bytes with {@link #read}. UTF-8 goes as it is. */
     public static String arguments(Expr string) {
-        return string.collation().charset().matches("utf8.*|ascii")
-                ? string.sql() + ", FALSE"
-                : Strings.hex(Strings.toBytes(string)) + ", TRUE";
+        return Strings.isUtf8(string) ? string.sql() + ", FALSE" : Strings.hex(Strings.toBytes(string)) + ", TRUE";
     }
 
     public static byte[] read(Arguments in) {

@@ -111,6 +111,10 @@ public record DateRules(
     }
 
     public @Nullable DateFields time(String text) {
+        DateFields usual = number ? null : DateText.usual(text);
+        if (usual != null && usual.hasTime() && usual.year() >= 1000 && !usual.hasZeroPart() && !usual.isImpossible()) {
+            return usual;
+        }
         DateFields time = inZone(number ? DateText.time(new BigDecimal(text)) : DateText.time(text), text);
         if (usualOnly && (time == null || !USUAL_TIME.matcher(text).matches())) {
             throw unusual("time", text);

@@ -171,7 +171,7 @@ public final class Strings {
         if (string.constant() instanceof Value.Text text) {
             return Literals.bytes((Value.Bytes) Value.of(charset(charset).encode(text.value())));
         }
-        String sql = UTF8.contains(charset)
+        String sql = isUtf8(string)
                 ? Sql.call("encode", string)
                 : Sql.call("unhex", ENCODE.call(string, "'" + charset(charset).sqlName() + "'"));
         ColumnType type = Types.string(string.length() * Types.bytesPerCharacter(string.collation()), Collation.BINARY);
@@ -184,6 +184,13 @@ public final class Strings {
             throw QueryException.notSupported("the bytes of " + charset.sqlName() + " text that has a question mark");
         }
         return charset.encode(text);
+    }
+
+    /** Whether a string's own bytes are those that DuckDB holds for it as a text. */
+    static boolean isUtf8(Expr string) {
+        String charset = string.collation().charset();
+        return UTF8.contains(charset)
+                || (string.ascii() && ClientCharset.named(charset).isPresent());
     }
 
     /** Bytes in hexadecimal, which is how they cross over to Java. */

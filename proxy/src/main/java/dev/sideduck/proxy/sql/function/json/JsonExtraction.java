@@ -132,7 +132,6 @@ final class JsonExtraction {
     }
 
     private static @Nullable Json search(Arguments in) {
-        Json document = JsonArguments.json(in, 0);
         LikePattern.Collated pattern = in.parsed(
                 2,
                 LikePattern.Collated.class,
@@ -142,11 +141,15 @@ final class JsonExtraction {
                                         ? LikePattern.NO_ESCAPE
                                         : in.text(3).charAt(0))
                         .under(Collator.of(Types.JSON_COLLATION)));
+        boolean all = in.parsed(1, Boolean.class, JsonReading::isAll);
+        if (in.size() == 4 && !JsonScan.anyString(in.bytes(0), text -> pattern.matches(text, in::checkInterrupt))) {
+            return null;
+        }
+        Json document = JsonArguments.json(in, 0);
         List<Json> matches = new ArrayList<>(0);
         for (Json root : in.size() == 4 ? List.of(document) : find(document, in, 4)) {
             collect(root, text -> pattern.matches(text.getBytes(StandardCharsets.UTF_8), in::checkInterrupt), matches);
         }
-        boolean all = in.parsed(1, Boolean.class, JsonReading::isAll);
         if (matches.isEmpty()) {
             return null;
         }

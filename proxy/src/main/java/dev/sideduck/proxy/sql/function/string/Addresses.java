@@ -1,6 +1,7 @@
 package dev.sideduck.proxy.sql.function.string;
 
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BIGINT;
+import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.BOOLEAN;
 import static dev.sideduck.proxy.sql.expr.JavaFunction.Type.VARCHAR;
 
 import dev.sideduck.mysql.error.QueryException;
@@ -22,7 +23,6 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Internet addresses and UUIDs, as text and as numbers or bytes. */
@@ -46,7 +46,17 @@ public final class Addresses {
             JavaFunction.of("inet6_ntoa", VARCHAR, List.of(VARCHAR), in -> written(ByteTexts.fromHex(in.bytes(0))));
 
     private static final JavaFunction UUID_DIGITS_OF =
-            JavaFunction.of("uuid_digits", VARCHAR, List.of(VARCHAR), in -> uuidDigits(in.bytes(0)));
+            JavaFunction.of("uuid_digits", VARCHAR, List.of(VARCHAR, BOOLEAN), in -> {
+                byte[] digits = uuidDigits(in.bytes(0));
+                return !in.bool(1) || digits.length == 0
+                        ? digits
+                        : ByteBuffer.allocate(UUID_DIGITS)
+                                .put(digits, 12, 4)
+                                .put(digits, 8, 4)
+                                .put(digits, 0, 8)
+                                .put(digits, 16, 16)
+                                .array();
+            });
 
     public static final Family FAMILY = new Family(
             "Addresses and UUIDs",
@@ -96,7 +106,7 @@ public final class Addresses {
                             "IS_UUID",
                             1,
                             1,
-                            call -> Expr.bool(Sql.infix(UUID_DIGITS_OF.call(text(call)), "<>", "''"), true)),
+                            call -> Expr.bool(Sql.infix(UUID_DIGITS_OF.call(text(call), false), "<>", "''"), true)),
                     SqlFunction.of("UUID_TO_BIN", 1, 2, Addresses::uuidBytes),
                     SqlFunction.of("BIN_TO_UUID", 1, 2, Addresses::uuidText)),
             List.of(NUMBER, BYTES, TEXT, UUID_DIGITS_OF));
@@ -260,29 +270,22 @@ public final class Addresses {
         return digits;
     }
 
-    /** The bytes, or where the flag asks for it, these stretches of them: each a first and a last place. */
-    private static String swapped(Call call, String bytes, int... stretches) {
-        String moved = Sql.concatenate(IntStream.range(0, stretches.length / 2)
-                .mapToObj(i -> Sql.call("array_slice", bytes, stretches[2 * i], stretches[2 * i + 1]))
-                .toList());
+    /** Whether the bytes start with the most significant part of the time. */
+    private static boolean swapsTime(Call call) {
         if (call.size() > 1 && !(call.argument(1).constant() instanceof Value.Int)) {
             throw call.refusal("with a flag that is not a constant");
         }
         return call.size() > 1
-                        && call.argument(1).constant() instanceof Value.Int flag
-                        && flag.value().signum() != 0
-                ? moved
-                : bytes;
+                && call.argument(1).constant() instanceof Value.Int flag
+                && flag.value().signum() != 0;
     }
 
     private static Expr uuidBytes(Call call) {
         return Encodings.binary(
                 Sql.let(
-                        Sql.call("unhex", UUID_DIGITS_OF.call(text(call))),
-                        bytes -> Sql.unless(
-                                "octet_length(" + bytes + ") = 0",
-                                "UUID_TO_BIN of what is no UUID",
-                                swapped(call, bytes, 7, 8, 5, 6, 1, 4, 9, 16))),
+                        Sql.call("unhex", UUID_DIGITS_OF.call(text(call), swapsTime(call))),
+                        bytes ->
+                                Sql.unless("octet_length(" + bytes + ") = 0", "UUID_TO_BIN of what is no UUID", bytes)),
                 IPV6_BYTES);
     }
 
@@ -294,7 +297,14 @@ public final class Addresses {
                         bytes -> Sql.unless(
                                 "octet_length(" + bytes + ") <> 16",
                                 "BIN_TO_UUID of other than 16 bytes",
-                                Sql.cast(Sql.cast(swapped(call, bytes, 5, 8, 3, 4, 1, 2, 9, 16), "UUID"), "VARCHAR"))),
+                                Sql.cast(
+                                        Sql.cast(
+                                                swapsTime(call)
+                                                        ? "(%1$s[5:8] || %1$s[3:4] || %1$s[1:2] || %1$s[9:16])"
+                                                                .formatted("(" + bytes + ")")
+                                                        : bytes,
+                                                "UUID"),
+                                        "VARCHAR"))),
                 36);
     }
 }

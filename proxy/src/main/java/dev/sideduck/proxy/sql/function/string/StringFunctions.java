@@ -97,7 +97,9 @@ public final class StringFunctions {
     private static String bytes(Expr string) {
         return string.collation().charset().startsWith("utf8")
                 ? Sql.call("strlen", string)
-                : Sql.call("octet_length", Strings.toBytes(string));
+                : string.kind() == Kind.TEXT && Types.bytesPerCharacter(string.collation()) == 1
+                        ? Sql.call("length", string)
+                        : Sql.call("octet_length", Strings.toBytes(string));
     }
 
     private static Expr characters(Call call) {
