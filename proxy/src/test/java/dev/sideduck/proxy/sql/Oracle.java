@@ -199,10 +199,14 @@ final class Oracle implements SessionValues, Relations {
         return new Outcome(Verdict.WRONG, what + ": MySQL " + expected + ", here " + actual);
     }
 
-    /** Makes every table look so large and so repetitive that all the rewrites for large tables apply. */
+    /** Makes every table look so large and repetitive that all the rewrites for large tables apply, with ranges that are out of date. */
     Oracle asIfLarge() {
-        statistics = new Statistics(
-                sql -> sql.contains("count(*)") ? List.of(1_000_000_000L) : Statistics.read(duckDb, sql));
+        statistics = new Statistics(sql -> {
+            List<Long> known = sql.contains("count(*)") ? List.of(1_000_000_000L) : Statistics.read(duckDb, sql);
+            return known.size() < 2 || known.get(0) >= known.get(1)
+                    ? known
+                    : List.of(known.get(0) + 1, Math.max(known.get(0) + 1, known.get(0) / 2 + known.get(1) / 2));
+        });
         return this;
     }
 

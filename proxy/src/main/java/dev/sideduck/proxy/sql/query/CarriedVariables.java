@@ -46,8 +46,9 @@ final class CarriedVariables {
      * @param end its value at the end of a row
      * @param shape a value of a type that holds all that it is given
      * @param first the SQL of its value before the first row
+     * @param second the SQL of its value after that row
      */
-    private record Carried(Node.Name start, Node end, Recurrence step, Expr shape, String first) {}
+    private record Carried(Node.Name start, Node end, Recurrence step, Expr shape, String first, String second) {}
 
     /** Takes rows whose fields are the columns of the scope's tables, in the order in which MySQL computes the select list. */
     CarriedVariables(
@@ -111,7 +112,7 @@ final class CarriedVariables {
         if (step.adds() && !shape.kind().isNumber()) {
             throw QueryException.notSupported("adding to a variable that is also given strings");
         }
-        return new Carried(start, end, step, shape, convert(initial, shape));
+        return new Carried(start, end, step, shape, convert(initial, shape), convert(firstEnd, shape));
     }
 
     private void carry(List<Carried> all) {
@@ -182,8 +183,7 @@ final class CarriedVariables {
 
     /** Adds the columns that the window reads. A NULL stays until the next reset. */
     private Supplier<String> sum(Carried one) {
-        String term = add(Sql.infix(
-                amount(one), "+", Sql.when(position + " = 1 AND " + resets(one) + " IS NOT TRUE", one.first(), 0)));
+        String term = add(Sql.when(position + " = 1", one.second(), amount(one)));
         boolean rounds = one.shape().kind() == Kind.DOUBLE
                 && !expressions.bind(one.step().amount(), scope()).kind().isInteger();
         String window = one.step().neverResets()

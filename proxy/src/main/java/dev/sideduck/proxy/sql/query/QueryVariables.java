@@ -185,7 +185,12 @@ final class QueryVariables {
     /** Arithmetic and comparisons ask a variable for a number of their own kind, whatever its type. */
     List<Expr> operands(String function, List<Expr> arguments) {
         boolean arithmetic = ARITHMETIC.contains(function);
-        if (arguments.size() != 2 || !(arithmetic || COMPARISONS.contains(function))) {
+        if (function.equals("IFNULL") || function.equals("COALESCE")) {
+            return arguments.stream()
+                    .map(argument ->
+                            isUntyped(argument) ? argument.term().arguments().get(0) : argument)
+                    .toList();
+        } else if (arguments.size() != 2 || !(arithmetic || COMPARISONS.contains(function))) {
             return arguments;
         }
         return List.of(
@@ -198,13 +203,22 @@ final class QueryVariables {
             return own;
         }
         Expr value = use.arguments().get(0);
-        if (!value.kind().isNumber() || !(arithmetic || other.kind().isNumber())) {
+        if (value.kind() == Kind.NULL && isUntyped(own) && other.kind() == Kind.INT) {
+            return Expr.applied(
+                    "integer", List.of(value), unused -> Expr.of("CAST(NULL AS BIGINT)", Types.bigint(21), true));
+        } else if (!value.kind().isNumber() || !(arithmetic || other.kind().isNumber())) {
             return own;
         } else if (own.kind().isString()) {
-            return untyped.contains(use.words().get(0))
+            return isUntyped(own)
                     ? value
                     : Expr.applied("double", List.of(value), values -> Numbers.toDouble(values.get(0)));
         }
         return own.kind() == Kind.INT && other.kind() == value.kind() ? value : own;
+    }
+
+    private boolean isUntyped(Expr value) {
+        return value.term() instanceof Term.Application use
+                && use.name().equals(RowAssignments.READ)
+                && untyped.contains(use.words().get(0));
     }
 }

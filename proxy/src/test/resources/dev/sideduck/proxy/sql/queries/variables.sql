@@ -23,3 +23,5 @@ refused: SELECT status, @a6 := @a6 + 1 FROM orders, (SELECT @a6 := 0) i GROUP BY
 refused: SELECT id FROM orders WHERE (@a7 := id) > 3
 refused: SELECT (SELECT @a8 := MAX(id) FROM orders) FROM customers
 SELECT n FROM (SELECT @a9 := @a9 + 1 AS n, id FROM (SELECT id FROM orders ORDER BY id DESC LIMIT 99) a, (SELECT @a9 := 0) i) b GROUP BY id, n LIMIT 7
+SELECT id, @b1 := IFNULL(@b1, 0) + 1 AS n FROM customers, (SELECT @b1 := NULL) i ORDER BY id
+9+: SELECT id, @b2 := IFNULL(@b2, 0) + 1 AS n, @b3 := @b3 + 1 AS m FROM customers ORDER BY id
