@@ -44,6 +44,8 @@ final class StatusJson {
             json.writeEndArray();
             if (status.lake() != null) {
                 LakeJson.write(status.lake(), user, json);
+            } else {
+                json.writeNullField("lake");
             }
         };
     }

@@ -433,7 +433,8 @@ components:
         file_bytes: {type: integer, format: int64}
         lake:
           type: object
-          description: Only if a lake is set.
+          nullable: true
+          description: Null unless a lake is set.
           properties:
             lag_seconds: {type: number, nullable: true}
             tag: {type: string, nullable: true, description: The last one that all tables got.}
