@@ -26,7 +26,8 @@ import org.slf4j.LoggerFactory;
 public final class StoreConnection implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(StoreConnection.class);
 
-    private static final int MOST_PREPARED = 128;
+    // A prepared statement takes about 70 bytes for each character, so these are some 20 MiB.
+    private static final int MOST_PREPARED_CHARACTERS = 300_000;
     private static final long INSIST_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     /** Reads one row of a result. */
@@ -39,6 +40,7 @@ public final class StoreConnection implements AutoCloseable {
     private final Database database;
     private final TableStorage tables;
     private final Map<String, PreparedStatement> prepared = new LinkedHashMap<>();
+    private int preparedCharacters;
     private volatile boolean closed;
     private boolean wantsTransaction;
     private volatile boolean inTransaction;
@@ -187,15 +189,20 @@ public final class StoreConnection implements AutoCloseable {
         try {
             DuckDBConnection jdbc = jdbc();
             PreparedStatement statement = prepared.remove(sql);
+            preparedCharacters -= statement == null ? 0 : sql.length();
             if (statement == null || statement.isClosed()) {
                 statement = jdbc.prepareStatement(sql);
             }
-            prepared.put(sql, statement);
-            if (prepared.size() > MOST_PREPARED) {
-                Iterator<PreparedStatement> oldest = prepared.values().iterator();
-                oldest.next().close();
+            Iterator<Map.Entry<String, PreparedStatement>> oldest =
+                    prepared.entrySet().iterator();
+            while (preparedCharacters + sql.length() > MOST_PREPARED_CHARACTERS && oldest.hasNext()) {
+                Map.Entry<String, PreparedStatement> evicted = oldest.next();
+                preparedCharacters -= evicted.getKey().length();
                 oldest.remove();
+                evicted.getValue().close();
             }
+            prepared.put(sql, statement);
+            preparedCharacters += sql.length();
             return bind(statement, parameters).execute() ? 0 : statement.getLargeUpdateCount();
         } catch (SQLException e) {
             throw new StoreException(e);
