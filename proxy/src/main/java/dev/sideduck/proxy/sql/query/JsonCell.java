@@ -99,7 +99,11 @@ record JsonCell(Kind kind, long size, int scale, boolean narrow, boolean trims) 
         } else if (kind == Kind.INT && string && !text.matches("-?\\d++")) {
             return null;
         }
-        BigDecimal rounded = number.setScale(scale, kind == Kind.INT ? RoundingMode.HALF_EVEN : RoundingMode.HALF_UP);
+        BigDecimal rounded = number.setScale(scale, RoundingMode.HALF_UP);
+        if (kind == Kind.INT && rounded.compareTo(number.setScale(0, RoundingMode.HALF_EVEN)) != 0) {
+            // A double is rounded to even and a decimal away from zero, and the text does not tell which it is.
+            throw refusal(text);
+        }
         boolean fits = kind == Kind.INT
                 ? rounded.toBigInteger().bitLength() < size + (narrow() ? 1 : 0)
                 : rounded.precision() <= size;
