@@ -5,7 +5,7 @@
 
   <groupId>dev.sideduck</groupId>
   <artifactId>sideduck-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Sideduck</name>
   <description>A sidecar that keeps an exact DuckDB copy of MySQL and answers queries from it.</description>

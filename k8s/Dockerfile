@@ -1,5 +1,5 @@
 # From the repository's root:
-#   docker buildx build --platform linux/amd64,linux/arm64 -f k8s/Dockerfile -t sideduck:0.1.0 .
+#   docker buildx build --platform linux/amd64,linux/arm64 -f k8s/Dockerfile -t sideduck:0.2.0 .
 
 # The jar holds the native libraries of both architectures, so it is built once.
 FROM --platform=$BUILDPLATFORM maven:3.9-eclipse-temurin-17 AS build

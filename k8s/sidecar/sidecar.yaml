@@ -10,7 +10,7 @@ spec:
     spec:
       initContainers:
         - name: sideduck
-          image: sideduck:0.1.0
+          image: sideduck:0.2.0
           # A native sidecar: it starts before the application and stops after it.
           restartPolicy: Always
           env:

@@ -21,7 +21,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: sideduck
-          image: sideduck:0.1.0
+          image: sideduck:0.2.0
           env:
             - {name: SIDEDUCK_CONFIG, value: /etc/sideduck/config/sideduck.yaml}
             - {name: SIDEDUCK_SOURCE_PASSWORD_FILE, value: /etc/sideduck/secret/password}
