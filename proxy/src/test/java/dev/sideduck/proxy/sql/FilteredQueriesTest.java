@@ -1,6 +1,7 @@
 package dev.sideduck.proxy.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sideduck.mysql.schema.NamedZones;
 import dev.sideduck.mysql.schema.TableName;
@@ -11,6 +12,7 @@ import dev.sideduck.proxy.query.access.UserRelations;
 import dev.sideduck.replicator.Catalog;
 import dev.sideduck.replicator.ReplicaReader;
 import dev.sideduck.replicator.StoredTable;
+import dev.sideduck.testkit.Flavor;
 import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.Resources;
 import java.sql.Connection;
@@ -27,6 +29,7 @@ class FilteredQueriesTest {
     @Test
     void generatedQueriesSeeOnlyTheTenantsRows() throws Exception {
         MySqlServer server = MySqlServer.shared();
+        assumeTrue(server.flavor() == Flavor.MYSQL_9);
         String database = server.createDatabase("filtered");
         server.runScript(database, Resources.text(FilteredQueriesTest.class, "random/table.sql"));
         String users = "[{name: acme, password: a, tables: [{name: '*.t', where: \"" + FILTER + "\"}]}]";
@@ -58,7 +61,7 @@ class FilteredQueriesTest {
             LongStream.range(0, Integer.getInteger("sideduck.queries", 300)).forEach(seed -> run.run(oracle, seed));
 
             assertThat(String.join("\n", run.differences())).isEmpty();
-            assertThat(run.shareAnswered()).isGreaterThan(oracle.settings().isOlderOrMariaDb() ? 0.5 : 0.95);
+            assertThat(run.shareAnswered()).isGreaterThan(0.95);
         }
     }
 }

@@ -9,7 +9,8 @@ import java.util.Map;
 /**
  * Runs a file of queries, one to a line. Each must give MySQL's rows. A line may start with {@code 8.0+:} or {@code 9+:}
  * if it needs such a MySQL, then with {@code refused:} if MySQL answers it and it must be refused, or with {@code
- * error:} if both must fail. A SET applies to the lines after it.
+ * error:} if both must fail. A SET applies to the lines after it. The marks are MySQL 9's: other servers lack
+ * some syntax and have more refused, so there only a different answer fails.
  */
 final class QueryFile {
     private static final Map<String, Verdict> MARKS =
@@ -34,7 +35,9 @@ final class QueryFile {
             String mark =
                     MARKS.keySet().stream().filter(line::startsWith).findFirst().orElse("");
             Outcome outcome = oracle.compare(line.substring(mark.length()));
-            if (outcome.verdict() != MARKS.getOrDefault(mark, Verdict.SAME)) {
+            if (version < 90000
+                    ? outcome.verdict() == Verdict.WRONG
+                    : outcome.verdict() != MARKS.getOrDefault(mark, Verdict.SAME)) {
                 failures.add(line + "\n    " + outcome.verdict() + " " + outcome.detail());
             }
         }

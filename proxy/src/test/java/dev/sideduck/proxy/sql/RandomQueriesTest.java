@@ -1,6 +1,7 @@
 package dev.sideduck.proxy.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.sideduck.testkit.MySqlServer;
 import dev.sideduck.testkit.Resources;
@@ -35,6 +36,7 @@ class RandomQueriesTest {
         try (CopiedDatabase database =
                 new CopiedDatabase(name -> MySqlServer.shared().runScript(name, table))) {
             Oracle oracle = setup.apply(database.oracle());
+            assumeFalse(oracle.settings().mariaDb(), "MariaDB breaks SQL's rules on some of these, so it is no oracle");
             RandomQueries run = new RandomQueries();
             LongStream.range(FIRST_SEED, FIRST_SEED + count).forEach(seed -> run.run(oracle, seed));
             System.out.println(run.summary());

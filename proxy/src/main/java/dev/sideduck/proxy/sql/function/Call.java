@@ -77,6 +77,14 @@ public record Call(
         return table.apply(new Call(function, operands, keywords, settings, volatiles, table));
     }
 
+    /** This call, unless the source is MariaDB, whose function of this name differs. */
+    public Call onMySqlOnly() {
+        if (settings.mariaDb()) {
+            throw refusal("as MariaDB has it");
+        }
+        return this;
+    }
+
     /** Takes what follows the function's name in the message, such as "of a binary string". */
     public QueryException refusal(String use) {
         return QueryException.notSupported(name + " " + use);

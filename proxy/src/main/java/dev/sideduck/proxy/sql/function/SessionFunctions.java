@@ -30,8 +30,10 @@ public final class SessionFunctions {
                             "COERCIBILITY",
                             1,
                             1,
-                            call -> Literals.integer(
-                                            call.argument(0).coercibility().compareTo(Coercibility.EXPLICIT))
+                            call -> Literals.integer(call.onMySqlOnly()
+                                            .argument(0)
+                                            .coercibility()
+                                            .compareTo(Coercibility.EXPLICIT))
                                     .withType(Types.bigint(10))),
                     SqlFunction.of(
                             "COLLATION",

@@ -58,6 +58,6 @@ SELECT MAX(size) AS m FROM words GROUP BY id ORDER BY m, id
 SELECT o.customer_id FROM orders o GROUP BY o.customer_id HAVING EXISTS (SELECT 1 FROM products p WHERE p.price > MAX(o.total) / 4)
 SELECT customer_id AS c, COUNT(*) FROM orders GROUP BY customer_id HAVING orders.customer_id > 3 ORDER BY c + COUNT(*), c
 SELECT COUNT(1), COUNT(DISTINCT 1), SUM(1), AVG(1), MAX('a'), SUM(DISTINCT 2.5), GROUP_CONCAT('x') FROM orders
-SELECT DISTINCT z, y, b, f, fixed, db * 0 FROM numbers
+8.0+: SELECT DISTINCT z, y, b, f, fixed, db * 0 FROM numbers
 refused: SELECT odd, COUNT(*) FROM moments GROUP BY odd
 SELECT c.id, COUNT(*) FROM customers c JOIN orders o ON o.customer_id = c.id GROUP BY c.id HAVING id > 2

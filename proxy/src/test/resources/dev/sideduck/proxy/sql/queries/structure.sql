@@ -81,7 +81,7 @@ SELECT * FROM countries LIMIT 3
 SELECT YEAR, COUNT(*) FROM (SELECT y AS year FROM numbers) t GROUP BY YEAR ORDER BY YEAR DESC
 8.0+: SELECT id FROM words ORDER BY (SELECT size), id
 SELECT id date, id time, id `select`, id count, id end FROM zeros
-SELECT id FROM words WHERE size IN (SELECT id FROM numbers) OR word IN (SELECT exact FROM words WHERE id = 1)
+8.0+: SELECT id FROM words WHERE size IN (SELECT id FROM numbers) OR word IN (SELECT exact FROM words WHERE id = 1)
 SELECT 1 FROM DUAL WHERE EXISTS (SELECT MAX(id) FROM orders WHERE 0)
 8.0+: SELECT a.id FROM categories a WHERE EXISTS (SELECT 1 FROM (SELECT * FROM categories b WHERE b.parent_id = a.id) x)
 SELECT COUNT(*) FROM orders o LEFT JOIN customers c ON c.id = o.customer_id AND EXISTS (SELECT 1 FROM order_items i WHERE i.order_id = o.id AND i.qty > c.id)

@@ -70,13 +70,6 @@ final class JsonArguments {
         return in.parsed(index, JsonPath.class, JsonPath::of);
     }
 
-    /** MariaDB keeps JSON as the text it was given, and its functions follow other rules. */
-    static void requireMySql(Call call) {
-        if (call.settings().mariaDb()) {
-            throw call.refusal("as MariaDB has it");
-        }
-    }
-
     /** MySQL 5.7 writes doubles otherwise, and keeps the first of two equal keys. */
     static void requireModern(Call call) {
         if (call.settings().isOlderOrMariaDb()) {
@@ -86,7 +79,7 @@ final class JsonArguments {
 
     /** JSON as it is, or text read as JSON. */
     static String document(Call call, int index) {
-        requireMySql(call);
+        call.onMySqlOnly();
         Expr value = call.argument(index);
         if (value.kind() == Kind.JSON || value.kind() == Kind.NULL) {
             return Sql.cast(value, "VARCHAR");
@@ -125,7 +118,7 @@ final class JsonArguments {
     }
 
     static String scalar(Call call, int index) {
-        requireMySql(call);
+        call.onMySqlOnly();
         Expr value = call.argument(index);
         Quirk.TRUTH_TO_JSON.refuseIn(value, "STRCMP as a JSON value");
         boolean mayBeNumber = value.kind() == Kind.BOOL

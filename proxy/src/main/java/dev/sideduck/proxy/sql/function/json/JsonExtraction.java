@@ -100,7 +100,7 @@ final class JsonExtraction {
 
     /** {@code document->>path} is one call. */
     static Expr unquote(Call call) {
-        JsonArguments.requireMySql(call);
+        call.onMySqlOnly();
         Expr value = call.argument(0);
         if (value.kind() != Kind.JSON && value.kind() != Kind.TEXT && value.kind() != Kind.NULL) {
             throw call.refusal("of a " + value.kind() + " value");

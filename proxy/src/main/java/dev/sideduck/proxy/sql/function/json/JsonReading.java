@@ -140,7 +140,7 @@ public final class JsonReading {
     }
 
     private static Expr valid(Call call) {
-        JsonArguments.requireMySql(call);
+        call.onMySqlOnly();
         Expr value = call.argument(0);
         if (value.kind() == Kind.BYTES) {
             throw call.refusal("of a binary string");

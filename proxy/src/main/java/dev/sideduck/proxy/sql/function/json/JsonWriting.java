@@ -94,7 +94,7 @@ public final class JsonWriting {
     }
 
     private static Expr array(Call call) {
-        JsonArguments.requireMySql(call);
+        call.onMySqlOnly();
         return JsonArguments.result(JsonArguments.joined(
                 "[", List.of(JsonArguments.each(call, i -> JsonArguments.value(call, i))), "]"));
     }
@@ -108,7 +108,7 @@ public final class JsonWriting {
     }
 
     private static Expr object(Call call) {
-        JsonArguments.requireMySql(call);
+        call.onMySqlOnly();
         requirePairs(call, 0);
         Map<String, String> members = new TreeMap<>(Json.KEY_ORDER);
         for (int i = 0; i < call.size(); i += 2) {

@@ -81,7 +81,8 @@ public final class Ciphers {
                             1,
                             1,
                             call -> Expr.of(
-                                    UNCOMPRESSED_LENGTH.call(ByteTexts.arguments(call.string(0))),
+                                    UNCOMPRESSED_LENGTH.call(ByteTexts.arguments(
+                                            call.onMySqlOnly().string(0))),
                                     Types.bigint(10),
                                     true))),
             List.of(AES, UNCOMPRESS, UNCOMPRESSED_LENGTH));
