@@ -108,13 +108,14 @@ class CopyUnderWritesTest {
                 database,
                 "CREATE TABLE t (a VARCHAR(3), b INT, PRIMARY KEY (a, b))",
                 "INSERT INTO t SELECT ELT(d + 1, 'a', 'B', 'c', 'D', 'é', 'F'), n FROM digits, numbers WHERE d < 6 ORDER BY d, n");
+        server.executeIn(database, "DROP TABLE digits");
         AtomicLong copied = new AtomicLong();
         try (FaultProxy proxy = new FaultProxy(server.port());
                 Sidecar sidecar = new Sidecar(server, database).through(proxy.port())) {
             sidecar.listener(new ReplicationListener() {
                 @Override
                 public void rowsApplied(Operation operation, long rows) {
-                    if (operation == Operation.COPY && rows > 100_000 && copied.getAndAdd(rows) == 0) {
+                    if (operation == Operation.COPY && rows > 0 && copied.getAndAdd(rows) == 0) {
                         proxy.refuse();
                         proxy.cut();
                     }

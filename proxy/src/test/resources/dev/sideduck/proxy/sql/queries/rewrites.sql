@@ -33,7 +33,8 @@ SELECT status, COUNT(DISTINCT customer_id), COUNT(DISTINCT id), COUNT(*) FROM or
 SELECT UPPER(coupon) AS c, COUNT(DISTINCT customer_id) AS n FROM orders GROUP BY c WITH ROLLUP
 SELECT COUNT(DISTINCT i), COUNT(DISTINCT ti), COUNT(DISTINCT tu), COUNT(DISTINCT bi), COUNT(DISTINCT bu) FROM numbers
 SELECT COUNT(DISTINCT ti), COUNT(DISTINCT word), SUM(word = 'apple') FROM numbers JOIN words USING (id) WHERE id < 0
-SELECT c.city, COUNT(DISTINCT o.customer_id), COUNT(DISTINCT o.coupon), SUM(o.total) FROM customers c LEFT JOIN orders o ON o.customer_id = c.id GROUP BY c.city ORDER BY 2, 4
+-- MySQL sorts these rows to group them, and its plan decides which spelling of a city comes first.
+SELECT MIN(c.id), COUNT(DISTINCT o.customer_id), COUNT(DISTINCT o.coupon), SUM(o.total) FROM customers c LEFT JOIN orders o ON o.customer_id = c.id GROUP BY c.city ORDER BY 2, 4
 SELECT country, SUM(city = 'munchen'), AVG(first_name REGEXP '^[a-j]'), COUNT(NULLIF(city, 'PARIS')), MIN(email), MAX(LOWER(city)), SUM(IF(city LIKE '%o%', 1.5, id)), SUM(id) FROM customers GROUP BY country
 SELECT DATE(ordered_at) AS d, COUNT(DISTINCT customer_id), SUM(MONTHNAME(shipped_at) = 'March'), MAX(DATE_FORMAT(due_date, '%W')) FROM orders GROUP BY d
 SELECT coupon, COUNT(*) AS n FROM orders GROUP BY coupon ORDER BY n DESC, coupon LIMIT 2
