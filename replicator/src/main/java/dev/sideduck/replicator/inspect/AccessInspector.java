@@ -64,7 +64,8 @@ record AccessInspector(Connection connection, SourceServer server) {
                     "",
                     (table, row) -> kinds.put(table, new Kind(row.getString("table_type"), row.getString("engine"))));
             // The server says that a table is missing only to those who could read it.
-            boolean readsAll = isAllowed("SELECT 1 FROM " + new TableName(rows.database(), "sideduck absent").quoted());
+            boolean readsAll = isAllowed(
+                    "SELECT 1 FROM " + new TableName(rows.database(), "sideduck absent").quoted() + " LIMIT 0");
             Set<TableName> withDeniedColumns = new HashSet<>();
             if (!readsAll) {
                 rows.forEachRow(
